@@ -1,0 +1,34 @@
+"""Configures the tests that call ferry as a user does."""
+
+import os
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "ferry"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.build_dir, "tests")
+config.environment["PATH"] = os.pathsep.join(
+    [config.ferry_bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
+)
+
+link_ferry = (
+    f"-I{config.source_dir}/include -L{config.ferry_lib_dir} "
+    f"-Wl,-rpath,{config.ferry_lib_dir} -lferry"
+)
+clang_offload = (
+    "-g -fstandalone-debug -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu "
+    f"-L{config.llvm_lib_dir} -Wl,-rpath,{config.llvm_lib_dir}"
+)
+config.substitutions += [
+    ("%{acc}", "-g -fopenacc -foffload=disable"),
+    ("%{omp}", "-g -fopenmp -foffload=disable"),
+    ("%{clang-omp}", clang_offload),
+    ("%{libferry}", link_ferry),
+    ("%{source}", config.source_dir),
+    ("%{build}", config.build_dir),
+]
