@@ -24,6 +24,7 @@ option(FERRY_BUILD_TESTS "Build the tests, which need the command" OFF)
 
 if(FERRY_BUILD_COMMAND)
   find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
+  add_subdirectory(src/emulator)
   add_subdirectory(src/command)
 else()
   message(STATUS "Building libferry alone: the ferry command needs LLVM and Clang 22")

@@ -8,3 +8,4 @@ function(ferry_add_lit_suite folder)
 endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+ferry_add_lit_suite(run)

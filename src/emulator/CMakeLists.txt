@@ -1,0 +1,13 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
+
+# libgomp opens its plugins by name. `ferry run` puts this one's folder first on the library path.
+add_library(ferry_emulator MODULE globals.cpp memory.cpp plugin.cpp program.cpp queue.cpp)
+set_target_properties(ferry_emulator PROPERTIES
+  OUTPUT_NAME gomp-plugin-nvptx
+  SUFFIX .so.1
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ferry/emulator)
+target_include_directories(ferry_emulator PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(ferry_emulator PRIVATE PkgConfig::libelf)
+install(TARGETS ferry_emulator DESTINATION ${CMAKE_INSTALL_LIBDIR}/ferry/emulator)

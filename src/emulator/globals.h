@@ -1,0 +1,32 @@
+// Device copies of declared globals. A kernel is the host's own code and names the host's globals,
+// so a global has one address on both sides, and its two values trade places around each kernel.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "emulator/program.h"
+
+namespace ferry::emulator {
+
+class Globals {
+ public:
+  explicit Globals(const std::vector<DeclaredGlobal>& declared);
+
+  void run_kernel(const std::function<void()>& kernel);
+
+  enum class Side { kHost, kDevice };
+  void copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes);
+
+ private:
+  std::byte* storage(Side side, const void* address);
+  void trade_places();
+
+  std::map<std::byte*, std::vector<std::byte>> other_value_;
+  std::mutex kernel_mutex_;
+};
+
+}  // namespace ferry::emulator

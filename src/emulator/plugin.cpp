@@ -1,0 +1,248 @@
+// The emulated device, as a plugin of libgomp. It claims to run native code and not to share memory,
+// so libgomp keeps its real present table, copies data, and hands over the host's own kernels.
+#include <dlfcn.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <vector>
+
+#include "emulator/environment.h"
+#include "emulator/globals.h"
+#include "emulator/memory.h"
+#include "emulator/program.h"
+#include "emulator/queue.h"
+
+using ferry::emulator::Globals;
+using ferry::emulator::Queue;
+using Side = Globals::Side;
+using Kernel = void (*)(void*);
+
+// libgomp's side of the interface. It has loaded this plugin, so these are there.
+extern "C" {
+void GOMP_PLUGIN_error(const char* format, ...);
+void GOMP_offload_register_ver(unsigned version, const void* host_table, int type,
+                               const void* image);
+void GOMP_target_ext(int device, Kernel kernel, size_t count, void** addresses, size_t* sizes,
+                     unsigned short* kinds, unsigned flags, void** depend, void** arguments);
+}
+
+namespace {
+
+// libgomp's numbers, from libgomp-plugin.h and gomp-constants.h.
+constexpr unsigned kRunsNativeCode = 1U << 1;
+constexpr unsigned kOpenMp = 1U << 2;
+constexpr unsigned kOpenAcc = 1U << 3;
+constexpr int kNvidia = 5;
+constexpr int kRadeon = 8;
+constexpr int kHostFallback = -2;
+constexpr unsigned kImageVersion = 1U << 16;
+constexpr int kPropertyMemory = 1;
+constexpr int kPropertyFreeMemory = 2;
+constexpr int kPropertyIsText = 0x10000;
+
+struct AddressPair {
+  uintptr_t start;
+  uintptr_t end;
+};
+
+union PropertyValue {
+  const char* text;
+  size_t number;
+};
+
+struct Device {
+  ferry::emulator::Program program = ferry::emulator::read_program();
+  Globals globals{program.globals};
+  std::vector<uintptr_t> variable_table;  // address, size, address, size ...
+  const void* host_table[4] = {};         // the bounds of the function and variable tables
+
+  // Programs ask for acc_device_nvidia by name, but as that type we would be handed their PTX.
+  int type() const { return program.has_gpu_code ? kRadeon : kNvidia; }
+};
+
+// Announces the declared globals as GCC's start-up code would, had it built for this device.
+void register_globals(Device& device) {
+  for (const auto& global : device.program.globals) {
+    device.variable_table.push_back(reinterpret_cast<uintptr_t>(global.address));
+    device.variable_table.push_back(global.initial_value.size());
+  }
+  if (device.variable_table.empty()) return;
+  device.host_table[2] = device.variable_table.data();
+  device.host_table[3] = device.variable_table.data() + device.variable_table.size();
+  GOMP_offload_register_ver(kImageVersion, device.host_table, device.type(), &device);
+}
+
+// Never destroyed: libgomp still calls the plugin while the process exits.
+Device& device() {
+  static Device* const instance = [] {
+    auto* created = new Device;
+    register_globals(*created);
+    return created;
+  }();
+  return *instance;
+}
+
+bool copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes) {
+  device().globals.copy(to_side, to, from_side, from, bytes);
+  return true;
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// libgomp takes only a plugin of its own version, which shows in the functions that it has.
+unsigned GOMP_OFFLOAD_version() {
+  if (dlsym(RTLD_DEFAULT, "GOMP_target_map_indirect_ptr")) return 3;
+  return dlsym(RTLD_DEFAULT, "omp_get_mapped_ptr") ? 2 : 1;
+}
+
+const char* GOMP_OFFLOAD_get_name() {
+  return "nvptx";
+}
+
+unsigned GOMP_OFFLOAD_get_caps() {
+  return kRunsNativeCode | kOpenMp | kOpenAcc;
+}
+
+int GOMP_OFFLOAD_get_type() {
+  return device().type();
+}
+
+int GOMP_OFFLOAD_get_num_devices() {
+  return 1;
+}
+
+bool GOMP_OFFLOAD_init_device(int /*number*/) {
+  const char* witness = std::getenv(ferry::emulator::kWitnessVariable);
+  if (witness) std::ofstream(witness, std::ios::app) << '.';
+  return true;
+}
+
+bool GOMP_OFFLOAD_fini_device(int /*number*/) {
+  return true;
+}
+
+int GOMP_OFFLOAD_load_image(int /*number*/, unsigned /*version*/, const void* image,
+                            AddressPair** table) {
+  if (image != &device()) {
+    GOMP_PLUGIN_error("ferry run: a library opened later holds GPU code; use -foffload=disable");
+    return -1;
+  }
+  const auto& globals = device().program.globals;
+  // One more, left empty, stands for a variable of libgomp's own.
+  const size_t count = globals.size() + 1;
+  *table = static_cast<AddressPair*>(std::calloc(count, sizeof(AddressPair)));
+  for (size_t i = 0; i < globals.size(); ++i) {
+    const auto start = reinterpret_cast<uintptr_t>(globals[i].address);
+    (*table)[i] = {start, start + globals[i].initial_value.size()};
+  }
+  return static_cast<int>(count);
+}
+
+bool GOMP_OFFLOAD_unload_image(int /*number*/, unsigned /*version*/, const void* /*image*/) {
+  return true;
+}
+
+void* GOMP_OFFLOAD_alloc(int /*number*/, size_t bytes) {
+  return ferry::emulator::allocate(bytes);
+}
+
+bool GOMP_OFFLOAD_free(int /*number*/, void* address) {
+  Queue::finish_all();  // as cuMemFree does: queued kernels may still use the memory
+  ferry::emulator::deallocate(address);
+  return true;
+}
+
+bool GOMP_OFFLOAD_host2dev(int /*number*/, void* to, const void* from, size_t bytes) {
+  return copy(Side::kDevice, to, Side::kHost, from, bytes);
+}
+
+bool GOMP_OFFLOAD_dev2host(int /*number*/, void* to, const void* from, size_t bytes) {
+  return copy(Side::kHost, to, Side::kDevice, from, bytes);
+}
+
+bool GOMP_OFFLOAD_dev2dev(int /*number*/, void* to, const void* from, size_t bytes) {
+  return copy(Side::kDevice, to, Side::kDevice, from, bytes);
+}
+
+// libgomp's host fallback gives the kernel a thread state of its own, outside the caller's team.
+void GOMP_OFFLOAD_run(int /*number*/, void* kernel, void* variables, void** arguments) {
+  device().globals.run_kernel([&] {
+    GOMP_target_ext(kHostFallback, reinterpret_cast<Kernel>(kernel), 0,
+                    static_cast<void**>(variables), nullptr, nullptr, 0, nullptr, arguments);
+  });
+}
+
+void GOMP_OFFLOAD_openacc_exec(Kernel kernel, size_t /*count*/, void** /*host_addresses*/,
+                               void** device_addresses, unsigned* /*dimensions*/,
+                               void* /*mapping*/) {
+  device().globals.run_kernel([&] { kernel(device_addresses); });
+}
+
+void GOMP_OFFLOAD_openacc_async_exec(Kernel kernel, size_t count, void** /*host_addresses*/,
+                                     void** device_addresses, unsigned* /*dimensions*/,
+                                     void* /*mapping*/, Queue* queue) {
+  queue->push([kernel, kept = std::vector(device_addresses, device_addresses + count)]() mutable {
+    device().globals.run_kernel([&] { kernel(kept.data()); });
+  });
+}
+
+bool GOMP_OFFLOAD_openacc_async_host2dev(int number, void* to, const void* from, size_t bytes,
+                                         Queue* queue) {
+  queue->push([=] { GOMP_OFFLOAD_host2dev(number, to, from, bytes); });
+  return true;
+}
+
+bool GOMP_OFFLOAD_openacc_async_dev2host(int number, void* to, const void* from, size_t bytes,
+                                         Queue* queue) {
+  queue->push([=] { GOMP_OFFLOAD_dev2host(number, to, from, bytes); });
+  return true;
+}
+
+void GOMP_OFFLOAD_openacc_async_queue_callback(Queue* queue, void (*callback)(void*), void* data) {
+  queue->push([=] { callback(data); });
+}
+
+Queue* GOMP_OFFLOAD_openacc_async_construct(int /*number*/) {
+  return new Queue;
+}
+
+bool GOMP_OFFLOAD_openacc_async_destruct(Queue* queue) {
+  delete queue;
+  return true;
+}
+
+// A program that polls must see the work end.
+int GOMP_OFFLOAD_openacc_async_test(Queue* queue) {
+  queue->finish();
+  return 1;
+}
+
+bool GOMP_OFFLOAD_openacc_async_synchronize(Queue* queue) {
+  queue->finish();
+  return true;
+}
+
+bool GOMP_OFFLOAD_openacc_async_serialize(Queue* first, Queue* /*second*/) {
+  first->finish();
+  return true;
+}
+
+void* GOMP_OFFLOAD_openacc_create_thread_data(int /*number*/) {
+  return nullptr;
+}
+
+void GOMP_OFFLOAD_openacc_destroy_thread_data(void* /*data*/) {}
+
+PropertyValue GOMP_OFFLOAD_openacc_get_property(int /*number*/, int property) {
+  if (property & kPropertyIsText) return {.text = "ferry's emulated device"};
+  if (property == kPropertyMemory) return {.number = ferry::emulator::total_memory()};
+  if (property == kPropertyFreeMemory) return {.number = ferry::emulator::free_memory()};
+  return {.number = 0};
+}
+
+}  // extern "C"
+#pragma GCC visibility pop

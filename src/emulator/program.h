@@ -1,0 +1,24 @@
+// What the ELF files of the running program say about its device code.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace ferry::emulator {
+
+// A global under `acc declare` or `omp declare target`.
+struct DeclaredGlobal {
+  std::byte* address;
+  std::vector<std::byte> initial_value;
+  bool writable;
+};
+
+struct Program {
+  std::vector<DeclaredGlobal> globals;
+  bool has_gpu_code = false;
+};
+
+// Reads the executable and the libraries that are loaded now.
+Program read_program();
+
+}  // namespace ferry::emulator
