@@ -19,8 +19,9 @@ namespace {
 // CUDA's alignment. A header of this size holds each allocation's length.
 constexpr size_t kAlignment = 256;
 
-// All ones is NaN or -1, so that reading what was never sent spoils the result.
-constexpr int kUninitialized = 0xff;
+// A huge number of any type, so that reading what was never sent spoils the result. A NaN would
+// slip through a test such as `error > tolerance`.
+constexpr int kUninitialized = 0x55;
 
 std::atomic<size_t> used_bytes;
 

@@ -19,7 +19,7 @@ int main(void) {
     // CHECK: inside: 100 2
     printf("inside: %d %d\n", sent[0], sent[1]);
   }
-  // Memory that was never sent holds all ones.
-  // CHECK: after: 11 -1
+  // Memory that was never sent holds 0x55 in each byte.
+  // CHECK: after: 11 1431655765
   printf("after: %d %d\n", sent[0], sent[1]);
 }
