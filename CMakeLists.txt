@@ -22,6 +22,7 @@ endif()
 option(FERRY_BUILD_COMMAND "Build the ferry command, which needs LLVM and Clang 22" ${LLVM_FOUND})
 option(FERRY_BUILD_TESTS "Build the tests, which need the command" OFF)
 
+add_subdirectory(src/library)
 if(FERRY_BUILD_COMMAND)
   find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
   add_subdirectory(src/emulator)

@@ -1,0 +1,42 @@
+/* What libferry needs from a programming model. The functions are compiled with the caller's code,
+ * so libferry links no runtime and works with the caller's own. Include ferry.h, not this file. */
+#ifndef FERRY_RUNTIME_H
+#define FERRY_RUNTIME_H
+
+#include <stddef.h>
+
+/* Functions that return int return 0 on success. New members go at the end. */
+typedef struct ferry_runtime_ {
+  size_t size; /* of this struct, as the caller was compiled */
+  const char* model;
+
+  /* A number for the calling thread's device, or -1 for the host. */
+  int (*current_device)(void);
+  /* Lets one of libferry's threads send and receive. */
+  void (*attach_thread)(int device);
+
+  void* (*allocate)(size_t bytes, int device);
+  void (*deallocate)(void* memory, int device);
+  int (*send)(void* to, void* from, size_t bytes, int device);
+  int (*receive)(void* to, void* from, size_t bytes, int device);
+
+  /* Null where the host address is not present. */
+  void* (*device_address)(void* host, int device);
+  /* Add and drop a reference to data that the program has mapped. */
+  void (*retain)(void* host, size_t bytes, int device);
+  void (*release)(void* host, size_t bytes, int bring_back, int device);
+
+  /* Enter host data in the present table, with memory from allocate as its copy. */
+  int (*map)(void* host, void* memory, size_t bytes, int device);
+  int (*unmap)(void* host, int device);
+  /* The same, in logarithmic time, and failing if any byte is present. Both may be null. */
+  int (*try_map)(void* host, void* memory, size_t bytes, int device);
+  int (*try_unmap)(void* host, int device);
+} ferry_runtime_;
+
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && !defined(_CRAYC) && \
+    !defined(__INTEL_COMPILER)
+#define FERRY_LIBGOMP_ 1
+#endif
+
+#endif

@@ -1,0 +1,75 @@
+// The functions that libferry exports. No exception passes them.
+#include <ferry.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <optional>
+
+#include "api/call.h"
+#include "support/error.h"
+
+namespace {
+
+struct Handler {
+  ferry_error_handler function = nullptr;
+  void* context = nullptr;
+};
+
+std::mutex handler_mutex;
+Handler handler;
+
+// In the order of ferry_operation_.
+constexpr std::array kOperationNames{"ferry_copyin",      "ferry_copyout",
+                                     "ferry_delete",      "ferry_update_device",
+                                     "ferry_update_host", "ferry_print_unfollowed"};
+
+std::optional<ferry::Error> attempt(const ferry::Call& call) {
+  try {
+    ferry::perform(call);
+    return {};
+  } catch (const ferry::Error& error) {
+    return error;
+  } catch (const std::exception& error) {
+    return ferry::Error(FERRY_ERROR_HOST_MEMORY,
+                        std::string("the host is out of memory or threads: ") + error.what());
+  }
+}
+
+void report(ferry_status status, const std::string& message) {
+  const Handler current = [] {
+    const std::scoped_lock lock(handler_mutex);
+    return handler;
+  }();
+  if (current.function) return current.function(status, message.c_str(), current.context);
+  std::fprintf(stderr, "%s\n", message.c_str());
+  std::exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
+void ferry_set_error_handler(ferry_error_handler function, void* context) {
+  const std::scoped_lock lock(handler_mutex);
+  handler = {function, context};
+}
+
+ferry_status ferry_call_(const ferry_runtime_* runtime, int operation, const volatile void* root,
+                         const void* type_tag, size_t root_size, const char* members,
+                         const char* root_text, const char* file, int line) {
+  const std::optional<ferry::Error> error = attempt({
+      .runtime = runtime,
+      .operation = static_cast<ferry_operation_>(operation),
+      .root = ferry::address_of(root),
+      .type_tag = ferry::address_of(type_tag),
+      .root_size = root_size,
+      .members = members,
+      .root_text = root_text,
+      .caller = ferry::address_of(__builtin_return_address(0)) - 1,
+  });
+  if (!error) return FERRY_OK;
+  report(error->status(), std::string(file) + ":" + std::to_string(line) +
+                              ": error: " + kOperationNames.at(operation) + "(" + root_text +
+                              "): " + error->what());
+  return error->status();
+}

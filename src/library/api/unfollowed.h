@@ -1,0 +1,12 @@
+// The report of ferry_print_unfollowed.
+#pragma once
+
+#include <string>
+
+#include "graph/resolver.h"
+
+namespace ferry {
+
+void print_unfollowed(const Resolver& resolver, const Root& root, const std::string& root_text);
+
+}  // namespace ferry

@@ -1,0 +1,27 @@
+// Pinned, asynchronous copies through the CUDA driver, where the program's runtime has loaded it.
+// Pinning all the data would cost more than sending it, so it passes through a small pinned ring.
+#pragma once
+
+#include <memory>
+
+#include "device/lane.h"
+
+namespace ferry {
+
+class PinnedRing {
+ public:
+  PinnedRing();
+  ~PinnedRing();
+
+  // Gets lanes ready for the device that owns this memory. False if CUDA cannot serve.
+  bool prepare(Address device_memory, unsigned lanes);
+
+  // Called by the thread that will use the lane.
+  std::unique_ptr<Lane> open(unsigned lane);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,108 @@
+#include "graph/block_set.h"
+
+#include "support/workers.h"
+
+namespace ferry {
+namespace {
+
+constexpr size_t kPagesPerBatch = 64;
+
+bool has_live_block(Range gap) {
+  for (Address start = round_up(gap.start, heap::kAlignment); start < gap.end;
+       start += heap::kAlignment) {
+    if (heap::size_at(start) != 0) return true;
+  }
+  return false;
+}
+
+// Builds ranges from blocks, or from shorter ranges, that come in order.
+class Joiner {
+ public:
+  Joiner(const Joining& joining, Address from)
+      : joining_(joining), barrier_(std::ranges::lower_bound(joining.barriers, from)) {}
+
+  void add(Range next) {
+    if (!open_.empty() && can_join({open_.end, next.start})) {
+      open_.end = next.end;
+      return;
+    }
+    if (!open_.empty()) closed_.push_back(open_);
+    open_ = next;
+  }
+
+  std::vector<Range> finish() && {
+    if (!open_.empty()) closed_.push_back(open_);
+    return std::move(closed_);
+  }
+
+ private:
+  bool can_join(Range gap) {
+    if (gap.size() > joining_.widest_gap) return false;
+    while (barrier_ != joining_.barriers.end() && *barrier_ < gap.start) ++barrier_;
+    if (barrier_ != joining_.barriers.end() && *barrier_ <= gap.end) return false;
+    return !joining_.only_empty_gaps || !has_live_block(gap);
+  }
+
+  const Joining& joining_;
+  std::span<const Address>::iterator barrier_;
+  Range open_;
+  std::vector<Range> closed_;
+};
+
+std::vector<Range> heap_ranges(const AddressSet& starts, const Joining& joining) {
+  const std::span<const Page> pages = starts.pages();
+  std::vector<std::vector<Range>> batches((pages.size() + kPagesPerBatch - 1) / kPagesPerBatch);
+  workers::for_each(batches.size(), 1, [&](size_t batch) {
+    const auto rest = pages.subspan(batch * kPagesPerBatch);
+    Joiner joiner(joining, rest.front().key);
+    for (const Page& page : rest.first(std::min(kPagesPerBatch, rest.size()))) {
+      page.for_each(kEverywhere,
+                    [&](Address start) { joiner.add({start, start + heap::size_at(start)}); });
+    }
+    batches[batch] = std::move(joiner).finish();
+  });
+
+  Joiner joiner(joining, 0);
+  for (const std::vector<Range>& batch : batches) {
+    for (const Range range : batch) joiner.add(range);
+  }
+  return std::move(joiner).finish();
+}
+
+}  // namespace
+
+BlockSet BlockSet::operator|(const BlockSet& other) const {
+  BlockSet result{.heap = heap | other.heap};
+  std::ranges::set_union(fixed, other.fixed, std::back_inserter(result.fixed));
+  return result;
+}
+
+BlockSet BlockSet::operator-(const BlockSet& other) const {
+  BlockSet result{.heap = heap - other.heap};
+  std::ranges::set_difference(fixed, other.fixed, std::back_inserter(result.fixed));
+  return result;
+}
+
+std::vector<Range> BlockSet::ranges(const Joining& joining) const {
+  // Nothing says what lies between two globals.
+  const Joining touching{.barriers = joining.barriers};
+  Joiner joiner(touching, 0);
+  for (const FixedBlock& block : fixed) joiner.add(block.extent);
+  const std::vector<Range> fixed_ranges = std::move(joiner).finish();
+
+  std::vector<Range> all = heap_ranges(heap, joining);
+  const auto middle = all.insert(all.end(), fixed_ranges.begin(), fixed_ranges.end());
+  std::inplace_merge(all.begin(), middle, all.end());
+  return all;
+}
+
+Range BlockSet::find(Address address) const {
+  const auto next = std::ranges::upper_bound(fixed, address, {}, fixed_start);
+  if (next != fixed.begin() && std::prev(next)->extent.contains(address)) {
+    return std::prev(next)->extent;
+  }
+  const Range block = heap::find(address);
+  return heap.contains(block.start) ? block : Range{};
+}
+
+}  // namespace ferry

@@ -1,0 +1,54 @@
+// A set of blocks: allocations on the heap, and variables and literals outside it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "heap/heap.h"
+#include "support/address_set.h"
+
+namespace ferry {
+
+// A global, a string literal or a stack variable.
+struct FixedBlock {
+  Range extent;
+  bool is_constant = false;
+
+  auto operator<=>(const FixedBlock&) const = default;
+};
+
+// Which neighbouring blocks form one range.
+struct Joining {
+  size_t widest_gap = 0;  // between heap blocks; others must touch
+  bool only_empty_gaps = false;
+  std::span<const Address> barriers;  // sorted; no range reaches across one
+};
+
+struct BlockSet {
+  AddressSet heap;                // where each starts; the heap knows their sizes
+  std::vector<FixedBlock> fixed;  // sorted
+
+  bool empty() const { return heap.empty() && fixed.empty(); }
+  BlockSet operator|(const BlockSet& other) const;
+  BlockSet operator-(const BlockSet& other) const;
+  bool operator==(const BlockSet&) const = default;
+
+  // Sorted ranges that cover the blocks. Each starts and ends with a block.
+  std::vector<Range> ranges(const Joining& joining) const;
+
+  // Visits the extent of each block that starts in the range.
+  template <typename Visit>
+  void for_each(Range range, Visit&& visit) const {
+    heap.for_each(range, [&](Address start) { visit(Range{start, start + heap::size_at(start)}); });
+    auto block = std::ranges::lower_bound(fixed, range.start, {}, fixed_start);
+    for (; block != fixed.end() && block->extent.start < range.end; ++block) visit(block->extent);
+  }
+
+  // The block that holds this address, or an empty range.
+  Range find(Address address) const;
+
+ private:
+  static Address fixed_start(const FixedBlock& block) { return block.extent.start; }
+};
+
+}  // namespace ferry

@@ -1,0 +1,41 @@
+// What a walk finds: the blocks that are reachable, and the pointers in them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/block_set.h"
+#include "types/type.h"
+
+namespace ferry {
+
+// A pointer that is sent as it is.
+struct Unfollowed {
+  Address slot;
+  Address value;  // as the device last had it, for all we know
+  const Link* link;
+  // Most slots are inferred, by taking a block for an array. They might hold numbers instead.
+  bool is_surely_pointer;
+};
+
+struct Graph {
+  BlockSet blocks;
+  AddressSet slots;  // hold null, or an address in one of the blocks
+  std::vector<Unfollowed> unfollowed;
+  std::vector<Range> host_state;  // parts of blocks that never come back
+
+  // This graph with a part that was walked again.
+  Graph with(const Graph& part) const;
+
+  // Removes what lies in these heap ranges, which are sorted and disjoint.
+  // Returns the blocks and slots that it removed.
+  Graph extract(std::span<const Range> ranges);
+};
+
+// Whether one of the ranges, which are sorted and disjoint, holds the address.
+bool any_contains(std::span<const Range> ranges, Address address);
+
+// Sorts the ranges, and joins those that touch or overlap.
+void normalise(std::vector<Range>& ranges);
+
+}  // namespace ferry

@@ -1,0 +1,96 @@
+// Numbered address sets that all threads of a walk fill at once.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "support/address_set.h"
+
+namespace ferry {
+
+class Marks {
+ public:
+  PageBits& page(uint32_t set, Address key);
+  AddressSet take(uint32_t set);
+
+ private:
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    std::map<std::pair<uint32_t, Address>, std::shared_ptr<PageBits>> pages;
+  };
+  std::array<Shard, 64> shards_;
+};
+
+// One thread's way into the marks. It remembers pages, so it seldom takes a lock.
+class Marker {
+ public:
+  // cache_size is a power of two.
+  Marker(Marks& marks, size_t cache_size) : marks_(marks), cache_(cache_size) {}
+
+  // True for the one thread that marks the address first.
+  bool claim(uint32_t set, Address address) {
+    const uint64_t bit = uint64_t{1} << bit_index(address) % 64;
+    const std::atomic_ref<uint64_t> marked(word(set, address));
+    return !(marked.load(std::memory_order_relaxed) & bit) &&
+           !(marked.fetch_or(bit, std::memory_order_relaxed) & bit);
+  }
+
+  // Marks several addresses that share the address's word.
+  void add(uint32_t set, Address address, uint64_t bits) {
+    const std::atomic_ref<uint64_t> marked(word(set, address));
+    if (~marked.load(std::memory_order_relaxed) & bits) {
+      marked.fetch_or(bits, std::memory_order_relaxed);
+    }
+  }
+
+ private:
+  struct Cached {
+    Address key = 0;
+    uint32_t set = 0;
+    PageBits* bits = nullptr;
+  };
+
+  uint64_t& word(uint32_t set, Address address) {
+    const Address key = page_key(address);
+    constexpr size_t kSetSpread = 613;
+    Cached& cached = cache_[(key / kPageSpan + set * kSetSpread) & (cache_.size() - 1)];
+    if (cached.key != key || cached.set != set || !cached.bits) [[unlikely]] {
+      cached = {key, set, &marks_.page(set, key)};
+    }
+    return (*cached.bits)[bit_index(address) / 64];
+  }
+
+  Marks& marks_;
+  std::vector<Cached> cache_;
+};
+
+// Gathers neighbouring addresses of one set, so that one atomic instruction marks up to 64.
+class MarkBatch {
+ public:
+  MarkBatch(Marker& marker, uint32_t set) : marker_(marker), set_(set) {}
+
+  void add(Address address) {
+    const Address group = address & ~(63 * kPointerSize);
+    if (group != group_) {
+      flush();
+      group_ = group;
+    }
+    bits_ |= uint64_t{1} << bit_index(address) % 64;
+  }
+
+  void flush() {
+    if (bits_ != 0) marker_.add(set_, group_, bits_);
+    bits_ = 0;
+  }
+
+ private:
+  Marker& marker_;
+  uint32_t set_;
+  Address group_ = 0;
+  uint64_t bits_ = 0;
+};
+
+}  // namespace ferry

@@ -1,0 +1,132 @@
+#include "graph/resolver.h"
+
+#include "heap/heap.h"
+#include "support/error.h"
+
+namespace ferry {
+namespace {
+
+// An array may begin this far into its block, behind a header, a cookie of new[] or padding.
+constexpr size_t kLongestHeader = 4096;
+
+size_t element_size(const Type& type) {
+  return std::max<size_t>(type.size, 1);
+}
+
+// Leftover values in uninitialised members can land in any block. Many fail this test.
+bool fits(Range block, Address pointer, const Type& type) {
+  if (pointer == block.end) return block.size() >= type.size;
+  return block.end - pointer >= (type.is_flexible ? type.members.back().offset : type.size);
+}
+
+// A stack variable's type is known, so a stale address is not mistaken for a link to it.
+bool agrees(const Variable& variable, Address pointer, const Type& type) {
+  if (!variable.type) return true;
+  const Address object = pointer == variable.extent.end ? pointer - type.size : pointer;
+  return has_part(*variable.type, object - variable.extent.start, type);
+}
+
+Block block_of(const Variable& variable) {
+  return {variable.extent,
+          variable.is_constant ? Block::Storage::kConstant : Block::Storage::kFixed};
+}
+
+// A block is taken for an array of the pointer's type wherever it could be one.
+Objects objects_around(Address pointer, const Type& type, Range block) {
+  const size_t size = element_size(type);
+  const size_t offset = pointer - block.start;
+  const bool is_array = !type.is_flexible && (offset % size == 0 || offset <= kLongestHeader);
+  if (!is_array) return {&type, pointer, pointer < block.end ? 1U : 0U, size, block};
+  const Address first = block.start + offset % size;
+  return {&type, first, (block.end - first) / size, size, block};
+}
+
+void require_usable(const Type& type, Address slot) {
+  if (!type.why_unusable.empty()) throw Error(FERRY_ERROR_TYPE, type.why_unusable, slot);
+}
+
+}  // namespace
+
+Objects Objects::inner(size_t index, const InnerArray& array) const {
+  return {array.element, at(index) + array.offset, array.count, array.element->size, block};
+}
+
+std::optional<Objects> Objects::tail() const {
+  const Address start = first + type->tail.offset;
+  const bool leads_block = first - block.start <= kLongestHeader;
+  if (!type->tail.element || count == 0 || !leads_block || start > block.end) return {};
+  Objects elements = inner(0, type->tail);
+  elements.count = (block.end - start) / elements.stride;
+  return elements;
+}
+
+Root Resolver::find_root(Address address, const Type& declared_type, size_t known_size) {
+  const Type& type = program_->complete(declared_type);
+  require_usable(type, 0);
+  std::optional<Block> block = find_block(address, type);
+  if (!block && !heap::find(address).empty()) {
+    throw Error(FERRY_ERROR_ARGUMENT, "the root's block is too small for a '" + type.name +
+                                          "' of " + std::to_string(type.size) +
+                                          " bytes. Check its malloc");
+  }
+  if (!block) {
+    if (known_size == 0 && type.kind != Type::Kind::kRecord) {
+      throw Error(FERRY_ERROR_ARGUMENT,
+                  "the root points at no live allocation, global or stack variable, so its length "
+                  "is unknown. Take it from malloc or new, and do not free it before");
+    }
+    const Variable root{.extent = {address, address + (known_size ? known_size : type.size)}};
+    variables_.emplace(root.extent.end, root);
+    block = block_of(root);
+  }
+  return {address, {*block, objects_around(address, type, block->extent)}};
+}
+
+std::optional<Target> Resolver::follow(Address slot, const Link& link) {
+  const Address pointer = read_slot(slot);
+  const bool is_vector = link.kind == Link::Kind::kVectorBegin;
+  if (link.kind != Link::Kind::kPointer && !is_vector) return {};
+  // A type that is only declared is searched for once a pointer to it is seen to be live.
+  if (link.target->kind == Type::Kind::kDeclared && heap::find(pointer).empty() &&
+      find_variable(pointer, *link.target).extent.empty()) {
+    return {};
+  }
+  const Type& type = target_of(link);
+  if (type.kind == Type::Kind::kDeclared && (link.may_be_handle || link.in_union)) return {};
+  const std::optional<Block> block = find_block(pointer, type);
+  if (!block) return {};
+  require_usable(type, slot);
+  if (!is_vector) return Target{*block, objects_around(pointer, type, block->extent)};
+
+  const Address end = read_slot(slot + link.extra);
+  if (end < pointer || end > block->extent.end) return {};
+  const size_t size = element_size(type);
+  return Target{*block, {&type, pointer, (end - pointer) / size, size, block->extent}};
+}
+
+std::optional<Block> Resolver::find_block(Address pointer, const Type& type) {
+  const std::optional<Block> holder = block_at(pointer, pointer, type);
+  return holder ? holder : block_at(pointer - 1, pointer, type);
+}
+
+std::optional<Block> Resolver::block_at(Address address, Address pointer, const Type& type) {
+  const Range allocation = heap::find(address);
+  if (!allocation.empty()) {
+    return fits(allocation, pointer, type) ? std::optional(Block{allocation}) : std::nullopt;
+  }
+  const Variable variable = find_variable(address, type);
+  const bool is_target = !variable.extent.empty() && fits(variable.extent, pointer, type) &&
+                         (type.kind == Type::Kind::kDeclared || agrees(variable, pointer, type));
+  return is_target ? std::optional(block_of(variable)) : std::nullopt;
+}
+
+Variable Resolver::find_variable(Address address, const Type& type) {
+  const auto known = variables_.upper_bound(address);
+  if (known != variables_.end() && known->second.extent.contains(address)) return known->second;
+  Variable variable = program_->find_static(address, type.is_character() && type.size == 1);
+  if (variable.extent.empty()) variable = program_->find_local(address, frames_);
+  if (!variable.extent.empty()) variables_.emplace(variable.extent.end, variable);
+  return variable;
+}
+
+}  // namespace ferry

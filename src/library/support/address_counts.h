@@ -1,0 +1,47 @@
+// A reference count for each of millions of addresses. A page holds its counts in binary, one
+// bitmap for each digit, so a whole page is counted up or down at once. While all counts are one,
+// the only digit is the page of the set that was added, and the counts take no memory.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "support/address_set.h"
+
+namespace ferry {
+
+class AddressCounts {
+ public:
+  void add(const AddressSet& set);
+  void subtract(const AddressSet& set);
+
+  bool contains(Address address) const;
+  // The members of the set whose count is zero.
+  AddressSet uncounted(const AddressSet& set) const;
+  // The members of the set whose count is above one.
+  AddressSet shared(const AddressSet& set) const;
+  // The lowest aligned address in the range whose count is not zero, or else the range's end.
+  Address first_in(Range range) const;
+
+  // Visits the addresses whose count is not zero.
+  template <typename Visit>
+  void for_each(Range range, Visit&& visit) const {
+    auto entry = pages_.lower_bound(range.start / kPageSpan * kPageSpan);
+    for (; entry != pages_.end() && entry->first < range.end; ++entry) {
+      entry->second.counted.for_each(range, visit);
+    }
+  }
+
+  // The pages with counted addresses that lie near these ranges, which are sorted.
+  AddressSet near(std::span<const Range> ranges) const;
+
+ private:
+  struct Counts {
+    Page counted;                    // the addresses whose count is not zero
+    std::vector<SharedBits> digits;  // the lowest first
+  };
+
+  std::map<Address, Counts> pages_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,117 @@
+#include "support/address_set.h"
+
+#include <functional>
+
+namespace ferry {
+namespace {
+
+// Returns one of the arguments where it can, so that equal pages stay one page.
+template <typename Combine>
+SharedBits combined(const SharedBits& a, const SharedBits& b, Combine combine) {
+  PageBits result;
+  std::ranges::transform(*a, *b, result.begin(), combine);
+  if (result == PageBits{}) return nullptr;
+  if (result == *a) return a;
+  if (result == *b) return b;
+  return std::make_shared<const PageBits>(result);
+}
+
+void set_bit(PageBits& bits, Address address) {
+  bits[bit_index(address) / 64] |= uint64_t{1} << bit_index(address) % 64;
+}
+
+}  // namespace
+
+SharedBits bits_in_both(const SharedBits& a, const SharedBits& b) {
+  if (!a || !b) return nullptr;
+  return a == b ? a : combined(a, b, std::bit_and<>{});
+}
+
+SharedBits bits_in_either(const SharedBits& a, const SharedBits& b) {
+  if (!a) return b;
+  return !b || a == b ? a : combined(a, b, std::bit_or<>{});
+}
+
+SharedBits bits_only_in(const SharedBits& a, const SharedBits& b) {
+  if (!a || a == b) return nullptr;
+  return !b ? a : combined(a, b, [](uint64_t kept, uint64_t dropped) { return kept & ~dropped; });
+}
+
+AddressSet::AddressSet(std::vector<Page> pages) : pages_(std::move(pages)) {
+  std::erase_if(pages_, [](const Page& page) { return !page.bits; });
+}
+
+AddressSet AddressSet::of(std::vector<Address> addresses) {
+  std::ranges::sort(addresses, {}, page_key);
+  std::vector<Page> pages;
+  std::shared_ptr<PageBits> bits;
+  for (const Address address : addresses) {
+    if (pages.empty() || pages.back().key != page_key(address)) {
+      bits = std::make_shared<PageBits>();
+      pages.push_back({page_key(address), bits});
+    }
+    set_bit(*bits, address);
+  }
+  return AddressSet(std::move(pages));
+}
+
+bool AddressSet::contains(Address address) const {
+  const auto page = std::ranges::lower_bound(pages_, page_key(address), {}, &Page::key);
+  if (page == pages_.end() || page->key != page_key(address)) return false;
+  return ((*page->bits)[bit_index(address) / 64] >> bit_index(address) % 64 & 1) != 0;
+}
+
+std::span<const Page> AddressSet::pages_near(Range range) const {
+  const Address first_key = range.start / kPageSpan * kPageSpan;
+  const auto first = std::ranges::lower_bound(pages_, first_key, {}, &Page::key);
+  return {first, std::ranges::lower_bound(first, pages_.end(), range.end, {}, &Page::key)};
+}
+
+AddressSet AddressSet::within(std::span<const Range> ranges) const {
+  std::vector<Page> pages;
+  for (const Page& page : pages_) {
+    std::shared_ptr<PageBits> bits;
+    auto range = std::ranges::upper_bound(ranges, page.key, {}, &Range::end);
+    for (; range != ranges.end() && range->start < page.key + kPageSpan; ++range) {
+      page.for_each(*range, [&](Address address) {
+        if (!bits) bits = std::make_shared<PageBits>();
+        set_bit(*bits, address);
+      });
+    }
+    pages.push_back({page.key, bits});
+  }
+  return AddressSet(std::move(pages));
+}
+
+AddressSet AddressSet::operator|(const AddressSet& other) const {
+  std::vector<Page> pages;
+  std::ranges::set_union(pages_, other.pages_, std::back_inserter(pages), {}, &Page::key,
+                         &Page::key);
+  for (Page& page : pages) page.bits = bits_in_either(page.bits, other.bits_at(page.key));
+  return AddressSet(std::move(pages));
+}
+
+AddressSet AddressSet::operator&(const AddressSet& other) const {
+  std::vector<Page> pages = pages_;
+  for (Page& page : pages) page.bits = bits_in_both(page.bits, other.bits_at(page.key));
+  return AddressSet(std::move(pages));
+}
+
+AddressSet AddressSet::operator-(const AddressSet& other) const {
+  std::vector<Page> pages = pages_;
+  for (Page& page : pages) page.bits = bits_only_in(page.bits, other.bits_at(page.key));
+  return AddressSet(std::move(pages));
+}
+
+bool AddressSet::operator==(const AddressSet& other) const {
+  return std::ranges::equal(pages_, other.pages_, [](const Page& a, const Page& b) {
+    return a.key == b.key && (a.bits == b.bits || *a.bits == *b.bits);
+  });
+}
+
+SharedBits AddressSet::bits_at(Address key) const {
+  const auto page = std::ranges::lower_bound(pages_, key, {}, &Page::key);
+  return page != pages_.end() && page->key == key ? page->bits : nullptr;
+}
+
+}  // namespace ferry

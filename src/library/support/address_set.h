@@ -1,0 +1,93 @@
+// A set of addresses that is small and quick for millions of neighbours: one bit for each word, in
+// pages of 64 KiB. Pages never change, so sets share them, and most operations copy no bits.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "support/address.h"
+
+namespace ferry {
+
+inline constexpr size_t kPageSpan = 64 * 1024;
+
+using PageBits = std::array<uint64_t, kPageSpan / kPointerSize / 64>;
+
+// A page's key is its first address. Unaligned addresses have pages of their own, whose keys keep
+// the three low bits.
+inline Address page_key(Address address) {
+  return address & ~(kPageSpan - kPointerSize);
+}
+
+inline size_t bit_index(Address address) {
+  return address % kPageSpan / kPointerSize;
+}
+
+// Null stands for no bits, in the arguments and the results of these.
+using SharedBits = std::shared_ptr<const PageBits>;
+SharedBits bits_in_both(const SharedBits& a, const SharedBits& b);
+SharedBits bits_in_either(const SharedBits& a, const SharedBits& b);
+SharedBits bits_only_in(const SharedBits& a, const SharedBits& b);
+
+struct Page {
+  Address key;
+  SharedBits bits;
+
+  template <typename Visit>
+  void for_each(Range range, Visit&& visit) const {
+    const auto bits_below = [&](Address bound) {
+      const size_t bytes = std::clamp(bound, key, key + kPageSpan) - key;
+      return (bytes + kPointerSize - 1) / kPointerSize;
+    };
+    const size_t first = bits_below(range.start);
+    const size_t end = bits_below(range.end);
+    for (size_t index = first / 64; index * 64 < end; ++index) {
+      uint64_t word = (*bits)[index];
+      if (index == first / 64) word &= ~uint64_t{0} << first % 64;
+      if (index == end / 64) word &= (uint64_t{1} << end % 64) - 1;
+      for (const Address base = key + index * 64 * kPointerSize; word != 0; word &= word - 1) {
+        visit(base + std::countr_zero(word) * kPointerSize);
+      }
+    }
+  }
+};
+
+inline constexpr Range kEverywhere{0, ~Address{0}};
+
+class AddressSet {
+ public:
+  AddressSet() = default;
+  // The pages are in order of key. Those with no bits are dropped.
+  explicit AddressSet(std::vector<Page> pages);
+  static AddressSet of(std::vector<Address> addresses);
+
+  bool empty() const { return pages_.empty(); }
+  bool contains(Address address) const;
+  std::span<const Page> pages() const { return pages_; }
+  std::span<const Page> pages_near(Range range) const;
+
+  // Visits in order, if the addresses are all aligned.
+  template <typename Visit>
+  void for_each(Range range, Visit&& visit) const {
+    for (const Page& page : pages_near(range)) page.for_each(range, visit);
+  }
+
+  // The members that lie in these ranges, which are sorted and disjoint.
+  AddressSet within(std::span<const Range> ranges) const;
+
+  AddressSet operator|(const AddressSet& other) const;
+  AddressSet operator&(const AddressSet& other) const;
+  AddressSet operator-(const AddressSet& other) const;
+  bool operator==(const AddressSet& other) const;
+
+ private:
+  SharedBits bits_at(Address key) const;
+
+  std::vector<Page> pages_;
+};
+
+}  // namespace ferry

@@ -1,0 +1,20 @@
+// libferry's threads. They are not OpenMP's, which an OpenACC build may lack. Calls into libferry
+// take turns, so only one thread at a time hands out work.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace ferry::workers {
+
+// The cores that the calling thread may run on, or FERRY_THREADS if that is fewer.
+unsigned available();
+
+// Calls job(0) to job(count - 1), each on a thread of its own and job(0) on the caller's.
+// Rethrows the first exception once all have ended.
+void run(unsigned count, const std::function<void(unsigned)>& job);
+
+// Calls body(0) to body(count - 1), giving a thread `batch` of them at a time.
+void for_each(size_t count, size_t batch, const std::function<void(size_t)>& body);
+
+}  // namespace ferry::workers

@@ -1,0 +1,71 @@
+#include "transfer/borrowed.h"
+
+#include "support/error.h"
+
+namespace ferry {
+namespace {
+
+// Asking about each block takes too long for millions. Where the runtime can answer for a whole
+// range, the ranges in which something is present are halved down to this size.
+constexpr size_t kShortRange = 1024;
+
+class Search {
+ public:
+  Search(Device& device, const BlockSet& blocks) : device_(device), blocks_(blocks) {}
+
+  void search(std::span<const Range> ranges) {
+    if (ranges.size() == 1) return search(ranges[0]);
+    if (ranges.empty() || is_absent({ranges.front().start, ranges.back().end})) return;
+    search(ranges.first(ranges.size() / 2));
+    search(ranges.subspan(ranges.size() / 2));
+  }
+
+  std::vector<Segment> found;
+
+ private:
+  bool is_absent(Range range) { return device_.is_absent(range).value_or(false); }
+
+  // The range splits no block.
+  void search(Range range) {
+    const std::optional<bool> absent = device_.is_absent(range);
+    if (absent == true) return;
+    Address middle = range.start + range.size() / 2;
+    if (const Range block = blocks_.find(middle); !block.empty()) {
+      middle = block.start > range.start ? block.start : block.end;
+    }
+    if (!absent || range.size() <= kShortRange || middle >= range.end) {
+      blocks_.for_each(range, [&](Range block) { examine(block); });
+      return;
+    }
+    search({range.start, middle});
+    search({middle, range.end});
+  }
+
+  void examine(Range block) {
+    const Address first = device_.device_address(block.start);
+    const Address last = device_.device_address(block.end - 1);
+    if (first == 0 && last == 0 && device_.is_absent(block).value_or(true)) return;
+    if (first == 0 || last != first + block.size() - 1) {
+      throw Error(FERRY_ERROR_PARTLY_PRESENT,
+                  "the program has mapped only a part of this block of " +
+                      std::to_string(block.size()) +
+                      " bytes. Map all of it, or unmap that part before this call",
+                  block.start);
+    }
+    found.push_back({.host = block, .device = first});
+  }
+
+  Device& device_;
+  const BlockSet& blocks_;
+};
+
+}  // namespace
+
+std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,
+                                   std::span<const Range> ranges) {
+  Search search(device, blocks);
+  search.search(ranges);
+  return std::move(search.found);
+}
+
+}  // namespace ferry

@@ -1,0 +1,19 @@
+// Finds the blocks that the program has mapped with directives of its own. libferry links to such a
+// borrowed block, holds a reference to it, and does not send it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/device.h"
+#include "graph/block_set.h"
+#include "transfer/address_map.h"
+
+namespace ferry {
+
+// The ranges cover the blocks. Returns a segment for each borrowed block, in order.
+// Throws if the program has mapped only a part of a block.
+std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,
+                                   std::span<const Range> ranges);
+
+}  // namespace ferry

@@ -1,0 +1,191 @@
+#include "transfer/roots.h"
+
+#include <utility>
+
+#include "graph/members.h"
+#include "graph/walk.h"
+#include "support/error.h"
+#include "transfer/host_values.h"
+
+namespace ferry {
+namespace {
+
+Error never_mapped() {
+  return {FERRY_ERROR_NOT_MAPPED,
+          "the root is not mapped on this device. Call ferry_copyin with the same pointer first, "
+          "and do not free or reallocate the root in between"};
+}
+
+Graph walk_part(const Resolver& resolver, const Root& root, const char* members,
+                std::span<const Objects> named) {
+  return members ? walk(resolver, named) : walk(resolver, root.target);
+}
+
+}  // namespace
+
+void Roots::copyin(const Resolver& resolver, const Root& root) {
+  if (const auto known = find(root.address, root.type()); known != mappings_.end()) {
+    ++known->second.copyins;
+    return;
+  }
+  Mapping mapping{root, reconciled(walk(resolver, root.target))};
+  mirror_.hold(mapping.graph, root.address);
+  mappings_.emplace(root.address, std::move(mapping));
+}
+
+void Roots::release(Address root, const Type* type, bool bring_back) {
+  auto entry = find(root, type);
+  if (entry == mappings_.end()) entry = mappings_.find(root);
+  if (entry == mappings_.end()) throw never_mapped();
+  Mapping& mapping = entry->second;
+  if (mapping.copyins > 1) {
+    --mapping.copyins;
+    return;
+  }
+  if (bring_back) {
+    const BlockSet leaving = counts().held_once(mapping.graph.blocks);
+    receive(mapping, mirror_.residents().without_borrowed(leaving), {});
+  }
+  const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
+  mirror_.release(graph, bring_back);
+}
+
+void Roots::update_device(const Resolver& resolver, const Root& root, const char* members) {
+  const std::vector<Mapping*> holders = holders_of(root);
+  const std::vector<Objects> named = mapped_members(resolver, root, members);
+  Graph part = reconciled(walk_part(resolver, root, members, named));
+  const BlockSet outdated = part.blocks;
+
+  if (!members && find(root.address, root.type()) != mappings_.end()) {
+    replace(resolver, *holders.front(), std::move(part), outdated);
+    holders.front()->freed_on_device.clear();
+    return;
+  }
+  // The rest of the device's graph may still lead to the old blocks, so all of them stay.
+  for (Mapping* holder : holders) {
+    replace(resolver, *holder, holder->graph.with(part),
+            holder == holders.front() ? outdated : BlockSet{});
+  }
+  mirror_.mover().send(bytes_of(named));
+}
+
+void Roots::update_host(const Resolver& resolver, const Root& root, const char* members) {
+  Mapping& holder = *holders_of(root).front();
+  if (!members && find(root.address, root.type()) != mappings_.end()) {
+    return receive(holder, holder.graph.blocks, {});
+  }
+  const std::vector<Objects> named = mapped_members(resolver, root, members);
+  std::vector<Objects> writable = named;
+  std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
+  receive(holder, {}, bytes_of(writable));
+
+  // What comes back may hold links that a kernel changed, and those may lead to more.
+  BlockSet received;
+  while (true) {
+    const BlockSet reached = reconciled(walk_part(resolver, root, members, named)).blocks;
+    const BlockSet missing = reached - counts().unheld(reached) - received;
+    if (missing.empty()) return;
+    receive(holder, missing, {});
+    received = received | missing;
+  }
+}
+
+void Roots::forget(std::span<const Range> freed) {
+  std::vector<Graph> freed_parts;
+  std::vector<Range> on_device;
+  for (const Piece& piece : mirror_.residents().pieces(freed)) {
+    on_device.push_back({piece.device, piece.device_end() + 1});
+  }
+  for (auto& [root, mapping] : mappings_) {
+    Graph part = mapping.graph.extract(freed);
+    if (part.blocks.empty()) continue;
+    freed_parts.push_back(std::move(part));
+    mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
+                                   on_device.end());
+    normalise(mapping.freed_on_device);
+  }
+  mirror_.release_freed(freed_parts, freed);
+
+  for (auto entry = mappings_.begin(); entry != mappings_.end();) {
+    const auto current = entry++;
+    if (!any_contains(freed, current->second.root.target.block.extent.start)) continue;
+    mirror_.release(mappings_.extract(current).mapped().graph, false);
+  }
+}
+
+Roots::Mappings::iterator Roots::find(Address root, const Type* type) {
+  const auto [first, last] = mappings_.equal_range(root);
+  const auto found = std::find_if(first, last, [&](const auto& entry) {
+    return type && same_type(*entry.second.root.type(), *type);
+  });
+  return found != last ? found : mappings_.end();
+}
+
+// The root's own mapping, or else all those whose graphs it lies in.
+std::vector<Roots::Mapping*> Roots::holders_of(const Root& root) {
+  if (const auto own = find(root.address, root.type()); own != mappings_.end()) {
+    return {&own->second};
+  }
+  std::vector<Mapping*> holders;
+  for (auto& [address, mapping] : mappings_) {
+    const Range block = mapping.graph.blocks.find(root.target.block.extent.start);
+    if (!block.empty()) holders.push_back(&mapping);
+  }
+  if (holders.empty()) throw never_mapped();
+  return holders;
+}
+
+std::vector<Objects> Roots::mapped_members(const Resolver& resolver, const Root& root,
+                                           const char* members) const {
+  if (!members) return {};
+  std::vector<Objects> named = find_members(resolver, root.target, members);
+  for (const Objects& objects : named) {
+    if (counts().holds(objects.block)) continue;
+    throw Error(FERRY_ERROR_NOT_MAPPED,
+                "this block is not on the device, since it was linked in after the last copy. "
+                "Call ferry_update_device for it, or for the whole graph, first",
+                objects.block.start);
+  }
+  return named;
+}
+
+Graph Roots::reconciled(Graph graph) const {
+  counts().reconcile(graph.blocks.fixed);
+  return graph;
+}
+
+void Roots::replace(const Resolver& resolver, Mapping& mapping, Graph graph,
+                    const BlockSet& outdated) {
+  if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
+    mirror_.mover().send(outdated);
+    // The old sets stay, since the counts share their pages.
+    mapping.graph.unfollowed = std::move(graph.unfollowed);
+    mapping.graph.host_state = std::move(graph.host_state);
+    return;
+  }
+  mirror_.hold(graph, mapping.root.address, outdated);
+  mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
+  share_changes(resolver, mapping);
+}
+
+// A changed link in a shared block gives the other roots new blocks too, which they must hold.
+void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
+  for (auto& [address, other] : mappings_) {
+    if (&other == &changed || (other.graph.slots & changed.graph.slots).empty()) continue;
+    const Graph reached = reconciled(walk(resolver, other.root.target));
+    Graph grown =
+        other.graph.with({.blocks = reached.blocks - (reached.blocks - changed.graph.blocks),
+                          .slots = reached.slots & changed.graph.slots});
+    mirror_.hold(grown, address);
+    mirror_.release(std::exchange(other.graph, std::move(grown)), false);
+  }
+}
+
+void Roots::receive(Mapping& holder, const BlockSet& blocks, std::span<const Range> ranges) {
+  HostValues host_values(holder.graph);
+  mirror_.mover().receive(blocks, holder.freed_on_device);
+  mirror_.mover().receive(ranges, holder.freed_on_device);
+  host_values.restore(mirror_.residents().map(), holder.freed_on_device);
+}
+
+}  // namespace ferry

@@ -1,0 +1,122 @@
+#include "transfer/stream.h"
+
+#include <atomic>
+#include <span>
+
+namespace ferry {
+namespace {
+
+// The bus carries this much in the time that it takes to start another copy.
+constexpr size_t kWidestHole = 64 * 1024;
+
+// One copy. It holds its pieces whole, except that the first and the last may go on outside it.
+struct Chunk {
+  Range device;
+  size_t first_piece = 0;
+  bool has_holes = false;  // bytes that belong to no piece, and must be kept
+};
+
+class Plan {
+ public:
+  Plan(std::vector<Piece> pieces, const CutTest& splits_pointer) : pieces_(std::move(pieces)) {
+    if (!std::ranges::is_sorted(pieces_, {}, &Piece::device)) {
+      std::ranges::sort(pieces_, {}, &Piece::device);
+    }
+    for (size_t i = 0; i < pieces_.size(); ++i) add(i, splits_pointer);
+  }
+
+  // Hands the chunks to as many lanes as their size deserves.
+  void run(Device& device, const std::function<void(Lane&)>& work) {
+    size_t bytes = 0;
+    for (const Chunk& chunk : chunks_) bytes += chunk.device.size();
+    if (bytes > 0) device.with_lanes(bytes, chunks_.front().device.start, work);
+  }
+
+  const Chunk* take() {
+    const size_t index = next_++;
+    return index < chunks_.size() ? &chunks_[index] : nullptr;
+  }
+
+  void stage(const Chunk& chunk, std::byte* buffer, const Staging& staging) const {
+    for (const Piece& piece : std::span(pieces_).subspan(chunk.first_piece)) {
+      if (piece.device >= chunk.device.end) break;
+      const Address start = std::max(piece.device, chunk.device.start);
+      const Address end = std::min(piece.device_end(), chunk.device.end);
+      const Address host = piece.host.start + (start - piece.device);
+      staging({host, host + (end - start)}, buffer + (start - chunk.device.start));
+    }
+  }
+
+ private:
+  void add(size_t index, const CutTest& splits_pointer) {
+    const Piece& piece = pieces_[index];
+    if (index > 0 && join_last_chunk(pieces_[index - 1], piece)) return;
+    for (Address host = piece.host.start; host < piece.host.end;) {
+      Address cut = piece.host.end;
+      if (cut - host > kLaneBufferSize) {
+        cut = (host + kLaneBufferSize) / kPointerSize * kPointerSize;
+        for (size_t tries = 1; tries < kPointerSize && splits_pointer(cut); ++tries) --cut;
+      }
+      const Address start = piece.device + (host - piece.host.start);
+      chunks_.push_back({{start, start + (cut - host)}, index});
+      host = cut;
+    }
+  }
+
+  bool join_last_chunk(const Piece& previous, const Piece& piece) {
+    Chunk& chunk = chunks_.back();
+    const size_t gap = piece.device - chunk.device.end;
+    if (!piece.allocation || piece.allocation != previous.allocation || gap > kWidestHole ||
+        piece.device_end() - chunk.device.start > kLaneBufferSize) {
+      return false;
+    }
+    chunk.device.end = piece.device_end();
+    chunk.has_holes |= gap > previous.padding;
+    return true;
+  }
+
+  std::vector<Piece> pieces_;
+  std::vector<Chunk> chunks_;
+  std::atomic<size_t> next_ = 0;
+};
+
+unsigned other(unsigned buffer) {
+  return (buffer + 1) % Lane::kBuffers;
+}
+
+}  // namespace
+
+void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+                      const Staging& pack) {
+  Plan plan(std::move(pieces), splits_pointer);
+  plan.run(device, [&](Lane& lane) {
+    for (unsigned buffer = 0; const Chunk* chunk = plan.take(); buffer = other(buffer)) {
+      if (chunk->has_holes) lane.start_receive(buffer, chunk->device.start, chunk->device.size());
+      lane.wait(buffer);
+      plan.stage(*chunk, lane.buffer(buffer), pack);
+      lane.start_send(buffer, chunk->device.start, chunk->device.size());
+    }
+    for (unsigned buffer = 0; buffer < Lane::kBuffers; ++buffer) lane.wait(buffer);
+  });
+}
+
+void stream_from_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+                        const Staging& unpack) {
+  Plan plan(std::move(pieces), splits_pointer);
+  plan.run(device, [&](Lane& lane) {
+    const auto request = [&](unsigned buffer) {
+      const Chunk* chunk = plan.take();
+      if (chunk) lane.start_receive(buffer, chunk->device.start, chunk->device.size());
+      return chunk;
+    };
+    const Chunk* chunk = request(0);
+    for (unsigned buffer = 0; chunk; buffer = other(buffer)) {
+      const Chunk* following = request(other(buffer));
+      lane.wait(buffer);
+      plan.stage(*chunk, lane.buffer(buffer), unpack);
+      chunk = following;
+    }
+  });
+}
+
+}  // namespace ferry

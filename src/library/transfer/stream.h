@@ -1,0 +1,35 @@
+// Moves many pieces of memory as a few long copies. The pieces are gathered into chunks the size of
+// a lane's buffer, and each thread packs or unpacks one chunk while its other one is on the bus.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "device/device.h"
+#include "support/address_set.h"
+
+namespace ferry {
+
+// Host memory and its unbroken image on the device.
+struct Piece {
+  Range host;
+  Address device = 0;
+  size_t padding = 0;                // device bytes after it that may be overwritten
+  const void* allocation = nullptr;  // no copy spans two; null for one that has no neighbours
+
+  Address device_end() const { return device + host.size(); }
+};
+
+// Is given a part of a piece, and the buffer that stands for it. Threads call it at the same time.
+using Staging = std::function<void(Range host, std::byte* buffer)>;
+
+// Whether a pointer lies across this address, so that no chunk may end there.
+using CutTest = std::function<bool(Address)>;
+
+// The device's bytes between the pieces stay as they are.
+void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+                      const Staging& pack);
+void stream_from_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+                        const Staging& unpack);
+
+}  // namespace ferry

@@ -1,0 +1,94 @@
+#include "types/die.h"
+
+#include <cstdlib>
+
+namespace ferry::dwarf {
+
+int tag(Dwarf_Die die) {
+  return dwarf_tag(&die);
+}
+
+std::string_view name(Dwarf_Die die) {
+  const char* text = dwarf_diename(&die);
+  return text ? text : "";
+}
+
+bool has(Dwarf_Die die, unsigned attribute) {
+  return dwarf_hasattr(&die, attribute) != 0;
+}
+
+// Unsigned, since dwarf_formsdata takes a one-byte offset of 128 or more for a negative one.
+std::optional<Dwarf_Word> number(Dwarf_Die die, unsigned attribute) {
+  Dwarf_Attribute found;
+  Dwarf_Word value = 0;
+  if (dwarf_formudata(dwarf_attr_integrate(&die, attribute, &found), &value) != 0) return {};
+  return value;
+}
+
+std::optional<Dwarf_Die> reference(Dwarf_Die die, unsigned attribute) {
+  Dwarf_Attribute found;
+  Dwarf_Die target;
+  if (!dwarf_formref_die(dwarf_attr_integrate(&die, attribute, &found), &target)) return {};
+  return target;
+}
+
+std::vector<Dwarf_Die> children(Dwarf_Die die) {
+  std::vector<Dwarf_Die> all;
+  Dwarf_Die child;
+  for (int end = dwarf_child(&die, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
+    all.push_back(child);
+  }
+  return all;
+}
+
+bool is_record(Dwarf_Die die) {
+  const int kind = tag(die);
+  return kind == DW_TAG_structure_type || kind == DW_TAG_class_type || kind == DW_TAG_union_type;
+}
+
+std::optional<Dwarf_Die> bare_type(Dwarf_Die die) {
+  std::optional<Dwarf_Die> type = reference(die, DW_AT_type);
+  if (!type || dwarf_peel_type(&*type, &*type) != 0) return {};
+  // With type units, a stub names the real entry by its signature.
+  return has(*type, DW_AT_signature) ? reference(*type, DW_AT_signature) : type;
+}
+
+std::string qualified_name(Dwarf_Die die) {
+  std::string result(name(die));
+  Dwarf_Die declaration = reference(die, DW_AT_specification).value_or(die);
+  Dwarf_Die* scopes = nullptr;
+  const int count = dwarf_getscopes_die(&declaration, &scopes);
+  for (int i = 1; i < count; ++i) {
+    if (tag(scopes[i]) == DW_TAG_namespace || is_record(scopes[i])) {
+      result.insert(0, std::string(name(scopes[i])) + "::");
+    }
+  }
+  std::free(scopes);
+  return result;
+}
+
+std::optional<Dwarf_Addr> static_address(Dwarf_Die variable) {
+  Dwarf_Attribute location;
+  Dwarf_Op* operations = nullptr;
+  size_t count = 0;
+  if (!dwarf_attr(&variable, DW_AT_location, &location) ||
+      dwarf_getlocation(&location, &operations, &count) != 0 || count == 0 || count > 2) {
+    return {};
+  }
+  // Where Clang has merged globals, an offset follows the address.
+  if (count == 2 && operations[1].atom != DW_OP_plus_uconst) return {};
+  const Dwarf_Addr offset = count == 2 ? operations[1].number : 0;
+  if (operations->atom == DW_OP_addr) return operations->number + offset;
+
+  Dwarf_Attribute indexed;
+  Dwarf_Addr address = 0;
+  const bool is_indexed =
+      operations->atom == DW_OP_addrx || operations->atom == DW_OP_GNU_addr_index;
+  if (!is_indexed || dwarf_getlocation_attr(&location, operations, &indexed) != 0 ||
+      dwarf_formaddr(&indexed, &address) != 0) {
+    return {};
+  }
+  return address + offset;
+}
+
+}  // namespace ferry::dwarf

@@ -1,0 +1,35 @@
+// Small helpers over libdw's debugging information entries.
+#pragma once
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ferry::dwarf {
+
+// Nesting beyond this is taken for damage.
+inline constexpr int kDeepestNesting = 200;
+
+int tag(Dwarf_Die die);
+std::string_view name(Dwarf_Die die);
+bool has(Dwarf_Die die, unsigned attribute);
+std::optional<Dwarf_Word> number(Dwarf_Die die, unsigned attribute);
+std::optional<Dwarf_Die> reference(Dwarf_Die die, unsigned attribute);
+std::vector<Dwarf_Die> children(Dwarf_Die die);
+
+bool is_record(Dwarf_Die die);
+
+// The entry's type without typedefs and qualifiers, or nothing for void.
+std::optional<Dwarf_Die> bare_type(Dwarf_Die die);
+
+// The name with its namespaces and classes.
+std::string qualified_name(Dwarf_Die die);
+
+// The address of a static variable, before the loader's bias is added.
+std::optional<Dwarf_Addr> static_address(Dwarf_Die variable);
+
+}  // namespace ferry::dwarf

@@ -1,0 +1,113 @@
+#include "types/layout.h"
+
+#include <algorithm>
+#include <array>
+
+#include "support/address.h"
+
+namespace ferry {
+namespace {
+
+// An array with no more links than this has them listed with its owner's.
+constexpr size_t kMostListedLinks = 32;
+
+struct VectorNames {
+  std::string_view begin;
+  std::string_view end;
+  std::string_view capacity;
+};
+
+// As libstdc++ and libc++ name them.
+constexpr std::array kVectorNames{VectorNames{"_M_start", "_M_finish", "_M_end_of_storage"},
+                                  VectorNames{"__begin_", "__end_", "__cap_"}};
+
+void add_part(Type& whole, const Type& part, size_t offset, bool in_union) {
+  for (Link link : part.links) {
+    link.offset += offset;
+    link.in_union |= in_union;
+    whole.links.push_back(link);
+  }
+  for (InnerArray inner : part.inner_arrays) {
+    inner.offset += offset;
+    whole.inner_arrays.push_back(inner);
+  }
+  if (whole.why_unusable.empty()) whole.why_unusable = part.why_unusable;
+}
+
+Link* pointer_member(Type& record, std::string_view name) {
+  const auto member = std::ranges::find(record.members, name, &Member::name);
+  if (member == record.members.end() || member->type->kind != Type::Kind::kPointer) return nullptr;
+  const auto link = std::ranges::find(record.links, member->offset, &Link::offset);
+  return link != record.links.end() ? &*link : nullptr;
+}
+
+// A vector's spare capacity holds dead objects, whose pointers must not be followed.
+void recognise_vector(Type& record) {
+  for (const VectorNames& names : kVectorNames) {
+    Link* begin = pointer_member(record, names.begin);
+    Link* end = pointer_member(record, names.end);
+    if (!begin || !end || begin->kind != Link::Kind::kPointer) continue;
+    begin->kind = Link::Kind::kVectorBegin;
+    begin->extra = end->offset - begin->offset;
+    for (Link* cursor : {end, pointer_member(record, names.capacity)}) {
+      if (!cursor) continue;
+      cursor->kind = Link::Kind::kVectorCursor;
+      cursor->extra = cursor->offset - begin->offset;
+    }
+  }
+}
+
+// Older code declares a flexible member with one element.
+void recognise_tail(Type& record) {
+  const Member& last = record.members.back();
+  const Type& type = *last.type;
+  if (type.kind == Type::Kind::kArray && type.count <= 1 && type.element->size != 0) {
+    record.is_flexible = type.count == 0;
+    if (type.element->has_links()) record.tail = {last.offset, 0, type.element};
+  } else if (type.kind == Type::Kind::kRecord) {
+    record.is_flexible = type.is_flexible;
+    if (type.tail.element) record.tail = {last.offset + type.tail.offset, 0, type.tail.element};
+  }
+}
+
+}  // namespace
+
+void lay_out_array(Type& array) {
+  const Type& element = *array.element;
+  if (!element.has_links()) return;
+  const size_t links_each = element.links.size() + element.inner_arrays.size();
+  if (array.count == 0 || array.count > kMostListedLinks / std::max<size_t>(links_each, 1)) {
+    array.inner_arrays.push_back({0, array.count, &element});
+    return;
+  }
+  for (size_t i = 0; i < array.count; ++i) add_part(array, element, i * element.size, false);
+}
+
+void lay_out_record(Type& record, bool is_union) {
+  for (const Member& member : record.members) {
+    add_part(record, *member.type, member.offset, is_union);
+  }
+  if (is_union || record.members.empty()) return;
+  recognise_vector(record);
+  recognise_tail(record);
+}
+
+Link link_to_record(std::string_view record_name) {
+  // A shared_ptr's counts follow a virtual table pointer: two ints in libstdc++, two longs in libc++.
+  if (record_name.starts_with("_Sp_counted_base<")) {
+    return {.kind = Link::Kind::kOwnerCounts, .extra = kPointerSize + 2 * sizeof(int)};
+  }
+  if (record_name == "__shared_weak_count") {
+    return {.kind = Link::Kind::kOwnerCounts, .extra = kPointerSize + 2 * sizeof(long)};
+  }
+  const bool is_handle = record_name == "_IO_FILE" || record_name == "__dirstream" ||
+                         record_name.starts_with("ompi_") || is_host_state(record_name);
+  return {.kind = is_handle ? Link::Kind::kHandle : Link::Kind::kPointer};
+}
+
+bool is_host_state(std::string_view record_name) {
+  const std::string_view template_name = record_name.substr(0, record_name.find('<'));
+  return template_name.starts_with("basic_") && template_name.ends_with("stream");
+}
+
+}  // namespace ferry

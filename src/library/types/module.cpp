@@ -1,0 +1,168 @@
+#include "types/module.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "types/die.h"
+
+namespace ferry {
+namespace {
+
+const Dwfl_Callbacks kFileSearch{
+    .find_elf = dwfl_build_id_find_elf,
+    .find_debuginfo = dwfl_standard_find_debuginfo,
+};
+
+const char* path_of(const dl_phdr_info& loaded) {
+  return *loaded.dlpi_name ? loaded.dlpi_name : "/proc/self/exe";
+}
+
+// Uninitialised members often hold leftover pointers into the C library, such as malloc's own.
+bool is_c_library(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with("libc.so") || name.starts_with("ld-linux");
+}
+
+// Symbols may alias or nest, but each address must have one block.
+void merge_overlaps(std::vector<Range>& ranges) {
+  std::ranges::sort(ranges);
+  std::vector<Range> merged;
+  for (const Range range : ranges) {
+    if (!merged.empty() && range.start < merged.back().end) {
+      merged.back().end = std::max(merged.back().end, range.end);
+    } else {
+      merged.push_back(range);
+    }
+  }
+  ranges = std::move(merged);
+}
+
+}  // namespace
+
+Module::Module(const dl_phdr_info& loaded)
+    : path_(path_of(loaded)), bias_(loaded.dlpi_addr), extent_{~Address{0}, 0} {
+  for (int i = 0; i < loaded.dlpi_phnum; ++i) {
+    const ElfW(Phdr) & header = loaded.dlpi_phdr[i];
+    const Range part{bias_ + header.p_vaddr, bias_ + header.p_vaddr + header.p_memsz};
+    const bool is_loaded = header.p_type == PT_LOAD;
+    if (is_loaded) extent_ = {std::min(extent_.start, part.start), std::max(extent_.end, part.end)};
+    if (header.p_type == PT_GNU_RELRO || (is_loaded && !(header.p_flags & PF_W))) {
+      constant_parts_.push_back(part);
+    }
+  }
+}
+
+Module::~Module() {
+  dwfl_end(session_);
+}
+
+bool Module::is(const dl_phdr_info& loaded) const {
+  return bias_ == loaded.dlpi_addr && path_ == path_of(loaded);
+}
+
+bool Module::is_constant(Address address) const {
+  return std::ranges::any_of(constant_parts_, [&](Range part) { return part.contains(address); });
+}
+
+Range Module::find_global(Address address) {
+  const auto global = std::ranges::upper_bound(globals(), address, {}, &Range::end);
+  return global != globals().end() && global->contains(address) ? *global : Range{};
+}
+
+// A literal has no symbol. The linker lets literals share their ends, so the block is the longest
+// text around the address: that is the same from every pointer into it.
+Range Module::find_literal(Address address) {
+  const auto part =
+      std::ranges::find_if(constant_parts_, [&](Range each) { return each.contains(address); });
+  if (part == constant_parts_.end()) return {};
+  Range room = *part;
+  const auto next = std::ranges::upper_bound(globals(), address, {}, &Range::end);
+  if (next != globals().end()) room.end = std::min(room.end, next->start);
+  if (next != globals().begin()) room.start = std::max(room.start, std::prev(next)->end);
+
+  Range text{address, address};
+  while (text.start > room.start && *bytes_at(text.start - 1) != std::byte{0}) --text.start;
+  while (text.end < room.end && *bytes_at(text.end++) != std::byte{0}) {
+  }
+  return text;
+}
+
+const std::vector<Module::Unit>& Module::units() {
+  if (units_) return *units_;
+  units_.emplace();
+  Dwarf_Addr ignored_bias = 0;
+  Dwarf* debug_info = file() ? dwfl_module_getdwarf(file(), &ignored_bias) : nullptr;
+  Dwarf_CU* unit = nullptr;
+  uint8_t kind = 0;
+  Dwarf_Die entry;
+  Dwarf_Die split;
+  while (debug_info &&
+         dwarf_get_units(debug_info, unit, &unit, nullptr, &kind, &entry, &split) == 0) {
+    const bool is_split = kind == DW_UT_skeleton && split.addr;
+    if (entry.addr) units_->push_back({is_split ? split : entry, entry});
+  }
+  return *units_;
+}
+
+// Asks each unit, since Clang writes no table of address ranges.
+std::optional<Dwarf_Die> Module::unit_with_code(Address code) {
+  for (Unit unit : units()) {
+    if (dwarf_haspc(&unit.skeleton, code - bias_) > 0) return unit.entry;
+  }
+  return {};
+}
+
+std::vector<Dwarf_Die> Module::definitions(std::string_view name) {
+  if (!definitions_) {
+    definitions_.emplace();
+    for (const Unit& unit : units()) index_definitions(unit.entry, 0);
+  }
+  std::vector<Dwarf_Die> found;
+  const auto [first, last] = definitions_->equal_range(name);
+  for (auto each = first; each != last; ++each) found.push_back(each->second);
+  return found;
+}
+
+Dwfl_Module* Module::file() {
+  if (session_ || is_c_library(path_)) return file_;
+  session_ = dwfl_begin(&kFileSearch);
+  // The real name, since a separate debug file is looked for beside it. A binary that has been
+  // rebuilt since it started has no name any more.
+  std::error_code gone;
+  const std::string real_path = std::filesystem::canonical(path_, gone);
+  const char* path = gone ? path_.c_str() : real_path.c_str();
+  file_ = dwfl_report_elf(session_, path, path, -1, bias_, true);
+  dwfl_report_end(session_, nullptr, nullptr);
+  return file_;
+}
+
+const std::vector<Range>& Module::globals() {
+  if (globals_) return *globals_;
+  globals_.emplace();
+  const int count = file() ? dwfl_module_getsymtab(file()) : 0;
+  for (int i = 0; i < count; ++i) {
+    GElf_Sym symbol;
+    GElf_Addr start = 0;
+    const char* name =
+        dwfl_module_getsym_info(file(), i, &symbol, &start, nullptr, nullptr, nullptr);
+    if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
+    const Range global{start, start + symbol.st_size};
+    const bool is_virtual_table = std::string_view(name).starts_with("_ZT");
+    if (!is_virtual_table && extent_.contains(global)) globals_->push_back(global);
+  }
+  merge_overlaps(*globals_);
+  return *globals_;
+}
+
+void Module::index_definitions(Dwarf_Die scope, int depth) {
+  if (depth > dwarf::kDeepestNesting) return;
+  for (const Dwarf_Die child : dwarf::children(scope)) {
+    const bool is_record = dwarf::is_record(child);
+    if (is_record && dwarf::has(child, DW_AT_byte_size) && !dwarf::has(child, DW_AT_declaration)) {
+      definitions_->emplace(dwarf::name(child), child);
+    }
+    if (is_record || dwarf::tag(child) == DW_TAG_namespace) index_definitions(child, depth + 1);
+  }
+}
+
+}  // namespace ferry

@@ -1,0 +1,139 @@
+#include "types/program.h"
+
+#include <algorithm>
+
+#include "types/die.h"
+
+namespace ferry {
+namespace {
+
+// As ferry.h names the static variable at each call.
+constexpr std::string_view kTagName = "ferry_root_type_";
+
+template <typename Visit>
+void for_each_loaded(Visit visit) {
+  dl_iterate_phdr([](dl_phdr_info* loaded, size_t,
+                     void* state) -> int { return (*static_cast<Visit*>(state))(*loaded); },
+                  &visit);
+}
+
+unsigned long long count_loader_events() {
+  unsigned long long events = 0;
+  for_each_loaded([&](const dl_phdr_info& loaded) {
+    events = loaded.dlpi_adds + loaded.dlpi_subs;
+    return true;
+  });
+  return events;
+}
+
+}  // namespace
+
+Program::Program()
+    : types_([this](Dwarf_Die declaration) { return find_definitions(declaration); }) {}
+
+void Program::refresh() {
+  const unsigned long long events = count_loader_events();
+  if (events == loader_events_) return;
+  loader_events_ = events;
+  std::vector<Module*> now;
+  for_each_loaded([&](const dl_phdr_info& loaded) {
+    const auto known = std::ranges::find_if(loaded_, [&](Module* old) { return old->is(loaded); });
+    now.push_back(known != loaded_.end()
+                      ? *known
+                      : modules_.emplace_back(std::make_unique<Module>(loaded)).get());
+    return false;
+  });
+  loaded_ = std::move(now);
+  tags_.clear();
+  locals_.clear();
+}
+
+const Type* Program::tagged_type(Address tag, Address caller) {
+  const std::scoped_lock lock(mutex_);
+  Module* module = module_at(tag);
+  if (module && !tags_.contains(tag)) {
+    // The caller's unit has the tag, unless the call was a jump or the optimiser moved it.
+    if (const auto unit = module->unit_with_code(caller)) index_tags(*unit, module->bias(), 0);
+    for (const Module::Unit& unit : module->units()) {
+      if (tags_.contains(tag)) break;
+      index_tags(unit.entry, module->bias(), 0);
+    }
+  }
+  const auto variable = tags_.find(tag);
+  const auto pointer = variable != tags_.end() ? dwarf::bare_type(variable->second) : std::nullopt;
+  return pointer ? &types_.type_of(*pointer) : nullptr;
+}
+
+Variable Program::find_static(Address address, bool may_be_literal) {
+  Module* module = module_at(address);
+  if (!module) return {};
+  const std::scoped_lock lock(mutex_);
+  Range extent = module->find_global(address);
+  if (extent.empty() && may_be_literal) extent = module->find_literal(address);
+  return {extent, module->is_constant(address)};
+}
+
+Variable Program::find_local(Address address, std::span<const Frame> frames) {
+  const auto owner = std::ranges::find_if(
+      frames, [&](const Frame& frame) { return frame.memory.contains(address); });
+  if (owner == frames.end()) return {};
+  const std::scoped_lock lock(mutex_);
+  // A struct that was passed by value lies in the caller's frame, but the callee describes it.
+  for (auto frame = owner == frames.begin() ? owner : owner - 1; frame <= owner; ++frame) {
+    for (const LocalVariable& local : locals_at(frame->code)) {
+      const Address start = local.address_in(*frame);
+      if (start > address) continue;
+      Dwarf_Word size = 0;
+      std::optional<Dwarf_Die> type = dwarf::bare_type(local.entry);
+      if (type && dwarf_aggregate_size(&*type, &size) == 0 && address - start < size) {
+        return {.extent = {start, start + size}, .type = &types_.type_of(local.entry)};
+      }
+    }
+  }
+  return {};
+}
+
+const Type& Program::define(const Type& declared) {
+  const std::scoped_lock lock(mutex_);
+  return types_.define(declared);
+}
+
+Module* Program::module_at(Address address) const {
+  const auto module =
+      std::ranges::find_if(loaded_, [&](Module* each) { return each->extent().contains(address); });
+  return module != loaded_.end() ? *module : nullptr;
+}
+
+void Program::index_tags(Dwarf_Die scope, Address bias, int depth) {
+  if (depth > dwarf::kDeepestNesting) return;
+  for (const Dwarf_Die child : dwarf::children(scope)) {
+    const int tag = dwarf::tag(child);
+    if (tag == DW_TAG_variable && dwarf::name(child) == kTagName) {
+      if (const auto address = dwarf::static_address(child)) tags_.emplace(*address + bias, child);
+    } else if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+               tag == DW_TAG_inlined_subroutine) {
+      index_tags(child, bias, depth + 1);
+    }
+  }
+}
+
+std::vector<Dwarf_Die> Program::find_definitions(Dwarf_Die declaration) {
+  const std::string wanted = dwarf::qualified_name(declaration);
+  for (Module* module : loaded_) {
+    std::vector<Dwarf_Die> found = module->definitions(dwarf::name(declaration));
+    std::erase_if(found, [&](Dwarf_Die each) { return dwarf::qualified_name(each) != wanted; });
+    if (!found.empty()) return found;
+  }
+  return {};
+}
+
+const std::vector<LocalVariable>& Program::locals_at(Address code) {
+  const auto [entry, is_new] = locals_.try_emplace(code);
+  Module* module = is_new ? module_at(code) : nullptr;
+  if (const auto unit = module ? module->unit_with_code(code) : std::nullopt) {
+    entry->second = local_variables(*unit, code - module->bias());
+  }
+  return entry->second;
+}
+
+}  // namespace ferry

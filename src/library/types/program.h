@@ -1,0 +1,62 @@
+// What the running program says about itself: its types, globals, literals and stack variables.
+// Walking threads share it, and libdw is not thread-safe, so each look-up takes a lock.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "types/frame.h"
+#include "types/module.h"
+#include "types/type.h"
+#include "types/type_reader.h"
+
+namespace ferry {
+
+// An object outside the heap. Its extent is empty if there is none.
+struct Variable {
+  Range extent;
+  bool is_constant = false;
+  const Type* type = nullptr;  // known on the stack only
+};
+
+class Program {
+ public:
+  Program();
+
+  // Takes in the libraries that were opened or closed since the last call.
+  void refresh();
+
+  // The type of the expression that a call's macro was given, or null without debug information.
+  const Type* tagged_type(Address tag, Address caller);
+
+  // The type itself, or its definition if it is only declared here.
+  const Type& complete(const Type& type) {
+    if (type.kind != Type::Kind::kDeclared) return type;
+    const Type* known = type.definition.load(std::memory_order_acquire);
+    return known ? *known : define(type);
+  }
+
+  // Literals are found only if wanted, since nothing marks their extent but a final null.
+  Variable find_static(Address address, bool may_be_literal);
+  Variable find_local(Address address, std::span<const Frame> frames);
+
+ private:
+  const Type& define(const Type& declared);
+  Module* module_at(Address address) const;
+  void index_tags(Dwarf_Die scope, Address bias, int depth);
+  std::vector<Dwarf_Die> find_definitions(Dwarf_Die declaration);
+  const std::vector<LocalVariable>& locals_at(Address code);
+
+  std::mutex mutex_;
+  unsigned long long loader_events_ = 0;
+  std::vector<Module*> loaded_;
+  std::vector<std::unique_ptr<Module>> modules_;  // closed ones too: their types live on
+  TypeReader types_;
+  std::unordered_map<Address, Dwarf_Die> tags_;
+  std::unordered_map<Address, std::vector<LocalVariable>> locals_;
+};
+
+}  // namespace ferry

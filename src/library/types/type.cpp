@@ -1,0 +1,69 @@
+#include "types/type.h"
+
+#include <algorithm>
+
+namespace ferry {
+namespace {
+
+bool covers(const Member& member, size_t offset) {
+  const bool is_open = member.type->size == 0 || member.type->tail.element;
+  return offset >= member.offset && (is_open || offset - member.offset < member.type->size);
+}
+
+// Names that begin with an underscore and a capital or a second one are the standard library's.
+bool is_reserved(std::string_view name) {
+  return name.starts_with("_M_") || name.starts_with("__");
+}
+
+}  // namespace
+
+bool same_type(const Type& a, const Type& b) {
+  return &a == &b || (a.kind == b.kind && a.size == b.size && a.name == b.name);
+}
+
+bool has_part(const Type& type, size_t offset, const Type& part) {
+  if (offset == 0 && same_type(type, part)) return true;
+  if (type.kind == Type::Kind::kArray && type.element->size != 0) {
+    return has_part(*type.element, offset % type.element->size, part);
+  }
+  return std::ranges::any_of(type.members, [&](const Member& member) {
+    return covers(member, offset) && has_part(*member.type, offset - member.offset, part);
+  });
+}
+
+std::string name_slot(const Type& type, size_t offset) {
+  if (type.kind == Type::Kind::kArray && type.element->size != 0) {
+    const size_t size = type.element->size;
+    return "[" + std::to_string(offset / size) + "]" + name_slot(*type.element, offset % size);
+  }
+  for (const Member& member : type.members) {
+    if (!member.type->has_links() || !covers(member, offset)) continue;
+    const bool is_hidden = member.name.empty() || is_reserved(member.name);
+    return (is_hidden ? "" : "." + member.name) + name_slot(*member.type, offset - member.offset);
+  }
+  return "";
+}
+
+Member find_member(const Type& type, std::string_view name) {
+  const auto own = std::ranges::find(type.members, name, &Member::name);
+  if (own != type.members.end()) return *own;
+  for (const Member& member : type.members) {
+    if (!member.name.empty()) continue;
+    Member inherited = find_member(*member.type, name);
+    inherited.offset += member.offset;
+    if (inherited.type) return inherited;
+  }
+  return {"", 0, nullptr};
+}
+
+std::string list_members(const Type& type) {
+  std::string list;
+  for (const Member& member : type.members) {
+    const std::string names = member.name.empty() ? list_members(*member.type) : member.name;
+    if (names.empty() || is_reserved(names)) continue;
+    list += (list.empty() ? "" : ", ") + names;
+  }
+  return list;
+}
+
+}  // namespace ferry

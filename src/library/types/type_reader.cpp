@@ -1,0 +1,217 @@
+#include "types/type_reader.h"
+
+#include <algorithm>
+
+#include "support/address.h"
+#include "types/die.h"
+#include "types/layout.h"
+
+namespace ferry {
+namespace {
+
+bool is_pointer(Dwarf_Die entry) {
+  const int tag = dwarf::tag(entry);
+  return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
+         tag == DW_TAG_rvalue_reference_type;
+}
+
+// What a pointer points at. A pointer to arrays is as good as one to their elements.
+std::optional<Dwarf_Die> pointee(Dwarf_Die pointer) {
+  std::optional<Dwarf_Die> target = dwarf::bare_type(pointer);
+  for (int depth = 0; depth < dwarf::kDeepestNesting; ++depth) {
+    if (!target || dwarf::tag(*target) != DW_TAG_array_type) return target;
+    target = dwarf::bare_type(*target);
+  }
+  return {};
+}
+
+std::string type_name(std::optional<Dwarf_Die> entry) {
+  std::string stars;
+  while (entry && is_pointer(*entry) && stars.size() < dwarf::kDeepestNesting) {
+    stars += '*';
+    entry = pointee(*entry);
+  }
+  return std::string(entry ? dwarf::name(*entry) : "void") + stars;
+}
+
+// Zero for a flexible or variable dimension.
+size_t dimension(Dwarf_Die subrange) {
+  if (const auto count = dwarf::number(subrange, DW_AT_count)) return *count;
+  const auto upper = dwarf::number(subrange, DW_AT_upper_bound);
+  return upper ? *upper + 1 : 0;
+}
+
+// Libraries hand out their own objects as `typedef struct hidden* handle`.
+bool is_named_pointer(Dwarf_Die member) {
+  std::optional<Dwarf_Die> type = dwarf::reference(member, DW_AT_type);
+  if (type && dwarf::tag(*type) == DW_TAG_const_type) type = dwarf::reference(*type, DW_AT_type);
+  // The standard library's own members go by typedefs too.
+  return type && dwarf::tag(*type) == DW_TAG_typedef && !dwarf::name(member).starts_with('_');
+}
+
+std::string only_declared(const std::string& name) {
+  return "the type '" + name +
+         "' is only declared, so its pointers are unknown. Compile the file that defines it with "
+         "-g, and add -fstandalone-debug for Clang or -femit-class-debug-always for g++";
+}
+
+}  // namespace
+
+TypeReader::TypeReader(FindDefinitions find_definitions)
+    : find_definitions_(std::move(find_definitions)) {}
+
+const Type& TypeReader::type_of(Dwarf_Die variable) {
+  const Type& type = read(dwarf::bare_type(variable), 0);
+  read_pending();
+  return type;
+}
+
+const Type& TypeReader::define(const Type& declared) {
+  const Type& definition = read_definition(declared, 0);
+  read_pending();
+  // Published last, since walking threads read it with no lock.
+  declared.definition = &definition;
+  return definition;
+}
+
+Type& TypeReader::new_type(Type::Kind kind, std::string name, size_t size) {
+  Type& type = types_.emplace_back();
+  type.kind = kind;
+  type.id = static_cast<uint32_t>(types_.size());
+  type.name = std::move(name);
+  type.size = size;
+  return type;
+}
+
+Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
+  Type*& known = by_entry_[entry ? entry->addr : nullptr];
+  if (known) return *known;
+  if (!entry) return *(known = &new_type(Type::Kind::kVoid, "void", 1));
+
+  const size_t size = dwarf::number(*entry, DW_AT_byte_size).value_or(0);
+  Type& type = *(known = &new_type(Type::Kind::kScalar, type_name(entry), size));
+  if (is_pointer(*entry)) {
+    type.kind = Type::Kind::kPointer;
+    type.size = kPointerSize;
+  } else if (dwarf::tag(*entry) == DW_TAG_array_type) {
+    type.kind = Type::Kind::kArray;
+  } else if (dwarf::is_record(*entry) && dwarf::has(*entry, DW_AT_declaration)) {
+    type.kind = Type::Kind::kDeclared;
+    declarations_.emplace(&type, *entry);
+  } else if (dwarf::is_record(*entry)) {
+    type.kind = Type::Kind::kRecord;
+  }
+  unread_.emplace(&type, *entry);
+  return type;
+}
+
+const Type& TypeReader::read(std::optional<Dwarf_Die> entry, int depth) {
+  Type& type = declare(entry);
+  if (unread_.erase(&type) == 0) return type;
+  if (depth > dwarf::kDeepestNesting) {
+    type.kind = Type::Kind::kScalar;
+    type.why_unusable = "the type '" + type.name + "' is nested too deeply to be read";
+  }
+  if (type.kind == Type::Kind::kPointer) read_pointer(type, *entry);
+  if (type.kind == Type::Kind::kArray) read_array(type, *entry, depth);
+  if (type.kind == Type::Kind::kRecord) read_record(type, *entry, depth);
+  return type;
+}
+
+const Type& TypeReader::read_definition(const Type& declared, int depth) {
+  if (const Type* known = declared.definition) return *known;
+  const std::vector<Dwarf_Die> found = find_definitions_(declarations_.at(&declared));
+  const auto differs = [&](Dwarf_Die other) {
+    return dwarf::number(other, DW_AT_byte_size) != dwarf::number(found[0], DW_AT_byte_size);
+  };
+  if (!found.empty() && std::ranges::none_of(found, differs)) return read(found[0], depth + 1);
+
+  Type& missing = new_type(Type::Kind::kDeclared, declared.name, 1);
+  missing.why_unusable = found.empty()
+                             ? only_declared(declared.name)
+                             : "the program has several different types named '" + declared.name +
+                                   "'. Include the definition in the calling file";
+  return missing;
+}
+
+void TypeReader::read_pending() {
+  while (!unread_.empty()) read(Dwarf_Die(unread_.begin()->second), 0);
+}
+
+void TypeReader::read_pointer(Type& pointer, Dwarf_Die entry) {
+  const std::optional<Dwarf_Die> target = pointee(entry);
+  if (target && dwarf::tag(*target) == DW_TAG_subroutine_type) return;
+  Link link = target && dwarf::is_record(*target) ? link_to_record(dwarf::name(*target)) : Link{};
+  // A library's own types lead far, and are of no use here.
+  link.target = &declare(link.kind == Link::Kind::kPointer ? target : std::nullopt);
+  pointer.links.push_back(link);
+}
+
+void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
+  array.element = &read(dwarf::bare_type(entry), depth + 1);
+  if (array.element->kind == Type::Kind::kDeclared) {
+    array.element = &read_definition(*array.element, depth);
+  }
+  array.count = 1;
+  for (const Dwarf_Die child : dwarf::children(entry)) {
+    if (dwarf::tag(child) == DW_TAG_subrange_type) array.count *= dimension(child);
+  }
+  array.size = array.count * array.element->size;
+  lay_out_array(array);
+}
+
+void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
+  for (const Dwarf_Die child : dwarf::children(entry)) {
+    const bool is_part =
+        dwarf::tag(child) == DW_TAG_member || dwarf::tag(child) == DW_TAG_inheritance;
+    const bool is_static = dwarf::has(child, DW_AT_declaration);
+    if (is_part && !is_static && !dwarf::name(child).starts_with("_vptr")) {
+      read_member(record, child, depth);
+    }
+  }
+  // A stream may be only declared. It then fills the room up to the next member.
+  for (size_t i = 0; i < record.members.size(); ++i) {
+    Member& member = record.members[i];
+    if (!is_host_state(member.type->name)) continue;
+    const size_t end = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
+    member.type = &host_state(member.type->name, end > member.offset ? end - member.offset : 0);
+  }
+  lay_out_record(record, dwarf::tag(entry) == DW_TAG_union_type);
+}
+
+void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
+  const std::optional<Dwarf_Die> type_entry = dwarf::bare_type(entry);
+  const bool is_stream = type_entry && is_host_state(dwarf::name(*type_entry));
+  const Type* type =
+      is_stream ? &host_state(dwarf::name(*type_entry), 0) : &read(type_entry, depth + 1);
+  if (type->kind == Type::Kind::kDeclared) type = &read_definition(*type, depth);
+
+  if (dwarf::has(entry, DW_AT_virtuality)) {
+    if (!type->has_links()) return;
+    record.why_unusable = "'" + record.name + "' has the virtual base class '" + type->name +
+                          "', whose pointers a device cannot reach. Make it a plain base class";
+    return;
+  }
+  size_t offset = dwarf::number(entry, DW_AT_data_member_location).value_or(0);
+  if (const auto first_bit = dwarf::number(entry, DW_AT_data_bit_offset)) {
+    const size_t bits = *first_bit % 8 + dwarf::number(entry, DW_AT_bit_size).value_or(0);
+    offset = *first_bit / 8;
+    type = &new_type(Type::Kind::kScalar, "bit-field", (bits + 7) / 8);
+  }
+  if (type->kind == Type::Kind::kPointer && !type->links.empty() && is_named_pointer(entry) &&
+      type->links[0].target->kind == Type::Kind::kDeclared) {
+    Type& handle = new_type(Type::Kind::kPointer, type->name, type->size);
+    handle.links = type->links;
+    handle.links[0].may_be_handle = true;
+    type = &handle;
+  }
+  record.members.push_back({std::string(dwarf::name(entry)), offset, type});
+}
+
+const Type& TypeReader::host_state(std::string_view name, size_t size) {
+  Type& type = new_type(Type::Kind::kScalar, std::string(name), size);
+  type.links.push_back({.kind = Link::Kind::kHostState, .extra = size});
+  return type;
+}
+
+}  // namespace ferry

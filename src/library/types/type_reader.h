@@ -1,0 +1,48 @@
+// Turns DWARF into types, once for each entry.
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "types/type.h"
+
+namespace ferry {
+
+class TypeReader {
+ public:
+  // Finds the definitions, in any unit of the program, that match a declaration.
+  using FindDefinitions = std::function<std::vector<Dwarf_Die>(Dwarf_Die declaration)>;
+  explicit TypeReader(FindDefinitions find_definitions);
+
+  // The type of a variable, and every type that it leads to.
+  const Type& type_of(Dwarf_Die variable);
+
+  // The definition of a declared type, or an unusable type that says why there is none.
+  const Type& define(const Type& declared);
+
+ private:
+  Type& new_type(Type::Kind kind, std::string name, size_t size);
+  Type& declare(std::optional<Dwarf_Die> entry);
+  const Type& read(std::optional<Dwarf_Die> entry, int depth);
+  const Type& read_definition(const Type& declared, int depth);
+  void read_pending();
+  void read_pointer(Type& pointer, Dwarf_Die entry);
+  void read_array(Type& array, Dwarf_Die entry, int depth);
+  void read_record(Type& record, Dwarf_Die entry, int depth);
+  void read_member(Type& record, Dwarf_Die entry, int depth);
+  const Type& host_state(std::string_view name, size_t size);
+
+  FindDefinitions find_definitions_;
+  std::deque<Type> types_;
+  std::unordered_map<const void*, Type*> by_entry_;
+  // Types that have a name and a size so far. Pointers lead on through this, not by recursion.
+  std::unordered_map<const Type*, Dwarf_Die> unread_;
+  std::unordered_map<const Type*, Dwarf_Die> declarations_;
+};
+
+}  // namespace ferry
