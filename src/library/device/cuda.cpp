@@ -15,9 +15,11 @@ namespace {
 // The few parts of the driver's interface that we use, so that no toolkit is needed to build.
 using Context = struct CudaContext*;
 using Stream = struct CudaStream*;
+using Event = struct CudaEvent*;
 constexpr int kSuccess = 0;
 constexpr int kAttributeContext = 1;
 constexpr unsigned kNonBlocking = 1;
+constexpr unsigned kNoTiming = 2;
 
 struct Driver {
   int (*error_text)(int, const char**);
@@ -26,7 +28,9 @@ struct Driver {
   int (*pop_context)(Context*);
   int (*pin)(void*, size_t, unsigned);
   int (*create_stream)(Stream*, unsigned);
-  int (*synchronize)(Stream);
+  int (*create_event)(Event*, unsigned);
+  int (*record)(Event, Stream);
+  int (*wait)(Event);
   int (*send)(Address, const void*, size_t, Stream);
   int (*receive)(void*, Address, size_t, Stream);
 };
@@ -46,7 +50,9 @@ std::optional<Driver> load_driver() {
   load(driver.pop_context, "cuCtxPopCurrent_v2");
   load(driver.pin, "cuMemHostRegister_v2");
   load(driver.create_stream, "cuStreamCreate");
-  load(driver.synchronize, "cuStreamSynchronize");
+  load(driver.create_event, "cuEventCreate");
+  load(driver.record, "cuEventRecord");
+  load(driver.wait, "cuEventSynchronize");
   load(driver.send, "cuMemcpyHtoDAsync_v2");
   load(driver.receive, "cuMemcpyDtoHAsync_v2");
   return has_all ? std::optional(driver) : std::nullopt;
@@ -76,32 +82,37 @@ class InContext {
 
 struct PinnedBuffer {
   std::byte* memory;
-  Stream stream;
+  Event copied;
 };
 
 class CudaLane final : public Lane {
  public:
-  CudaLane(const Driver& driver, Context context, const PinnedBuffer* buffers)
-      : driver_(driver), in_context_(driver, context), buffers_(buffers) {}
+  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffer* buffers)
+      : driver_(driver), in_context_(driver, context), stream_(stream), buffers_(buffers) {}
 
   std::byte* buffer(unsigned index) override { return buffers_[index].memory; }
 
   void start_send(unsigned index, Address to, size_t bytes) override {
-    check(driver_.send(to, buffer(index), bytes, buffers_[index].stream));
-    is_busy_[index] = true;
+    check(driver_.send(to, buffer(index), bytes, stream_));
+    mark_busy(index);
   }
 
   void start_receive(unsigned index, Address from, size_t bytes) override {
-    check(driver_.receive(buffer(index), from, bytes, buffers_[index].stream));
-    is_busy_[index] = true;
+    check(driver_.receive(buffer(index), from, bytes, stream_));
+    mark_busy(index);
   }
 
   void wait(unsigned index) override {
-    if (is_busy_[index]) check(driver_.synchronize(buffers_[index].stream));
+    if (is_busy_[index]) check(driver_.wait(buffers_[index].copied));
     is_busy_[index] = false;
   }
 
  private:
+  void mark_busy(unsigned index) {
+    check(driver_.record(buffers_[index].copied, stream_));
+    is_busy_[index] = true;
+  }
+
   void check(int result) const {
     if (result == kSuccess) return;
     const char* text = nullptr;
@@ -113,6 +124,7 @@ class CudaLane final : public Lane {
 
   const Driver& driver_;
   InContext in_context_;
+  Stream stream_;
   const PinnedBuffer* buffers_;
   std::array<bool, kBuffers> is_busy_{};
 };
@@ -135,17 +147,19 @@ std::byte* map_huge_pages(size_t bytes) {
 struct PinnedRing::State {
   std::optional<Driver> driver = load_driver();
   Context context = nullptr;
+  Stream stream = nullptr;  // one for all lanes: several fill the bus less well
   std::vector<PinnedBuffer> buffers;
   bool was_refused = false;
 
   bool add_buffers(size_t count) {
     const InContext in_context(*driver, context);
+    if (buffers.empty() && driver->create_stream(&stream, kNonBlocking) != kSuccess) return false;
     std::byte* memory = map_huge_pages(count * kLaneBufferSize);
     if (!memory || driver->pin(memory, count * kLaneBufferSize, 0) != kSuccess) return false;
     for (size_t i = 0; i < count; ++i) {
-      Stream stream = nullptr;
-      if (driver->create_stream(&stream, kNonBlocking) != kSuccess) return false;
-      buffers.push_back({memory + i * kLaneBufferSize, stream});
+      Event copied = nullptr;
+      if (driver->create_event(&copied, kNoTiming) != kSuccess) return false;
+      buffers.push_back({memory + i * kLaneBufferSize, copied});
     }
     return true;
   }
@@ -161,7 +175,7 @@ bool PinnedRing::prepare(Address device_memory, unsigned lanes) {
   state.context = owner_of(*state.driver, device_memory);
   if (!state.context) return false;
 
-  // acc_shutdown ends a context, and its streams and pinning with it.
+  // acc_shutdown ends a context, and its stream, events and pinning with it.
   if (!state.buffers.empty() &&
       owner_of(*state.driver, address_of(state.buffers[0].memory)) != state.context) {
     state.buffers.clear();
@@ -174,7 +188,7 @@ bool PinnedRing::prepare(Address device_memory, unsigned lanes) {
 }
 
 std::unique_ptr<Lane> PinnedRing::open(unsigned lane) {
-  return std::make_unique<CudaLane>(*state_->driver, state_->context,
+  return std::make_unique<CudaLane>(*state_->driver, state_->context, state_->stream,
                                     &state_->buffers[size_t{lane} * Lane::kBuffers]);
 }
 

@@ -9,7 +9,7 @@ namespace ferry {
 namespace {
 
 // Less than this is not worth another thread, nor pinned memory.
-constexpr size_t kBytesPerLane = size_t{1} << 20;
+constexpr size_t kBytesPerLane = 4 * kLaneBufferSize;
 
 void check(int result, const ferry_runtime_& runtime, const std::string& action) {
   if (result == 0) return;

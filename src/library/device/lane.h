@@ -8,8 +8,8 @@
 
 namespace ferry {
 
-// The size of a buffer. Two fit in a core's cache.
-inline constexpr size_t kLaneBufferSize = size_t{512} * 1024;
+// The size of a buffer. With half this, the driver cannot start copies fast enough to fill the bus.
+inline constexpr size_t kLaneBufferSize = size_t{1} << 20;
 
 class Lane {
  public:

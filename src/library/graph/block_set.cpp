@@ -15,7 +15,7 @@ bool has_live_block(Range gap) {
   return false;
 }
 
-// Builds ranges from blocks, or from shorter ranges, that come in order.
+// Builds ranges from blocks that come in order.
 class Joiner {
  public:
   Joiner(const Joining& joining, Address from)
@@ -26,7 +26,9 @@ class Joiner {
       open_.end = next.end;
       return;
     }
-    if (!open_.empty()) closed_.push_back(open_);
+    // The first and the last range may yet be joined to those of other batches.
+    const bool is_dropped = !closed_.empty() && joining_.is_wanted && !joining_.is_wanted(open_);
+    if (!open_.empty() && !is_dropped) closed_.push_back(open_);
     open_ = next;
   }
 
@@ -35,7 +37,7 @@ class Joiner {
     return std::move(closed_);
   }
 
- private:
+  // Is asked about gaps in order.
   bool can_join(Range gap) {
     if (gap.size() > joining_.widest_gap) return false;
     while (barrier_ != joining_.barriers.end() && *barrier_ < gap.start) ++barrier_;
@@ -43,6 +45,7 @@ class Joiner {
     return !joining_.only_empty_gaps || !has_live_block(gap);
   }
 
+ private:
   const Joining& joining_;
   std::span<const Address>::iterator barrier_;
   Range open_;
@@ -62,11 +65,15 @@ std::vector<Range> heap_ranges(const AddressSet& starts, const Joining& joining)
     batches[batch] = std::move(joiner).finish();
   });
 
-  Joiner joiner(joining, 0);
+  std::vector<Range> all;
+  Joiner seams(joining, 0);
   for (const std::vector<Range>& batch : batches) {
-    for (const Range range : batch) joiner.add(range);
+    const bool continues = !all.empty() && seams.can_join({all.back().end, batch.front().start});
+    if (continues) all.back().end = batch.front().end;
+    all.insert(all.end(), batch.begin() + (continues ? 1 : 0), batch.end());
   }
-  return std::move(joiner).finish();
+  if (joining.is_wanted) std::erase_if(all, std::not_fn(joining.is_wanted));
+  return all;
 }
 
 }  // namespace

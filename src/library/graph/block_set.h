@@ -1,6 +1,7 @@
 // A set of blocks: allocations on the heap, and variables and literals outside it.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,7 +22,8 @@ struct FixedBlock {
 struct Joining {
   size_t widest_gap = 0;  // between heap blocks; others must touch
   bool only_empty_gaps = false;
-  std::span<const Address> barriers;  // sorted; no range reaches across one
+  std::span<const Address> barriers;     // sorted; no range reaches across one
+  std::function<bool(Range)> is_wanted;  // if set, other heap ranges are left out
 };
 
 struct BlockSet {

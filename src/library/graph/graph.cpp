@@ -9,7 +9,7 @@ Graph Graph::with(const Graph& part) const {
   const AddressSet now_unfollowed = AddressSet::of(std::move(addresses));
 
   Graph result{blocks | part.blocks, (slots - now_unfollowed) | part.slots, part.unfollowed,
-               host_state};
+               host_state, part.landmarks};
   for (const Unfollowed& pointer : unfollowed) {
     if (!part.slots.contains(pointer.slot) && !now_unfollowed.contains(pointer.slot)) {
       result.unfollowed.push_back(pointer);
@@ -23,6 +23,7 @@ Graph Graph::with(const Graph& part) const {
 Graph Graph::extract(std::span<const Range> ranges) {
   Graph erased{.blocks = {.heap = blocks.heap.within(ranges)}, .slots = slots.within(ranges)};
   if (erased.blocks.empty()) return erased;
+  fingerprint.reset();
   blocks = blocks - erased.blocks;
   slots = slots - erased.slots;
   std::erase_if(unfollowed,

@@ -1,6 +1,7 @@
 // What a walk finds: the blocks that are reachable, and the pointers in them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct Graph {
   AddressSet slots;  // hold null, or an address in one of the blocks
   std::vector<Unfollowed> unfollowed;
   std::vector<Range> host_state;  // parts of blocks that never come back
+  // Where single structs point, as opposed to long arrays of them. Directives name these most.
+  std::vector<Address> landmarks;
+  std::optional<uint64_t> fingerprint;  // of the slots, while the graph is just what a walk found
 
   // This graph with a part that was walked again.
   Graph with(const Graph& part) const;

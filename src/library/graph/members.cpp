@@ -126,18 +126,4 @@ std::vector<Objects> find_members(Resolver resolver, const Target& root, std::st
   return members;
 }
 
-std::vector<Range> bytes_of(std::span<const Objects> members) {
-  std::vector<Range> ranges;
-  for (const Objects& each : members) {
-    const size_t size = each.type->size;
-    if (each.stride == size) {
-      ranges.push_back({each.first, each.at(each.count)});
-      continue;
-    }
-    for (size_t i = 0; i < each.count; ++i) ranges.push_back({each.at(i), each.at(i) + size});
-  }
-  normalise(ranges);
-  return ranges;
-}
-
 }  // namespace ferry

@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/graph.h"
 #include "graph/resolver.h"
 
 namespace ferry {
@@ -12,8 +11,5 @@ namespace ferry {
 // A path goes through pointers, arrays, vectors and smart pointers as if they were not there.
 // Returns the last members of the paths, in every object that has them.
 std::vector<Objects> find_members(Resolver resolver, const Target& root, std::string_view paths);
-
-// The bytes of the objects themselves, sorted.
-std::vector<Range> bytes_of(std::span<const Objects> members);
 
 }  // namespace ferry

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "graph/fingerprint.h"
 #include "graph/marks.h"
 #include "graph/work_queue.h"
 #include "support/workers.h"
@@ -23,6 +24,10 @@ constexpr size_t kWorkBetweenSharing = 2048;
 
 // From this size on, it pays to know whether a pointer only names a member of a block's objects.
 constexpr size_t kLargeBlock = 4096;
+
+// The pointers of this many objects or fewer are landmarks, until a thread has enough of those.
+constexpr size_t kFewObjects = 16;
+constexpr size_t kMostLandmarks = 1024;
 
 struct Task {
   Objects objects;
@@ -107,6 +112,8 @@ class Walker {
     append(graph.blocks.fixed, found_.blocks.fixed);
     append(graph.unfollowed, found_.unfollowed);
     append(graph.host_state, found_.host_state);
+    append(graph.landmarks, found_.landmarks);
+    graph.fingerprint = graph.fingerprint.value_or(0) + fingerprint_;
   }
 
  private:
@@ -142,7 +149,16 @@ class Walker {
       objects.count = taken;
     }
     work_done_ += objects.count * work_each;
+    if (objects.count <= kFewObjects) note_landmarks(objects);
     scan(objects);
+  }
+
+  void note_landmarks(const Objects& objects) {
+    for (size_t i = 0; i < objects.count && found_.landmarks.size() < kMostLandmarks; ++i) {
+      for (const Link& link : objects.type->links) {
+        if (link.target) found_.landmarks.push_back(read_slot(objects.at(i) + link.offset));
+      }
+    }
   }
 
   void scan(const Objects& objects) {
@@ -153,7 +169,7 @@ class Walker {
       for (const Link& link : links) {
         const Address slot = object + link.offset;
         if (link.kind == Link::Kind::kPointer && follow_quickly(read_slot(slot), *link.target)) {
-          slots_.add(slot);
+          add_slot(slot);
         } else {
           visit(slot, link);
         }
@@ -187,7 +203,7 @@ class Walker {
       if (heap::find(pointer).contains(counts)) found_.host_state.push_back(counts);
     } else if (link.kind == Link::Kind::kVectorCursor) {
       // The vector's first pointer has the block, and has just been visited.
-      if (last_vector_ == slot - link.extra) slots_.add(slot);
+      if (last_vector_ == slot - link.extra) add_slot(slot);
     } else if (pointer == 0 && link.kind != Link::Kind::kHandle) {
       note_link(slot, link);
     } else if (const std::optional<Target> target = resolver_.follow(slot, link)) {
@@ -201,8 +217,13 @@ class Walker {
     }
   }
 
-  void note_link(Address slot, const Link& link) {
+  void add_slot(Address slot) {
     slots_.add(slot);
+    fingerprint_ += fingerprint(slot, read_slot(slot));
+  }
+
+  void note_link(Address slot, const Link& link) {
+    add_slot(slot);
     if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
   }
 
@@ -213,6 +234,7 @@ class Walker {
   MarkBatch slots_{marker_, kSlots};
   std::vector<Task> own_tasks_;
   std::array<Recent, 64> recent_;
+  uint64_t fingerprint_ = 0;
   Address last_vector_ = 0;
   size_t work_done_ = 0;
   size_t next_sharing_ = kWorkBetweenSharing;
@@ -241,6 +263,7 @@ void walk_on_all_threads(Shared& shared, const Resolver& resolver, Graph& graph)
 
 Graph complete_walk(Shared& shared, const Resolver& resolver, Walker& first_walker) {
   Graph graph;
+  if (!shared.root_block.empty()) graph.landmarks.push_back(shared.root_block.start);
   const bool is_over = first_walker.work(kWorkBeforeThreads);
   first_walker.finish(graph);
   if (!is_over) walk_on_all_threads(shared, resolver, graph);
@@ -248,6 +271,7 @@ Graph complete_walk(Shared& shared, const Resolver& resolver, Walker& first_walk
   graph.blocks.heap = shared.marks.take(kBlocks);
   graph.slots = shared.marks.take(kSlots);
   std::ranges::sort(graph.blocks.fixed);
+  std::ranges::sort(graph.landmarks);
   normalise(graph.host_state);
   // Where two types disagree about a slot, the one that could follow it is right.
   std::erase_if(graph.unfollowed, [&](Unfollowed each) { return graph.slots.contains(each.slot); });

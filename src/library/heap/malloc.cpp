@@ -20,16 +20,16 @@ struct Next;
 
 template <const char* Name, typename Result, typename... Arguments>
 struct Next<Name, Result(Arguments...)> {
-  using Function = Result (*)(Arguments...);
+  using Function = Result (*)(Arguments...) noexcept;
 
   static Function find() { return reinterpret_cast<Function>(dlsym(RTLD_NEXT, Name)); }
 
-  static Result find_and_call(Arguments... arguments) {
+  static Result find_and_call(Arguments... arguments) noexcept {
     function = find();
     return call(arguments...);
   }
 
-  static Result call(Arguments... arguments) {
+  static Result call(Arguments... arguments) noexcept {
     return function.load(std::memory_order_relaxed)(arguments...);
   }
 
@@ -81,7 +81,14 @@ void* reallocate(void* old_block, size_t size) {
 thread_local bool keeps_freed_memory = false;
 NextFree::Function real_free = nullptr;
 
-void free_unless_kept(void* block) {
+[[gnu::noinline]] void free_watched(void* block) noexcept {
+  const Address start = address_of(block);
+  report_freed({start, start + size_at(start)});
+  region_of(start)->byte(start) = kNoBlock;
+  NextFree::call(block);
+}
+
+void free_unless_kept(void* block) noexcept {
   if (!keeps_freed_memory) real_free(block);
 }
 
@@ -121,7 +128,8 @@ void* malloc(size_t size) noexcept {
 }
 
 void free(void* block) noexcept {
-  forget(block);
+  if (!forget_unless_watched(block)) [[unlikely]]
+    return free_watched(block);
   NextFree::call(block);
 }
 

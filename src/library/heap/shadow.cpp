@@ -84,7 +84,7 @@ Range find_large(unsigned level, Address address) {
 
 }  // namespace
 
-void* record_any(void* block, size_t size) {
+void* record_any(void* block, size_t size) noexcept {
   if (!block) return block;
   const Address start = address_of(block);
   Region* region = region_of(start) ? region_of(start) : make_region(start);

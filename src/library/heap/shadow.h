@@ -70,35 +70,33 @@ inline size_t size_at(Address start) {
   return region->large_entry(code - kLargeBlock, start).size;
 }
 
-// The slow paths of the two functions below.
-void* record_any(void* block, size_t size);
+// Takes any block, null too. Returns the block.
+void* record_any(void* block, size_t size) noexcept;
+
 void report_freed(Range block);
+
+// The two functions below are most of the cost of tracking. Their usual paths take no jump.
 
 inline void* record(void* block, size_t size) {
   const Address start = address_of(block);
   Region* region = region_of(start);
-  if (!region || size >= kSmallestLarge) [[unlikely]] {
-    return record_any(block, size);
-  }
-  if (size <= kLargestSmall) {
+  if (region && size <= kLargestSmall) [[likely]] {
     region->byte(start) = static_cast<uint8_t>(size + 1);
-  } else {
-    region->medium_size(start) = static_cast<uint16_t>(size);
-    region->byte(start) = kMediumBlock;
+    return block;
   }
+  if (!region || size >= kSmallestLarge) return record_any(block, size);
+  region->medium_size(start) = static_cast<uint16_t>(size);
+  region->byte(start) = kMediumBlock;
   return block;
 }
 
-inline void forget(void* block) {
+inline bool forget_unless_watched(void* block) {
   const Address start = address_of(block);
-  Region* region = region_of(start);
-  if (!region) [[unlikely]] {
-    return;
+  if (Region* region = region_of(start)) [[likely]] {
+    if (region->byte(start) & kWatched) return false;
+    region->byte(start) = kNoBlock;
   }
-  if (region->byte(start) & kWatched) [[unlikely]] {
-    report_freed({start, start + size_at(start)});
-  }
-  region->byte(start) = kNoBlock;
+  return true;
 }
 
 }  // namespace ferry::heap

@@ -10,15 +10,15 @@ AddressSet slots_in(const BlockSet& blocks, const AddressSet& slots) {
 
 }  // namespace
 
-void Mirror::hold(const Graph& graph, Address root, const BlockSet& outdated) {
+void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
   const AddressSet new_slots = slots_.uncounted(graph.slots);
-  const BlockSet sent = residents_.hold(graph.blocks, root) | outdated;
+  const BlockSet sent = residents_.hold(graph.blocks, graph.landmarks) | outdated;
   slots_.add(graph.slots);
   try {
     const BlockSet borrowed = graph.blocks - residents_.without_borrowed(graph.blocks);
     attached_by_program_ = attached_by_program_ | mover_.attached(slots_in(borrowed, new_slots));
     mover_.send(sent);
-    mover_.send(bytes_of(slots_in(graph.blocks - sent, new_slots)));
+    mover_.send(Fields(slots_in(graph.blocks - sent, new_slots)));
   } catch (...) {
     release(graph, false);
     throw;
@@ -35,7 +35,7 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   attached_by_program_ = attached_by_program_ - loose_slots;
   try {
     // Now that the slots are not counted, they are sent as the host has them.
-    mover_.send(bytes_of(detached));
+    mover_.send(Fields(detached));
   } catch (...) {
     residents_.release(graph.blocks, false);
     throw;

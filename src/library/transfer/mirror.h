@@ -21,7 +21,7 @@ class Mirror {
 
   // Sends the blocks that are new to the device, and attaches the new slots of the others.
   // `outdated` blocks are sent even if they are there. A failure leaves the graph unheld.
-  void hold(const Graph& graph, Address root, const BlockSet& outdated = {});
+  void hold(const Graph& graph, const BlockSet& outdated = {});
 
   // Detaches and unmaps what no other graph holds. bring_back concerns borrowed blocks only.
   void release(const Graph& graph, bool bring_back);

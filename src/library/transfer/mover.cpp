@@ -10,24 +10,58 @@ Range slot_starts(Range range) {
   return {range.start, range.end - std::min(range.size(), kPointerSize - 1)};
 }
 
+class Packer {
+ public:
+  Packer(const AddressMap& map, const AddressCounts& slots)
+      : to_device_(map, Translator::To::kDevice), slots_(slots) {}
+
+  void operator()(Range host, std::byte* buffer) {
+    std::memcpy(buffer, bytes_at(host.start), host.size());
+    slots_.for_each(slot_starts(host), [&](Address slot) {
+      std::byte* copy = buffer + (slot - host.start);
+      write_slot(copy, to_device_(read_slot(copy)));
+    });
+  }
+
+ private:
+  Translator to_device_;
+  const AddressCounts& slots_;
+};
+
+void translate_for_host(const AddressMap& map, const AddressCounts& slots, Range host,
+                        std::byte* buffer, std::span<const Range> freed) {
+  Translator to_host(map, Translator::To::kHost);
+  slots.for_each(slot_starts(host), [&](Address slot) {
+    std::byte* copy = buffer + (slot - host.start);
+    const Address value = read_slot(copy);
+    const bool dangles = !freed.empty() && any_contains(freed, value);
+    write_slot(copy, dangles ? read_slot(slot) : to_host(value));
+  });
+}
+
 }  // namespace
 
-void Mover::send(std::vector<Piece> pieces) const {
-  stream_to_device(device_, std::move(pieces), splits_pointer(),
-                   [&](Range host, std::byte* buffer) {
-                     std::memcpy(buffer, bytes_at(host.start), host.size());
-                     Translator to_device(residents_.map(), Translator::To::kDevice);
-                     slots_.for_each(slot_starts(host), [&](Address slot) {
-                       std::byte* copy = buffer + (slot - host.start);
-                       write_slot(copy, to_device(read_slot(copy)));
-                     });
-                   });
+void Mover::send(const BlockSet& blocks) const {
+  const auto pack = [&](Range host, std::byte* buffer) {
+    Packer(residents_.map(), slots_)(host, buffer);
+  };
+  stream_to_device(device_, residents_.pieces(blocks), splits_pointer(), pack);
+}
+
+void Mover::send(const Fields& fields) const {
+  const auto pack = [&](Range host, std::byte* buffer) {
+    Packer packer(residents_.map(), slots_);
+    fields.for_each(host, [&](Range field) { packer(field, buffer + (field.start - host.start)); });
+  };
+  std::vector<Piece> pieces = residents_.pieces(fields.cover());
+  for (Piece& piece : pieces) piece.has_holes = !fields.is_dense();
+  stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
 }
 
 void Mover::receive(BlockSet blocks, std::span<const Range> freed) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
   const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(host, buffer, freed);
+    translate_for_host(residents_.map(), slots_, host, buffer, freed);
     const auto copy = [&](Range block) {
       const Address start = std::max(block.start, host.start);
       const Address end = std::min(block.end, host.end);
@@ -41,12 +75,14 @@ void Mover::receive(BlockSet blocks, std::span<const Range> freed) const {
   stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), unpack);
 }
 
-void Mover::receive(std::span<const Range> ranges, std::span<const Range> freed) const {
+void Mover::receive(const Fields& fields, std::span<const Range> freed) const {
   const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(host, buffer, freed);
-    std::memcpy(bytes_at(host.start), buffer, host.size());
+    translate_for_host(residents_.map(), slots_, host, buffer, freed);
+    fields.for_each(host, [&](Range field) {
+      std::memcpy(bytes_at(field.start), buffer + (field.start - host.start), field.size());
+    });
   };
-  stream_from_device(device_, residents_.pieces(ranges), splits_pointer(), unpack);
+  stream_from_device(device_, residents_.pieces(fields.cover()), splits_pointer(), unpack);
 }
 
 AddressSet Mover::attached(const AddressSet& slots) const {
@@ -60,18 +96,8 @@ AddressSet Mover::attached(const AddressSet& slots) const {
       if (on_device != 0 && on_device == to_device(read_slot(slot))) found.push_back(slot);
     });
   };
-  stream_from_device(device_, residents_.pieces(bytes_of(slots)), splits_pointer(), examine);
+  stream_from_device(device_, residents_.pieces(Fields(slots).cover()), splits_pointer(), examine);
   return AddressSet::of(std::move(found));
-}
-
-void Mover::translate_for_host(Range host, std::byte* buffer, std::span<const Range> freed) const {
-  Translator to_host(residents_.map(), Translator::To::kHost);
-  slots_.for_each(slot_starts(host), [&](Address slot) {
-    std::byte* copy = buffer + (slot - host.start);
-    const Address value = read_slot(copy);
-    const bool dangles = !freed.empty() && any_contains(freed, value);
-    write_slot(copy, dangles ? read_slot(slot) : to_host(value));
-  });
 }
 
 CutTest Mover::splits_pointer() const {
@@ -80,13 +106,6 @@ CutTest Mover::splits_pointer() const {
     slots_.for_each({cut - kPointerSize + 1, cut}, [&](Address) { found = true; });
     return found;
   };
-}
-
-std::vector<Range> bytes_of(const AddressSet& slots) {
-  std::vector<Range> ranges;
-  slots.for_each(kEverywhere, [&](Address slot) { ranges.push_back({slot, slot + kPointerSize}); });
-  normalise(ranges);
-  return ranges;
 }
 
 }  // namespace ferry

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "graph/fields.h"
 #include "graph/graph.h"
 #include "support/address_counts.h"
 #include "transfer/residents.h"
@@ -16,28 +17,23 @@ class Mover {
   Mover(Device& device, const Residents& residents, const AddressCounts& slots)
       : device_(device), residents_(residents), slots_(slots) {}
 
-  void send(const BlockSet& blocks) const { send(residents_.pieces(blocks)); }
-  void send(std::span<const Range> ranges) const { send(residents_.pieces(ranges)); }
+  void send(const BlockSet& blocks) const;
+  void send(const Fields& fields) const;
 
-  // These write nothing but the blocks or the ranges, and no constant. A slot that leads into
+  // These write nothing but the blocks or the fields, and no constant. A slot that leads into
   // `freed`, a sorted list of device ranges, keeps its host value.
   void receive(BlockSet blocks, std::span<const Range> freed) const;
-  void receive(std::span<const Range> ranges, std::span<const Range> freed) const;
+  void receive(const Fields& fields, std::span<const Range> freed) const;
 
   // Those of the slots whose device copy already holds the device's address of their target.
   AddressSet attached(const AddressSet& slots) const;
 
  private:
-  void send(std::vector<Piece> pieces) const;
-  void translate_for_host(Range host, std::byte* buffer, std::span<const Range> freed) const;
   CutTest splits_pointer() const;
 
   Device& device_;
   const Residents& residents_;
   const AddressCounts& slots_;
 };
-
-// The bytes of the slots, sorted.
-std::vector<Range> bytes_of(const AddressSet& slots);
 
 }  // namespace ferry

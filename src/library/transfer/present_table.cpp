@@ -1,5 +1,6 @@
 #include "transfer/present_table.h"
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <optional>
@@ -13,31 +14,49 @@ constexpr size_t kRoomForABlock = 40;
 // Standard entries are made while the table is shorter than this.
 constexpr size_t kShortTable = 128;
 
-void warn_of_too_many(size_t runs) {
+// An entry costs a hundred times more than sending a small block, so there is a limit to them.
+constexpr size_t kMostRuns = 65536;
+constexpr size_t kLongRun = 4096;
+
+void warn_of_too_many() {
   static std::once_flag once;
-  std::call_once(once, [&] {
+  std::call_once(once, [] {
     std::fprintf(stderr,
-                 "ferry: warning: the graph lies in %zu separate runs of memory. All are on the "
-                 "device for kernels to reach, but only the %zu largest are in the runtime's "
-                 "present table. Update the others with libferry, not with directives.\n",
-                 runs, kMostRuns);
+                 "ferry: warning: the graph lies in more than %zu separate runs of memory. Kernels "
+                 "can reach all of it, but small blocks that hang from long arrays are not in the "
+                 "runtime's present table. Update those with libferry, not with directives.\n",
+                 kMostRuns);
   });
 }
 
-// Returns the largest runs, the largest first.
-std::vector<Range> most_important(const std::vector<Range>& runs, Address root) {
-  std::vector<Range> chosen(std::min(runs.size(), kMostRuns));
-  const auto weight = [&](Range run) { return run.contains(root) ? SIZE_MAX : run.size(); };
-  std::ranges::partial_sort_copy(runs, chosen, std::greater<>{}, weight, weight);
-  return chosen;
+std::vector<Range> runs_to_enter(const BlockSet& blocks, std::span<const Address> barriers,
+                                 std::span<const Address> landmarks) {
+  Joining joining{.widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
+  // Gives up early on millions of runs. Each is asked about twice at most.
+  std::atomic<size_t> asked = 0;
+  joining.is_wanted = [&](Range) { return asked <= 2 * kMostRuns && ++asked <= 2 * kMostRuns; };
+  std::vector<Range> runs = blocks.ranges(joining);
+  if (asked <= 2 * kMostRuns && runs.size() <= kMostRuns) return runs;
+
+  warn_of_too_many();
+  joining.is_wanted = [&](Range run) {
+    if (run.size() >= kLongRun) return true;
+    const auto landmark = std::ranges::lower_bound(landmarks, run.start);
+    return landmark != landmarks.end() && *landmark < run.end;
+  };
+  return blocks.ranges(joining);
 }
 
 }  // namespace
 
-void PresentTable::enter(const BlockSet& blocks, std::span<const Address> barriers, Address root) {
-  const Joining into_runs{
-      .widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
-  enter_runs(blocks.ranges(into_runs), root);
+void PresentTable::enter(const BlockSet& blocks, std::span<const Address> barriers,
+                         std::span<const Address> landmarks) {
+  for (const Range run : runs_to_enter(blocks, barriers, landmarks)) {
+    const bool is_short = runs_.size() < kShortTable;
+    const Device::Entry entry = is_short ? Device::Entry::kStandard : device_.quickest_entry();
+    device_.map(run, map_.at_host(run.start)->to_device(run.start), entry);
+    runs_.emplace_hint(runs_.end(), run.start, Run{run.end, entry});
+  }
 }
 
 void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held) {
@@ -68,17 +87,7 @@ void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held)
   for (const Range range : split_runs) barriers.push_back(range.start);
   for (const Range range : ranges) barriers.push_back(range.start);
   std::ranges::sort(barriers);
-  enter(staying, barriers, 0);
-}
-
-void PresentTable::enter_runs(const std::vector<Range>& runs, Address root) {
-  if (runs.size() > kMostRuns) warn_of_too_many(runs.size());
-  for (const Range run : most_important(runs, root)) {
-    const auto entry =
-        runs_.size() < kShortTable ? Device::Entry::kStandard : device_.quickest_entry();
-    device_.map(run, map_.at_host(run.start)->to_device(run.start), entry);
-    runs_.emplace(run.start, Run{run.end, entry});
-  }
+  enter(staying, barriers, {});
 }
 
 }  // namespace ferry

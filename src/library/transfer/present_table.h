@@ -12,15 +12,14 @@
 
 namespace ferry {
 
-// One call enters no more runs than this. An entry costs far more than sending a small block.
-inline constexpr size_t kMostRuns = 16384;
-
 class PresentTable {
  public:
   PresentTable(Device& device, const AddressMap& map) : device_(device), map_(map) {}
 
-  // No run reaches across a barrier. The root's run is entered whatever its size.
-  void enter(const BlockSet& blocks, std::span<const Address> barriers, Address root);
+  // No run reaches across a barrier. Of too many runs, only the long ones are entered, and those
+  // with a landmark.
+  void enter(const BlockSet& blocks, std::span<const Address> barriers,
+             std::span<const Address> landmarks);
 
   // Takes out the runs that overlap these ranges, and enters anew those of their blocks that stay.
   void leave(std::span<const Range> ranges, const BlockCounts& held);
@@ -30,8 +29,6 @@ class PresentTable {
     Address end;
     Device::Entry entry;
   };
-
-  void enter_runs(const std::vector<Range>& runs, Address root);
 
   Device& device_;
   const AddressMap& map_;

@@ -43,7 +43,7 @@ Residents::Residents(Device& device) : device_(device), table_(device, map_) {
   ++devices_in_use;
 }
 
-BlockSet Residents::hold(const BlockSet& blocks, Address root) {
+BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landmarks) {
   const BlockSet arriving = counts_.unheld(blocks);
   std::vector<Range> ranges = join(arriving);
   std::vector<Address> barriers = others_among(arriving, ranges);
@@ -65,9 +65,10 @@ BlockSet Residents::hold(const BlockSet& blocks, Address root) {
   }
   borrowed_ = borrowed_ | borrowed_blocks;
   counts_.add(blocks);
+  last_cover_ = {placed, std::move(ranges)};
   for_each_heap_block(arriving, heap::watch);
   try {
-    table_.enter(placed, barriers, root);
+    table_.enter(placed, barriers, landmarks);
   } catch (...) {
     release(blocks, false);
     throw;
@@ -76,13 +77,11 @@ BlockSet Residents::hold(const BlockSet& blocks, Address root) {
 }
 
 void Residents::release(const BlockSet& blocks, bool bring_back) {
+  const BlockSet leaving = counts_.held_once(blocks);
+  const std::vector<Range> ranges = cover(leaving);
   counts_.subtract(blocks);
-  const BlockSet leaving = counts_.unheld(blocks);
   // A block has one flag for all devices.
   if (devices_in_use == 1) for_each_heap_block(leaving, heap::unwatch);
-  std::vector<Range> ranges = join(leaving);
-  const std::vector<Address> staying = others_among(leaving, ranges);
-  if (!staying.empty()) ranges = join(leaving, staying);
   vacate(ranges, bring_back);
 }
 
@@ -97,6 +96,13 @@ BlockSet Residents::without_borrowed(const BlockSet& blocks) const {
 }
 
 std::vector<Piece> Residents::pieces(const BlockSet& blocks) const {
+  return pieces(cover(blocks));
+}
+
+// Ranges that each lie in one segment, and take in no other held block.
+std::vector<Range> Residents::cover(const BlockSet& blocks) const {
+  if (blocks.empty()) return {};
+  if (blocks == last_cover_.blocks) return last_cover_.ranges;
   std::vector<Range> ranges = join(blocks);
   std::vector<Address> barriers = others_among(blocks, ranges);
   for (const Range range : ranges) {
@@ -105,7 +111,8 @@ std::vector<Piece> Residents::pieces(const BlockSet& blocks) const {
     });
   }
   std::ranges::sort(barriers);
-  return pieces(barriers.empty() ? ranges : join(blocks, barriers));
+  last_cover_ = {blocks, barriers.empty() ? std::move(ranges) : join(blocks, barriers)};
+  return last_cover_.ranges;
 }
 
 std::vector<Piece> Residents::pieces(std::span<const Range> ranges) const {
@@ -165,6 +172,7 @@ void Residents::place(const BlockSet& blocks, std::span<const Range> ranges) {
 }
 
 void Residents::vacate(std::span<const Range> ranges, bool bring_back) {
+  last_cover_ = {};
   borrowed_ = borrowed_ - counts_.unheld(borrowed_);
   table_.leave(ranges, counts_);
   const AddressMap::FirstBlock first_block = first_held();

@@ -21,7 +21,7 @@ class Residents {
 
   // Adds a reference to each block. Returns those that got device memory, which holds nothing yet.
   // A failure changes nothing.
-  BlockSet hold(const BlockSet& blocks, Address root);
+  BlockSet hold(const BlockSet& blocks, std::span<const Address> landmarks);
 
   // Drops a reference from each. bring_back is for the runtime, should it unmap a borrowed block.
   void release(const BlockSet& blocks, bool bring_back);
@@ -38,6 +38,7 @@ class Residents {
 
  private:
   std::vector<Address> others_among(const BlockSet& blocks, std::span<const Range> ranges) const;
+  std::vector<Range> cover(const BlockSet& blocks) const;
   void place(const BlockSet& blocks, std::span<const Range> ranges);
   void vacate(std::span<const Range> ranges, bool bring_back);
   AddressMap::FirstBlock first_held() const;
@@ -47,6 +48,13 @@ class Residents {
   BlockSet borrowed_;
   AddressMap map_;
   PresentTable table_;
+
+  // The same blocks tend to move again and again. This holds until any come or go.
+  struct Cover {
+    BlockSet blocks;
+    std::vector<Range> ranges;
+  };
+  mutable Cover last_cover_;
 };
 
 }  // namespace ferry

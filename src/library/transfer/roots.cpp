@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "graph/fingerprint.h"
 #include "graph/members.h"
 #include "graph/walk.h"
 #include "support/error.h"
@@ -29,7 +30,7 @@ void Roots::copyin(const Resolver& resolver, const Root& root) {
     return;
   }
   Mapping mapping{root, reconciled(walk(resolver, root.target))};
-  mirror_.hold(mapping.graph, root.address);
+  mirror_.hold(mapping.graph);
   mappings_.emplace(root.address, std::move(mapping));
 }
 
@@ -52,21 +53,27 @@ void Roots::release(Address root, const Type* type, bool bring_back) {
 
 void Roots::update_device(const Resolver& resolver, const Root& root, const char* members) {
   const std::vector<Mapping*> holders = holders_of(root);
-  const std::vector<Objects> named = mapped_members(resolver, root, members);
-  Graph part = reconciled(walk_part(resolver, root, members, named));
-  const BlockSet outdated = part.blocks;
-
   if (!members && find(root.address, root.type()) != mappings_.end()) {
-    replace(resolver, *holders.front(), std::move(part), outdated);
-    holders.front()->freed_on_device.clear();
-    return;
+    return update_whole(resolver, root, *holders.front());
   }
+  const std::vector<Objects> named = mapped_members(resolver, root, members);
+  const Graph part = reconciled(walk_part(resolver, root, members, named));
   // The rest of the device's graph may still lead to the old blocks, so all of them stay.
   for (Mapping* holder : holders) {
     replace(resolver, *holder, holder->graph.with(part),
-            holder == holders.front() ? outdated : BlockSet{});
+            holder == holders.front() ? part.blocks : BlockSet{});
   }
-  mirror_.mover().send(bytes_of(named));
+  mirror_.mover().send(Fields(named));
+}
+
+void Roots::update_whole(const Resolver& resolver, const Root& root, Mapping& mapping) {
+  if (has_same_links(mapping.graph, resolver)) return mirror_.mover().send(mapping.graph.blocks);
+  Graph graph = reconciled(walk(resolver, root.target));
+  // Equal pages become the old ones, which the counts share.
+  graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
+  const BlockSet outdated = graph.blocks;
+  replace(resolver, mapping, std::move(graph), outdated);
+  mapping.freed_on_device.clear();
 }
 
 void Roots::update_host(const Resolver& resolver, const Root& root, const char* members) {
@@ -77,7 +84,7 @@ void Roots::update_host(const Resolver& resolver, const Root& root, const char* 
   const std::vector<Objects> named = mapped_members(resolver, root, members);
   std::vector<Objects> writable = named;
   std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
-  receive(holder, {}, bytes_of(writable));
+  receive(holder, {}, Fields(writable));
 
   // What comes back may hold links that a kernel changed, and those may lead to more.
   BlockSet received;
@@ -159,11 +166,12 @@ void Roots::replace(const Resolver& resolver, Mapping& mapping, Graph graph,
   if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
     mirror_.mover().send(outdated);
     // The old sets stay, since the counts share their pages.
-    mapping.graph.unfollowed = std::move(graph.unfollowed);
-    mapping.graph.host_state = std::move(graph.host_state);
+    graph.blocks = std::move(mapping.graph.blocks);
+    graph.slots = std::move(mapping.graph.slots);
+    mapping.graph = std::move(graph);
     return;
   }
-  mirror_.hold(graph, mapping.root.address, outdated);
+  mirror_.hold(graph, outdated);
   mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
   share_changes(resolver, mapping);
 }
@@ -176,15 +184,15 @@ void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
     Graph grown =
         other.graph.with({.blocks = reached.blocks - (reached.blocks - changed.graph.blocks),
                           .slots = reached.slots & changed.graph.slots});
-    mirror_.hold(grown, address);
+    mirror_.hold(grown);
     mirror_.release(std::exchange(other.graph, std::move(grown)), false);
   }
 }
 
-void Roots::receive(Mapping& holder, const BlockSet& blocks, std::span<const Range> ranges) {
+void Roots::receive(Mapping& holder, const BlockSet& blocks, const Fields& fields) {
   HostValues host_values(holder.graph);
   mirror_.mover().receive(blocks, holder.freed_on_device);
-  mirror_.mover().receive(ranges, holder.freed_on_device);
+  mirror_.mover().receive(fields, holder.freed_on_device);
   host_values.restore(mirror_.residents().map(), holder.freed_on_device);
 }
 

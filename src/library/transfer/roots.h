@@ -41,8 +41,9 @@ class Roots {
                                       const char* members) const;
   Graph reconciled(Graph graph) const;
   void replace(const Resolver& resolver, Mapping& mapping, Graph graph, const BlockSet& outdated);
+  void update_whole(const Resolver& resolver, const Root& root, Mapping& mapping);
   void share_changes(const Resolver& resolver, const Mapping& changed);
-  void receive(Mapping& holder, const BlockSet& blocks, std::span<const Range> ranges);
+  void receive(Mapping& holder, const BlockSet& blocks, const Fields& fields);
 
   const BlockCounts& counts() const { return mirror_.residents().counts(); }
 

@@ -58,7 +58,7 @@ class Plan {
         for (size_t tries = 1; tries < kPointerSize && splits_pointer(cut); ++tries) --cut;
       }
       const Address start = piece.device + (host - piece.host.start);
-      chunks_.push_back({{start, start + (cut - host)}, index});
+      chunks_.push_back({{start, start + (cut - host)}, index, piece.has_holes});
       host = cut;
     }
   }
@@ -71,7 +71,7 @@ class Plan {
       return false;
     }
     chunk.device.end = piece.device_end();
-    chunk.has_holes |= gap > previous.padding;
+    chunk.has_holes |= piece.has_holes || gap > previous.padding;
     return true;
   }
 

@@ -16,6 +16,7 @@ struct Piece {
   Address device = 0;
   size_t padding = 0;                // device bytes after it that may be overwritten
   const void* allocation = nullptr;  // no copy spans two; null for one that has no neighbours
+  bool has_holes = false;            // bytes that packing leaves alone
 
   Address device_end() const { return device + host.size(); }
 };

@@ -1,0 +1,101 @@
+#!/usr/bin/env python3
+"""Runs libferry's benchmark programs and prints each figure beside its baseline and target."""
+
+import argparse
+import statistics
+import subprocess
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+Figures = dict[str, float]
+
+# Two buffers of 1 MiB for each of 16 threads; fewer threads pin less.
+PINNED_RING_MB = 32 * 2**20 / 1e6
+
+
+@dataclass
+class Row:
+    title: str
+    measured: float
+    baseline_title: str
+    baseline: float
+    target: str = ""
+    unit: str = "ms"
+
+    def __str__(self) -> str:
+        ratio = self.measured / self.baseline
+        verdict = f"{ratio:.2f}" if ratio > 0.01 else f"1/{1 / ratio:.0f}"
+        return (f"| {self.title} | {self.measured:.1f} {self.unit} | {self.baseline_title} "
+                f"| {self.baseline:.1f} {self.unit} | {verdict} | {self.target} |")
+
+
+def measure(command: list[str], processes: int) -> Figures:
+    """Returns the median of each figure, over all its repeats in all the processes."""
+    samples: dict[str, list[float]] = defaultdict(list)
+    for _ in range(processes):
+        output = subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
+        for name, value in map(str.split, output.splitlines()):
+            samples[name].append(float(value))
+    return {name: statistics.median(values) for name, values in samples.items()}
+
+
+def mesh_rows(mesh: Figures, fragmented: Figures) -> list[Row]:
+    flat_in = ("flat `acc_copyin`", mesh["flat_copyin"])
+    rows = [
+        Row("first `ferry_copyin`", mesh["first_copyin"], *flat_in, "1.25"),
+        Row("later `ferry_copyin`", mesh["later_copyin"], *flat_in),
+        Row("`ferry_update_device`", mesh["update_device"], *flat_in, "0.6"),
+        Row("`ferry_copyout`", mesh["copyout"], "flat `acc_copyout`", mesh["flat_copyout"], "1.5"),
+        Row("one member to the device", mesh["update_device_member"], *flat_in),
+        Row("one member to the host", mesh["update_host_member"], *flat_in),
+        Row("first `ferry_copyin`, fragmented heap", fragmented["first_copyin"],
+            "dense heap", mesh["first_copyin"]),
+    ]
+    if "bus_to_device" in mesh:
+        rows.append(Row("`ferry_update_device`", mesh["update_device"],
+                        "the bus, from pinned memory", mesh["bus_to_device"]))
+        rows.append(Row("`ferry_copyout`", mesh["copyout"],
+                        "the bus, to pinned memory", mesh["bus_to_host"]))
+    return rows
+
+
+def transfer_rows(program: str, processes: int) -> list[Row]:
+    def scenario(name: str, times: int = processes) -> Figures:
+        return measure([program, name], times)
+
+    rows = mesh_rows(scenario("mesh"), scenario("fragmented"))
+    array, by_hand, memory = scenario("array"), scenario("by-hand", 1), scenario("memory")
+    flat = ("`acc_copyin`", array["flat_copyin"])
+    return rows + [
+        Row("first `ferry_copyin`, 100,000 cells", by_hand["first_copyin"],
+            "by hand", by_hand["by_hand"], "1/500"),
+        Row("flat array, first call", array["first_copyin"], *flat, "0.5"),
+        Row("flat array, later calls", array["later_copyin"], *flat, "0.5"),
+        Row("extra host memory, less the pinned ring", memory["extra_mb"] - PINNED_RING_MB,
+            "payload", memory["payload_mb"], "0.1", "MB"),
+    ]
+
+
+def tracking_rows(program: str, processes: int) -> list[Row]:
+    figures = measure([program], processes)
+    loops = {"one": "one block", "mixed": "1,000 of mixed sizes", "many": "2 million blocks"}
+    return [Row(f"malloc and free, {title}", figures[f"{loop}_ferry"],
+                "glibc", figures[f"{loop}_glibc"], "1.3") for loop, title in loops.items()]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds the programs transfer and tracking")
+    parser.add_argument("--processes", type=int, default=5, help="runs of each scenario")
+    options = parser.parse_args()
+    folder = options.folder.resolve()
+    rows = transfer_rows(str(folder / "transfer"), options.processes)
+    rows += tracking_rows(str(folder / "tracking"), 1)
+    print("| | libferry | baseline | | ratio | target |\n|---|--:|---|--:|--:|--:|")
+    for row in rows:
+        print(row)
+
+
+if __name__ == "__main__":
+    main()

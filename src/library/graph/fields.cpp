@@ -1,0 +1,46 @@
+#include "graph/fields.h"
+
+#include "graph/graph.h"
+
+namespace ferry {
+namespace {
+
+// Fields further apart than this are covered one by one.
+constexpr size_t kWidestStride = 16384;
+
+}  // namespace
+
+Fields::Fields(std::span<const Objects> members) {
+  for (const Objects& each : members) add(each.first, each.count, each.type->size, each.stride);
+  index();
+}
+
+Fields::Fields(const AddressSet& slots) {
+  slots.for_each(kEverywhere, [&](Address slot) { add(slot, 1, kPointerSize, kPointerSize); });
+  index();
+}
+
+void Fields::add(Address first, size_t count, size_t size, size_t stride) {
+  if (count == 0 || size == 0) return;
+  const Range extent{first, first + (count - 1) * stride + size};
+  if (count == 1 || stride == size) {
+    rows_.push_back({extent, extent.size(), extent.size()});
+  } else if (stride <= kWidestStride) {
+    rows_.push_back({extent, size, stride});
+    is_dense_ = false;
+  } else {
+    for (size_t i = 0; i < count; ++i) add(first + i * stride, 1, size, size);
+  }
+}
+
+void Fields::index() {
+  if (!std::ranges::is_sorted(rows_, {}, &Row::extent)) std::ranges::sort(rows_, {}, &Row::extent);
+  Address reach = 0;
+  for (Row& row : rows_) {
+    reach = row.reach = std::max(reach, row.extent.end);
+    cover_.push_back(row.extent);
+  }
+  normalise(cover_);
+}
+
+}  // namespace ferry
