@@ -9,3 +9,4 @@ endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 ferry_add_lit_suite(run)
+add_subdirectory(library)

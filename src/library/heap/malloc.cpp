@@ -55,6 +55,22 @@ size_t padded(size_t size) {
   return std::max(size, kAlignment);
 }
 
+void* malloc_padded(size_t size) noexcept {
+  return NextMalloc::call(padded(size));
+}
+
+// malloc is called most, so it pads only for an allocator that does not, as glibc does.
+void* choose_malloc(size_t size) noexcept;
+constinit std::atomic<NextMalloc::Function> chosen_malloc = choose_malloc;
+
+void* choose_malloc(size_t size) noexcept {
+  void* probe = NextMalloc::call(1);
+  const bool pads_itself = malloc_usable_size(probe) >= kAlignment;
+  NextFree::call(probe);
+  chosen_malloc = pads_itself ? NextMalloc::find() : malloc_padded;
+  return malloc_padded(size);
+}
+
 void* allocate_aligned(size_t alignment, size_t size) {
   return record_any(NextMemalign::call(std::max(alignment, kAlignment), padded(size)), size);
 }
@@ -124,7 +140,7 @@ using namespace ferry::heap;
 extern "C" {
 
 void* malloc(size_t size) noexcept {
-  return record(NextMalloc::call(padded(size)), size);
+  return record(chosen_malloc.load(std::memory_order_relaxed)(size), size);
 }
 
 void free(void* block) noexcept {

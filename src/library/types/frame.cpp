@@ -42,9 +42,13 @@ std::optional<Place> read_place(Dwarf_Die entry, unsigned attribute, Dwarf_Addr 
   Dwarf_Op* step = nullptr;
   size_t steps = 0;
   if (!dwarf_attr(&entry, attribute, &location) ||
-      dwarf_getlocation_addr(&location, code, &step, &steps, 1) != 1 || steps != 1) {
+      dwarf_getlocation_addr(&location, code, &step, &steps, 1) != 1) {
     return {};
   }
+  const bool is_below_frame_end = steps == 3 && step[0].atom == DW_OP_call_frame_cfa &&
+                                  step[1].atom == DW_OP_consts && step[2].atom == DW_OP_plus;
+  if (is_below_frame_end) return Place{Base::kFrameEnd, step[1].number};
+  if (steps != 1) return {};
   const int atom = step->atom;
   if (atom == DW_OP_breg0 + kFramePointerRegister) return Place{Base::kFramePointer, step->number};
   if (atom == DW_OP_breg0 + kStackPointerRegister) return Place{Base::kStackPointer, step->number};
