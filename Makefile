@@ -1,0 +1,41 @@
+# Short commands over CMake. On Debian, each installs the packages that it needs, and names them.
+PREFIX ?= /usr/local
+
+.PHONY: build library demo test lint benchmark install install-library clean
+.NOTPARALLEL:
+
+build:
+	@scripts/install-packages.sh library command
+	cmake --preset release
+	cmake --build --preset release
+
+demo: build
+	@scripts/demo.sh build/release
+
+test:
+	@scripts/install-packages.sh library command test
+	cmake --preset dev
+	cmake --build --preset dev
+	ctest --preset dev
+
+lint:
+	@scripts/install-packages.sh library command test lint
+	cmake --preset dev
+	@scripts/lint.sh build/dev
+
+benchmark: library
+	@benchmarks/library/run.sh build/library
+
+install: build
+	cmake --install build/release --prefix "$(PREFIX)"
+
+install-library: library
+	cmake --install build/library --prefix "$(PREFIX)"
+
+library:
+	@scripts/install-packages.sh library
+	cmake --preset library
+	cmake --build --preset library
+
+clean:
+	rm -rf build

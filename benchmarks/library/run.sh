@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Builds libferry's benchmark for this machine's GPU, and runs it. Usage: run.sh BUILD
+set -euo pipefail
+here=$(realpath "$(dirname "$0")")
+source=$(realpath "$here/../..")
+build=$(realpath "$1")
+. "$source/scripts/gpu.sh"
+
+has_gpu || { echo "The benchmark needs an NVIDIA GPU, and nvidia-smi shows none." >&2; exit 1; }
+"$source/scripts/install-packages.sh" gpu
+
+library=$(dirname "$(find "$build" -name libferry.so)")
+link=(-I"$source/include" -L"$library" -Wl,-rpath,"$library" -lferry)
+mkdir -p "$build/benchmark"
+gcc -g -O2 $(gpu_flags) "$here"/{transfer,mesh}.c "${link[@]}" -o "$build/benchmark/transfer"
+gcc -O2 "$here/tracking.c" "${link[@]}" -o "$build/benchmark/tracking"
+nvidia-smi --list-gpus
+"$here/report.py" "$build/benchmark"

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Checks and fixes one example, then deep-copies a mesh and solves on it. Usage: demo.sh BUILD
+set -euo pipefail
+source=$(realpath "$(dirname "$0")/..")
+build=$(realpath "$1")
+. "$source/scripts/gpu.sh"
+
+show() {
+  echo "\$ $*"
+  "$@"
+}
+
+if has_gpu; then
+  "$source/scripts/install-packages.sh" gpu
+  place="the GPU"
+  read -ra flags <<<"$(gpu_flags)"
+  launcher=()
+else
+  place="the emulated device, since this machine has no NVIDIA GPU"
+  flags=(-fopenacc -foffload=disable)
+  launcher=(ferry run)
+fi
+
+rm -rf "$build/demo"
+mkdir "$build/demo"
+cd "$build/demo"
+cmake --install "$build" --prefix "$PWD/ferry" >/dev/null
+cp "$source"/examples/*.c .
+export PATH="$PWD/ferry/bin:$PATH"
+export PKG_CONFIG_PATH=$(dirname "$(find ferry -name ferry.pc)")
+
+printf '\n== 1. Find a mapping mistake, and fix it\n\n'
+show ferry check scale.c || (($? == 1))
+show ferry check --fix scale.c
+show grep pragma scale.c
+
+printf '\n== 2. Run the fixed program on %s\n\n' "$place"
+show gcc "${flags[@]}" scale.c -o scale
+show "${launcher[@]}" ./scale
+
+printf '\n== 3. Deep-copy a mesh with one call, and solve on %s\n\n' "$place"
+show grep 'ferry_.*(mesh)' heat.c
+show gcc -g -O2 "${flags[@]}" heat.c $(pkg-config --cflags --libs ferry) -lm -o heat
+show "${launcher[@]}" ./heat
