@@ -54,7 +54,7 @@ void offer_emulated_device(const RunOptions& options) {
 std::filesystem::path make_witness() {
   const int descriptor = memfd_create("ferry-run", MFD_CLOEXEC);
   if (descriptor < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
-  const std::string path =
+  std::filesystem::path path =
       "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor);
   setenv(emulator::kWitnessVariable, path.c_str(), 1);
   return path;

@@ -97,9 +97,8 @@ std::vector<Range> BlockSet::ranges(const Joining& joining) const {
   for (const FixedBlock& block : fixed) joiner.add(block.extent);
   const std::vector<Range> fixed_ranges = std::move(joiner).finish();
 
-  std::vector<Range> all = heap_ranges(heap, joining);
-  const auto middle = all.insert(all.end(), fixed_ranges.begin(), fixed_ranges.end());
-  std::inplace_merge(all.begin(), middle, all.end());
+  std::vector<Range> all;
+  std::ranges::merge(heap_ranges(heap, joining), fixed_ranges, std::back_inserter(all));
   return all;
 }
 

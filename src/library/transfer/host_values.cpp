@@ -33,11 +33,10 @@ void HostValues::restore(const AddressMap& map, std::span<const Range> freed) {
     const Address on_host = pointers_[i];
     const Address on_device = read_slot(pointer.slot);
     if (on_device == on_host) continue;
-    if (any_contains(freed, on_device)) {
-      write_slot(pointer.slot, on_host);
-    } else if (on_device != pointer.value && to_host(on_device) != on_device) {
+    const bool dangles = any_contains(freed, on_device);
+    if (!dangles && on_device != pointer.value && to_host(on_device) != on_device) {
       write_slot(pointer.slot, to_host(on_device));  // a kernel has made it a link
-    } else if (keeps_host_value(pointer, on_host, on_device)) {
+    } else if (dangles || keeps_host_value(pointer, on_host, on_device)) {
       write_slot(pointer.slot, on_host);
     } else {
       pointer.value = on_device;

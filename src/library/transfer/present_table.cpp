@@ -34,7 +34,9 @@ std::vector<Range> runs_to_enter(const BlockSet& blocks, std::span<const Address
   Joining joining{.widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
   // Gives up early on millions of runs. Each is asked about twice at most.
   std::atomic<size_t> asked = 0;
-  joining.is_wanted = [&](Range) { return asked <= 2 * kMostRuns && ++asked <= 2 * kMostRuns; };
+  joining.is_wanted = [&](Range) {
+    return asked <= 2 * kMostRuns && asked.fetch_add(1) < 2 * kMostRuns;
+  };
   std::vector<Range> runs = blocks.ranges(joining);
   if (asked <= 2 * kMostRuns && runs.size() <= kMostRuns) return runs;
 
@@ -84,6 +86,7 @@ void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held)
   staying.heap = staying.heap.within(split_runs);
   // A freed block leaves an empty gap, which its run must not close again.
   std::vector<Address> barriers;
+  barriers.reserve(split_runs.size() + ranges.size());
   for (const Range range : split_runs) barriers.push_back(range.start);
   for (const Range range : ranges) barriers.push_back(range.start);
   std::ranges::sort(barriers);

@@ -82,8 +82,8 @@ Range Module::find_literal(Address address) {
 
   Range text{address, address};
   while (text.start > room.start && *bytes_at(text.start - 1) != std::byte{0}) --text.start;
-  while (text.end < room.end && *bytes_at(text.end++) != std::byte{0}) {
-  }
+  while (text.end + 1 < room.end && *bytes_at(text.end) != std::byte{0}) ++text.end;
+  ++text.end;
   return text;
 }
 
