@@ -82,6 +82,12 @@ FERRY_EXPORT_ ferry_status ferry_call_(const ferry_runtime_* runtime, int operat
                                        size_t root_size, const char* members, const char* root_text,
                                        const char* file, int line);
 
+/* Serves module ferry. root is gfortran's description of the argument; stat and errmsg may be null. */
+FERRY_EXPORT_ void ferry_call_fortran_(const ferry_runtime_* runtime, int operation,
+                                       const void* root, const char* members, int* stat,
+                                       char* errmsg, size_t errmsg_length,
+                                       const void* return_address);
+
 #ifdef __cplusplus
 }
 

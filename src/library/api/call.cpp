@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "api/fortran_root.h"
 #include "api/unfollowed.h"
 #include "graph/path.h"
 #include "support/error.h"
@@ -69,7 +70,8 @@ const Type* object_type(const Type* argument) {
   return is_pointer && !argument->links.empty() ? argument->links[0].target : nullptr;
 }
 
-Root find_root(const Call& call, const Type* argument, Resolver& resolver) {
+Root find_root(const CRoot& root, Resolver& resolver) {
+  const Type* argument = library().program.tagged_type(root.type_tag, root.caller);
   if (!argument) {
     throw Error(FERRY_ERROR_DEBUG_INFO,
                 "there is no debug information for this call, so the root's type is unknown. "
@@ -80,15 +82,32 @@ Root find_root(const Call& call, const Type* argument, Resolver& resolver) {
     throw Error(FERRY_ERROR_ARGUMENT,
                 "the root's type does not say what it points at. Cast it to a pointer to its data");
   }
-  if (call.root == 0) throw Error(FERRY_ERROR_ARGUMENT, "the root is null. Allocate it first");
-  const size_t known_size = argument->kind == Type::Kind::kArray ? call.root_size : 0;
-  return resolver.find_root(call.root, *type, known_size);
+  if (root.address == 0) throw Error(FERRY_ERROR_ARGUMENT, "the root is null. Allocate it first");
+  const size_t known_size = argument->kind == Type::Kind::kArray ? root.size : 0;
+  return resolver.find_root(root.address, *type, known_size);
 }
 
-void perform_with_root(const Call& call, const Type* argument, Roots* roots) {
+Root find_root(const FortranRoot& root, Resolver& resolver) {
+  const Type& type = fortran_root_type(library().program, root.argument);
+  return find_fortran_root(resolver, type, root.argument);
+}
+
+// Letting go needs no look at the root itself, which may even have been freed.
+void release(const CRoot& root, Roots& roots, bool bring_back) {
+  const Type* argument = library().program.tagged_type(root.type_tag, root.caller);
+  roots.release(root.address, object_type(argument), bring_back);
+}
+
+void release(const FortranRoot& root, Roots& roots, bool bring_back) {
+  const Type& type = fortran_root_type(library().program, root.argument);
+  roots.release(fortran_root_address(root.argument), &type, bring_back);
+}
+
+void perform_with_root(const Call& call, Roots* roots) {
   const std::vector<Frame> frames = current_frames();
   Resolver resolver(library().program, frames);
-  const Root root = find_root(call, argument, resolver);
+  const Root root =
+      std::visit([&](const auto& given) { return find_root(given, resolver); }, call.root);
   try {
     if (!roots) return print_unfollowed(resolver, root, call.root_text);
     if (call.operation == FERRY_COPYIN_) return roots->copyin(resolver, root);
@@ -113,13 +132,19 @@ void perform(const Call& call) {
   const std::scoped_lock lock(library().mutex);
   require_tracking();
   library().program.refresh();
-  const Type* argument = library().program.tagged_type(call.type_tag, call.caller);
   Roots* roots = device ? &roots_on(*call.runtime, *device) : nullptr;
   if (roots && (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_DELETE_)) {
-    roots->release(call.root, object_type(argument), call.operation == FERRY_COPYOUT_);
+    const bool bring_back = call.operation == FERRY_COPYOUT_;
+    std::visit([&](const auto& root) { release(root, *roots, bring_back); }, call.root);
   } else {
-    perform_with_root(call, argument, roots);
+    perform_with_root(call, roots);
   }
+}
+
+std::string source_line(Address code) {
+  const std::scoped_lock lock(library().mutex);
+  library().program.refresh();
+  return library().program.source_line(code).value_or("ferry");
 }
 
 }  // namespace ferry

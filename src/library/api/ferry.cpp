@@ -1,6 +1,7 @@
 // The functions that libferry exports. No exception passes them.
 #include <ferry.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -8,6 +9,7 @@
 #include <optional>
 
 #include "api/call.h"
+#include "api/fortran_root.h"
 #include "support/error.h"
 
 namespace {
@@ -60,16 +62,36 @@ ferry_status ferry_call_(const ferry_runtime_* runtime, int operation, const vol
   const std::optional<ferry::Error> error = attempt({
       .runtime = runtime,
       .operation = static_cast<ferry_operation_>(operation),
-      .root = ferry::address_of(root),
-      .type_tag = ferry::address_of(type_tag),
-      .root_size = root_size,
       .members = members,
       .root_text = root_text,
-      .caller = ferry::address_of(__builtin_return_address(0)) - 1,
+      .root = ferry::CRoot{.address = ferry::address_of(root),
+                           .size = root_size,
+                           .type_tag = ferry::address_of(type_tag),
+                           .caller = ferry::address_of(__builtin_return_address(0)) - 1},
   });
   if (!error) return FERRY_OK;
   report(error->status(), std::string(file) + ":" + std::to_string(line) +
                               ": error: " + kOperationNames.at(operation) + "(" + root_text +
                               "): " + error->what());
   return error->status();
+}
+
+void ferry_call_fortran_(const ferry_runtime_* runtime, int operation, const void* root,
+                         const char* members, int* stat, char* errmsg, size_t errmsg_length,
+                         const void* return_address) {
+  const std::string paths = ferry::c_member_paths(members ? members : "");
+  const std::optional<ferry::Error> error = attempt({
+      .runtime = runtime,
+      .operation = static_cast<ferry_operation_>(operation),
+      .members = members ? paths.c_str() : nullptr,
+      .root_text = "root",
+      .root = ferry::FortranRoot{ferry::address_of(root)},
+  });
+  if (stat) *stat = error ? error->status() : FERRY_OK;
+  if (!error) return;
+  std::string message = ferry::source_line(ferry::address_of(return_address) - 1) +
+                        ": error: " + kOperationNames.at(operation) + ": " + error->what();
+  if (!stat) return report(error->status(), message);
+  message.resize(errmsg_length, ' ');
+  std::ranges::copy(message, errmsg);
 }

@@ -23,7 +23,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 const Link* only_pointer(const Type& type) {
   const Link* found = nullptr;
   for (const Link& link : type.links) {
-    if (link.kind != Link::Kind::kPointer && link.kind != Link::Kind::kVectorBegin) continue;
+    if (!link.is_followed()) continue;
     if (found) return nullptr;
     found = &link;
   }
@@ -43,7 +43,13 @@ class Level {
     for (int i = 0; i < kMostWrappers && list_members(*type_).empty() && unwrap(); ++i) {
     }
     const Member member = name.empty() ? Member{} : find_member(*type_, name);
-    if (member.type) return enter(member);
+    if (member.type) {
+      // gfortran keeps the length of a deferred-length string in a component of its own.
+      const Member length =
+          type_->is_fortran ? find_member(*type_, "_" + name + "_length") : Member{};
+      if (length.type) companions_ = members_at(length);
+      return enter(member);
+    }
     const std::string known = list_members(*type_);
     throw Error(FERRY_ERROR_ARGUMENT, "there is no member '" + name + "' for the path \"" + path +
                                           "\". " +
@@ -53,6 +59,7 @@ class Level {
 
   std::vector<Objects> finish() && {
     if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
+    objects_.insert(objects_.end(), companions_.begin(), companions_.end());
     return std::move(objects_);
   }
 
@@ -72,10 +79,16 @@ class Level {
 
   void enter(const Member& member) {
     type_ = member.type;
-    for (Objects& each : objects_) {
+    objects_ = members_at(member);
+  }
+
+  std::vector<Objects> members_at(const Member& member) const {
+    std::vector<Objects> members = objects_;
+    for (Objects& each : members) {
       each.type = member.type;
       each.first += member.offset;
     }
+    return members;
   }
 
   void enter_elements() {
@@ -108,6 +121,7 @@ class Level {
   Resolver& resolver_;
   const Type* type_;
   std::vector<Objects> objects_;
+  std::vector<Objects> companions_;  // move with the last member
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/error.h"
+#include "types/fortran.h"
 
 namespace ferry {
 namespace {
@@ -19,7 +20,21 @@ struct Node {
   size_t parent;
   Address slot;     // in the parent
   Address pointer;  // the slot's value, or zero for an array inside the parent
+  size_t rank = 0;  // if the slot begins a Fortran descriptor
 };
+
+// The subscripts of the element that lies this many after a Fortran array's first.
+std::string name_subscripts(const Node& node, ptrdiff_t distance) {
+  std::string subscripts;
+  for (size_t i = node.rank; i-- > 0;) {
+    const auto dimension =
+        fortran::read<fortran::Dimension>(node.slot + fortran::descriptor_size(i));
+    const ptrdiff_t steps = dimension.stride != 0 ? distance / dimension.stride : 0;
+    distance -= steps * dimension.stride;
+    subscripts.insert(0, (i > 0 ? "," : "") + std::to_string(dimension.lower + steps));
+  }
+  return "(" + subscripts + ")";
+}
 
 class PathSearch {
  public:
@@ -61,7 +76,7 @@ class PathSearch {
     const Objects& objects = target->objects;
     if (goals_.erase(block) != 0) paths_[block] = spell(node, slot);
     if (objects.type->has_links() && seen_.emplace(objects.type, objects.first).second) {
-      nodes_.push_back({objects, node, slot, read_slot(slot)});
+      nodes_.push_back({objects, node, slot, read_slot(slot), link.rank});
     }
   }
 
@@ -69,10 +84,13 @@ class PathSearch {
   static std::string step(const Node& node, Address slot) {
     const Objects& objects = node.objects;
     const size_t index = std::min((slot - objects.first) / objects.stride, objects.count - 1);
-    const std::string member = name_slot(*objects.type, slot - objects.at(index));
+    std::string member = name_slot(*objects.type, slot - objects.at(index));
+    const auto distance = static_cast<ptrdiff_t>(objects.at(index) - node.pointer) /
+                          static_cast<ptrdiff_t>(objects.stride);
+    if (node.rank > 0) return name_subscripts(node, distance) + member;
+    if (objects.count == 1 && member.starts_with('%')) return member;
     if (objects.count == 1 && member.starts_with('.')) return "->" + member.substr(1);
-    const auto distance = static_cast<ptrdiff_t>(objects.at(index) - node.pointer);
-    return "[" + std::to_string(distance / static_cast<ptrdiff_t>(objects.stride)) + "]" + member;
+    return name_index(*objects.type, distance) + member;
   }
 
   std::string spell(size_t index, Address slot) const {

@@ -2,6 +2,7 @@
 
 #include "heap/heap.h"
 #include "support/error.h"
+#include "types/fortran.h"
 
 namespace ferry {
 namespace {
@@ -31,14 +32,28 @@ Block block_of(const Variable& variable) {
           variable.is_constant ? Block::Storage::kConstant : Block::Storage::kFixed};
 }
 
+// All the places in the block that lie a whole number of strides from the pointer.
+Objects array_around(Address pointer, const Type& type, size_t stride, Range block) {
+  const Address first = block.start + (pointer - block.start) % stride;
+  const size_t room = block.end - first;
+  const size_t count = room < type.size ? 0 : (room - element_size(type)) / stride + 1;
+  return {&type, first, room == 0 ? 0 : count, stride, block};
+}
+
+// A Fortran pointer may name one component of each element of an array of a larger type.
+size_t stride_of(Address slot, const Link& link, const Type& type, Range block) {
+  const bool has_span = link.may_be_strided && link.kind != Link::Kind::kPolymorphic;
+  const size_t span = has_span ? fortran::read<fortran::Descriptor>(slot).span : 0;
+  return span > type.size && span <= block.size() ? span : element_size(type);
+}
+
 // A block is taken for an array of the pointer's type wherever it could be one.
 Objects objects_around(Address pointer, const Type& type, Range block) {
   const size_t size = element_size(type);
   const size_t offset = pointer - block.start;
   const bool is_array = !type.is_flexible && (offset % size == 0 || offset <= kLongestHeader);
   if (!is_array) return {&type, pointer, pointer < block.end ? 1U : 0U, size, block};
-  const Address first = block.start + offset % size;
-  return {&type, first, (block.end - first) / size, size, block};
+  return array_around(pointer, type, size, block);
 }
 
 void require_usable(const Type& type, Address slot) {
@@ -79,29 +94,70 @@ Root Resolver::find_root(Address address, const Type& declared_type, size_t know
     variables_.emplace(root.extent.end, root);
     block = block_of(root);
   }
-  return {address, {*block, objects_around(address, type, block->extent)}};
+  const bool is_array = known_size > type.size;
+  return {address,
+          {*block, is_array ? array_around(address, type, element_size(type), block->extent)
+                            : objects_around(address, type, block->extent)}};
 }
 
 std::optional<Target> Resolver::follow(Address slot, const Link& link) {
   const Address pointer = read_slot(slot);
-  const bool is_vector = link.kind == Link::Kind::kVectorBegin;
-  if (link.kind != Link::Kind::kPointer && !is_vector) return {};
-  // A type that is only declared is searched for once a pointer to it is seen to be live.
-  if (link.target->kind == Type::Kind::kDeclared && heap::find(pointer).empty() &&
-      find_variable(pointer, *link.target).extent.empty()) {
+  const Type* target = link.is_followed() ? type_behind(slot, link) : nullptr;
+  if (!target) return {};
+  const Type& type = *target;
+  const std::optional<Block> block = find_block(pointer, type);
+  if (!block) {
+    refuse_automatic_array(slot, link, type);
     return {};
   }
-  const Type& type = target_of(link);
-  if (type.kind == Type::Kind::kDeclared && (link.may_be_handle || link.in_union)) return {};
-  const std::optional<Block> block = find_block(pointer, type);
-  if (!block) return {};
   require_usable(type, slot);
-  if (!is_vector) return Target{*block, objects_around(pointer, type, block->extent)};
-
+  if (link.rank > 0) {
+    const size_t stride = stride_of(slot, link, type, block->extent);
+    return Target{*block, array_around(pointer, type, stride, block->extent)};
+  }
+  if (link.kind != Link::Kind::kVectorBegin) {
+    return Target{*block, objects_around(pointer, type, block->extent)};
+  }
   const Address end = read_slot(slot + link.extra);
   if (end < pointer || end > block->extent.end) return {};
   const size_t size = element_size(type);
   return Target{*block, {&type, pointer, (end - pointer) / size, size, block->extent}};
+}
+
+// Null for a pointer that is not to be followed. Only a live one costs a search for its type.
+const Type* Resolver::type_behind(Address slot, const Link& link) {
+  const bool is_polymorphic = link.kind == Link::Kind::kPolymorphic;
+  if (!is_polymorphic && link.target->kind != Type::Kind::kDeclared) return link.target;
+  const Address pointer = read_slot(slot);
+  if (heap::find(pointer).empty() && find_variable(pointer, *link.target).extent.empty()) {
+    return nullptr;
+  }
+  if (!is_polymorphic) {
+    const Type& type = target_of(link);
+    const bool is_handle =
+        type.kind == Type::Kind::kDeclared && (link.may_be_handle || link.in_union);
+    return is_handle ? nullptr : &type;
+  }
+  const Address table = read_slot(slot + link.extra);
+  const Type*& type = fortran_types_[table];
+  if (!type) type = program_->fortran_type(table);
+  if (type) return type;
+  throw Error(FERRY_ERROR_DEBUG_INFO,
+              "its dynamic type is unknown. Compile that type's module with -g, or nullify the "
+              "pointer if it is not in use",
+              slot);
+}
+
+void Resolver::refuse_automatic_array(Address slot, const Link& link, const Type& type) const {
+  if (link.rank == 0 || frames_.empty()) return;
+  const auto array = fortran::read<fortran::Descriptor>(slot);
+  const Range stack{frames_.front().memory.start, frames_.back().memory.end};
+  if (stack.contains(array.data) && array.rank == link.rank && array.element_size == type.size) {
+    throw Error(FERRY_ERROR_TYPE,
+                "it points at an array on the stack whose extent is unknown. Make that array "
+                "allocatable, or nullify the pointer if it is not in use",
+                slot);
+  }
 }
 
 std::optional<Block> Resolver::find_block(Address pointer, const Type& type) {

@@ -60,13 +60,16 @@ class Resolver {
   const Type& target_of(const Link& link) const { return program_->complete(*link.target); }
 
  private:
+  const Type* type_behind(Address slot, const Link& link);
+  void refuse_automatic_array(Address slot, const Link& link, const Type& type) const;
   std::optional<Block> find_block(Address pointer, const Type& type);
   std::optional<Block> block_at(Address address, Address pointer, const Type& type);
   Variable find_variable(Address address, const Type& type);
 
   Program* program_;
   std::span<const Frame> frames_;
-  std::map<Address, Variable> variables_;  // by where they end
+  std::map<Address, Variable> variables_;         // by where they end
+  std::map<Address, const Type*> fortran_types_;  // by their tables
 };
 
 }  // namespace ferry

@@ -79,7 +79,9 @@ class Walker {
     }
     const Objects& objects = target.objects;
     if (!objects.type->has_links() || objects.count == 0) return;
-    if (!marker_.claim(kScanned + objects.type->id, objects.first)) return;
+    // A strided view of a block must not pass for a scan of all of it.
+    const Address view = objects.first + (objects.stride > objects.type->size ? 1 : 0);
+    if (!marker_.claim(kScanned + objects.type->id, view)) return;
     const bool is_noted = block.extent.size() >= kLargeBlock || block.extent == shared_.root_block;
     if (is_noted) shared_.block_types.add(objects);
     own_tasks_.push_back({objects, is_noted ? pointer : 0});
@@ -210,6 +212,7 @@ class Walker {
       note_link(slot, link);
       reach(*target, pointer);
       const Objects& objects = target->objects;
+      if (objects.stride > objects.type->size && objects.type->has_links()) return;
       recent_[link.target->id % recent_.size()] = {link.target, objects.first,
                                                    objects.count * objects.stride, objects.stride};
     } else {

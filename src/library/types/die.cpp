@@ -46,6 +46,14 @@ bool is_record(Dwarf_Die die) {
   return kind == DW_TAG_structure_type || kind == DW_TAG_class_type || kind == DW_TAG_union_type;
 }
 
+bool is_fortran(Dwarf_Die die) {
+  Dwarf_Die unit;
+  const int language = dwarf_srclang(dwarf_diecu(&die, &unit, nullptr, nullptr));
+  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+         language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+         language == DW_LANG_Fortran08;
+}
+
 std::optional<Dwarf_Die> bare_type(Dwarf_Die die) {
   std::optional<Dwarf_Die> type = reference(die, DW_AT_type);
   if (!type || dwarf_peel_type(&*type, &*type) != 0) return {};

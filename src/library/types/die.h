@@ -22,6 +22,7 @@ std::optional<Dwarf_Die> reference(Dwarf_Die die, unsigned attribute);
 std::vector<Dwarf_Die> children(Dwarf_Die die);
 
 bool is_record(Dwarf_Die die);
+bool is_fortran(Dwarf_Die die);
 
 // The entry's type without typedefs and qualifiers, or nothing for void.
 std::optional<Dwarf_Die> bare_type(Dwarf_Die die);

@@ -87,7 +87,7 @@ void lay_out_record(Type& record, bool is_union) {
   for (const Member& member : record.members) {
     add_part(record, *member.type, member.offset, is_union);
   }
-  if (is_union || record.members.empty()) return;
+  if (is_union || record.members.empty() || record.is_fortran) return;
   recognise_vector(record);
   recognise_tail(record);
 }

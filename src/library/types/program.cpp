@@ -3,12 +3,19 @@
 #include <algorithm>
 
 #include "types/die.h"
+#include "types/fortran.h"
 
 namespace ferry {
 namespace {
 
 // As ferry.h names the static variable at each call.
 constexpr std::string_view kTagName = "ferry_root_type_";
+
+// gfortran gives each derived type a variable with its default value. Its address tells apart even
+// types of one name.
+bool is_tag(std::string_view name) {
+  return name == kTagName || name.starts_with("__def_init_");
+}
 
 template <typename Visit>
 void for_each_loaded(Visit visit) {
@@ -50,6 +57,33 @@ void Program::refresh() {
 
 const Type* Program::tagged_type(Address tag, Address caller) {
   const std::scoped_lock lock(mutex_);
+  const std::optional<Dwarf_Die> variable = find_tag(tag, caller);
+  const std::optional<Dwarf_Die> pointer = variable ? dwarf::bare_type(*variable) : std::nullopt;
+  return pointer ? &types_.type_of(*pointer) : nullptr;
+}
+
+const Type* Program::fortran_type(Address table) {
+  const Range extent = find_static(table, false).extent;
+  if (extent.start != table || extent.size() < sizeof(fortran::TypeTable)) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  const Address default_value = fortran::read<fortran::TypeTable>(table).default_value;
+  if (default_value == 0) return &types_.intrinsic();
+  const std::optional<Dwarf_Die> variable = find_tag(default_value, 0);
+  return variable ? &types_.type_of(*variable) : nullptr;
+}
+
+std::optional<std::string> Program::source_line(Address code) {
+  const std::scoped_lock lock(mutex_);
+  Module* module = module_at(code);
+  std::optional<Dwarf_Die> unit = module ? module->unit_with_code(code) : std::nullopt;
+  Dwarf_Line* entry = unit ? dwarf_getsrc_die(&*unit, code - module->bias()) : nullptr;
+  const char* file = dwarf_linesrc(entry, nullptr, nullptr);
+  int line = 0;
+  if (!file || dwarf_lineno(entry, &line) != 0) return {};
+  return file + (":" + std::to_string(line));
+}
+
+std::optional<Dwarf_Die> Program::find_tag(Address tag, Address caller) {
   Module* module = module_at(tag);
   if (module && !tags_.contains(tag)) {
     // The caller's unit has the tag, unless the call was a jump or the optimiser moved it.
@@ -60,8 +94,7 @@ const Type* Program::tagged_type(Address tag, Address caller) {
     }
   }
   const auto variable = tags_.find(tag);
-  const auto pointer = variable != tags_.end() ? dwarf::bare_type(variable->second) : std::nullopt;
-  return pointer ? &types_.type_of(*pointer) : nullptr;
+  return variable != tags_.end() ? std::optional(variable->second) : std::nullopt;
 }
 
 Variable Program::find_static(Address address, bool may_be_literal) {
@@ -108,10 +141,10 @@ void Program::index_tags(Dwarf_Die scope, Address bias, int depth) {
   if (depth > dwarf::kDeepestNesting) return;
   for (const Dwarf_Die child : dwarf::children(scope)) {
     const int tag = dwarf::tag(child);
-    if (tag == DW_TAG_variable && dwarf::name(child) == kTagName) {
+    if (tag == DW_TAG_variable && is_tag(dwarf::name(child))) {
       if (const auto address = dwarf::static_address(child)) tags_.emplace(*address + bias, child);
     } else if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-               tag == DW_TAG_inlined_subroutine) {
+               tag == DW_TAG_inlined_subroutine || tag == DW_TAG_module) {
       index_tags(child, bias, depth + 1);
     }
   }

@@ -32,6 +32,12 @@ class Program {
   // The type of the expression that a call's macro was given, or null without debug information.
   const Type* tagged_type(Address tag, Address caller);
 
+  // The type that a gfortran type table stands for. Null if the address is no such table, or if
+  // there is no debug information.
+  const Type* fortran_type(Address table);
+
+  std::optional<std::string> source_line(Address code);
+
   // The type itself, or its definition if it is only declared here.
   const Type& complete(const Type& type) {
     if (type.kind != Type::Kind::kDeclared) return type;
@@ -46,6 +52,7 @@ class Program {
  private:
   const Type& define(const Type& declared);
   Module* module_at(Address address) const;
+  std::optional<Dwarf_Die> find_tag(Address tag, Address caller);
   void index_tags(Dwarf_Die scope, Address bias, int depth);
   std::vector<Dwarf_Die> find_definitions(Dwarf_Die declaration);
   const std::vector<LocalVariable>& locals_at(Address code);

@@ -10,6 +10,10 @@ bool covers(const Member& member, size_t offset) {
   return offset >= member.offset && (is_open || offset - member.offset < member.type->size);
 }
 
+bool is_searched(const Member& member) {
+  return member.name.empty() || member.is_parent;
+}
+
 // Names that begin with an underscore and a capital or a second one are the standard library's.
 bool is_reserved(std::string_view name) {
   return name.starts_with("_M_") || name.starts_with("__");
@@ -34,21 +38,28 @@ bool has_part(const Type& type, size_t offset, const Type& part) {
 std::string name_slot(const Type& type, size_t offset) {
   if (type.kind == Type::Kind::kArray && type.element->size != 0) {
     const size_t size = type.element->size;
-    return "[" + std::to_string(offset / size) + "]" + name_slot(*type.element, offset % size);
+    return name_index(type, static_cast<ptrdiff_t>(offset / size)) +
+           name_slot(*type.element, offset % size);
   }
   for (const Member& member : type.members) {
     if (!member.type->has_links() || !covers(member, offset)) continue;
-    const bool is_hidden = member.name.empty() || is_reserved(member.name);
-    return (is_hidden ? "" : "." + member.name) + name_slot(*member.type, offset - member.offset);
+    const bool is_hidden = is_searched(member) || is_reserved(member.name);
+    const std::string name = (type.is_fortran ? "%" : ".") + member.name;
+    return (is_hidden ? "" : name) + name_slot(*member.type, offset - member.offset);
   }
   return "";
+}
+
+std::string name_index(const Type& type, ptrdiff_t index) {
+  return type.is_fortran ? "(" + std::to_string(index + 1) + ")"
+                         : "[" + std::to_string(index) + "]";
 }
 
 Member find_member(const Type& type, std::string_view name) {
   const auto own = std::ranges::find(type.members, name, &Member::name);
   if (own != type.members.end()) return *own;
   for (const Member& member : type.members) {
-    if (!member.name.empty()) continue;
+    if (!is_searched(member)) continue;
     Member inherited = find_member(*member.type, name);
     inherited.offset += member.offset;
     if (inherited.type) return inherited;
@@ -59,7 +70,7 @@ Member find_member(const Type& type, std::string_view name) {
 std::string list_members(const Type& type) {
   std::string list;
   for (const Member& member : type.members) {
-    const std::string names = member.name.empty() ? list_members(*member.type) : member.name;
+    const std::string names = is_searched(member) ? list_members(*member.type) : member.name;
     if (names.empty() || is_reserved(names)) continue;
     list += (list.empty() ? "" : ", ") + names;
   }

@@ -16,6 +16,7 @@ struct Member {
   std::string name;  // empty for a base class or an anonymous member
   size_t offset;
   const Type* type;
+  bool is_parent = false;  // a Fortran type's parent, which has a name but is searched too
 };
 
 // A place in an object that needs more than copying.
@@ -24,6 +25,7 @@ struct Link {
     kPointer,
     kVectorBegin,   // the elements end at the pointer that lies `extra` bytes further on
     kVectorCursor,  // points into the block of the kVectorBegin `extra` bytes before it
+    kPolymorphic,   // a Fortran class, whose type table is named `extra` bytes further on
     kHandle,        // means something to a host library only
     kOwnerCounts,   // points at `extra` bytes of reference counts, which the host goes on changing
     kHostState,     // `extra` bytes in place, such as a stream, which the host goes on changing
@@ -34,7 +36,13 @@ struct Link {
   Kind kind = Kind::kPointer;
   bool in_union = false;
   bool may_be_handle = false;  // it is one if the program does not define its target
+  uint8_t rank = 0;            // of a Fortran array, whose descriptor begins with the pointer
+  bool may_be_strided = false;
   size_t extra = 0;
+
+  bool is_followed() const {
+    return kind == Kind::kPointer || kind == Kind::kVectorBegin || kind == Kind::kPolymorphic;
+  }
 };
 
 // An array inside an object that is too long to list its links one by one.
@@ -51,6 +59,7 @@ struct Type {
   uint32_t id = 0;
   std::string name;
   size_t size = 0;
+  bool is_fortran = false;
 
   std::vector<Member> members;    // of a record
   const Type* element = nullptr;  // of an array
@@ -77,8 +86,11 @@ bool same_type(const Type& a, const Type& b);
 // Whether an object of the type has a `part` at this offset.
 bool has_part(const Type& type, size_t offset, const Type& part);
 
-// Names the pointer at this offset, as in ".inflow.rows[2]".
+// Names the pointer at this offset, as in ".inflow.rows[2]" or "%inflow%rows(3)".
 std::string name_slot(const Type& type, size_t offset);
+
+// Spells the index of an element. A Fortran one is counted from one.
+std::string name_index(const Type& type, ptrdiff_t index);
 
 // Looks in base classes and anonymous members too. The member's type is null if there is none.
 Member find_member(const Type& type, std::string_view name);

@@ -4,6 +4,7 @@
 
 #include "support/address.h"
 #include "types/die.h"
+#include "types/fortran.h"
 #include "types/layout.h"
 
 namespace ferry {
@@ -13,6 +14,11 @@ bool is_pointer(Dwarf_Die entry) {
   const int tag = dwarf::tag(entry);
   return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
          tag == DW_TAG_rvalue_reference_type;
+}
+
+// A Fortran allocatable or pointer array.
+bool is_descriptor(Dwarf_Die entry) {
+  return dwarf::tag(entry) == DW_TAG_array_type && dwarf::has(entry, DW_AT_data_location);
 }
 
 // What a pointer points at. A pointer to arrays is as good as one to their elements.
@@ -38,7 +44,9 @@ std::string type_name(std::optional<Dwarf_Die> entry) {
 size_t dimension(Dwarf_Die subrange) {
   if (const auto count = dwarf::number(subrange, DW_AT_count)) return *count;
   const auto upper = dwarf::number(subrange, DW_AT_upper_bound);
-  return upper ? *upper + 1 : 0;
+  const Dwarf_Word usual_lower = dwarf::is_fortran(subrange) ? 1 : 0;
+  const Dwarf_Word lower = dwarf::number(subrange, DW_AT_lower_bound).value_or(usual_lower);
+  return upper ? std::max<int64_t>(static_cast<int64_t>(*upper + 1 - lower), 0) : 0;
 }
 
 // Libraries hand out their own objects as `typedef struct hidden* handle`.
@@ -90,7 +98,8 @@ Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
 
   const size_t size = dwarf::number(*entry, DW_AT_byte_size).value_or(0);
   Type& type = *(known = &new_type(Type::Kind::kScalar, type_name(entry), size));
-  if (is_pointer(*entry)) {
+  type.is_fortran = dwarf::is_fortran(*entry);
+  if (is_pointer(*entry) || is_descriptor(*entry)) {
     type.kind = Type::Kind::kPointer;
     type.size = kPointerSize;
   } else if (dwarf::tag(*entry) == DW_TAG_array_type) {
@@ -114,6 +123,8 @@ const Type& TypeReader::read(std::optional<Dwarf_Die> entry, int depth) {
   }
   if (type.kind == Type::Kind::kPointer) read_pointer(type, *entry);
   if (type.kind == Type::Kind::kArray) read_array(type, *entry, depth);
+  const bool is_class = type.is_fortran && type.name.starts_with("__class_");
+  if (is_class) read_class(type, *entry, depth);
   if (type.kind == Type::Kind::kRecord) read_record(type, *entry, depth);
   return type;
 }
@@ -139,12 +150,33 @@ void TypeReader::read_pending() {
 }
 
 void TypeReader::read_pointer(Type& pointer, Dwarf_Die entry) {
+  if (is_descriptor(entry)) return read_descriptor(pointer, entry);
   const std::optional<Dwarf_Die> target = pointee(entry);
   if (target && dwarf::tag(*target) == DW_TAG_subroutine_type) return;
   Link link = target && dwarf::is_record(*target) ? link_to_record(dwarf::name(*target)) : Link{};
   // A library's own types lead far, and are of no use here.
   link.target = &declare(link.kind == Link::Kind::kPointer ? target : std::nullopt);
   pointer.links.push_back(link);
+}
+
+void TypeReader::read_descriptor(Type& descriptor, Dwarf_Die entry) {
+  const size_t rank = std::min<size_t>(dwarf::children(entry).size(), fortran::kMostRank);
+  descriptor.size = fortran::descriptor_size(rank);
+  descriptor.links.push_back({.target = &declare(dwarf::bare_type(entry)),
+                              .rank = static_cast<uint8_t>(rank),
+                              .may_be_strided = dwarf::has(entry, DW_AT_associated)});
+}
+
+// gfortran keeps a polymorphic component in a struct: a pointer or descriptor, then a type table.
+void TypeReader::read_class(Type& container, Dwarf_Die entry, int depth) {
+  const std::vector<Dwarf_Die> parts = dwarf::children(entry);
+  if (parts.size() < 2) return;
+  container.kind = Type::Kind::kPointer;
+  container.links = read(dwarf::bare_type(parts[0]), depth + 1).links;
+  for (Link& link : container.links) {
+    link.kind = Link::Kind::kPolymorphic;
+    link.extra = dwarf::number(parts[1], DW_AT_data_member_location).value_or(0);
+  }
 }
 
 void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
@@ -205,7 +237,8 @@ void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
     handle.links[0].may_be_handle = true;
     type = &handle;
   }
-  record.members.push_back({std::string(dwarf::name(entry)), offset, type});
+  const bool is_parent = record.is_fortran && offset == 0 && dwarf::name(entry) == type->name;
+  record.members.push_back({std::string(dwarf::name(entry)), offset, type, is_parent});
 }
 
 const Type& TypeReader::host_state(std::string_view name, size_t size) {

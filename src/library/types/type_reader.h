@@ -25,6 +25,9 @@ class TypeReader {
   // The definition of a declared type, or an unusable type that says why there is none.
   const Type& define(const Type& declared);
 
+  // Stands for any of Fortran's intrinsic types.
+  const Type& intrinsic() { return declare(std::nullopt); }
+
  private:
   Type& new_type(Type::Kind kind, std::string name, size_t size);
   Type& declare(std::optional<Dwarf_Die> entry);
@@ -32,6 +35,8 @@ class TypeReader {
   const Type& read_definition(const Type& declared, int depth);
   void read_pending();
   void read_pointer(Type& pointer, Dwarf_Die entry);
+  void read_descriptor(Type& descriptor, Dwarf_Die entry);
+  void read_class(Type& container, Dwarf_Die entry, int depth);
   void read_array(Type& array, Dwarf_Die entry, int depth);
   void read_record(Type& record, Dwarf_Die entry, int depth);
   void read_member(Type& record, Dwarf_Die entry, int depth);

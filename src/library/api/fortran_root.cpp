@@ -1,0 +1,47 @@
+#include "api/fortran_root.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "support/error.h"
+#include "types/fortran.h"
+
+namespace ferry {
+
+Address fortran_root_address(Address argument) {
+  return read_slot(argument);
+}
+
+const Type& fortran_root_type(Program& program, Address argument) {
+  const Type* type = program.fortran_type(fortran::read<fortran::AnyArgument>(argument).type_table);
+  if (type) return *type;
+  throw Error(
+      FERRY_ERROR_DEBUG_INFO,
+      "the root's type is unknown. Compile with gfortran and -g, and do not strip the program");
+}
+
+Root find_fortran_root(Resolver& resolver, const Type& type, Address argument) {
+  const auto root = fortran::read<fortran::AnyArgument>(argument);
+  if (root.descriptor.data == 0) {
+    throw Error(FERRY_ERROR_ARGUMENT, "the root is not allocated or associated. Allocate it first");
+  }
+  // The length of a character type is not part of the type.
+  const size_t element_size =
+      type.kind == Type::Kind::kRecord ? type.size : root.descriptor.element_size;
+  ptrdiff_t last = 0;
+  for (const fortran::Dimension& each : std::span(root.dimensions, root.descriptor.rank)) {
+    last += std::max<ptrdiff_t>(each.stride, 0) * std::max<ptrdiff_t>(each.extent() - 1, 0);
+  }
+  return resolver.find_root(root.descriptor.data, type, (last + 1) * element_size);
+}
+
+std::string c_member_paths(std::string_view fortran_paths) {
+  std::string paths(fortran_paths);
+  for (char& letter : paths) {
+    letter =
+        letter == '%' ? '.' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return paths;
+}
+
+}  // namespace ferry

@@ -1,0 +1,19 @@
+// Reads the arguments of a call from Fortran.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "graph/resolver.h"
+
+namespace ferry {
+
+// `argument` is the address of a `class(*), dimension(..)` argument.
+Address fortran_root_address(Address argument);
+const Type& fortran_root_type(Program& program, Address argument);
+Root find_fortran_root(Resolver& resolver, const Type& type, Address argument);
+
+// Spells "Cell%State" as C would, and as the debug information has it.
+std::string c_member_paths(std::string_view fortran_paths);
+
+}  // namespace ferry

@@ -1,0 +1,59 @@
+// How gfortran, from version 8 on, lays out array descriptors and polymorphic objects.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "support/address.h"
+
+namespace ferry::fortran {
+
+inline constexpr int kMostRank = 15;
+
+struct Dimension {
+  ptrdiff_t stride;  // in spans
+  ptrdiff_t lower;
+  ptrdiff_t upper;
+
+  ptrdiff_t extent() const { return upper >= lower ? upper - lower + 1 : 0; }
+};
+
+// A Dimension for each of the array's follows this.
+struct Descriptor {
+  Address data;
+  ptrdiff_t offset;
+  size_t element_size;
+  int32_t version;
+  int8_t rank;
+  int8_t type;
+  int16_t attribute;
+  size_t span;  // of a pointer to components of larger elements, the size of those
+};
+
+inline size_t descriptor_size(size_t rank) {
+  return sizeof(Descriptor) + rank * sizeof(Dimension);
+}
+
+// What a polymorphic object has in place of a virtual table.
+struct TypeTable {
+  int32_t hash;
+  size_t size;
+  Address parent;
+  Address default_value;  // a variable of the type, or null for an intrinsic one
+};
+
+// An argument that is declared `class(*), dimension(..)`.
+struct AnyArgument {
+  Descriptor descriptor;
+  Dimension dimensions[kMostRank];
+  Address type_table;
+};
+
+template <typename Layout>
+Layout read(Address address) {
+  Layout value;
+  std::memcpy(&value, bytes_at(address), sizeof value);
+  return value;
+}
+
+}  // namespace ferry::fortran
