@@ -73,6 +73,16 @@ static inline int ferry_acc_unmap_(void* host, int device) {
   return 0;
 }
 
+static inline void ferry_acc_attach_(void** pointer, int device) {
+  (void)device;
+  acc_attach(pointer);
+}
+
+static inline void ferry_acc_detach_(void** pointer, int device) {
+  (void)device;
+  acc_detach(pointer);
+}
+
 #ifdef FERRY_LIBGOMP_
 /* libgomp's acc_map_data walks the whole present table. Its OpenMP calls do not, and they share
  * that table. OpenMP numbers NVIDIA's devices first. */
@@ -108,6 +118,7 @@ static inline const ferry_runtime_* ferry_acc_runtime_(void) {
       NULL,
       NULL,
 #endif
+      ferry_acc_attach_,         ferry_acc_detach_,
   };
   return &runtime;
 }

@@ -14,6 +14,13 @@
 #pragma weak omp_target_is_present
 #pragma weak omp_target_associate_ptr
 #pragma weak omp_target_disassociate_ptr
+
+/* When Clang offloads to the host, device memory comes from malloc. It must not be followed. */
+static inline void* ferry_omp_allocate_(size_t bytes, int device) {
+  void* memory = omp_target_alloc(bytes, device);
+  return device == omp_get_initial_device() ? memory : ferry_device_memory_(memory);
+}
+#define omp_target_alloc ferry_omp_allocate_
 #endif
 
 static inline int ferry_omp_current_device_(void) {
@@ -64,6 +71,32 @@ static inline int ferry_omp_unmap_(void* host, int device) {
   return omp_target_disassociate_ptr(host, device);
 }
 
+#ifdef FERRY_LIBGOMP_
+/* No directive only attaches, so this makes the call that GCC would, with libgomp's own numbers. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    void ferry_gomp_enter_or_exit_(int device, size_t count, void** addresses, size_t* sizes,
+                                   unsigned short* kinds, unsigned flags,
+                                   void** depend) __asm__("GOMP_target_enter_exit_data");
+
+enum { FERRY_GOMP_ATTACH_ = 0x50, FERRY_GOMP_DETACH_ = 0x51, FERRY_GOMP_EXIT_DATA_ = 2 };
+
+static inline void ferry_omp_attach_(void** pointer, int device) {
+  void* address = pointer;
+  size_t bias = 0;
+  unsigned short kind = FERRY_GOMP_ATTACH_;
+  ferry_gomp_enter_or_exit_(device, 1, &address, &bias, &kind, 0, NULL);
+}
+
+static inline void ferry_omp_detach_(void** pointer, int device) {
+  void* address = pointer;
+  size_t bias = 0;
+  unsigned short kind = FERRY_GOMP_DETACH_;
+  ferry_gomp_enter_or_exit_(device, 1, &address, &bias, &kind, FERRY_GOMP_EXIT_DATA_, NULL);
+}
+#endif
+
 static inline const ferry_runtime_* ferry_omp_runtime_(void) {
   static const ferry_runtime_ runtime = {
       sizeof(ferry_runtime_),   "OpenMP",           ferry_omp_current_device_,
@@ -72,8 +105,11 @@ static inline const ferry_runtime_* ferry_omp_runtime_(void) {
       ferry_omp_retain_,        ferry_omp_release_, ferry_omp_map_,
       ferry_omp_unmap_,
 #ifdef FERRY_LIBGOMP_ /* Only libgomp refuses every overlap. */
-      ferry_omp_map_,           ferry_omp_unmap_,
+      ferry_omp_map_,           ferry_omp_unmap_,   ferry_omp_attach_,
+      ferry_omp_detach_,
 #else
+      NULL,
+      NULL,
       NULL,
       NULL,
 #endif

@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+#define FERRY_EXPORT_ __attribute__((visibility("default")))
+
 /* Functions that return int return 0 on success. New members go at the end. */
 typedef struct ferry_runtime_ {
   size_t size; /* of this struct, as the caller was compiled */
@@ -32,7 +34,18 @@ typedef struct ferry_runtime_ {
   /* The same, in logarithmic time, and failing if any byte is present. Both may be null. */
   int (*try_map)(void* host, void* memory, size_t bytes, int device);
   int (*try_unmap)(void* host, int device);
+
+  /* Add and drop an attachment of a present pointer. Both are null where directives never detach
+   * a pointer that they found attached. */
+  void (*attach)(void** pointer, int device);
+  void (*detach)(void** pointer, int device);
 } ferry_runtime_;
+
+/* Says that memory from malloc is a device's, and no block of the program's. Returns it. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    FERRY_EXPORT_ void* ferry_device_memory_(void* memory);
 
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && !defined(_CRAYC) && \
     !defined(__INTEL_COMPILER)

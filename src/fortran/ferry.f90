@@ -13,7 +13,7 @@ module ferry
   integer, parameter :: ferry_error_debug_info = 2
   integer, parameter :: ferry_error_type = 3
   integer, parameter :: ferry_error_not_mapped = 4
-  integer, parameter :: ferry_error_partly_present = 5
+  integer, parameter :: ferry_error_partially_present = 5
   integer, parameter :: ferry_error_device_memory = 6
   integer, parameter :: ferry_error_host_memory = 7
   integer, parameter :: ferry_error_device = 8

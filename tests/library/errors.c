@@ -60,7 +60,7 @@ static void failed_copyin(Mesh* mesh) {
   double* state = mesh->cell[3].state;
   DATA_REGION(state [0:2]) {
     // CHECK: mesh->cell[3].state: the program has mapped only a part of this block of 32 bytes
-    EXPECT(ferry_copyin(mesh) == FERRY_ERROR_PARTLY_PRESENT);
+    EXPECT(ferry_copyin(mesh) == FERRY_ERROR_PARTIALLY_PRESENT);
   }
   mesh->cell[3].state = filled(TOO_MANY, 0);
   // CHECK: the device has no room for {{[0-9]+}} more bytes. Unmap other data

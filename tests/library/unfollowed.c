@@ -36,7 +36,7 @@ int main(void) {
   // CHECK-NEXT: not followed: solver->log: a handle
   // CHECK-NEXT: not followed: solver->plan: a handle
   // CHECK-NEXT: not followed: solver->unset: points at nothing known
-  ferry_print_unfollowed(solver);
+  ferry_print_unfollowed(solver, stdout);
 
   solver->either.number = 1.5;
   ferry_copyin(solver);

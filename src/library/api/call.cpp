@@ -109,7 +109,7 @@ void perform_with_root(const Call& call, Roots* roots) {
   const Root root =
       std::visit([&](const auto& given) { return find_root(given, resolver); }, call.root);
   try {
-    if (!roots) return print_unfollowed(resolver, root, call.root_text);
+    if (!roots) return print_unfollowed(resolver, root, call.root_text, call.stream);
     if (call.operation == FERRY_COPYIN_) return roots->copyin(resolver, root);
     if (call.operation == FERRY_UPDATE_HOST_)
       return roots->update_host(resolver, root, call.members);

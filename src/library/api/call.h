@@ -26,6 +26,7 @@ struct Call {
   const ferry_runtime_* runtime;
   ferry_operation_ operation;
   const char* members;
+  FILE* stream;
   const char* root_text;
   std::variant<CRoot, FortranRoot> root;
 };

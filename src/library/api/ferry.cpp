@@ -10,6 +10,7 @@
 
 #include "api/call.h"
 #include "api/fortran_root.h"
+#include "heap/heap.h"
 #include "support/error.h"
 
 namespace {
@@ -56,23 +57,29 @@ void ferry_set_error_handler(ferry_error_handler function, void* context) {
   handler = {function, context};
 }
 
-ferry_status ferry_call_(const ferry_runtime_* runtime, int operation, const volatile void* root,
-                         const void* type_tag, size_t root_size, const char* members,
-                         const char* root_text, const char* file, int line) {
+void* ferry_device_memory_(void* memory) {
+  const ferry::Address address = ferry::address_of(memory);
+  if (memory && ferry::heap::find(address).start == address)
+    ferry::heap::forget_unless_watched(memory);
+  return memory;
+}
+
+ferry_status ferry_call_(const ferry_request_* request) {
   const std::optional<ferry::Error> error = attempt({
-      .runtime = runtime,
-      .operation = static_cast<ferry_operation_>(operation),
-      .members = members,
-      .root_text = root_text,
-      .root = ferry::CRoot{.address = ferry::address_of(root),
-                           .size = root_size,
-                           .type_tag = ferry::address_of(type_tag),
+      .runtime = request->runtime,
+      .operation = request->operation,
+      .members = request->members,
+      .stream = request->stream,
+      .root_text = request->root_text,
+      .root = ferry::CRoot{.address = ferry::address_of(request->root),
+                           .size = request->root_size,
+                           .type_tag = ferry::address_of(request->type_tag),
                            .caller = ferry::address_of(__builtin_return_address(0)) - 1},
   });
   if (!error) return FERRY_OK;
-  report(error->status(), std::string(file) + ":" + std::to_string(line) +
-                              ": error: " + kOperationNames.at(operation) + "(" + root_text +
-                              "): " + error->what());
+  report(error->status(), std::string(request->file) + ":" + std::to_string(request->line) +
+                              ": error: " + kOperationNames.at(request->operation) + "(" +
+                              request->root_text + "): " + error->what());
   return error->status();
 }
 
@@ -84,6 +91,7 @@ void ferry_call_fortran_(const ferry_runtime_* runtime, int operation, const voi
       .runtime = runtime,
       .operation = static_cast<ferry_operation_>(operation),
       .members = members ? paths.c_str() : nullptr,
+      .stream = stderr,
       .root_text = "root",
       .root = ferry::FortranRoot{ferry::address_of(root)},
   });

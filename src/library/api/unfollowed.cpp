@@ -22,7 +22,8 @@ const char* reason(const Link& link) {
 
 }  // namespace
 
-void print_unfollowed(const Resolver& resolver, const Root& root, const std::string& root_text) {
+void print_unfollowed(const Resolver& resolver, const Root& root, const std::string& root_text,
+                      FILE* stream) {
   std::map<const Link*, Group> groups;
   for (const Unfollowed& pointer : walk(resolver, root.target).unfollowed) {
     if (pointer.value == 0) continue;
@@ -41,10 +42,10 @@ void print_unfollowed(const Resolver& resolver, const Root& root, const std::str
     lines.insert(paths[group.first_slot] + others + ": " + reason(*link));
   }
   if (lines.empty()) {
-    std::fprintf(stderr, "ferry: every pointer from %s is followed\n", root_text.c_str());
+    std::fprintf(stream, "ferry: every pointer from %s is followed\n", root_text.c_str());
   }
   for (const std::string& line : lines) {
-    std::fprintf(stderr, "ferry: not followed: %s\n", line.c_str());
+    std::fprintf(stream, "ferry: not followed: %s\n", line.c_str());
   }
 }
 

@@ -18,7 +18,7 @@ using Stream = struct CudaStream*;
 using Event = struct CudaEvent*;
 constexpr int kSuccess = 0;
 constexpr int kAttributeContext = 1;
-constexpr unsigned kNonBlocking = 1;
+constexpr unsigned kAfterDefaultStream = 0;  // where the runtime's last copy may still be going on
 constexpr unsigned kNoTiming = 2;
 
 struct Driver {
@@ -153,7 +153,8 @@ struct PinnedRing::State {
 
   bool add_buffers(size_t count) {
     const InContext in_context(*driver, context);
-    if (buffers.empty() && driver->create_stream(&stream, kNonBlocking) != kSuccess) return false;
+    if (buffers.empty() && driver->create_stream(&stream, kAfterDefaultStream) != kSuccess)
+      return false;
     std::byte* memory = map_huge_pages(count * kLaneBufferSize);
     if (!memory || driver->pin(memory, count * kLaneBufferSize, 0) != kSuccess) return false;
     for (size_t i = 0; i < count; ++i) {

@@ -103,6 +103,17 @@ void Device::unmap(Address host, Entry entry) {
   (entry == Entry::kQuick ? runtime_->try_unmap : runtime_->unmap)(bytes_at(host), number_);
 }
 
+bool Device::attach(Address slot) {
+  const bool can_attach = runtime_->attach && read_slot(slot) != 0 && device_address(slot) != 0 &&
+                          device_address(read_slot(slot)) != 0;
+  if (can_attach) runtime_->attach(reinterpret_cast<void**>(slot), number_);
+  return can_attach;
+}
+
+void Device::detach(Address slot) {
+  runtime_->detach(reinterpret_cast<void**>(slot), number_);
+}
+
 void Device::with_lanes(size_t bytes, Address some_memory, const std::function<void(Lane&)>& work) {
   const bool is_large = bytes >= kBytesPerLane;
   const auto lanes = static_cast<unsigned>(

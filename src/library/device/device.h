@@ -37,6 +37,10 @@ class Device {
   void map(Range host, Address memory, Entry entry);
   void unmap(Address host, Entry entry);
 
+  // Returns whether the runtime now counts one more attachment of the pointer in this slot.
+  bool attach(Address slot);
+  void detach(Address slot);
+
   // Calls work on as many threads as suit a transfer of this size, each with a lane of its own.
   void with_lanes(size_t bytes, Address some_memory, const std::function<void(Lane&)>& work);
 

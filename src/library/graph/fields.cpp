@@ -1,6 +1,6 @@
 #include "graph/fields.h"
 
-#include "graph/graph.h"
+#include "support/ranges.h"
 
 namespace ferry {
 namespace {

@@ -28,26 +28,9 @@ Graph Graph::extract(std::span<const Range> ranges) {
   slots = slots - erased.slots;
   std::erase_if(unfollowed,
                 [&](const Unfollowed& each) { return any_contains(ranges, each.slot); });
+  std::erase_if(landmarks, [&](Address slot) { return any_contains(ranges, slot); });
   std::erase_if(host_state, [&](Range each) { return any_contains(ranges, each.start); });
   return erased;
-}
-
-bool any_contains(std::span<const Range> ranges, Address address) {
-  const auto range = std::ranges::upper_bound(ranges, address, {}, &Range::end);
-  return range != ranges.end() && range->contains(address);
-}
-
-void normalise(std::vector<Range>& ranges) {
-  if (!std::ranges::is_sorted(ranges)) std::ranges::sort(ranges);
-  size_t kept = 0;
-  for (const Range range : ranges) {
-    if (kept > 0 && range.start <= ranges[kept - 1].end) {
-      ranges[kept - 1].end = std::max(ranges[kept - 1].end, range.end);
-    } else if (!range.empty()) {
-      ranges[kept++] = range;
-    }
-  }
-  ranges.resize(kept);
 }
 
 }  // namespace ferry

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/block_set.h"
+#include "support/ranges.h"
 #include "types/type.h"
 
 namespace ferry {
@@ -13,8 +14,8 @@ namespace ferry {
 // A pointer that is sent as it is.
 struct Unfollowed {
   Address slot;
-  Address value;  // as the device last had it, for all we know
-  const Link* link;
+  Address value;     // as the device last had it, for all we know
+  const Link* link;  // null for a link whose target has been freed
   // Most slots are inferred, by taking a block for an array. They might hold numbers instead.
   bool is_surely_pointer;
 };
@@ -24,7 +25,7 @@ struct Graph {
   AddressSet slots;  // hold null, or an address in one of the blocks
   std::vector<Unfollowed> unfollowed;
   std::vector<Range> host_state;  // parts of blocks that never come back
-  // Where single structs point, as opposed to long arrays of them. Directives name these most.
+  // The slots of structs that stand alone, not in long arrays. Directives name these most.
   std::vector<Address> landmarks;
   std::optional<uint64_t> fingerprint;  // of the slots, while the graph is just what a walk found
 
@@ -35,11 +36,5 @@ struct Graph {
   // Returns the blocks and slots that it removed.
   Graph extract(std::span<const Range> ranges);
 };
-
-// Whether one of the ranges, which are sorted and disjoint, holds the address.
-bool any_contains(std::span<const Range> ranges, Address address);
-
-// Sorts the ranges, and joins those that touch or overlap.
-void normalise(std::vector<Range>& ranges);
 
 }  // namespace ferry

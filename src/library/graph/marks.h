@@ -38,6 +38,11 @@ class Marker {
            !(marked.fetch_or(bit, std::memory_order_relaxed) & bit);
   }
 
+  bool has(uint32_t set, Address address) {
+    const std::atomic_ref<uint64_t> marked(word(set, address));
+    return (marked.load(std::memory_order_relaxed) >> bit_index(address) % 64 & 1) != 0;
+  }
+
   // Marks several addresses that share the address's word.
   void add(uint32_t set, Address address, uint64_t bits) {
     const std::atomic_ref<uint64_t> marked(word(set, address));

@@ -111,10 +111,13 @@ class Level {
     for (const Objects& holders : objects_) {
       for (size_t i = 0; i < holders.count; ++i) {
         const std::optional<Target> target = resolver_.follow(holders.at(i) + link.offset, link);
-        if (target && seen.insert(target->objects.first).second) targets.push_back(target->objects);
+        if (!target || !seen.insert(target->objects.first).second) continue;
+        targets.push_back(target->objects);
+        targets.back().first += target->base_offset;
       }
     }
     type_ = &resolver_.target_of(link);
+    for (Objects& each : targets) each.type = type_;
     objects_ = std::move(targets);
   }
 

@@ -2,13 +2,11 @@
 
 #include "heap/heap.h"
 #include "support/error.h"
+#include "types/class_name.h"
 #include "types/fortran.h"
 
 namespace ferry {
 namespace {
-
-// An array may begin this far into its block, behind a header, a cookie of new[] or padding.
-constexpr size_t kLongestHeader = 4096;
 
 size_t element_size(const Type& type) {
   return std::max<size_t>(type.size, 1);
@@ -49,11 +47,8 @@ size_t stride_of(Address slot, const Link& link, const Type& type, Range block) 
 
 // A block is taken for an array of the pointer's type wherever it could be one.
 Objects objects_around(Address pointer, const Type& type, Range block) {
-  const size_t size = element_size(type);
-  const size_t offset = pointer - block.start;
-  const bool is_array = !type.is_flexible && (offset % size == 0 || offset <= kLongestHeader);
-  if (!is_array) return {&type, pointer, pointer < block.end ? 1U : 0U, size, block};
-  return array_around(pointer, type, size, block);
+  if (!type.is_flexible) return array_around(pointer, type, element_size(type), block);
+  return {&type, pointer, pointer < block.end ? 1U : 0U, element_size(type), block};
 }
 
 void require_usable(const Type& type, Address slot) {
@@ -68,8 +63,10 @@ Objects Objects::inner(size_t index, const InnerArray& array) const {
 
 std::optional<Objects> Objects::tail() const {
   const Address start = first + type->tail.offset;
-  const bool leads_block = first - block.start <= kLongestHeader;
-  if (!type->tail.element || count == 0 || !leads_block || start > block.end) return {};
+  if (!type->tail.element || count == 0 || start > block.end) return {};
+  // Many such objects may lie in one block. They all get one answer, which is scanned once.
+  const Type& element = *type->tail.element;
+  if (first != block.start) return array_around(start, element, element.size, block);
   Objects elements = inner(0, type->tail);
   elements.count = (block.end - start) / elements.stride;
   return elements;
@@ -78,7 +75,10 @@ std::optional<Objects> Objects::tail() const {
 Root Resolver::find_root(Address address, const Type& declared_type, size_t known_size) {
   const Type& type = program_->complete(declared_type);
   require_usable(type, 0);
-  std::optional<Block> block = find_block(address, type);
+  std::optional<Block> block = find_block(address, type, false);
+  // The user says what the root is, even if it was declared as something else.
+  const Variable holder = block ? Variable{} : find_variable(address, type);
+  if (!holder.extent.empty() && fits(holder.extent, address, type)) block = block_of(holder);
   if (!block && !heap::find(address).empty()) {
     throw Error(FERRY_ERROR_ARGUMENT, "the root's block is too small for a '" + type.name +
                                           "' of " + std::to_string(type.size) +
@@ -94,10 +94,7 @@ Root Resolver::find_root(Address address, const Type& declared_type, size_t know
     variables_.emplace(root.extent.end, root);
     block = block_of(root);
   }
-  const bool is_array = known_size > type.size;
-  return {address,
-          {*block, is_array ? array_around(address, type, element_size(type), block->extent)
-                            : objects_around(address, type, block->extent)}};
+  return {address, target_in(*block, address, type, 0)};
 }
 
 std::optional<Target> Resolver::follow(Address slot, const Link& link) {
@@ -105,7 +102,8 @@ std::optional<Target> Resolver::follow(Address slot, const Link& link) {
   const Type* target = link.is_followed() ? type_behind(slot, link) : nullptr;
   if (!target) return {};
   const Type& type = *target;
-  const std::optional<Block> block = find_block(pointer, type);
+  const std::optional<Block> block =
+      find_block(pointer, type, link.may_be_end && link.kind == Link::Kind::kPointer);
   if (!block) {
     refuse_automatic_array(slot, link, type);
     return {};
@@ -115,13 +113,41 @@ std::optional<Target> Resolver::follow(Address slot, const Link& link) {
     const size_t stride = stride_of(slot, link, type, block->extent);
     return Target{*block, array_around(pointer, type, stride, block->extent)};
   }
-  if (link.kind != Link::Kind::kVectorBegin) {
-    return Target{*block, objects_around(pointer, type, block->extent)};
-  }
+  if (link.kind != Link::Kind::kVectorBegin) return target_in(*block, pointer, type, slot);
   const Address end = read_slot(slot + link.extra);
   if (end < pointer || end > block->extent.end) return {};
   const size_t size = element_size(type);
   return Target{*block, {&type, pointer, (end - pointer) / size, size, block->extent}};
+}
+
+const std::vector<const Type*>& Resolver::containers_of(const Type& part) {
+  const auto [entry, is_new] = containers_.try_emplace(&part);
+  if (is_new) entry->second = program_->containers_of(part);
+  return entry->second;
+}
+
+// An object with virtual functions says what it really is.
+Target Resolver::target_in(Block block, Address pointer, const Type& type, Address slot) {
+  const Target as_declared{block, objects_around(pointer, type, block.extent)};
+  if (!type.is_polymorphic || pointer == block.extent.end) return as_declared;
+  const auto [entry, is_new] = dynamic_types_.try_emplace(read_slot(pointer));
+  if (is_new) entry->second = program_->dynamic_type(entry->first);
+  const std::optional<DynamicType>& real = entry->second;
+  if (!real || (real->type && same_type(*real->type, type))) return as_declared;
+  if (!real->type) {
+    if (block.extent.size() == type.size ||
+        bare_class_name(real->name) == bare_class_name(type.name))
+      return as_declared;
+    throw Error(FERRY_ERROR_TYPE,
+                "the object is a '" + real->name +
+                    "', which has no debug information. Compile "
+                    "the file that defines it with -g, and add -fstandalone-debug for Clang",
+                slot);
+  }
+  const Address whole = pointer - real->base_offset;
+  if (!block.extent.contains(Range{whole, whole + real->type->size})) return as_declared;
+  require_usable(*real->type, slot);
+  return {block, objects_around(whole, *real->type, block.extent), real->base_offset};
 }
 
 // Null for a pointer that is not to be followed. Only a live one costs a search for its type.
@@ -160,9 +186,10 @@ void Resolver::refuse_automatic_array(Address slot, const Link& link, const Type
   }
 }
 
-std::optional<Block> Resolver::find_block(Address pointer, const Type& type) {
-  const std::optional<Block> holder = block_at(pointer, pointer, type);
-  return holder ? holder : block_at(pointer - 1, pointer, type);
+// Where one block ends just as the next begins, only the pointer's name can tell which is meant.
+std::optional<Block> Resolver::find_block(Address pointer, const Type& type, bool may_be_end) {
+  const std::optional<Block> likelier = block_at(may_be_end ? pointer - 1 : pointer, pointer, type);
+  return likelier ? likelier : block_at(may_be_end ? pointer : pointer - 1, pointer, type);
 }
 
 std::optional<Block> Resolver::block_at(Address address, Address pointer, const Type& type) {

@@ -36,6 +36,7 @@ struct Objects {
 struct Target {
   Block block;
   Objects objects;
+  size_t base_offset = 0;  // of the pointer's own type in the objects, which may derive from it
 };
 
 struct Root {
@@ -59,10 +60,13 @@ class Resolver {
   // The definition of a link's target.
   const Type& target_of(const Link& link) const { return program_->complete(*link.target); }
 
+  const std::vector<const Type*>& containers_of(const Type& part);
+
  private:
+  Target target_in(Block block, Address pointer, const Type& type, Address slot);
   const Type* type_behind(Address slot, const Link& link);
   void refuse_automatic_array(Address slot, const Link& link, const Type& type) const;
-  std::optional<Block> find_block(Address pointer, const Type& type);
+  std::optional<Block> find_block(Address pointer, const Type& type, bool may_be_end);
   std::optional<Block> block_at(Address address, Address pointer, const Type& type);
   Variable find_variable(Address address, const Type& type);
 
@@ -70,6 +74,8 @@ class Resolver {
   std::span<const Frame> frames_;
   std::map<Address, Variable> variables_;         // by where they end
   std::map<Address, const Type*> fortran_types_;  // by their tables
+  std::map<Address, std::optional<DynamicType>> dynamic_types_;
+  std::map<const Type*, std::vector<const Type*>> containers_;
 };
 
 }  // namespace ferry

@@ -118,7 +118,7 @@ Pool& pool() {
 unsigned available() {
   const cpu_set_t cores = allowed_cores();
   const unsigned count = std::clamp<unsigned>(CPU_COUNT(&cores), 1, kMostThreads);
-  const char* setting = std::getenv("FERRY_THREADS");
+  const char* setting = std::getenv("FERRY_MAX_THREADS");
   const unsigned long wanted = setting ? std::strtoul(setting, nullptr, 10) : 0;
   return wanted > 0 && wanted < count ? static_cast<unsigned>(wanted) : count;
 }

@@ -7,7 +7,7 @@
 
 namespace ferry::workers {
 
-// The cores that the calling thread may run on, or FERRY_THREADS if that is fewer.
+// The cores that the calling thread may run on, or FERRY_MAX_THREADS if that is fewer.
 unsigned available();
 
 // Calls job(0) to job(count - 1), each on a thread of its own and job(0) on the caller's.

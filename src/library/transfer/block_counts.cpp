@@ -65,7 +65,7 @@ void BlockCounts::reconcile(std::vector<FixedBlock>& blocks) const {
   for (FixedBlock& block : blocks) {
     const Held* held = fixed_overlapping(block.extent);
     if (held && !held->block.extent.contains(block.extent)) {
-      throw Error(FERRY_ERROR_PARTLY_PRESENT,
+      throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
                   "it overlaps another variable that is still mapped. Call ferry_delete or "
                   "ferry_copyout before a mapped variable goes out of scope",
                   block.extent.start);

@@ -46,7 +46,7 @@ class Search {
     const Address last = device_.device_address(block.end - 1);
     if (first == 0 && last == 0 && device_.is_absent(block).value_or(true)) return;
     if (first == 0 || last != first + block.size() - 1) {
-      throw Error(FERRY_ERROR_PARTLY_PRESENT,
+      throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
                   "the program has mapped only a part of this block of " +
                       std::to_string(block.size()) +
                       " bytes. Map all of it, or unmap that part before this call",

@@ -26,17 +26,16 @@ HostValues::HostValues(Graph& graph) : graph_(graph) {
   }
 }
 
-void HostValues::restore(const AddressMap& map, std::span<const Range> freed) {
+void HostValues::restore(const AddressMap& map) {
   Translator to_host(map, Translator::To::kHost);
   for (size_t i = 0; i < pointers_.size(); ++i) {
     Unfollowed& pointer = graph_.unfollowed[i];
     const Address on_host = pointers_[i];
     const Address on_device = read_slot(pointer.slot);
     if (on_device == on_host) continue;
-    const bool dangles = any_contains(freed, on_device);
-    if (!dangles && on_device != pointer.value && to_host(on_device) != on_device) {
+    if (on_device != pointer.value && to_host(on_device) != on_device) {
       write_slot(pointer.slot, to_host(on_device));  // a kernel has made it a link
-    } else if (dangles || keeps_host_value(pointer, on_host, on_device)) {
+    } else if (keeps_host_value(pointer, on_host, on_device)) {
       write_slot(pointer.slot, on_host);
     } else {
       pointer.value = on_device;

@@ -2,7 +2,6 @@
 // reference counts. It notes them before the copy, and puts them right after it.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "graph/graph.h"
@@ -14,8 +13,7 @@ class HostValues {
  public:
   explicit HostValues(Graph& graph);
 
-  // `freed` lists the device ranges of blocks that the program has freed.
-  void restore(const AddressMap& map, std::span<const Range> freed);
+  void restore(const AddressMap& map);
 
  private:
   Graph& graph_;

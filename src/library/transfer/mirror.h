@@ -23,13 +23,23 @@ class Mirror {
   // `outdated` blocks are sent even if they are there. A failure leaves the graph unheld.
   void hold(const Graph& graph, const BlockSet& outdated = {});
 
+  // Sends blocks of a held graph again.
+  void update(const Graph& graph, const BlockSet& outdated);
+
   // Detaches and unmaps what no other graph holds. bring_back concerns borrowed blocks only.
   void release(const Graph& graph, bool bring_back);
 
   // Drops the parts of graphs that lie in ranges which the program has freed.
   void release_freed(std::span<const Graph> parts, std::span<const Range> freed);
 
+  // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
+  void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
+
+  bool shares_slots(const Graph& graph) const { return !slots_.shared(graph.slots).empty(); }
+
  private:
+  void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
+
   Residents residents_;
   AddressCounts slots_;
   AddressSet attached_by_program_;

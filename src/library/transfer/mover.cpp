@@ -29,13 +29,11 @@ class Packer {
 };
 
 void translate_for_host(const AddressMap& map, const AddressCounts& slots, Range host,
-                        std::byte* buffer, std::span<const Range> freed) {
+                        std::byte* buffer) {
   Translator to_host(map, Translator::To::kHost);
   slots.for_each(slot_starts(host), [&](Address slot) {
     std::byte* copy = buffer + (slot - host.start);
-    const Address value = read_slot(copy);
-    const bool dangles = !freed.empty() && any_contains(freed, value);
-    write_slot(copy, dangles ? read_slot(slot) : to_host(value));
+    write_slot(copy, to_host(read_slot(copy)));
   });
 }
 
@@ -58,10 +56,10 @@ void Mover::send(const Fields& fields) const {
   stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
 }
 
-void Mover::receive(BlockSet blocks, std::span<const Range> freed) const {
+void Mover::receive(BlockSet blocks) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
   const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(residents_.map(), slots_, host, buffer, freed);
+    translate_for_host(residents_.map(), slots_, host, buffer);
     const auto copy = [&](Range block) {
       const Address start = std::max(block.start, host.start);
       const Address end = std::min(block.end, host.end);
@@ -75,9 +73,9 @@ void Mover::receive(BlockSet blocks, std::span<const Range> freed) const {
   stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), unpack);
 }
 
-void Mover::receive(const Fields& fields, std::span<const Range> freed) const {
+void Mover::receive(const Fields& fields) const {
   const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(residents_.map(), slots_, host, buffer, freed);
+    translate_for_host(residents_.map(), slots_, host, buffer);
     fields.for_each(host, [&](Range field) {
       std::memcpy(bytes_at(field.start), buffer + (field.start - host.start), field.size());
     });
@@ -85,19 +83,16 @@ void Mover::receive(const Fields& fields, std::span<const Range> freed) const {
   stream_from_device(device_, residents_.pieces(fields.cover()), splits_pointer(), unpack);
 }
 
-AddressSet Mover::attached(const AddressSet& slots) const {
+void Mover::read_slots(const BlockSet& blocks, const AddressSet& slots,
+                       const std::function<void(Address, Address)>& visit) const {
+  if (slots.empty()) return;
   std::mutex mutex;
-  std::vector<Address> found;
   const auto examine = [&](Range host, std::byte* buffer) {
-    Translator to_device(residents_.map(), Translator::To::kDevice);
     const std::scoped_lock lock(mutex);
-    slots.for_each(slot_starts(host), [&](Address slot) {
-      const Address on_device = read_slot(buffer + (slot - host.start));
-      if (on_device != 0 && on_device == to_device(read_slot(slot))) found.push_back(slot);
-    });
+    slots.for_each(slot_starts(host),
+                   [&](Address slot) { visit(slot, read_slot(buffer + (slot - host.start))); });
   };
-  stream_from_device(device_, residents_.pieces(Fields(slots).cover()), splits_pointer(), examine);
-  return AddressSet::of(std::move(found));
+  stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), examine);
 }
 
 CutTest Mover::splits_pointer() const {

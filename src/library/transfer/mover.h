@@ -20,13 +20,13 @@ class Mover {
   void send(const BlockSet& blocks) const;
   void send(const Fields& fields) const;
 
-  // These write nothing but the blocks or the fields, and no constant. A slot that leads into
-  // `freed`, a sorted list of device ranges, keeps its host value.
-  void receive(BlockSet blocks, std::span<const Range> freed) const;
-  void receive(const Fields& fields, std::span<const Range> freed) const;
+  // These write nothing but the blocks or the fields, and no constant.
+  void receive(BlockSet blocks) const;
+  void receive(const Fields& fields) const;
 
-  // Those of the slots whose device copy already holds the device's address of their target.
-  AddressSet attached(const AddressSet& slots) const;
+  // Shows what the device has in those of the slots that lie in the blocks, on one thread at a time.
+  void read_slots(const BlockSet& blocks, const AddressSet& slots,
+                  const std::function<void(Address slot, Address value)>& visit) const;
 
  private:
   CutTest splits_pointer() const;

@@ -29,31 +29,52 @@ void warn_of_too_many() {
   });
 }
 
-std::vector<Range> runs_to_enter(const BlockSet& blocks, std::span<const Address> barriers,
-                                 std::span<const Address> landmarks) {
-  Joining joining{.widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
-  // Gives up early on millions of runs. Each is asked about twice at most.
+Joining into_runs(std::span<const Address> barriers) {
+  return {.widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
+}
+
+// Nothing if there are too many. It stops keeping them then, since they may be millions.
+std::optional<std::vector<Range>> all_runs(const BlockSet& blocks, Joining joining) {
+  // A run is asked about twice at most.
+  constexpr size_t kMostQuestions = 2 * kMostRuns;
   std::atomic<size_t> asked = 0;
   joining.is_wanted = [&](Range) {
-    return asked <= 2 * kMostRuns && asked.fetch_add(1) < 2 * kMostRuns;
+    return asked <= kMostQuestions && asked.fetch_add(1) < kMostQuestions;
   };
   std::vector<Range> runs = blocks.ranges(joining);
-  if (asked <= 2 * kMostRuns && runs.size() <= kMostRuns) return runs;
+  if (asked > kMostQuestions || runs.size() > kMostRuns) return {};
+  return runs;
+}
 
+std::vector<Range> chief_runs(const BlockSet& blocks, Joining joining,
+                              std::span<const Address> landmarks) {
   warn_of_too_many();
+  std::vector<Address> wanted(landmarks.begin(), landmarks.end());
+  for (const Address slot : landmarks) wanted.push_back(read_slot(slot));
+  std::ranges::sort(wanted);
   joining.is_wanted = [&](Range run) {
     if (run.size() >= kLongRun) return true;
-    const auto landmark = std::ranges::lower_bound(landmarks, run.start);
-    return landmark != landmarks.end() && *landmark < run.end;
+    const auto next = std::ranges::lower_bound(wanted, run.start);
+    return next != wanted.end() && *next < run.end;
   };
   return blocks.ranges(joining);
 }
 
 }  // namespace
 
-void PresentTable::enter(const BlockSet& blocks, std::span<const Address> barriers,
+void PresentTable::enter(const BlockSet& blocks, std::vector<Address> barriers,
                          std::span<const Address> landmarks) {
-  for (const Range run : runs_to_enter(blocks, barriers, landmarks)) {
+  // The runtime keeps attachment counts for each word of a run, and a split would lose them. So a
+  // block with a landmark is a run of its own.
+  for (const Address slot : landmarks) {
+    const Range block = blocks.find(slot);
+    barriers.insert(barriers.end(), {block.start, block.end});
+  }
+  std::ranges::sort(barriers);
+  std::optional<std::vector<Range>> runs = all_runs(blocks, into_runs(barriers));
+  if (!runs) runs = chief_runs(blocks, into_runs(barriers), landmarks);
+
+  for (const Range run : *runs) {
     const bool is_short = runs_.size() < kShortTable;
     const Device::Entry entry = is_short ? Device::Entry::kStandard : device_.quickest_entry();
     device_.map(run, map_.at_host(run.start)->to_device(run.start), entry);
@@ -61,9 +82,22 @@ void PresentTable::enter(const BlockSet& blocks, std::span<const Address> barrie
   }
 }
 
+void PresentTable::attach(std::span<const Address> slots) {
+  for (const Address slot : slots) {
+    if (!attached_.contains(slot) && device_.attach(slot)) attached_.insert(slot);
+  }
+}
+
+void PresentTable::detach(const AddressSet& slots) {
+  slots.for_each(kEverywhere, [&](Address slot) {
+    if (attached_.erase(slot) != 0) device_.detach(slot);
+  });
+}
+
 void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held) {
   std::vector<Range> split_runs;
   for (const Range range : ranges) {
+    forget_attachments(range);
     auto run = runs_.upper_bound(range.start);
     if (run != runs_.begin() && std::prev(run)->second.end > range.start) --run;
     while (run != runs_.end() && run->first < range.end) {
@@ -77,6 +111,7 @@ void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held)
       }
       device_.unmap(extent.start, run->second.entry);
       keep_entry.reset();
+      forget_attachments(extent);
       run = runs_.erase(run);
     }
   }
@@ -89,8 +124,11 @@ void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held)
   barriers.reserve(split_runs.size() + ranges.size());
   for (const Range range : split_runs) barriers.push_back(range.start);
   for (const Range range : ranges) barriers.push_back(range.start);
-  std::ranges::sort(barriers);
-  enter(staying, barriers, {});
+  enter(staying, std::move(barriers), {});
+}
+
+void PresentTable::forget_attachments(Range range) {
+  attached_.erase(attached_.lower_bound(range.start), attached_.lower_bound(range.end));
 }
 
 }  // namespace ferry

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include "device/device.h"
@@ -17,9 +18,14 @@ class PresentTable {
   PresentTable(Device& device, const AddressMap& map) : device_(device), map_(map) {}
 
   // No run reaches across a barrier. Of too many runs, only the long ones are entered, and those
-  // with a landmark.
-  void enter(const BlockSet& blocks, std::span<const Address> barriers,
+  // that hold a landmark or its target.
+  void enter(const BlockSet& blocks, std::vector<Address> barriers,
              std::span<const Address> landmarks);
+
+  // A directive that names `mesh->cell[0:n]` attaches that pointer, and at its end would put the
+  // host's address back. An attachment of our own keeps the runtime's count above zero.
+  void attach(std::span<const Address> slots);
+  void detach(const AddressSet& slots);
 
   // Takes out the runs that overlap these ranges, and enters anew those of their blocks that stay.
   void leave(std::span<const Range> ranges, const BlockCounts& held);
@@ -30,9 +36,12 @@ class PresentTable {
     Device::Entry entry;
   };
 
+  void forget_attachments(Range range);
+
   Device& device_;
   const AddressMap& map_;
   std::map<Address, Run> runs_;
+  std::set<Address> attached_;
 };
 
 }  // namespace ferry

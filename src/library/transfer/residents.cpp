@@ -68,7 +68,7 @@ BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landma
   last_cover_ = {placed, std::move(ranges)};
   for_each_heap_block(arriving, heap::watch);
   try {
-    table_.enter(placed, barriers, landmarks);
+    table_.enter(placed, std::move(barriers), landmarks);
   } catch (...) {
     release(blocks, false);
     throw;

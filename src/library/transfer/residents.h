@@ -17,6 +17,7 @@ class Residents {
   explicit Residents(Device& device);
 
   const AddressMap& map() const { return map_; }
+  PresentTable& table() { return table_; }
   const BlockCounts& counts() const { return counts_; }
 
   // Adds a reference to each block. Returns those that got device memory, which holds nothing yet.

@@ -29,6 +29,7 @@ void Roots::copyin(const Resolver& resolver, const Root& root) {
     ++known->second.copyins;
     return;
   }
+  settle_stale_links();
   Mapping mapping{root, reconciled(walk(resolver, root.target))};
   mirror_.hold(mapping.graph);
   mappings_.emplace(root.address, std::move(mapping));
@@ -44,6 +45,7 @@ void Roots::release(Address root, const Type* type, bool bring_back) {
     return;
   }
   if (bring_back) {
+    settle_stale_links();
     const BlockSet leaving = counts().held_once(mapping.graph.blocks);
     receive(mapping, mirror_.residents().without_borrowed(leaving), {});
   }
@@ -56,6 +58,7 @@ void Roots::update_device(const Resolver& resolver, const Root& root, const char
   if (!members && find(root.address, root.type()) != mappings_.end()) {
     return update_whole(resolver, root, *holders.front());
   }
+  settle_stale_links();
   const std::vector<Objects> named = mapped_members(resolver, root, members);
   const Graph part = reconciled(walk_part(resolver, root, members, named));
   // The rest of the device's graph may still lead to the old blocks, so all of them stay.
@@ -67,7 +70,9 @@ void Roots::update_device(const Resolver& resolver, const Root& root, const char
 }
 
 void Roots::update_whole(const Resolver& resolver, const Root& root, Mapping& mapping) {
-  if (has_same_links(mapping.graph, resolver)) return mirror_.mover().send(mapping.graph.blocks);
+  settle_stale_links(&mapping);
+  if (has_same_links(mapping.graph, resolver))
+    return mirror_.update(mapping.graph, mapping.graph.blocks);
   Graph graph = reconciled(walk(resolver, root.target));
   // Equal pages become the old ones, which the counts share.
   graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
@@ -78,6 +83,7 @@ void Roots::update_whole(const Resolver& resolver, const Root& root, Mapping& ma
 
 void Roots::update_host(const Resolver& resolver, const Root& root, const char* members) {
   Mapping& holder = *holders_of(root).front();
+  settle_stale_links();
   if (!members && find(root.address, root.type()) != mappings_.end()) {
     return receive(holder, holder.graph.blocks, {});
   }
@@ -104,12 +110,15 @@ void Roots::forget(std::span<const Range> freed) {
     on_device.push_back({piece.device, piece.device_end() + 1});
   }
   for (auto& [root, mapping] : mappings_) {
+    if (mapping.graph.blocks.heap.pages_near({freed.front().start, freed.back().end}).empty())
+      continue;
     Graph part = mapping.graph.extract(freed);
     if (part.blocks.empty()) continue;
     freed_parts.push_back(std::move(part));
     mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
                                    on_device.end());
     normalise(mapping.freed_on_device);
+    may_have_stale_links_ = true;
   }
   mirror_.release_freed(freed_parts, freed);
 
@@ -164,7 +173,7 @@ Graph Roots::reconciled(Graph graph) const {
 void Roots::replace(const Resolver& resolver, Mapping& mapping, Graph graph,
                     const BlockSet& outdated) {
   if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
-    mirror_.mover().send(outdated);
+    mirror_.update(graph, outdated);
     // The old sets stay, since the counts share their pages.
     graph.blocks = std::move(mapping.graph.blocks);
     graph.slots = std::move(mapping.graph.slots);
@@ -173,7 +182,19 @@ void Roots::replace(const Resolver& resolver, Mapping& mapping, Graph graph,
   }
   mirror_.hold(graph, outdated);
   mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
-  share_changes(resolver, mapping);
+  if (mirror_.shares_slots(mapping.graph)) share_changes(resolver, mapping);
+}
+
+// The device may still link to a freed block. That must be known before its address is used again,
+// or anything comes back, except in a graph whose links are all about to be sent.
+void Roots::settle_stale_links(const Mapping* except) {
+  if (!may_have_stale_links_) return;
+  for (auto& [address, mapping] : mappings_) {
+    if (&mapping == except || mapping.freed_on_device.empty()) continue;
+    mirror_.unfollow_links(mapping.graph, mapping.freed_on_device);
+    mapping.freed_on_device.clear();
+  }
+  may_have_stale_links_ = except && !except->freed_on_device.empty();
 }
 
 // A changed link in a shared block gives the other roots new blocks too, which they must hold.
@@ -191,9 +212,9 @@ void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
 
 void Roots::receive(Mapping& holder, const BlockSet& blocks, const Fields& fields) {
   HostValues host_values(holder.graph);
-  mirror_.mover().receive(blocks, holder.freed_on_device);
-  mirror_.mover().receive(fields, holder.freed_on_device);
-  host_values.restore(mirror_.residents().map(), holder.freed_on_device);
+  mirror_.mover().receive(blocks);
+  mirror_.mover().receive(fields);
+  host_values.restore(mirror_.residents().map());
 }
 
 }  // namespace ferry

@@ -31,7 +31,7 @@ class Roots {
     Root root;
     Graph graph;
     size_t copyins = 1;
-    std::vector<Range> freed_on_device;  // where links on the device may still lead
+    std::vector<Range> freed_on_device;  // where its links may lead, until they are settled
   };
   using Mappings = std::multimap<Address, Mapping>;
 
@@ -42,6 +42,7 @@ class Roots {
   Graph reconciled(Graph graph) const;
   void replace(const Resolver& resolver, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void update_whole(const Resolver& resolver, const Root& root, Mapping& mapping);
+  void settle_stale_links(const Mapping* except = nullptr);
   void share_changes(const Resolver& resolver, const Mapping& changed);
   void receive(Mapping& holder, const BlockSet& blocks, const Fields& fields);
 
@@ -49,6 +50,7 @@ class Roots {
 
   Mirror mirror_;
   Mappings mappings_;
+  bool may_have_stale_links_ = false;
 };
 
 }  // namespace ferry

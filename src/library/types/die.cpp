@@ -67,6 +67,8 @@ std::string qualified_name(Dwarf_Die die) {
   Dwarf_Die* scopes = nullptr;
   const int count = dwarf_getscopes_die(&declaration, &scopes);
   for (int i = 1; i < count; ++i) {
+    // As in a symbol's name, nothing counts beyond a function or a nameless namespace.
+    if (tag(scopes[i]) == DW_TAG_subprogram || name(scopes[i]).empty()) break;
     if (tag(scopes[i]) == DW_TAG_namespace || is_record(scopes[i])) {
       result.insert(0, std::string(name(scopes[i])) + "::");
     }

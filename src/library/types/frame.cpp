@@ -36,18 +36,10 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* context, void* result) {
 }
 
 // Reads a location that is one register plus an offset. Others describe no plain stack object.
-std::optional<Place> read_place(Dwarf_Die entry, unsigned attribute, Dwarf_Addr code,
+std::optional<Place> read_place(const Dwarf_Op* step, size_t steps,
                                 std::optional<Place> frame_base) {
-  Dwarf_Attribute location;
-  Dwarf_Op* step = nullptr;
-  size_t steps = 0;
-  if (!dwarf_attr(&entry, attribute, &location) ||
-      dwarf_getlocation_addr(&location, code, &step, &steps, 1) != 1) {
-    return {};
-  }
-  const bool is_below_frame_end = steps == 3 && step[0].atom == DW_OP_call_frame_cfa &&
-                                  step[1].atom == DW_OP_consts && step[2].atom == DW_OP_plus;
-  if (is_below_frame_end) return Place{Base::kFrameEnd, step[1].number};
+  // Of a variable in pieces, the first piece is at its address.
+  if (steps > 1 && step[1].atom == DW_OP_piece) steps = 1;
   if (steps != 1) return {};
   const int atom = step->atom;
   if (atom == DW_OP_breg0 + kFramePointerRegister) return Place{Base::kFramePointer, step->number};
@@ -55,11 +47,51 @@ std::optional<Place> read_place(Dwarf_Die entry, unsigned attribute, Dwarf_Addr 
   if (atom == DW_OP_fbreg && frame_base) {
     return Place{frame_base->base, frame_base->offset + step->number};
   }
-  if (attribute != DW_AT_frame_base) return {};
-  if (atom == DW_OP_call_frame_cfa) return Place{Base::kFrameEnd, 0};
-  if (atom == DW_OP_reg0 + kFramePointerRegister) return Place{Base::kFramePointer, 0};
-  if (atom == DW_OP_reg0 + kStackPointerRegister) return Place{Base::kStackPointer, 0};
   return {};
+}
+
+std::optional<Place> read_frame_base(Dwarf_Die function, Dwarf_Addr code) {
+  Dwarf_Attribute location;
+  Dwarf_Op* step = nullptr;
+  size_t steps = 0;
+  if (!dwarf_attr(&function, DW_AT_frame_base, &location) ||
+      dwarf_getlocation_addr(&location, code, &step, &steps, 1) != 1 || steps == 0) {
+    return {};
+  }
+  const bool is_below_frame_end =
+      steps == 3 && step[1].atom == DW_OP_consts && step[2].atom == DW_OP_plus;
+  if (step->atom == DW_OP_call_frame_cfa && is_below_frame_end)
+    return Place{Base::kFrameEnd, step[1].number};
+  if (step->atom == DW_OP_call_frame_cfa && steps == 1) return Place{Base::kFrameEnd, 0};
+  if (step->atom == DW_OP_reg0 + kFramePointerRegister) return Place{Base::kFramePointer, 0};
+  if (step->atom == DW_OP_reg0 + kStackPointerRegister) return Place{Base::kStackPointer, 0};
+  return read_place(step, steps, {});
+}
+
+// A variable whose address is taken has one home. Clang's list of locations may name it for other
+// parts of the function only, so any entry serves if the one for this code does not.
+std::optional<Place> find_home(Dwarf_Die variable, Dwarf_Addr code,
+                               std::optional<Place> frame_base) {
+  Dwarf_Attribute location;
+  if (!dwarf_attr(&variable, DW_AT_location, &location)) return {};
+  std::optional<Place> home;
+  Dwarf_Addr base = 0;
+  Range valid;
+  Dwarf_Op* step = nullptr;
+  size_t steps = 0;
+  ptrdiff_t next = 0;
+  while ((next = dwarf_getlocations(&location, next, &base, &valid.start, &valid.end, &step,
+                                    &steps)) > 0) {
+    const std::optional<Place> place = read_place(step, steps, frame_base);
+    if (place && (!home || valid.contains(code))) home = place;
+  }
+  // While Clang pushes arguments it still counts from where the stack pointer was before.
+  const bool has_pushes =
+      frame_base && frame_base->base == Base::kFrameEnd && frame_base->offset != 0;
+  if (home && home->base == Base::kStackPointer && has_pushes) {
+    return Place{Base::kFrameEnd, frame_base->offset + home->offset};
+  }
+  return home;
 }
 
 struct Search {
@@ -72,7 +104,7 @@ struct Search {
     for (Dwarf_Die child : dwarf::children(scope)) {
       const int tag = dwarf::tag(child);
       if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
-        const auto place = read_place(child, DW_AT_location, code, frame_base);
+        const auto place = find_home(child, code, frame_base);
         if (place) found.push_back({child, place->base, place->offset});
       } else if (tag != DW_TAG_subprogram && dwarf_haspc(&child, code) > 0) {
         add_scope(child, depth + 1);
@@ -84,7 +116,7 @@ struct Search {
 int search_function(Dwarf_Die* function, void* state) {
   auto& search = *static_cast<Search*>(state);
   if (dwarf_haspc(function, search.code) <= 0) return DWARF_CB_OK;
-  search.frame_base = read_place(*function, DW_AT_frame_base, search.code, {});
+  search.frame_base = read_frame_base(*function, search.code);
   search.add_scope(*function, 0);
   return DWARF_CB_ABORT;
 }

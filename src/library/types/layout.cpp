@@ -34,6 +34,15 @@ void add_part(Type& whole, const Type& part, size_t offset, bool in_union) {
   if (whole.why_unusable.empty()) whole.why_unusable = part.why_unusable;
 }
 
+// Such as end, end_ and cells_end, but not send.
+bool names_an_end(const std::string& name) {
+  for (const std::string_view word : {"end", "stop", "limit", "finish"}) {
+    if (name == word || name.starts_with(std::string(word) + "_")) return true;
+    if (name.ends_with("_" + std::string(word))) return true;
+  }
+  return name.ends_with("End") || name.ends_with("_end_");
+}
+
 Link* pointer_member(Type& record, std::string_view name) {
   const auto member = std::ranges::find(record.members, name, &Member::name);
   if (member == record.members.end() || member->type->kind != Type::Kind::kPointer) return nullptr;
@@ -86,6 +95,9 @@ void lay_out_array(Type& array) {
 void lay_out_record(Type& record, bool is_union) {
   for (const Member& member : record.members) {
     add_part(record, *member.type, member.offset, is_union);
+    const bool is_pointer = member.type->kind == Type::Kind::kPointer && member.type->has_links();
+    if (is_pointer && !record.is_fortran)
+      record.links.back().may_be_end = names_an_end(member.name);
   }
   if (is_union || record.members.empty() || record.is_fortran) return;
   recognise_vector(record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "types/class_name.h"
 #include "types/die.h"
 
 namespace ferry {
@@ -87,6 +88,15 @@ Range Module::find_literal(Address address) {
   return text;
 }
 
+const char* Module::virtual_table_symbol(Address address) {
+  globals();
+  // A class with virtual bases but no virtual functions points at its table's very end.
+  const auto table = std::ranges::find_if(virtual_tables_, [&](const auto& each) {
+    return each.first.contains(address - 1) && address - each.first.start >= 2 * kPointerSize;
+  });
+  return table != virtual_tables_.end() ? table->second : nullptr;
+}
+
 const std::vector<Module::Unit>& Module::units() {
   if (units_) return *units_;
   units_.emplace();
@@ -147,8 +157,9 @@ const std::vector<Range>& Module::globals() {
         dwfl_module_getsym_info(file(), i, &symbol, &start, nullptr, nullptr, nullptr);
     if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
     const Range global{start, start + symbol.st_size};
-    const bool is_virtual_table = std::string_view(name).starts_with("_ZT");
-    if (!is_virtual_table && extent_.contains(global)) globals_->push_back(global);
+    if (!extent_.contains(global)) continue;
+    if (std::string_view(name).starts_with("_ZTV")) virtual_tables_.emplace_back(global, name);
+    if (!std::string_view(name).starts_with("_ZT")) globals_->push_back(global);
   }
   merge_overlaps(*globals_);
   return *globals_;
@@ -159,9 +170,12 @@ void Module::index_definitions(Dwarf_Die scope, int depth) {
   for (const Dwarf_Die child : dwarf::children(scope)) {
     const bool is_record = dwarf::is_record(child);
     if (is_record && dwarf::has(child, DW_AT_byte_size) && !dwarf::has(child, DW_AT_declaration)) {
-      definitions_->emplace(dwarf::name(child), child);
+      definitions_->emplace(bare_class_name(dwarf::name(child)), child);
     }
-    if (is_record || dwarf::tag(child) == DW_TAG_namespace) index_definitions(child, depth + 1);
+    const int tag = dwarf::tag(child);
+    const bool is_scope =
+        tag == DW_TAG_namespace || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block;
+    if (is_record || is_scope) index_definitions(child, depth + 1);
   }
 }
 

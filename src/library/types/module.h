@@ -30,6 +30,9 @@ class Module {
   Range find_global(Address address);
   Range find_literal(Address address);
 
+  // Null if the address lies in no C++ virtual table.
+  const char* virtual_table_symbol(Address address);
+
   // The compilation units. With split DWARF, these are the ones from the .dwo files.
   struct Unit {
     Dwarf_Die entry;
@@ -38,7 +41,7 @@ class Module {
   const std::vector<Unit>& units();
   std::optional<Dwarf_Die> unit_with_code(Address code);
 
-  // The structs, classes and unions that are defined under this name, in any scope.
+  // The structs, classes and unions that are defined under this bare name, in any scope.
   std::vector<Dwarf_Die> definitions(std::string_view name);
 
  private:
@@ -55,6 +58,7 @@ class Module {
   Dwfl* session_ = nullptr;
   Dwfl_Module* file_ = nullptr;
   std::optional<std::vector<Range>> globals_;
+  std::vector<std::pair<Range, const char*>> virtual_tables_;
   std::optional<std::vector<Unit>> units_;
   std::optional<std::unordered_multimap<std::string_view, Dwarf_Die>> definitions_;
 };

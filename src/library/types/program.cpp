@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "types/class_name.h"
 #include "types/die.h"
 #include "types/fortran.h"
 
@@ -36,7 +37,9 @@ unsigned long long count_loader_events() {
 }  // namespace
 
 Program::Program()
-    : types_([this](Dwarf_Die declaration) { return find_definitions(declaration); }) {}
+    : types_([this](Dwarf_Die declaration) {
+        return find_definitions(dwarf::qualified_name(declaration));
+      }) {}
 
 void Program::refresh() {
   const unsigned long long events = count_loader_events();
@@ -111,6 +114,7 @@ Variable Program::find_local(Address address, std::span<const Frame> frames) {
       frames, [&](const Frame& frame) { return frame.memory.contains(address); });
   if (owner == frames.end()) return {};
   const std::scoped_lock lock(mutex_);
+  Variable largest;
   // A struct that was passed by value lies in the caller's frame, but the callee describes it.
   for (auto frame = owner == frames.begin() ? owner : owner - 1; frame <= owner; ++frame) {
     for (const LocalVariable& local : locals_at(frame->code)) {
@@ -118,12 +122,31 @@ Variable Program::find_local(Address address, std::span<const Frame> frames) {
       if (start > address) continue;
       Dwarf_Word size = 0;
       std::optional<Dwarf_Die> type = dwarf::bare_type(local.entry);
-      if (type && dwarf_aggregate_size(&*type, &size) == 0 && address - start < size) {
-        return {.extent = {start, start + size}, .type = &types_.type_of(local.entry)};
+      if (!type || dwarf_aggregate_size(&*type, &size) != 0) continue;
+      if (address - start < size && size > largest.extent.size()) {
+        largest = {.extent = {start, start + size}, .type = &types_.type_of(local.entry)};
       }
     }
   }
-  return {};
+  return largest;
+}
+
+std::vector<const Type*> Program::containers_of(const Type& part) {
+  const std::scoped_lock lock(mutex_);
+  return types_.containers_of(part);
+}
+
+std::optional<DynamicType> Program::dynamic_type(Address virtual_table) {
+  Module* module = module_at(virtual_table);
+  const std::scoped_lock lock(mutex_);
+  const char* symbol = module ? module->virtual_table_symbol(virtual_table) : nullptr;
+  if (!symbol) return {};
+  // The table's second word backwards leads from this base to the start of the whole object.
+  DynamicType found{class_of_virtual_table(symbol), nullptr,
+                    0 - read_slot(virtual_table - 2 * kPointerSize)};
+  const std::vector<Dwarf_Die> definitions = find_definitions(found.name);
+  if (!definitions.empty()) found.type = &types_.type(definitions.front());
+  return found;
 }
 
 const Type& Program::define(const Type& declared) {
@@ -150,11 +173,12 @@ void Program::index_tags(Dwarf_Die scope, Address bias, int depth) {
   }
 }
 
-std::vector<Dwarf_Die> Program::find_definitions(Dwarf_Die declaration) {
-  const std::string wanted = dwarf::qualified_name(declaration);
+std::vector<Dwarf_Die> Program::find_definitions(std::string_view qualified_name) {
   for (Module* module : loaded_) {
-    std::vector<Dwarf_Die> found = module->definitions(dwarf::name(declaration));
-    std::erase_if(found, [&](Dwarf_Die each) { return dwarf::qualified_name(each) != wanted; });
+    std::vector<Dwarf_Die> found = module->definitions(bare_class_name(qualified_name));
+    std::erase_if(found, [&](Dwarf_Die each) {
+      return !same_class_name(dwarf::qualified_name(each), qualified_name);
+    });
     if (!found.empty()) return found;
   }
   return {};

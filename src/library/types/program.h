@@ -22,6 +22,13 @@ struct Variable {
   const Type* type = nullptr;  // known on the stack only
 };
 
+// What a C++ object with virtual functions really is.
+struct DynamicType {
+  std::string name;
+  const Type* type;    // null without debug information
+  size_t base_offset;  // of the base class whose virtual table was given
+};
+
 class Program {
  public:
   Program();
@@ -35,6 +42,12 @@ class Program {
   // The type that a gfortran type table stands for. Null if the address is no such table, or if
   // there is no debug information.
   const Type* fortran_type(Address table);
+
+  // Nothing if the address lies in no virtual table.
+  std::optional<DynamicType> dynamic_type(Address virtual_table);
+
+  // The structs known so far that have a member of this type, at any depth.
+  std::vector<const Type*> containers_of(const Type& part);
 
   std::optional<std::string> source_line(Address code);
 
@@ -54,7 +67,7 @@ class Program {
   Module* module_at(Address address) const;
   std::optional<Dwarf_Die> find_tag(Address tag, Address caller);
   void index_tags(Dwarf_Die scope, Address bias, int depth);
-  std::vector<Dwarf_Die> find_definitions(Dwarf_Die declaration);
+  std::vector<Dwarf_Die> find_definitions(std::string_view qualified_name);
   const std::vector<LocalVariable>& locals_at(Address code);
 
   std::mutex mutex_;

@@ -35,6 +35,14 @@ bool has_part(const Type& type, size_t offset, const Type& part) {
   });
 }
 
+bool has_part_anywhere(const Type& type, const Type& part) {
+  if (same_type(type, part)) return true;
+  if (!type.has_links()) return false;
+  if (type.kind == Type::Kind::kArray) return has_part_anywhere(*type.element, part);
+  return std::ranges::any_of(
+      type.members, [&](const Member& member) { return has_part_anywhere(*member.type, part); });
+}
+
 std::string name_slot(const Type& type, size_t offset) {
   if (type.kind == Type::Kind::kArray && type.element->size != 0) {
     const size_t size = type.element->size;

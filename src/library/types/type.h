@@ -38,8 +38,10 @@ struct Link {
   bool may_be_handle = false;  // it is one if the program does not define its target
   uint8_t rank = 0;            // of a Fortran array, whose descriptor begins with the pointer
   bool may_be_strided = false;
+  bool may_be_end = false;  // its name suggests that it points one past an array
   size_t extra = 0;
 
+  bool is_allocatable() const { return rank > 0 && !may_be_strided; }
   bool is_followed() const {
     return kind == Kind::kPointer || kind == Kind::kVectorBegin || kind == Kind::kPolymorphic;
   }
@@ -60,6 +62,7 @@ struct Type {
   std::string name;
   size_t size = 0;
   bool is_fortran = false;
+  bool is_polymorphic = false;  // in C++: it begins with a pointer to a virtual table
 
   std::vector<Member> members;    // of a record
   const Type* element = nullptr;  // of an array
@@ -85,6 +88,7 @@ bool same_type(const Type& a, const Type& b);
 
 // Whether an object of the type has a `part` at this offset.
 bool has_part(const Type& type, size_t offset, const Type& part);
+bool has_part_anywhere(const Type& type, const Type& part);
 
 // Names the pointer at this offset, as in ".inflow.rows[2]" or "%inflow%rows(3)".
 std::string name_slot(const Type& type, size_t offset);

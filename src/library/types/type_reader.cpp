@@ -68,10 +68,24 @@ std::string only_declared(const std::string& name) {
 TypeReader::TypeReader(FindDefinitions find_definitions)
     : find_definitions_(std::move(find_definitions)) {}
 
-const Type& TypeReader::type_of(Dwarf_Die variable) {
-  const Type& type = read(dwarf::bare_type(variable), 0);
+const Type& TypeReader::type(std::optional<Dwarf_Die> entry) {
+  const Type& type = read(entry, 0);
   read_pending();
   return type;
+}
+
+const Type& TypeReader::type_of(Dwarf_Die variable) {
+  return type(dwarf::bare_type(variable));
+}
+
+std::vector<const Type*> TypeReader::containers_of(const Type& part) {
+  const auto [entry, is_new] = containers_.try_emplace(&part);
+  if (!is_new) return entry->second;
+  for (const Type& type : types_) {
+    const bool is_larger = type.kind == Type::Kind::kRecord && type.size > part.size;
+    if (is_larger && has_part_anywhere(type, part)) entry->second.push_back(&type);
+  }
+  return entry->second;
 }
 
 const Type& TypeReader::define(const Type& declared) {
@@ -83,6 +97,7 @@ const Type& TypeReader::define(const Type& declared) {
 }
 
 Type& TypeReader::new_type(Type::Kind kind, std::string name, size_t size) {
+  containers_.clear();
   Type& type = types_.emplace_back();
   type.kind = kind;
   type.id = static_cast<uint32_t>(types_.size());
@@ -197,7 +212,9 @@ void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
     const bool is_part =
         dwarf::tag(child) == DW_TAG_member || dwarf::tag(child) == DW_TAG_inheritance;
     const bool is_static = dwarf::has(child, DW_AT_declaration);
-    if (is_part && !is_static && !dwarf::name(child).starts_with("_vptr")) {
+    if (dwarf::name(child).starts_with("_vptr")) {
+      record.is_polymorphic = true;
+    } else if (is_part && !is_static) {
       read_member(record, child, depth);
     }
   }
@@ -218,6 +235,7 @@ void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
       is_stream ? &host_state(dwarf::name(*type_entry), 0) : &read(type_entry, depth + 1);
   if (type->kind == Type::Kind::kDeclared) type = &read_definition(*type, depth);
 
+  if (dwarf::tag(entry) == DW_TAG_inheritance) record.is_polymorphic |= type->is_polymorphic;
   if (dwarf::has(entry, DW_AT_virtuality)) {
     if (!type->has_links()) return;
     record.why_unusable = "'" + record.name + "' has the virtual base class '" + type->name +

@@ -19,11 +19,14 @@ class TypeReader {
   using FindDefinitions = std::function<std::vector<Dwarf_Die>(Dwarf_Die declaration)>;
   explicit TypeReader(FindDefinitions find_definitions);
 
-  // The type of a variable, and every type that it leads to.
+  // These read every type that theirs leads to.
+  const Type& type(std::optional<Dwarf_Die> entry);
   const Type& type_of(Dwarf_Die variable);
 
   // The definition of a declared type, or an unusable type that says why there is none.
   const Type& define(const Type& declared);
+
+  std::vector<const Type*> containers_of(const Type& part);
 
   // Stands for any of Fortran's intrinsic types.
   const Type& intrinsic() { return declare(std::nullopt); }
@@ -48,6 +51,7 @@ class TypeReader {
   // Types that have a name and a size so far. Pointers lead on through this, not by recursion.
   std::unordered_map<const Type*, Dwarf_Die> unread_;
   std::unordered_map<const Type*, Dwarf_Die> declarations_;
+  std::unordered_map<const Type*, std::vector<const Type*>> containers_;  // until more are read
 };
 
 }  // namespace ferry

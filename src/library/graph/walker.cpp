@@ -1,0 +1,209 @@
+#include "graph/walker.h"
+
+#include "graph/fingerprint.h"
+
+namespace ferry {
+namespace {
+
+// Amounts of work, counted in links.
+constexpr size_t kSlice = 16384;
+constexpr size_t kWorkBetweenSharing = 2048;
+
+// Landmarks come from the first objects of each type, unless those lie in a longer array.
+constexpr size_t kFewObjects = 16;
+
+}  // namespace
+
+Walker::Walker(SharedWalk& shared, Resolver resolver, size_t cache_size)
+    : shared_(shared), resolver_(std::move(resolver)), marker_(shared.marks, cache_size) {}
+
+void Walker::reach(const Target& target, Address doubtful_pointer) {
+  const Block& block = target.block;
+  if (block.storage == Block::Storage::kHeap) {
+    blocks_.add(block.extent.start);
+  } else if (marker_.claim(SharedWalk::kFixedBlocks, block.extent.start)) {
+    found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
+  }
+  enqueue(target.objects, doubtful_pointer);
+}
+
+bool Walker::work(size_t most) {
+  while (work_done_ < most) {
+    if (own_tasks_.empty()) {
+      shared_.queue.put_off(doubtful_tasks_);
+      doubtful_tasks_.clear();
+      const std::optional<Task> task = shared_.queue.pop();
+      if (!task) return true;
+      own_tasks_.push_back(*task);
+    }
+    const Task task = own_tasks_.back();
+    own_tasks_.pop_back();
+    perform(task);
+    if (work_done_ >= last_sharing_ + kWorkBetweenSharing) share_tasks();
+  }
+  return false;
+}
+
+void Walker::finish(Graph& graph) {
+  shared_.queue.push(own_tasks_);
+  shared_.queue.put_off(doubtful_tasks_);
+  blocks_.flush();
+  slots_.flush();
+  const auto append = [](auto& all, const auto& more) {
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  append(graph.blocks.fixed, found_.blocks.fixed);
+  append(graph.unfollowed, found_.unfollowed);
+  append(graph.host_state, found_.host_state);
+  append(graph.landmarks, found_.landmarks);
+  graph.fingerprint = graph.fingerprint.value_or(0) + fingerprint_;
+}
+
+void Walker::enqueue(const Objects& objects, Address doubtful_pointer) {
+  const Type& type = *objects.type;
+  if (!type.has_links() || objects.count == 0) return;
+  // A strided view of a block must not pass for a scan of all of it.
+  const Address view = objects.first + (objects.stride > type.size ? 1 : 0);
+  if (!marker_.claim(SharedWalk::scanned_as(type), view)) return;
+
+  const bool is_doubtful = doubtful_pointer != 0 && objects.block.size() > type.size &&
+                           !resolver_.containers_of(type).empty();
+  const Task task{objects, is_doubtful ? doubtful_pointer : 0};
+  (is_doubtful && shared_.queue.can_put_off() ? doubtful_tasks_ : own_tasks_).push_back(task);
+}
+
+bool Walker::points_at_member(const Task& task) {
+  const Type& type = *task.objects.type;
+  const Range block = task.objects.block;
+  return std::ranges::any_of(resolver_.containers_of(type), [&](const Type* outer) {
+    return outer->size <= block.size() &&
+           has_part(*outer, (task.doubtful_pointer - block.start) % outer->size, type) &&
+           marker_.has(SharedWalk::scanned_as(*outer), block.start);
+  });
+}
+
+void Walker::share_tasks() {
+  last_sharing_ = work_done_;
+  const size_t half = own_tasks_.size() / 2;
+  if (half == 0 || !shared_.queue.has_idle_threads()) return;
+  shared_.queue.push(std::span(own_tasks_).first(half));
+  own_tasks_.erase(own_tasks_.begin(), own_tasks_.begin() + static_cast<ptrdiff_t>(half));
+}
+
+void Walker::perform(const Task& task) {
+  if (task.doubtful_pointer != 0 && points_at_member(task)) return;
+  Objects objects = task.objects;
+  const Type& type = *objects.type;
+  if (const std::optional<Objects> tail = objects.tail()) enqueue(*tail, 0);
+  if (objects.count <= kFewObjects) note_landmarks(objects);
+
+  const size_t work_each = type.links.size() + type.inner_arrays.size() + 1;
+  if (objects.count > 1 && objects.count * work_each > 2 * kSlice) {
+    const size_t taken = kSlice / work_each + 1;
+    Task rest{objects};
+    rest.objects.first = objects.at(taken);
+    rest.objects.count -= taken;
+    shared_.queue.push({&rest, 1});
+    objects.count = taken;
+  }
+  work_done_ += objects.count * work_each;
+  scan(objects);
+}
+
+void Walker::note_landmarks(const Objects& objects) {
+  const Type& type = *objects.type;
+  if (landmark_objects_.size() <= type.id) landmark_objects_.resize(type.id + 1);
+  size_t& noted = landmark_objects_[type.id];
+  for (size_t i = 0; i < objects.count && noted < kFewObjects; ++i, ++noted) {
+    for (const Link& link : type.links) {
+      const Address slot = objects.at(i) + link.offset;
+      if (link.is_followed() && read_slot(slot) != 0) found_.landmarks.push_back(slot);
+    }
+  }
+}
+
+void Walker::scan(const Objects& objects) {
+  const std::span<const Link> links = objects.type->links;
+  const std::span<const InnerArray> inner_arrays = objects.type->inner_arrays;
+  for (size_t i = 0; i < objects.count; ++i) {
+    const Address object = objects.at(i);
+    for (const Link& link : links) {
+      const Address slot = object + link.offset;
+      const bool is_plain = link.kind == Link::Kind::kPointer && !link.may_be_end;
+      if (is_plain && follow_quickly(read_slot(slot), *link.target)) {
+        add_slot(slot);
+      } else {
+        visit(slot, link);
+      }
+    }
+    for (const InnerArray& array : inner_arrays) own_tasks_.push_back({objects.inner(i, array)});
+  }
+}
+
+// Settles nearly all pointers: null, into the last array, or to the start of a block of numbers.
+inline bool Walker::follow_quickly(Address pointer, const Type& target) {
+  if (pointer == 0) return true;
+  const Recent& recent = recent_[target.id % recent_.size()];
+  const size_t offset = pointer - recent.first;
+  if (offset < recent.bytes && recent.type == &target && offset % recent.stride == 0) return true;
+
+  const bool may_start_block = pointer % heap::kAlignment == 0 && pointer < heap::kAddressLimit;
+  if (target.kind != Type::Kind::kScalar || !may_start_block) return false;
+  if (heap::size_at(pointer) < std::max<size_t>(target.size, 1)) return false;
+  blocks_.add(pointer);
+  return true;
+}
+
+[[gnu::noinline]] void Walker::visit(Address slot, const Link& link) {
+  switch (link.kind) {
+    case Link::Kind::kHostState:
+      found_.host_state.push_back({slot, slot + link.extra});
+      break;
+    case Link::Kind::kOwnerCounts:
+      keep_owner_state(slot, link);
+      break;
+    case Link::Kind::kVectorCursor:
+      // The vector's first pointer has the block, and has just been visited.
+      if (last_vector_ == slot - link.extra) add_slot(slot);
+      break;
+    case Link::Kind::kHandle:
+      found_.unfollowed.push_back({slot, read_slot(slot), &link, true});
+      break;
+    default:
+      follow(slot, link);
+  }
+}
+
+void Walker::follow(Address slot, const Link& link) {
+  const Address pointer = read_slot(slot);
+  const std::optional<Target> target = pointer != 0 ? resolver_.follow(slot, link) : std::nullopt;
+  if (pointer != 0 && !target) {
+    found_.unfollowed.push_back({slot, pointer, &link, false});
+    return;
+  }
+  add_slot(slot);
+  if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
+  if (!target) return;
+
+  const Objects& objects = target->objects;
+  const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
+  reach(*target, is_plain && !link.is_allocatable() ? pointer : 0);
+  if (is_plain) {
+    recent_[link.target->id % recent_.size()] = {link.target, objects.first,
+                                                 objects.count * objects.stride, objects.stride};
+  }
+}
+
+// A shared_ptr's two pointers must stay a pair, and its counts must stay true.
+void Walker::keep_owner_state(Address slot, const Link& link) {
+  found_.host_state.push_back({slot - std::min(link.offset, kPointerSize), slot + kPointerSize});
+  const Range counts{read_slot(slot), read_slot(slot) + link.extra};
+  if (heap::find(counts.start).contains(counts)) found_.host_state.push_back(counts);
+}
+
+inline void Walker::add_slot(Address slot) {
+  slots_.add(slot);
+  fingerprint_ += fingerprint(slot, read_slot(slot));
+}
+
+}  // namespace ferry

@@ -1,0 +1,31 @@
+// Lists of ranges that are sorted and disjoint.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "support/address.h"
+
+namespace ferry {
+
+inline bool any_contains(std::span<const Range> ranges, Address address) {
+  const auto range = std::ranges::upper_bound(ranges, address, {}, &Range::end);
+  return range != ranges.end() && range->contains(address);
+}
+
+// Sorts the ranges, and joins those that touch or overlap.
+inline void normalise(std::vector<Range>& ranges) {
+  if (!std::ranges::is_sorted(ranges)) std::ranges::sort(ranges);
+  size_t kept = 0;
+  for (const Range range : ranges) {
+    if (kept > 0 && range.start <= ranges[kept - 1].end) {
+      ranges[kept - 1].end = std::max(ranges[kept - 1].end, range.end);
+    } else if (!range.empty()) {
+      ranges[kept++] = range;
+    }
+  }
+  ranges.resize(kept);
+}
+
+}  // namespace ferry
