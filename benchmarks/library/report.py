@@ -77,6 +77,14 @@ def transfer_rows(program: str, processes: int) -> list[Row]:
     ]
 
 
+def fortran_rows(program: str, processes: int) -> list[Row]:
+    figures = measure([program], processes)
+    by_hand = measure([program, "by-hand"], 1)
+    first = ("Fortran, first `ferry_copyin`", figures["first_copyin"])
+    return [Row(*first, "flat `copyin`", figures["flat_copyin"], "1.5"),
+            Row(*first, "`enter data` loop", by_hand["by_hand"])]
+
+
 def tracking_rows(program: str, processes: int) -> list[Row]:
     figures = measure([program], processes)
     loops = {"one": "one block", "mixed": "1,000 of mixed sizes", "many": "2 million blocks"}
@@ -86,11 +94,12 @@ def tracking_rows(program: str, processes: int) -> list[Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds the programs transfer and tracking")
+    parser.add_argument("folder", type=Path, help="holds the programs that run.sh builds")
     parser.add_argument("--processes", type=int, default=5, help="runs of each scenario")
     options = parser.parse_args()
     folder = options.folder.resolve()
     rows = transfer_rows(str(folder / "transfer"), options.processes)
+    rows += fortran_rows(str(folder / "components"), options.processes)
     rows += tracking_rows(str(folder / "tracking"), 1)
     print("| | libferry | baseline | | ratio | target |\n|---|--:|---|--:|--:|--:|")
     for row in rows:

@@ -14,5 +14,7 @@ link=(-I"$source/include" -L"$library" -Wl,-rpath,"$library" -lferry)
 mkdir -p "$build/benchmark"
 gcc -g -O2 $(gpu_flags) "$here"/{transfer,mesh}.c "${link[@]}" -o "$build/benchmark/transfer"
 gcc -O2 "$here/tracking.c" "${link[@]}" -o "$build/benchmark/tracking"
+gfortran -g -O2 $(gpu_flags) -I"$build/include/ferry/fortran" "$here/components.f90" \
+  -Wl,--no-as-needed "${link[@]}" -lferry-fortran -o "$build/benchmark/components"
 nvidia-smi --list-gpus
 "$here/report.py" "$build/benchmark"

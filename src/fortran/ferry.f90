@@ -19,22 +19,44 @@ module ferry
   integer, parameter :: ferry_error_device = 8
   integer, parameter :: ferry_error_allocator = 9
 
-  abstract interface
-    subroutine whole_graph(root, stat, errmsg)
+  ! Each is spelled out: through an abstract interface, gfortran 12 passes some calls no type.
+  interface
+    subroutine ferry_copyin(root, stat, errmsg)
       class(*), dimension(..), target :: root
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
     end subroutine
 
-    subroutine graph_or_members(root, members, stat, errmsg)
+    subroutine ferry_copyout(root, stat, errmsg)
+      class(*), dimension(..), target :: root
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_delete(root, stat, errmsg)
+      class(*), dimension(..), target :: root
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_update_device(root, members, stat, errmsg)
       class(*), dimension(..), target :: root
       character(*), optional, intent(in) :: members
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
     end subroutine
-  end interface
-  private :: whole_graph, graph_or_members
 
-  procedure(whole_graph) :: ferry_copyin, ferry_copyout, ferry_delete, ferry_print_unfollowed
-  procedure(graph_or_members) :: ferry_update_device, ferry_update_host
+    subroutine ferry_update_host(root, members, stat, errmsg)
+      class(*), dimension(..), target :: root
+      character(*), optional, intent(in) :: members
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_print_unfollowed(root, stat, errmsg)
+      class(*), dimension(..), target :: root
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+  end interface
 end module

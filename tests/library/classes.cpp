@@ -78,9 +78,11 @@ int main() {
   EXPECT(model->layers[1][2].state[1] == 30 && model->cells[2].state[1] == 2);
 
   const std::shared_ptr<Cell> second_owner = model->favourite;
+  model->favourite = std::make_shared<Cell>();
   model->log.close();
   ferry_copyout(model);
   EXPECT((*model)[2] == 'o' + 'x' && *outside == 2 && model->cells[2].state[1] == 10);
   EXPECT(second_owner->state[0] == 20 && *model->aligned[0]->value == 5);
-  EXPECT(second_owner.use_count() == 2 && !model->log.is_open());
+  EXPECT(second_owner.use_count() == 1 && model->favourite != second_owner &&
+         !model->log.is_open());
 }

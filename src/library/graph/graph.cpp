@@ -22,7 +22,6 @@ Graph Graph::with(const Graph& part) const {
 
 Graph Graph::extract(std::span<const Range> ranges) {
   Graph erased{.blocks = {.heap = blocks.heap.within(ranges)}, .slots = slots.within(ranges)};
-  if (erased.blocks.empty()) return erased;
   fingerprint.reset();
   blocks = blocks - erased.blocks;
   slots = slots - erased.slots;

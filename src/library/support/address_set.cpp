@@ -20,6 +20,12 @@ void set_bit(PageBits& bits, Address address) {
   bits[bit_index(address) / 64] |= uint64_t{1} << bit_index(address) % 64;
 }
 
+std::span<const Range> ranges_near(const Page& page, std::span<const Range> ranges) {
+  const auto first = std::ranges::upper_bound(ranges, page.key, {}, &Range::end);
+  return {first,
+          std::ranges::lower_bound(first, ranges.end(), page.key + kPageSpan, {}, &Range::start)};
+}
+
 }  // namespace
 
 SharedBits bits_in_both(const SharedBits& a, const SharedBits& b) {
@@ -71,9 +77,8 @@ AddressSet AddressSet::within(std::span<const Range> ranges) const {
   std::vector<Page> pages;
   for (const Page& page : pages_) {
     std::shared_ptr<PageBits> bits;
-    auto range = std::ranges::upper_bound(ranges, page.key, {}, &Range::end);
-    for (; range != ranges.end() && range->start < page.key + kPageSpan; ++range) {
-      page.for_each(*range, [&](Address address) {
+    for (const Range range : ranges_near(page, ranges)) {
+      page.for_each(range, [&](Address address) {
         if (!bits) bits = std::make_shared<PageBits>();
         set_bit(*bits, address);
       });
@@ -81,6 +86,15 @@ AddressSet AddressSet::within(std::span<const Range> ranges) const {
     pages.push_back({page.key, bits});
   }
   return AddressSet(std::move(pages));
+}
+
+bool AddressSet::overlaps(std::span<const Range> ranges) const {
+  bool found = false;
+  for (auto page = pages_.begin(); page != pages_.end() && !found; ++page) {
+    for (const Range range : ranges_near(*page, ranges))
+      page->for_each(range, [&](Address) { found = true; });
+  }
+  return found;
 }
 
 AddressSet AddressSet::operator|(const AddressSet& other) const {

@@ -78,6 +78,7 @@ class AddressSet {
 
   // The members that lie in these ranges, which are sorted and disjoint.
   AddressSet within(std::span<const Range> ranges) const;
+  bool overlaps(std::span<const Range> ranges) const;
 
   AddressSet operator|(const AddressSet& other) const;
   AddressSet operator&(const AddressSet& other) const;

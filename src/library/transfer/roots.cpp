@@ -17,9 +17,12 @@ Error never_mapped() {
           "and do not free or reallocate the root in between"};
 }
 
-Graph walk_part(const Resolver& resolver, const Root& root, const char* members,
-                std::span<const Objects> named) {
-  return members ? walk(resolver, named) : walk(resolver, root.target);
+// Whether the root is a struct within the holder's root, as &model->grid is.
+bool is_member(const Root& root, const Root& holder) {
+  const Objects& outer = holder.target.objects;
+  return root.target.block.extent == outer.block && root.address >= outer.first &&
+         outer.type->size > root.type()->size &&
+         has_member_at(*outer.type, (root.address - outer.first) % outer.stride, *root.type());
 }
 
 }  // namespace
@@ -59,14 +62,14 @@ void Roots::update_device(const Resolver& resolver, const Root& root, const char
     return update_whole(resolver, root, *holders.front());
   }
   settle_stale_links();
-  const std::vector<Objects> named = mapped_members(resolver, root, members);
-  const Graph part = reconciled(walk_part(resolver, root, members, named));
+  const auto named = named_part(resolver, root, members, *holders.front());
+  const Graph part = reconciled(named ? walk(resolver, *named) : walk(resolver, root.target));
   // The rest of the device's graph may still lead to the old blocks, so all of them stay.
   for (Mapping* holder : holders) {
     replace(resolver, *holder, holder->graph.with(part),
             holder == holders.front() ? part.blocks : BlockSet{});
   }
-  mirror_.mover().send(Fields(named));
+  if (named) mirror_.mover().send(Fields(*named));
 }
 
 void Roots::update_whole(const Resolver& resolver, const Root& root, Mapping& mapping) {
@@ -87,15 +90,16 @@ void Roots::update_host(const Resolver& resolver, const Root& root, const char* 
   if (!members && find(root.address, root.type()) != mappings_.end()) {
     return receive(holder, holder.graph.blocks, {});
   }
-  const std::vector<Objects> named = mapped_members(resolver, root, members);
-  std::vector<Objects> writable = named;
+  const auto named = named_part(resolver, root, members, holder);
+  std::vector<Objects> writable = named.value_or(std::vector<Objects>{});
   std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
   receive(holder, {}, Fields(writable));
 
   // What comes back may hold links that a kernel changed, and those may lead to more.
   BlockSet received;
   while (true) {
-    const BlockSet reached = reconciled(walk_part(resolver, root, members, named)).blocks;
+    const BlockSet reached =
+        reconciled(named ? walk(resolver, *named) : walk(resolver, root.target)).blocks;
     const BlockSet missing = reached - counts().unheld(reached) - received;
     if (missing.empty()) return;
     receive(holder, missing, {});
@@ -110,10 +114,8 @@ void Roots::forget(std::span<const Range> freed) {
     on_device.push_back({piece.device, piece.device_end() + 1});
   }
   for (auto& [root, mapping] : mappings_) {
-    if (mapping.graph.blocks.heap.pages_near({freed.front().start, freed.back().end}).empty())
-      continue;
+    if (!mapping.graph.blocks.heap.overlaps(freed)) continue;
     Graph part = mapping.graph.extract(freed);
-    if (part.blocks.empty()) continue;
     freed_parts.push_back(std::move(part));
     mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
                                    on_device.end());
@@ -122,10 +124,11 @@ void Roots::forget(std::span<const Range> freed) {
   }
   mirror_.release_freed(freed_parts, freed);
 
-  for (auto entry = mappings_.begin(); entry != mappings_.end();) {
-    const auto current = entry++;
-    if (!any_contains(freed, current->second.root.target.block.extent.start)) continue;
-    mirror_.release(mappings_.extract(current).mapped().graph, false);
+  for (const Range block : freed) {
+    auto entry = mappings_.lower_bound(block.start);
+    while (entry != mappings_.end() && entry->first < block.end) {
+      mirror_.release(mappings_.extract(entry++).mapped().graph, false);
+    }
   }
 }
 
@@ -151,10 +154,19 @@ std::vector<Roots::Mapping*> Roots::holders_of(const Root& root) {
   return holders;
 }
 
-std::vector<Objects> Roots::mapped_members(const Resolver& resolver, const Root& root,
-                                           const char* members) const {
-  if (!members) return {};
-  std::vector<Objects> named = find_members(resolver, root.target, members);
+// The objects that an update is about, or none if it is about the root's whole block.
+std::optional<std::vector<Objects>> Roots::named_part(const Resolver& resolver, const Root& root,
+                                                      const char* members,
+                                                      const Mapping& holder) const {
+  Target start = root.target;
+  if (is_member(root, holder.root)) {
+    start.objects.first = root.address;
+    start.objects.count = 1;
+  } else if (!members) {
+    return {};
+  }
+  std::vector<Objects> named =
+      members ? find_members(resolver, start, members) : std::vector{start.objects};
   for (const Objects& objects : named) {
     if (counts().holds(objects.block)) continue;
     throw Error(FERRY_ERROR_NOT_MAPPED,

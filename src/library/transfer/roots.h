@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -37,8 +38,8 @@ class Roots {
 
   Mappings::iterator find(Address root, const Type* type);
   std::vector<Mapping*> holders_of(const Root& root);
-  std::vector<Objects> mapped_members(const Resolver& resolver, const Root& root,
-                                      const char* members) const;
+  std::optional<std::vector<Objects>> named_part(const Resolver& resolver, const Root& root,
+                                                 const char* members, const Mapping& holder) const;
   Graph reconciled(Graph graph) const;
   void replace(const Resolver& resolver, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void update_whole(const Resolver& resolver, const Root& root, Mapping& mapping);

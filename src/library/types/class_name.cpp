@@ -17,6 +17,8 @@ bool is_word_letter(char letter) {
 
 // Drops what the debug information leaves out: "(anonymous namespace)", or an enclosing function.
 std::string_view without_local_scope(std::string_view name) {
+  constexpr std::string_view kMain = "main::";  // the one function that is named with no brackets
+  if (name.starts_with(kMain)) return name.substr(kMain.size());
   const size_t scope_end = name.substr(0, name.find('<')).rfind(')');
   return scope_end == name.npos ? name : name.substr(name.find("::", scope_end) + 2);
 }

@@ -34,13 +34,12 @@ void add_part(Type& whole, const Type& part, size_t offset, bool in_union) {
   if (whole.why_unusable.empty()) whole.why_unusable = part.why_unusable;
 }
 
-// Such as end, end_ and cells_end, but not send.
+// Such as end, endp, end_, cells_end and cellsEnd, but not send.
 bool names_an_end(const std::string& name) {
-  for (const std::string_view word : {"end", "stop", "limit", "finish"}) {
-    if (name == word || name.starts_with(std::string(word) + "_")) return true;
-    if (name.ends_with("_" + std::string(word))) return true;
+  for (const std::string word : {"e", "stop", "last", "limit", "finish", "past"}) {
+    if (name == word || name == word + "_" || name.ends_with("_" + word)) return true;
   }
-  return name.ends_with("End") || name.ends_with("_end_");
+  return name.starts_with("end") || name.find("_end") != name.npos || name.ends_with("End");
 }
 
 Link* pointer_member(Type& record, std::string_view name) {

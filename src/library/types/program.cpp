@@ -69,10 +69,11 @@ const Type* Program::fortran_type(Address table) {
   const Range extent = find_static(table, false).extent;
   if (extent.start != table || extent.size() < sizeof(fortran::TypeTable)) return nullptr;
   const std::scoped_lock lock(mutex_);
-  const Address default_value = fortran::read<fortran::TypeTable>(table).default_value;
-  if (default_value == 0) return &types_.intrinsic();
-  const std::optional<Dwarf_Die> variable = find_tag(default_value, 0);
-  return variable ? &types_.type_of(*variable) : nullptr;
+  const auto entry = fortran::read<fortran::TypeTable>(table);
+  if (entry.default_value == 0) return &types_.intrinsic();
+  const std::optional<Dwarf_Die> variable = find_tag(entry.default_value, 0);
+  const Type* type = variable ? &types_.type_of(*variable) : nullptr;
+  return type && type->size == entry.size ? type : nullptr;
 }
 
 std::optional<std::string> Program::source_line(Address code) {
@@ -97,7 +98,7 @@ std::optional<Dwarf_Die> Program::find_tag(Address tag, Address caller) {
     }
   }
   const auto variable = tags_.find(tag);
-  return variable != tags_.end() ? std::optional(variable->second) : std::nullopt;
+  return variable != tags_.end() ? variable->second : std::nullopt;
 }
 
 Variable Program::find_static(Address address, bool may_be_literal) {
@@ -160,12 +161,18 @@ Module* Program::module_at(Address address) const {
   return module != loaded_.end() ? *module : nullptr;
 }
 
+// Where the compiler has merged two types' default values, their address names neither.
+void Program::add_tag(Address address, Dwarf_Die variable) {
+  std::optional<Dwarf_Die>& known = tags_.try_emplace(address, variable).first->second;
+  if (known && dwarf::name(*known) != dwarf::name(variable)) known.reset();
+}
+
 void Program::index_tags(Dwarf_Die scope, Address bias, int depth) {
   if (depth > dwarf::kDeepestNesting) return;
   for (const Dwarf_Die child : dwarf::children(scope)) {
     const int tag = dwarf::tag(child);
     if (tag == DW_TAG_variable && is_tag(dwarf::name(child))) {
-      if (const auto address = dwarf::static_address(child)) tags_.emplace(*address + bias, child);
+      if (const auto address = dwarf::static_address(child)) add_tag(*address + bias, child);
     } else if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
                tag == DW_TAG_inlined_subroutine || tag == DW_TAG_module) {
       index_tags(child, bias, depth + 1);

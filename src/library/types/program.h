@@ -66,6 +66,7 @@ class Program {
   const Type& define(const Type& declared);
   Module* module_at(Address address) const;
   std::optional<Dwarf_Die> find_tag(Address tag, Address caller);
+  void add_tag(Address address, Dwarf_Die variable);
   void index_tags(Dwarf_Die scope, Address bias, int depth);
   std::vector<Dwarf_Die> find_definitions(std::string_view qualified_name);
   const std::vector<LocalVariable>& locals_at(Address code);
@@ -75,7 +76,7 @@ class Program {
   std::vector<Module*> loaded_;
   std::vector<std::unique_ptr<Module>> modules_;  // closed ones too: their types live on
   TypeReader types_;
-  std::unordered_map<Address, Dwarf_Die> tags_;
+  std::unordered_map<Address, std::optional<Dwarf_Die>> tags_;
   std::unordered_map<Address, std::vector<LocalVariable>> locals_;
 };
 

@@ -35,6 +35,13 @@ bool has_part(const Type& type, size_t offset, const Type& part) {
   });
 }
 
+bool has_member_at(const Type& type, size_t offset, const Type& part) {
+  if (offset == 0 && same_type(type, part)) return true;
+  return std::ranges::any_of(type.members, [&](const Member& member) {
+    return covers(member, offset) && has_member_at(*member.type, offset - member.offset, part);
+  });
+}
+
 bool has_part_anywhere(const Type& type, const Type& part) {
   if (same_type(type, part)) return true;
   if (!type.has_links()) return false;

@@ -88,6 +88,8 @@ bool same_type(const Type& a, const Type& b);
 
 // Whether an object of the type has a `part` at this offset.
 bool has_part(const Type& type, size_t offset, const Type& part);
+// The same, but not as an element of an array.
+bool has_member_at(const Type& type, size_t offset, const Type& part);
 bool has_part_anywhere(const Type& type, const Type& part);
 
 // Names the pointer at this offset, as in ".inflow.rows[2]" or "%inflow%rows(3)".

@@ -1,0 +1,60 @@
+// Pointers to members, into arenas and to the ends of globals bring no more and no less than they should.
+// RUN: %{each-device} %s %t
+#include "harness.h"
+
+typedef struct Node {
+  struct Node* next;
+  FILE* log;
+} Node;
+
+typedef struct {
+  int count;
+  double* values;
+  double weight;
+} Part;
+
+typedef struct {
+  Node* head;
+  Node** tail;
+  Part* in_arena;
+  double* begin;
+  double* end;
+  void* on_device;
+  Part part;
+} Root;
+
+static double first_table[64];
+static double second_table[64];
+
+static void* device_memory(void) {
+#ifdef _OPENACC
+  return acc_malloc(64);
+#else
+  return omp_target_alloc(64, omp_get_default_device());
+#endif
+}
+
+static void send_and_check(double* table, double* neighbour) {
+  Node* last = malloc(sizeof *last);
+  *last = (Node){NULL, tmpfile()};
+  Node* head = malloc(sizeof *head);
+  *head = (Node){last, NULL};
+  Part* parts = (Part*)((char*)calloc(1, 20000) + 10000);
+  for (int i = 0; i < 3; i++) parts[i] = (Part){1, filled(1, 1), 0};
+  Root root = {head, &last->next, parts, table, table + 64, device_memory(), {1, filled(1, 1), 0}};
+
+  ferry_copyin(&root);
+  EXPECT(!IS_PRESENT(last->log) && IS_PRESENT(parts[2].values));
+  EXPECT(!IS_PRESENT(neighbour) && !IS_PRESENT(root.on_device));
+
+  table[0] = root.part.values[0] = 5;
+  ferry_update_host(&root.part);
+  EXPECT(root.part.values[0] == 1 && table[0] == 5);
+  ferry_delete(&root);
+}
+
+int main(void) {
+  send_and_check(first_table, second_table);
+  send_and_check(second_table, first_table);
+  return 0;
+}
