@@ -1,0 +1,74 @@
+#include "checker/ir/program.h"
+
+#include <algorithm>
+
+namespace ferry::ir {
+
+Program::Program(std::vector<const Unit*> units) : units_(std::move(units)) {
+  for (const Unit* unit : units_) {
+    units_by_id_.emplace(unit->id, unit);
+    shares_memory_ |= unit->shares_memory;
+    lost_declarations_ |= unit->lost_declarations;
+    methods_.insert(unit->methods.begin(), unit->methods.end());
+    for (const Function& function : unit->functions) add(function);
+    for (const Global& global : unit->globals) add(global);
+    for (const auto& [id, type] : unit->types) {
+      const Type*& known = types_[id];
+      if (!known || known->size < type.size) known = &type;
+    }
+  }
+}
+
+void Program::add(const Function& function) {
+  const Function*& known = functions_[function.id];
+  if (!known || (!known->body && function.has_source)) known = &function;
+  if (function.is_entry && function.body && !entry_) entry_ = &function;
+}
+
+void Program::add(const Global& global) {
+  auto [entry, is_new] = globals_.try_emplace(global.id, global);
+  Global& known = entry->second;
+  if (is_new) ordered_globals_.push_back(&known);
+  const bool on_device = known.on_device || global.on_device;
+  const bool is_linked = known.is_linked || global.is_linked;
+  if (global.is_defined && !known.is_defined) known = global;
+  known.on_device = on_device;
+  known.is_linked = is_linked;
+}
+
+const Function* Program::function(Id id) const {
+  const auto found = functions_.find(id);
+  return found == functions_.end() ? nullptr : found->second;
+}
+
+const Function* Program::method(Id dynamic_class, Id virtual_function) const {
+  const auto found = methods_.find(method_key(dynamic_class, virtual_function));
+  return found == methods_.end() ? nullptr : function(found->second);
+}
+
+const Type& Program::type(Id id) const {
+  static const Type unknown_type;
+  const auto found = types_.find(id);
+  return found == types_.end() ? unknown_type : *found->second;
+}
+
+std::vector<std::vector<const Unit*>> group_into_programs(const std::vector<Unit>& units) {
+  std::vector<std::vector<const Unit*>> programs;
+  for (const Model model : {Model::kOpenAcc, Model::kOpenMp}) {
+    std::vector<const Unit*> with_entry;
+    std::vector<const Unit*> common;
+    for (const Unit& unit : units) {
+      if (unit.model != model) continue;
+      const bool has_entry = std::ranges::any_of(unit.functions, &Function::is_entry);
+      (has_entry ? with_entry : common).push_back(&unit);
+    }
+    for (const Unit* first : with_entry) {
+      programs.push_back({first});
+      programs.back().insert(programs.back().end(), common.begin(), common.end());
+    }
+    if (with_entry.empty() && !common.empty()) programs.push_back(common);
+  }
+  return programs;
+}
+
+}  // namespace ferry::ir

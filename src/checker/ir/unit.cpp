@@ -1,0 +1,94 @@
+// Turns a unit into bytes and back, so that it can leave the process that parsed it.
+#include "checker/ir/unit.h"
+
+#include <llvm/Support/xxhash.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+namespace ferry::ir {
+
+Id id_of(std::string_view name) {
+  return static_cast<Id>(llvm::xxh3_64bits(llvm::StringRef(name)));
+}
+
+void serialize(auto& archive, Span& span) {
+  archive(span.file, span.begin, span.end, span.in_macro);
+}
+
+void serialize(auto& archive, Node& node) {
+  archive(node.op, node.scalar, node.flags, node.value, node.span, node.text, node.operands);
+}
+
+void serialize(auto& archive, Item& item) {
+  archive(item.action, item.shape, item.to_device, item.to_host, item.always, item.zeroed,
+          item.was_asked_for, item.must_be_present, item.only_if_present, item.finalize,
+          item.implicit, item.keeps_attached, item.maps_holder, item.looks_up, item.indirect,
+          item.private_to_iteration, item.address, item.bytes, item.lower, item.holder,
+          item.pointee, item.variable, item.members, item.name, item.type, item.element_size,
+          item.span, item.subscript, item.clause, item.keyword, item.alone_in_clause);
+}
+
+void serialize(auto& archive, Directive& directive) {
+  archive(directive.construct, directive.model, directive.is_call, directive.takes_firstprivate,
+          directive.one_count, directive.span, directive.extent, directive.items,
+          directive.condition, directive.asynchronous, directive.queues, directive.awaited,
+          directive.awaits_all);
+}
+
+void serialize(auto& archive, Type::Member& member) {
+  archive(member.name, member.offset, member.type, member.is_public, member.is_accessor);
+}
+
+void serialize(auto& archive, Type& type) {
+  archive(type.kind, type.size, type.element, type.members);
+}
+
+void serialize(auto& archive, Variable& variable) {
+  archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
+          variable.scope);
+}
+
+void serialize(auto& archive, Global& global) {
+  archive(global.id, global.unit, global.variable, global.declaration, global.size,
+          global.is_defined, global.is_constant, global.is_exported, global.on_device,
+          global.is_linked, global.initializer);
+}
+
+void serialize(auto& archive, Function& function) {
+  archive(function.id, function.unit, function.name, function.span, function.declaration,
+          function.origin, function.is_entry, function.on_device, function.has_source,
+          function.follows_callers, function.takes_directive, function.is_inline,
+          function.parameters, function.variables, function.directives, function.body);
+}
+
+void serialize(auto& archive, Coverage& coverage) {
+  archive(coverage.span, coverage.skipped_because, coverage.is_dead);
+}
+
+void serialize(auto& archive, Problem& problem) {
+  archive(problem.span, problem.message, problem.costs_file);
+}
+
+void serialize(auto& archive, Unit& unit) {
+  archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
+          unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems);
+}
+
+std::string serialize(const Unit& unit) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(unit);
+  return std::move(bytes).str();
+}
+
+Unit deserialize(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  Unit unit;
+  cereal::BinaryInputArchive{stream}(unit);
+  return unit;
+}
+
+}  // namespace ferry::ir

@@ -1,0 +1,118 @@
+// One source file, as a front end hands it over.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/ir/directive.h"
+#include "checker/ir/node.h"
+
+namespace ferry::ir {
+
+Id id_of(std::string_view name);
+
+// Types serve only to name data in the user's words.
+struct Type {
+  enum class Kind : std::uint8_t { kOther, kInteger, kPointer, kArray, kRecord };
+  struct Member {
+    std::string name;
+    std::int64_t offset = 0;
+    Id type = 0;
+    bool is_public = true;
+    bool is_accessor = false;  // `name` is a call, as for the data and size of a container
+  };
+
+  Kind kind = Kind::kOther;
+  std::int64_t size = 0;
+  Id element = 0;  // of a pointer or array
+  std::vector<Member> members;
+};
+
+struct Variable {
+  std::string name;  // empty for a temporary
+  Id type = 0;
+  bool is_reference = false;  // holds the address of what `name` stands for
+  bool is_self = false;       // points to the object whose members are in scope
+  Span span;
+  Span scope;  // where the name can be used; empty for a copy that a directive made
+};
+
+struct Global {
+  Id id = 0;
+  Id unit = 0;
+  Variable variable;
+  Span declaration;  // the whole statement
+  std::int64_t size = 0;
+  bool is_defined = false;
+  bool is_constant = false;
+  bool is_exported = false;  // code in other files can name it
+  bool on_device = false;    // has a device copy for the whole run
+  bool is_linked = false;    // device routines may use it once it is mapped
+  Node initializer;          // belongs to Unit::startup
+};
+
+struct Function {
+  enum class Origin : std::uint8_t {
+    kProgram,
+    kLibrary,      // maps nothing, and touches only its arguments
+    kHostLibrary,  // likewise, and no device has it
+  };
+
+  Id id = 0;
+  Id unit = 0;
+  std::string name;
+  Span span;         // of the name
+  Span declaration;  // the whole of it
+  Origin origin = Origin::kProgram;
+  bool is_entry = false;         // the program starts here
+  bool on_device = false;        // this unit compiles it for the device
+  bool has_source = false;       // this unit defines it, even if the body was lost
+  bool takes_directive = false;  // one can be written before it, unlike a lambda
+  bool follows_callers = false;  // is built for the device unasked, if a call there can see it
+  bool is_inline = false;        // every unit that calls it has the body
+  std::uint32_t parameters = 0;  // the first so many variables
+  std::vector<Variable> variables;
+  std::vector<Directive> directives;
+  Node body;  // absent if it is elsewhere, or if part of it was lost
+};
+
+// A directive in the source, and why it could not be lowered, if so.
+struct Coverage {
+  Span span;
+  std::string skipped_because;
+  bool is_dead = false;  // no code comes of it, as in a template that nothing uses
+};
+
+// Something that kept code from being checked.
+struct Problem {
+  Span span;
+  std::string message;
+  bool costs_file = false;  // as against one function or directive
+};
+
+struct Unit {
+  Id id = 0;  // of its main file
+  Model model = Model::kOpenAcc;
+  bool shares_memory = false;      // it requires that host and device share memory
+  bool lost_declarations = false;  // a directive outside any function did not parse
+  std::map<Id, std::string> files;
+  std::map<Id, Type> types;
+  std::map<Id, Id> methods;  // from method_key() to a function
+  std::vector<Global> globals;
+  std::vector<Function> functions;
+  Function startup;  // holds the temporaries of the globals' initializers
+  std::vector<Coverage> coverage;
+  std::vector<Problem> problems;
+};
+
+inline Id method_key(Id dynamic_class, Id virtual_function) {
+  return dynamic_class ^ virtual_function;
+}
+
+std::string serialize(const Unit& unit);
+Unit deserialize(const std::string& bytes);
+
+}  // namespace ferry::ir
