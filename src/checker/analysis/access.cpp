@@ -1,0 +1,388 @@
+#include "checker/analysis/access.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/marks.h"
+#include "checker/analysis/memory.h"
+#include "checker/analysis/queues.h"
+
+namespace ferry::analysis {
+namespace {
+
+using Kind = Mark::Kind;
+
+constexpr std::int64_t kPointerSize = 8;
+
+Use describe(Machine& machine, const Access& access) {
+  Use use{.object = access.address.object,
+          .side = access.side,
+          .writes = access.writes,
+          .region = machine.swept(access.once),
+          .once = access.once,
+          .site = machine.site(access.span),
+          .kernel = machine.kernel};
+  for (const Fact& fact : machine.state.facts) {
+    if (fact.is_choice && machine.varies(fact.subject)) use.condition = fact;
+  }
+  return use;
+}
+
+bool may_stop_short(Machine& machine, const Region& once) {
+  return once.any_symbol([&](SymbolId id) {
+    const ActiveLoop* loop = machine.find_loop(machine.symbols[id].loop);
+    return loop && loop->leaves_early;
+  });
+}
+
+// Code that has just asked whether memory is shared reads old values on purpose.
+bool knows_memory_is_separate(const Machine& machine) {
+  return llvm::any_of(machine.state.facts, [&](const Fact& fact) {
+    return fact.subject.any_symbol([&](SymbolId id) { return machine.symbols[id].is_probe; });
+  });
+}
+
+bool is_in_first_pass(const Machine& machine, const Use& use, const Mark& mark) {
+  if (use.condition) return false;
+  Region first = use.once;
+  for (const SymbolId id : use.once.start.symbols()) {
+    if (!machine.varies(id)) continue;
+    if (machine.symbols[id].kind != Symbol::Kind::kCounter) return false;
+    first.start = first.start.substitute(id, 0);
+  }
+  return share_a_byte(first, mark.region, mark.exceptions, machine.prover());
+}
+
+// Data sent again by the clause that dropped it, or by an update, is being reset on purpose.
+bool is_deliberate_reset(const Use& use, const Mark& mark) {
+  if (mark.kind != Kind::kDiscarded || !use.kernel) return false;
+  if (mark.kernel && mark.kernel->directive == use.kernel->directive) return true;
+  const ir::Item* dropper = mark.missed.item;
+  return dropper && (dropper == use.mapped_by.item || dropper->action == ir::Action::kUpdate);
+}
+
+void check_read(Machine& machine, const Access& access, const Use& use, MarkKinds kinds,
+                const Mapping* mapping) {
+  const ObjectState& object = machine.look(use.object);
+  const Mark* found = nullptr;
+  for (const Mark& mark : object.marks) {
+    if (!llvm::is_contained(kinds, mark.kind) || is_deliberate_reset(use, mark)) continue;
+    if ((!found || mark.kind <= found->kind) && affects(machine, object, mark, use.region))
+      found = &mark;
+  }
+  if (!found) return;
+  if (found->is_probe) {
+    const Value flag =
+        load(machine, access.address, use.once.size.constant_term(), ir::Scalar::kInteger);
+    if (const auto id = flag.number.as_symbol()) machine.symbols[*id].is_probe = true;
+    return;
+  }
+  if (found->kind != Kind::kUnset && knows_memory_is_separate(machine)) return;
+  machine.report(OutdatedRead{use, *found, mapping ? std::optional(*mapping) : std::nullopt,
+                              machine.state, is_in_first_pass(machine, use, *found)});
+  clear_marks(machine, use.object, kinds, Region::anywhere());
+}
+
+// Iterations that run together may not each write the same bytes and then read them back.
+void check_sharing(Machine& machine, const Use& use) {
+  const Clause& privatizer = machine.trace.objects[use.object].privatized_by;
+  if (machine.is_exclusive || (privatizer && privatizer.item->private_to_iteration)) return;
+  const ObjectState& object = machine.look(use.object);
+  if (machine.trace.objects[use.object].is_family) return;
+  for (ActiveLoop& loop : machine.loops) {
+    if (!loop.parallel || (object.home == Side::kDevice && object.born > loop.shared_before))
+      continue;
+    const auto tells_iterations_apart = [&](SymbolId id) {
+      const Symbol& symbol = machine.symbols[id];
+      const bool counts_inner_loop = symbol.kind == Symbol::Kind::kCounter &&
+                                     symbol.loop > loop.id &&
+                                     !machine.find_loop(symbol.loop)->parallel &&
+                                     machine.symbols.loop_of(symbol.highest.value_or(0)) < loop.id;
+      return symbol.kind != Symbol::Kind::kNamed && !counts_inner_loop &&
+             (symbol.loop >= loop.id || !symbol.is_free);
+    };
+    const auto is_active = [&](SymbolId id) {
+      return machine.symbols[id].kind != Symbol::Kind::kCounter || machine.varies(id);
+    };
+    if (!llvm::all_of(use.once.start.symbols(), is_active)) continue;
+    if (use.once.start.any_symbol(tells_iterations_apart)) continue;
+    const auto earlier = llvm::find_if(loop.shared_uses, [&](const Use& other) {
+      return other.object == use.object &&
+             share_a_byte(other.region, use.region, {}, machine.prover());
+    });
+    if (earlier == loop.shared_uses.end()) {
+      loop.shared_uses.push_back(use);
+    } else if (earlier->writes && !use.writes &&
+               (!earlier->condition || earlier->condition == use.condition)) {
+      machine.report(SharedScratch{*earlier, use, loop.parallel});
+      earlier->writes = false;
+    }
+  }
+}
+
+// The mapping through which the device reaches the object with this address.
+const Mapping* mapping_for(const ObjectState& object, const Value& address, const Use& use,
+                           const Prover& prover) {
+  const auto holding = [&](const Polynomial& offset) -> const Mapping* {
+    for (const Mapping& mapping : object.mappings) {
+      if (locate(offset, mapping.region, prover) == true) return &mapping;
+    }
+    return nullptr;
+  };
+  if (object.mappings.size() == 1) return &object.mappings.front();
+  if (const Mapping* mapping = holding(use.region.start)) return mapping;
+  return address.origin ? holding(address.origin->offset) : nullptr;
+}
+
+// One name gives one device address, so all that a kernel reaches by it must be in one mapping.
+const Mapping* mapping_used_before(const Machine& machine, const Access& access,
+                                   const Mapping& own) {
+  const ObjectState& object = machine.look(access.address.object);
+  if (object.mappings.size() < 2) return nullptr;
+  const Origin* origin = access.address.origin;
+  const Polynomial base = origin ? origin->offset : 0;
+  for (const Mapping& mapping : object.mappings) {
+    const bool are_members = mapping.created_by && own.created_by &&
+                             mapping.created_by.item->name != own.created_by.item->name;
+    if (&mapping == &own || !mapping.has_known_extent || (are_members && !origin)) continue;
+    if (locate(base, mapping.region, machine.prover()) == true) return &mapping;
+    if (origin || own.created_by.execution == machine.kernel) continue;
+    if (mapping.created_by.execution == machine.kernel) return &mapping;
+  }
+  return nullptr;
+}
+
+bool check_range(Machine& machine, const Access& access, const Use& use, const Mapping& mapping) {
+  if (!mapping.has_known_extent) return true;
+  const ObjectState& object = machine.look(use.object);
+  const Prover prover = machine.prover();
+  if (use.region.has_exact_ends() && !use.region.any_symbol([&](SymbolId id) {
+        return machine.symbols[id].kind == Symbol::Kind::kCounter &&
+               !machine.find_loop(machine.symbols[id].loop);
+      })) {
+    const Polynomial last =
+        may_stop_short(machine, use.once) ? use.region.start : use.region.end() - 1;
+    for (const Polynomial& offset : {use.region.start, last}) {
+      if (locate(offset, mapping.region, prover) != false) continue;
+      const auto other = llvm::find_if(object.mappings, [&](const Mapping& candidate) {
+        return locate(offset, candidate.region, prover) != false;
+      });
+      const bool spans_two = other != object.mappings.end();
+      machine.report(
+          OutsideMapping{use, mapping, spans_two ? std::optional(*other) : std::nullopt});
+      return false;
+    }
+  }
+  if (const Mapping* first = mapping_used_before(machine, access, mapping)) {
+    machine.report(OutsideMapping{use, *first, mapping});
+  }
+  return true;
+}
+
+void write(Machine& machine, const Access& access, const Use& use) {
+  const bool on_host = use.side == Side::kHost;
+  if (machine.is_one_of_many(access.address)) {
+    forget_values(machine, use.object);
+    return;
+  }
+  if (on_host) {
+    clear_marks(machine, use.object,
+                {Kind::kDeviceNewer, Kind::kDiscarded, Kind::kGarbage, Kind::kDeviceAddress},
+                use.region);
+  } else {
+    clear_marks(machine, use.object,
+                {Kind::kUnset, Kind::kHostNewer, Kind::kDiscarded, Kind::kGarbage}, use.region);
+  }
+  const ObjectState& object = machine.look(use.object);
+  const bool has_device_copy = !object.mappings.empty() || (on_host && object.may_be_present);
+  const bool is_private_copy =
+      object.home == Side::kDevice && machine.trace.objects[use.object].privatized_by;
+  if (!has_device_copy && !is_private_copy) return;
+  const bool is_partial = may_stop_short(machine, use.once);
+  add_mark(machine, use.object,
+           {.kind = on_host ? Kind::kHostNewer : Kind::kDeviceNewer,
+            .region = is_partial ? use.region.at_best(Region::Precision::kSome) : use.region,
+            .site = use.site,
+            .kernel = use.kernel,
+            .is_probe = access.is_probe});
+}
+
+void touch_on_host(Machine& machine, const Access& access) {
+  const ObjectState& object = machine.look(access.address.object);
+  const bool is_of_interest =
+      object.was_mapped || !object.marks.empty() || (access.writes && object.may_be_present);
+  if (!is_of_interest) return;
+  const Use use = describe(machine, access);
+  machine.record(use);
+  queue_use(machine, use);
+  if (access.writes) {
+    write(machine, access, use);
+    return;
+  }
+  const ObjectState& now = machine.look(use.object);
+  check_read(machine, access, use, {Kind::kDeviceNewer, Kind::kDiscarded, Kind::kGarbage},
+             mapping_for(now, access.address, use, machine.prover()));
+}
+
+void touch_on_device(Machine& machine, const Access& access) {
+  Use use = describe(machine, access);
+  const ObjectState& object = machine.look(use.object);
+  std::optional<Mapping> mapping;
+  if (const Mapping* found = mapping_for(object, access.address, use, machine.prover())) {
+    use.mapped_by = found->created_by;
+    mapping = *found;
+    if (!check_range(machine, access, use, *found)) {
+      machine.record(use);
+      forget_values(machine, use.object);
+      return;
+    }
+  }
+  machine.record(use);
+  if (use.kernel) check_sharing(machine, use);
+  if (object.home == Side::kHost && use.kernel) queue_use(machine, use);
+  if (access.writes) {
+    write(machine, access, use);
+  } else if (mapping || machine.look(use.object).home == Side::kDevice) {
+    check_read(machine, access, use,
+               {Kind::kUnset, Kind::kHostNewer, Kind::kDiscarded, Kind::kGarbage},
+               mapping ? &*mapping : nullptr);
+  }
+}
+
+Value as_seen_on_host(Machine& machine, const Value& address, Value value, const ir::Span& span) {
+  const ObjectState& holder = machine.look(address.object);
+  for (const Mark& mark : holder.marks) {
+    if (mark.kind != Kind::kDeviceAddress) continue;
+    if (!affects(machine, holder, mark, machine.swept({address.number, kPointerSize}))) continue;
+    value.side = Side::kDevice;
+    value.origin = machine.remember({Origin::Kind::kOverwritten, machine.site(span), mark.cause,
+                                     value.object, value.number, address.object, mark.region});
+  }
+  return value;
+}
+
+Value as_seen_on_device(Machine& machine, const Value& address, Value value, const ir::Span& span) {
+  const ObjectState& holder = machine.look(address.object);
+  const Prover prover = machine.prover();
+  const Region slot = machine.swept({address.number, kPointerSize});
+  Origin origin{Origin::Kind::kUnattached,
+                machine.site(span),
+                {},
+                value.object,
+                value.number,
+                address.object,
+                slot};
+  std::vector<Region> attached;
+  for (const Attachment& attachment : llvm::reverse(holder.attachments)) {
+    if (are_disjoint(attachment.slots, slot, prover)) continue;
+    if (attachment.value) return attachment.slots == slot ? *attachment.value : Value{};
+    if (attachment.overwritten_by) {
+      origin.kind = Origin::Kind::kOverwritten;
+      origin.clause = attachment.overwritten_by;
+    } else {
+      attached.push_back(attachment.slots);
+    }
+  }
+  if (!value.points_somewhere() || value.side == Side::kDevice) return value;
+  const Mapping* mapping = holder.mappings.empty() ? nullptr : &holder.mappings.front();
+  // A clause that copies the holder is taken at its word, even if the caller is not known.
+  const bool is_copied_here = mapping && mapping->created_by &&
+                              mapping->created_by.item->to_device &&
+                              !mapping->created_by.item->implicit;
+  const bool is_unattached = mapping &&
+                             (!holder.may_be_present || is_copied_here || origin.clause) &&
+                             (attached.empty() || share_a_byte(slot, slot, attached, prover));
+  if (!is_unattached) {
+    value.side = Side::kDevice;
+    value.origin = nullptr;
+    return value;
+  }
+  if (!value.is_address()) {
+    if (value.candidates.empty()) return value;
+    value = Value::address(value.candidates.front());
+    origin.target = value.object;
+  }
+  if (!origin.clause) origin.clause = mapping->created_by;
+  value.origin = machine.remember(std::move(origin));
+  return value;
+}
+
+}  // namespace
+
+bool touch(Machine& machine, const Access& access) {
+  const Value& address = access.address;
+  for (const ObjectId candidate : address.candidates) {
+    machine.record(Forgotten{candidate});
+    if (access.writes) forget_values(machine, candidate);
+  }
+  if (!address.is_address()) return true;
+  const ObjectState& object = machine.look(address.object);
+  if (object.is_lost) return true;
+  if (ActiveLoop* loop = machine.find_loop(address.selector);
+      loop && machine.kernel && machine.trace.objects[address.object].is_family &&
+      object.born < (loop->step ? loop->step->began : 0)) {
+    loop->walks_data = true;
+  }
+  if (address.side != access.side) {
+    if (address.origin) {
+      machine.report(WrongSide{describe(machine, access), address.origin,
+                               object.named_without_range, object.unmapped_by,
+                               !object.mappings.empty(), machine.state});
+    }
+    if (access.writes) forget_values(machine, address.object);
+    return false;
+  }
+  (access.side == Side::kHost ? touch_on_host : touch_on_device)(machine, access);
+  return true;
+}
+
+Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load) {
+  if (!address.is_address()) return value.is_address() ? Value{} : value;
+  if (address.side != machine.side()) {
+    value.side = address.side;
+    value.origin = address.origin;  // one cause: the pointer that led here
+    return value;
+  }
+  if (!machine.kernel) {
+    return value.is_address() ? as_seen_on_host(machine, address, value, load.span) : value;
+  }
+  if (load.has(ir::kLookedUp)) {
+    value = look_up(machine, value, {}, load.span);
+    if (value.side == Side::kHost && load.has(ir::kPerhaps))
+      lose(machine, std::exchange(value, {}));
+    return value;
+  }
+  if (machine.look(address.object).home == Side::kDevice) return value;
+  return as_seen_on_device(machine, address, std::move(value), load.span);
+}
+
+Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span) {
+  if (!address.is_address() || address.side == Side::kDevice) return address;
+  const ObjectState& object = machine.look(address.object);
+  const bool is_present =
+      !object.mappings.empty() || (object.may_be_present && !object.named_without_range);
+  if (is_present) address.side = Side::kDevice;
+  address.origin = machine.remember(
+      {Origin::Kind::kLookUp, machine.site(span), clause, address.object, address.number});
+  return address;
+}
+
+void allow_for_earlier_passes(Machine& machine, std::size_t first_event) {
+  auto& events = machine.trace.events;
+  const auto in_loop = llvm::drop_begin(events, first_event);
+  for (std::unique_ptr<Event>& event : in_loop) {
+    const auto* read = std::get_if<OutdatedRead>(event.get());
+    if (!read || read->in_first_pass) continue;
+    const bool may_be_served = llvm::any_of(in_loop, [&](const std::unique_ptr<Event>& other) {
+      const Use* write = std::get_if<Use>(other.get());
+      if (!write || !write->writes || write->object != read->use.object) return false;
+      const bool follows_the_read = write->once == read->use.once &&
+                                    write->condition == read->use.condition &&
+                                    write->site.time > read->use.site.time;
+      return write->side == read->use.side && !follows_the_read &&
+             !are_disjoint(write->region, read->use.region, machine.prover());
+    });
+    if (may_be_served) *event = Forgotten{read->use.object};
+  }
+}
+
+}  // namespace ferry::analysis

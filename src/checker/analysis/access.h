@@ -1,0 +1,29 @@
+// Reads and writes by host or device code, checked against what is on that side.
+#pragma once
+
+#include "checker/analysis/machine.h"
+
+namespace ferry::analysis {
+
+struct Access {
+  const Value& address;
+  Region once;  // the bytes, in one pass of the loops around it
+  ir::Span span;
+  Side side = Side::kHost;
+  bool writes = false;
+  bool is_probe = false;  // see Mark::is_probe
+};
+
+// Returns whether the access reaches the data that the program means.
+bool touch(Machine& machine, const Access& access);
+
+// What the pointer `value`, just read from `address`, is on the side that read it.
+Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load);
+
+// The device's view of a host address: translated if the data is present, and otherwise unchanged.
+Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span);
+
+// Withdraws the outdated reads since `first_event` that an earlier pass of the loop may have served.
+void allow_for_earlier_passes(Machine& machine, std::size_t first_event);
+
+}  // namespace ferry::analysis

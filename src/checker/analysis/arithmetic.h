@@ -1,0 +1,18 @@
+// Integer and address arithmetic on abstract values.
+#pragma once
+
+#include "checker/analysis/machine.h"
+
+namespace ferry::analysis {
+
+Value apply(Machine& machine, ir::Op op, const Value& left, const Value& right);
+
+// 1 or 0, or a symbol that is one of them.
+Polynomial truth(Machine& machine, const Value& value);
+
+Polynomial quotient(Machine& machine, const Polynomial& dividend, const Polynomial& divisor);
+
+// A subscript about which little is known still stays inside its array.
+Polynomial within(Machine& machine, const Polynomial& index, std::int64_t extent);
+
+}  // namespace ferry::analysis

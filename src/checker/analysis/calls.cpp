@@ -1,0 +1,197 @@
+// Calls: into functions that can be seen, and to those that cannot.
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/interpreter.h"
+#include "checker/analysis/memory.h"
+#include "checker/analysis/queues.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Function;
+using ir::Node;
+
+constexpr std::size_t kDeepestCall = 200;
+constexpr std::size_t kMostEarlyReturns = 8;
+
+// Following every call can take time exponential in the depth of the call graph. So a costly call
+// is followed in only so many contexts, and is then treated like a call to unseen code.
+constexpr unsigned kContextsPerCostlyCall = 48;
+constexpr std::uint64_t kCheapCall = 4000;
+
+}  // namespace
+
+void Interpreter::run() {
+  const Function& root = machine_.trace.root;
+  if (root.is_entry) {
+    for (const ir::Global* global : program_.globals()) {
+      if (!global->initializer) continue;
+      frames_.push_back({&program_.unit(global->unit).startup});
+      evaluate(global->initializer);
+      frames_.pop_back();
+      // The device's copy has the initial value too.
+      if (machine_.state.is_live) machine_.edit(machine_.trace.global(global->id)).marks.clear();
+    }
+  }
+  std::vector<Value> arguments;
+  for (const ir::Variable& parameter : llvm::ArrayRef(root.variables).take_front(root.parameters)) {
+    const SymbolId input = machine_.symbols.input(0);
+    const bool is_pointer =
+        parameter.is_reference || program_.type(parameter.type).kind == ir::Type::Kind::kPointer;
+    arguments.push_back(is_pointer ? Value::address(machine_.trace.foreign(input, false))
+                                   : Value::integer(Polynomial::symbol(input)));
+    arguments.back().may_be_null = is_pointer && !parameter.is_reference && !parameter.is_self;
+  }
+  enter_function(root, arguments);
+}
+
+Value Interpreter::call(const Node& node) {
+  const Function* callee = evaluate(node[0]).function;
+  std::vector<Value> arguments;
+  for (const Node& argument : llvm::drop_begin(node.operands))
+    arguments.push_back(named(evaluate(argument), &argument));
+  if (!machine_.state.is_live) return {};
+  const bool recurses =
+      callee && llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == callee; });
+  if (callee && machine_.kernel) check_device_call(node, *callee);
+  if (!callee || !callee->body || recurses || !is_worth_following(node))
+    return call_unseen(node, callee, arguments);
+
+  const Step& step =
+      machine_.trace.steps.emplace_back(machine_.step, &node, frame().function, machine_.tick());
+  const llvm::SaveAndRestore current(machine_.step, &step);
+  const std::uint64_t work_before = work_;
+  Value result = enter_function(*callee, arguments);
+  CallCost& cost = call_costs_[&node];
+  cost = {cost.visits + 1, work_ - work_before};
+  return result;
+}
+
+bool Interpreter::is_worth_following(const Node& node) const {
+  if (frames_.size() >= kDeepestCall) return false;
+  const auto cost = call_costs_.find(&node);
+  return cost == call_costs_.end() || cost->second.visits < kContextsPerCostlyCall ||
+         cost->second.work < kCheapCall;
+}
+
+void Interpreter::check_device_call(const Node& node, const Function& callee) {
+  const Site site = machine_.site(node.span);
+  if (llvm::any_of(frames_, [&](const Frame& frame) {
+        return frame.on_device && frame.function == &callee;
+      })) {
+    machine_.report(DeviceRecursion{site, &callee, machine_.kernel});
+  }
+  const bool is_seen_by_caller = callee.is_inline || callee.unit == frame().function->unit;
+  const bool is_missing = callee.body ? !(callee.follows_callers && is_seen_by_caller)
+                                      : callee.origin == Function::Origin::kHostLibrary;
+  if (is_missing && !callee.on_device && !program_.lost_declarations()) {
+    machine_.report(NotOnDevice{site, &callee, nullptr, machine_.kernel});
+  }
+}
+
+Value Interpreter::enter_function(const Function& function, const std::vector<Value>& arguments) {
+  entered_.insert(&function);
+  frames_.push_back({&function, machine_.kernel != nullptr});
+  const std::vector<Fact> facts = machine_.state.facts;
+  for (std::uint32_t index = 0; index < function.parameters; ++index) {
+    const ir::Variable& parameter = function.variables[index];
+    const std::int64_t size =
+        parameter.is_reference ? sizeof(void*) : program_.type(parameter.type).size;
+    const ObjectId id = machine_.trace.local(function, index);
+    machine_.begin_life(id, size);
+    store(machine_, Value::address(id), size,
+          index < arguments.size() ? arguments[index] : Value{});
+  }
+  evaluate(function.body);
+  if (machine_.state.is_live && !machine_.kernel) note_return(function.body);
+  check_early_returns();
+  arrive(ir::kReturnLabel);
+  if (machine_.state.is_live) {
+    for (std::uint32_t index = 0; index < function.parameters; ++index) {
+      machine_.state.objects.erase(machine_.trace.local(function, index));
+    }
+    for (Fact& fact : machine_.state.facts) fact.is_choice &= llvm::is_contained(facts, fact);
+  }
+  Value result = frame().result.kind == Value::Kind::kUnset ? Value{} : std::move(frame().result);
+  frames_.pop_back();
+  return result;
+}
+
+void Interpreter::note_return(const Node& node) {
+  const Function& function = *frame().function;
+  if (function.is_entry || machine_.data_operations == 0) return;
+  auto& returns = frame().early_returns;
+  std::erase_if(returns, [&](const auto& earlier) { return earlier.first.span == node.span; });
+  if (returns.size() >= kMostEarlyReturns) returns.pop_back();
+  returns.emplace_back(machine_.site(node.span), machine_.state);
+}
+
+// Compares each return with the last, at which the function has done all its work.
+void Interpreter::check_early_returns() {
+  const auto& returns = frame().early_returns;
+  if (returns.size() < 2) return;
+  const Time began = machine_.step ? machine_.step->began : 0;
+  const State& last = returns.back().second;
+  for (const auto& [site, state] : llvm::drop_end(returns)) {
+    state.objects.for_each_difference(last.objects, [&](ObjectId id) {
+      const ObjectState* early = state.objects.find(id);
+      const ObjectState* late = last.objects.find(id);
+      if (!early || !late || !late->unmapped_by || !late->mappings.empty()) return;
+      if (late->unmapped_by.execution->site.time < site.time) return;
+      for (const Mapping& mapping : early->mappings) {
+        if (mapping.dynamic == 0 || mapping.holds_only_pointer ||
+            mapping.entered_by.execution->site.time < began)
+          continue;
+        machine_.record(ExitSkipped{site, id, mapping, late->unmapped_by, state});
+      }
+    });
+  }
+}
+
+Value Interpreter::call_unseen(const Node& node, const Function* callee,
+                               const std::vector<Value>& arguments) {
+  const bool is_library = callee && callee->origin != Function::Origin::kProgram;
+  const bool may_map = !is_library && !machine_.kernel;
+  std::vector<ObjectId> given;
+  bool has_callback = false;
+  for (const Value& argument : arguments) {
+    llvm::append_range(given, argument.targets());
+    has_callback |= argument.kind == Value::Kind::kFunction;
+  }
+  if (may_map || has_callback) {
+    const bool sees_all_globals = !callee || callee->has_source || has_callback;
+    std::vector<ObjectId>& exposed = machine_.state.exposed;
+    std::erase_if(exposed, [&](ObjectId id) { return !machine_.trace.find(machine_.state, id); });
+    for (const ObjectId id : given) {
+      const bool outlasts_call =
+          machine_.trace.objects[id].kind != Object::Kind::kLocal || machine_.look(id).was_mapped;
+      if (outlasts_call && !llvm::is_contained(exposed, id)) exposed.push_back(id);
+    }
+    llvm::append_range(given, exposed);
+    for (const ir::Global* global : program_.globals()) {
+      if (!global->is_constant && (global->is_exported || sees_all_globals))
+        given.push_back(machine_.trace.global(global->id));
+    }
+    await_all(machine_, {});
+  }
+  for (const ObjectId id : reachable(machine_, std::move(given))) {
+    (may_map ? forget_presence : forget_values)(machine_, id);
+    scramble(machine_, id, Region::anywhere());
+    const bool may_be_replaced = may_map && machine_.trace.objects[id].kind == Object::Kind::kHeap;
+    if (may_be_replaced && !machine_.look(id).is_lost) machine_.edit(id).size.reset();
+  }
+  const SymbolId result = is_library ? machine_.symbols.input(machine_.innermost_loop())
+                                     : machine_.symbols.lost(machine_.innermost_loop());
+  if (node.scalar == ir::Scalar::kInteger) return Value::integer(Polynomial::symbol(result));
+  if (node.scalar != ir::Scalar::kAddress || machine_.kernel) return {};
+  // It may be a new block, or lead into one that the callee was given.
+  for (const Value& argument : arguments) lose(machine_, argument);
+  Value address = Value::address(
+      machine_.trace.foreign(result, machine_.is_sweeping(machine_.innermost_loop())));
+  address.may_be_null = true;
+  address.selector = machine_.innermost_loop();
+  return address;
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,180 @@
+// What the analysis saw happen. Rules read these, and nothing else of the analysis's workings.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "checker/analysis/state.h"
+
+namespace ferry::analysis {
+
+// Code read or wrote data that is, or was, on the device.
+struct Use {
+  ObjectId object = 0;
+  Side side = Side::kHost;
+  bool writes = false;
+  Region region;                  // over all passes of the loops around it
+  Region once;                    // in one pass
+  std::optional<Fact> condition;  // the innermost one that changes from pass to pass
+  Site site;
+  const Execution* kernel = nullptr;
+  Clause mapped_by;
+};
+
+// The ordinary course of things.
+
+// A clause names these bytes, whatever then comes of it.
+struct Named {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  Polynomial base;  // the offset of element 0 of the array or pointer that it names
+};
+
+struct Mapped {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  bool is_new = false;
+};
+
+struct Unmapped {
+  Clause clause;
+  ObjectId object = 0;
+};
+
+struct Transferred {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  Side destination = Side::kDevice;
+  const Step* loop = nullptr;  // the innermost host loop that repeats it
+};
+
+struct Privatized {
+  Clause clause;
+  ObjectId original = 0;
+  Clause mapped_by;
+};
+
+// The analysis cannot tell what was done to the object here.
+struct Forgotten {
+  ObjectId object = 0;
+};
+
+// A clause names a pointer to host data, and gives no section.
+struct NamedWithoutRange {
+  Clause clause;
+  Value pointee;
+  bool needs_elements = false;  // it can serve only to copy data that is on the device
+};
+
+// What went wrong.
+
+struct WrongSide {
+  Use use;
+  const Origin* origin = nullptr;
+  Clause named_without_range;
+  Clause unmapped_by;
+  bool is_present = false;
+  State state;
+};
+
+struct OutsideMapping {
+  Use use;
+  Mapping mapping;
+  std::optional<Mapping> other;  // a second mapping of the object, in which the bytes lie
+};
+
+struct ExceedsObject {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  Polynomial size;
+};
+
+struct PartlyPresent {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  Mapping mapping;
+};
+
+struct Absent {
+  Clause clause;
+  ObjectId object = 0;
+  Region region;
+  Clause unmapped_by;
+  Clause named_without_range;
+};
+
+struct OutdatedRead {
+  Use use;
+  Mark mark;
+  std::optional<Mapping> mapping;
+  State state;
+  bool in_first_pass = false;  // no earlier pass of a loop can have written the bytes
+};
+
+struct WriteOverwritten {
+  Clause clause;
+  ObjectId object = 0;
+  Mark mark;
+  State state;
+  Time time = 0;
+};
+
+// Iterations that run at the same time each write these bytes, and then read them.
+struct SharedScratch {
+  Use write;
+  Use read;
+  const Execution* loop = nullptr;
+};
+
+struct DeviceRecursion {
+  Site call;
+  const ir::Function* function = nullptr;
+  const Execution* kernel = nullptr;
+};
+
+// Device code needs a function or global that is not compiled for the device.
+struct NotOnDevice {
+  Site site;
+  const ir::Function* function = nullptr;
+  const ir::Global* global = nullptr;  // if set, `function` is the routine that uses it
+  const Execution* kernel = nullptr;
+};
+
+struct StorageEnded {
+  Site site;
+  ObjectId object = 0;
+  Mapping mapping;
+  bool is_freed = false;  // as against going out of scope
+  State state;
+};
+
+// A return leaves data mapped that the rest of its function unmaps.
+struct ExitSkipped {
+  Site early_return;
+  ObjectId object = 0;
+  Mapping mapping;
+  Clause unmapped_by;
+  State state;
+};
+
+struct Race {
+  enum class Act : std::uint8_t { kRead, kWrite, kTransfer, kUnmap, kFree };
+
+  Act act = Act::kRead;
+  Site site;
+  ObjectId object = 0;
+  const Execution* execution = nullptr;  // absent for plain host code
+  Pending pending;
+};
+
+using Event = std::variant<Use, Named, Mapped, Unmapped, Transferred, Privatized, Forgotten,
+                           NamedWithoutRange, WrongSide, OutsideMapping, ExceedsObject,
+                           PartlyPresent, Absent, OutdatedRead, WriteOverwritten, SharedScratch,
+                           DeviceRecursion, NotOnDevice, StorageEnded, ExitSkipped, Race>;
+
+}  // namespace ferry::analysis

@@ -1,0 +1,361 @@
+// Expressions, and what they do to memory.
+#include "checker/analysis/interpreter.h"
+
+#include <llvm/ADT/Hashing.h>
+
+#include "checker/analysis/access.h"
+#include "checker/analysis/arithmetic.h"
+#include "checker/analysis/marks.h"
+#include "checker/analysis/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Scalar;
+
+constexpr std::uint64_t kMostWork = 40'000'000;  // nodes evaluated from one root
+
+bool is_flag(const Symbols& symbols, const Value& value) {
+  const auto number = value.is_integer() ? symbols.value_of(value.number) : std::nullopt;
+  return number == 0 || number == 1;
+}
+
+}  // namespace
+
+Value Interpreter::evaluate(const Node& node) {
+  if (!machine_.state.is_live) return {.kind = Value::Kind::kUnset};
+  if (++work_ > kMostWork) throw TooComplex{};
+  Symbols& symbols = machine_.symbols;
+  switch (node.op) {
+    case Op::kNothing:
+    case Op::kLiteral:
+      return {};
+    case Op::kUnknown:
+    case Op::kInput:
+      for (const Node& operand : node.operands) evaluate(operand);
+      if (node.scalar != Scalar::kInteger) return {};
+      if (node.op == Op::kUnknown) return Value::integer(machine_.lost());
+      return Value::integer(Polynomial::symbol(symbols.input(machine_.innermost_loop())));
+    case Op::kConstant:
+      if (node.text.empty()) return Value::integer(node.value);
+      return Value::integer(symbols.named(node.value, ir::id_of(node.text), node.text));
+    case Op::kLocal:
+    case Op::kGlobal:
+      return address_of_variable(node);
+    case Op::kFunction:
+      return {.kind = Value::Kind::kFunction, .function = program_.function(node.value)};
+    case Op::kAdd:
+    case Op::kSubtract:
+    case Op::kMultiply:
+    case Op::kDivide:
+    case Op::kRemainder:
+    case Op::kMinimum:
+    case Op::kMaximum:
+    case Op::kLess:
+    case Op::kEqual: {
+      const Value left = evaluate(node[0]);
+      return apply(machine_, node.op, left, evaluate(node[1]));
+    }
+    case Op::kNot:
+      return apply(machine_, Op::kEqual, Value::integer(truth(machine_, evaluate(node[0]))),
+                   Value::integer(0));
+    case Op::kWithin:
+      return Value::integer(within(machine_, number(node[0]), node.value));
+    case Op::kEach:
+      return each(node);
+    case Op::kOnDevice:
+      return Value::integer(machine_.kernel ? 1 : 0);
+    default:
+      return evaluate_memory(node);
+  }
+}
+
+Value Interpreter::evaluate_memory(const Node& node) {
+  switch (node.op) {
+    case Op::kLoad:
+      return read(evaluate(node[0]), node);
+    case Op::kPrevious:
+      return read(Value(store_addresses_.back()), node);
+    case Op::kStore:
+      return assign(node);
+    case Op::kRead:
+    case Op::kWrite:
+      touch_bytes(evaluate(node[0]), node[1], node, node.op == Op::kWrite);
+      return {};
+    case Op::kCopy:
+      copy(node);
+      return {};
+    case Op::kDeclare: {
+      const Value size = evaluate(node[1]);
+      const ObjectId id = machine_.trace.local(*frame().function, node[0].value);
+      machine_.begin_life(id, size.is_integer() ? std::optional(size.number) : std::nullopt,
+                          node.has(ir::kZeroed));
+      return Value::address(id, machine_.side());
+    }
+    case Op::kEndLife:
+      end_life(node);
+      return {};
+    case Op::kAllocate:
+      return allocate(node);
+    case Op::kResize:
+      return resize(node);
+    case Op::kFree:
+      free(node);
+      return {};
+    case Op::kEscape:
+      lose(machine_, evaluate(node[0]));
+      return {};
+    case Op::kDeviceAddress:
+    case Op::kHostAddress:
+    case Op::kIsPresent:
+      return translate(node);
+    default:
+      return evaluate_control(node);
+  }
+}
+
+Polynomial Interpreter::number(const Node& node) {
+  const Value value = evaluate(node);
+  return value.is_integer() ? value.number : machine_.lost();
+}
+
+Value Interpreter::address_of_variable(const Node& node) {
+  Trace& trace = machine_.trace;
+  if (node.op == Op::kLocal)
+    return Value::address(trace.local(*frame().function, node.value), machine_.side());
+  // A kernel maps what it names itself. A routine that it calls has nothing to do that.
+  const ir::Global& global = program_.global(node.value);
+  if (frame().on_device && !global.on_device && !global.is_linked) {
+    if (!global.is_constant && !program_.lost_declarations()) {
+      machine_.report(
+          NotOnDevice{machine_.site(node.span), frame().function, &global, machine_.kernel});
+      forget_values(machine_, trace.global(node.value));
+    }
+    return {};
+  }
+  return Value::address(trace.global(node.value), machine_.side());
+}
+
+Value Interpreter::read(const Value& address, const Node& node) {
+  if (!machine_.state.is_live) return {};
+  touch(machine_, {address, {address.number, node.value}, node.span, machine_.side()});
+  if (node.scalar == Scalar::kOther) return {};
+  Value value = load(machine_, address, node.value, node.scalar);
+  if (node.scalar == Scalar::kAddress)
+    return as_seen_here(machine_, address, std::move(value), node);
+  return value.is_integer() || value.points_somewhere() ? value : Value::integer(machine_.lost());
+}
+
+// Gives a plain number a symbol of its own, so that a fix can later name the variable.
+Value Interpreter::named(Value value, const void* owner) {
+  if (value.is_integer() && value.number.is_constant() && value.number.constant_term() > 1) {
+    value.number = machine_.symbols.named(value.number.constant_term(),
+                                          reinterpret_cast<std::intptr_t>(owner));
+  }
+  return value;
+}
+
+Value Interpreter::assign(const Node& node) {
+  const Value address = evaluate(node[0]);
+  const Value previous =
+      node.has(ir::kYieldsPrevious) ? load(machine_, address, node.value, node.scalar) : Value{};
+  store_addresses_.push_back(address);
+  const Value value = named(evaluate(node[1]), &node);
+  store_addresses_.pop_back();
+  if (!machine_.state.is_live) return {};
+
+  const bool is_mirrored =
+      machine_.kernel && address.is_address() && machine_.look(address.object).home == Side::kHost;
+  const bool is_probe = is_mirrored && node.scalar == Scalar::kInteger &&
+                        machine_.loops.size() == loops_outside_kernel_ &&
+                        is_flag(machine_.symbols, value) &&
+                        is_flag(machine_.symbols, load(machine_, address, node.value, node.scalar));
+  touch(machine_,
+        {address, {address.number, node.value}, node.span, machine_.side(), true, is_probe});
+  if (node.scalar == Scalar::kOther) return {};
+  if (is_mirrored) {
+    write_on_device(address, node, value);
+  } else {
+    store(machine_, address, node.value,
+          machine_.is_exclusive && value.is_integer() ? Value{} : value);
+  }
+  return node.has(ir::kYieldsPrevious) ? previous : value;
+}
+
+void Interpreter::write_on_device(const Value& address, const Node& node, const Value& value) {
+  if (node.scalar == Scalar::kAddress) {
+    const Region slots = machine_.swept({address.number, node.value});
+    std::vector<Attachment>& attachments = machine_.edit(address.object).attachments;
+    std::erase_if(attachments, [&](const Attachment& old) { return old.slots == slots; });
+    attachments.push_back({.slots = slots, .is_sure = false, .value = Value{}});
+    lose(machine_, value);
+    lose(machine_, load(machine_, address, node.value, node.scalar));
+    return;
+  }
+  store(machine_, address, node.value, machine_.is_exclusive ? Value{} : value);
+  if (const auto offset = machine_.symbols.value_of(address.number)) {
+    kernel_writes_[{address.object, *offset}] = node.value;
+  }
+}
+
+void Interpreter::touch_bytes(const Value& address, const Node& bytes, const Node& node,
+                              bool writes) {
+  const bool has_size = bytes.op != Op::kUnknown;
+  const Region once = has_size ? Region{address.number, number(bytes)} : Region::anywhere();
+  if (!machine_.state.is_live) return;
+  if (!node.has(ir::kPerhaps)) {
+    touch(machine_, {address, once, node.span, machine_.side(), writes});
+  } else {
+    for (const ObjectId id : address.targets()) {
+      machine_.record(Forgotten{id});
+      if (writes) forget_values(machine_, id);
+    }
+  }
+  if (!writes) return;
+  for (const ObjectId id : address.targets()) {
+    scramble(machine_, id, address.is_address() ? machine_.swept(once) : Region::anywhere());
+  }
+}
+
+void Interpreter::copy(const Node& node) {
+  const Value to = evaluate(node[0]);
+  const Value from = evaluate(node[1]);
+  const Polynomial bytes = number(node[2]);
+  if (!machine_.state.is_live) return;
+  const bool crosses = node.has(ir::kEitherSide);
+  if (crosses && to.is_address() && from.is_address() && to.object == from.object) {
+    // An update by other means.
+    clear_marks(machine_, to.object,
+                {Mark::Kind::kUnset, Mark::Kind::kHostNewer, Mark::Kind::kDeviceNewer},
+                machine_.swept({to.number, bytes}));
+    return;
+  }
+  touch(machine_, {from, {from.number, bytes}, node.span, crosses ? from.side : machine_.side()});
+  touch(machine_, {to, {to.number, bytes}, node.span, crosses ? to.side : machine_.side(), true});
+  if (to.is_address() && to.side == Side::kDevice) {
+    // The addresses in it may have been made right for the device, or may never be followed.
+    machine_.edit(to.object).attachments.push_back(
+        {.slots = machine_.swept({to.number, bytes}), .is_sure = false, .value = Value{}});
+    scramble(machine_, to.object, machine_.swept({to.number, bytes}));
+    if (from.is_address() && from.side == Side::kDevice &&
+        machine_.look(from.object).home == Side::kDevice &&
+        machine_.look(to.object).home == Side::kDevice) {
+      copy_contents(machine_, to, from, bytes, node.value);
+      return;
+    }
+    for (const ObjectId source : from.targets()) {
+      for (const ObjectId id : pointees(machine_.look(source).contents))
+        forget_values(machine_, id);
+    }
+    return;
+  }
+  copy_contents(machine_, to, from, bytes, node.value);
+}
+
+Value Interpreter::allocate(const Node& node) {
+  const Value bytes = evaluate(node[0]);
+  Object object{.kind = Object::Kind::kHeap, .made_at = machine_.site(node.span)};
+  const auto outermost = std::ranges::find(machine_.loops, true, &ActiveLoop::sweeps);
+  object.is_family = outermost != machine_.loops.end();
+  ObjectId id = 0;
+  if (object.is_family) {
+    // Every round over a loop must meet the same family, or the rounds would never agree.
+    llvm::hash_code context = llvm::hash_value(&node);
+    for (const Step* step = machine_.step; step; step = step->outer)
+      context = llvm::hash_combine(context, step->node);
+    auto [entry, is_new] = families_.try_emplace({outermost->id, context});
+    if (is_new) entry->second = machine_.trace.add(object);
+    id = entry->second;
+  } else {
+    id = machine_.trace.add(object);
+  }
+  const bool has_size = bytes.is_integer() && !machine_.varies(bytes.number);
+  if (has_size) machine_.symbols.use_as_size(bytes.number);
+  ObjectState& state = machine_.begin_life(
+      id, has_size ? std::optional(bytes.number) : std::nullopt, node.has(ir::kZeroed));
+  Value address = Value::address(id, node.has(ir::kDeviceMemory) ? Side::kDevice : machine_.side());
+  state.home = address.side;
+  address.selector = machine_.innermost_loop();
+  if (node.has(ir::kDeviceMemory)) {
+    address.origin =
+        machine_.remember({.kind = Origin::Kind::kRuntime, .site = object.made_at, .target = id});
+  }
+  return address;
+}
+
+// A block that moves while nothing maps it might as well have stayed.
+Value Interpreter::resize(const Node& node) {
+  const Value address = evaluate(node[0]);
+  const Polynomial bytes = number(node[1]);
+  for (const ObjectId id : address.targets()) {
+    if (!machine_.state.is_live || machine_.look(id).is_lost) continue;
+    const std::optional<Polynomial> size = machine_.look(id).size;
+    const bool is_single = address.is_address() && !machine_.is_one_of_many(address);
+    const bool keeps_room = node.has(ir::kPerhaps);
+    if (is_single && keeps_room && size && machine_.prover().at_most(bytes, *size)) continue;
+    const bool moves =
+        is_single &&
+        (!keeps_room || (size && machine_.prover().at_most(*size, bytes)) || size == 0);
+    if (moves) end_storage(machine_, id, node.span, true);
+    if (!machine_.look(id).mappings.empty()) forget_presence(machine_, id);
+    machine_.symbols.use_as_size(bytes);
+    const bool is_known = moves && !machine_.varies(bytes);
+    machine_.edit(id).size = is_known ? std::optional(bytes) : std::nullopt;
+    if (is_known) machine_.trace.objects[id].made_at = machine_.site(node.span);
+  }
+  return address;
+}
+
+void Interpreter::free(const Node& node) {
+  const Value address = evaluate(node[0]);
+  if (!machine_.state.is_live) return;
+  if (!address.is_address() || machine_.is_one_of_many(address) || node.has(ir::kPerhaps)) {
+    for (const ObjectId id : address.targets()) {
+      forget_presence(machine_, id);
+      if (!machine_.look(id).is_lost) machine_.edit(id).size.reset();
+    }
+    return;
+  }
+  if (address.side == Side::kDevice && !machine_.kernel && !node.has(ir::kDeviceMemory)) {
+    touch(machine_, {address, {address.number, 1}, node.span, Side::kHost, true});
+    return;
+  }
+  end_storage(machine_, address.object, node.span, true);
+  // Its contents stay, for code that unmaps members just after it frees their parent.
+  forget_presence(machine_, address.object);
+  if (!machine_.look(address.object).is_lost) machine_.edit(address.object).size.reset();
+}
+
+void Interpreter::end_life(const Node& node) {
+  const ObjectId id = machine_.trace.local(*frame().function, node[0].value);
+  if (!machine_.state.objects.find(id)) return;
+  evaluate(node[1]);
+  if (!machine_.state.is_live) return;
+  const bool program_ends = frame().function->is_entry && machine_.loops.empty();
+  if (!program_ends && machine_.look(id).was_mapped) end_storage(machine_, id, node.span, false);
+  machine_.state.objects.erase(id);
+}
+
+Value Interpreter::translate(const Node& node) {
+  Value address = evaluate(node[0]);
+  if (node.op == Op::kIsPresent) {
+    const Region region = machine_.swept({address.number, number(node[1])});
+    const bool is_single =
+        address.is_address() && !machine_.trace.objects[address.object].is_family;
+    const auto answer = is_single ? is_present(machine_, address.object, region) : std::nullopt;
+    return Value::integer(answer ? Polynomial(*answer ? 1 : 0) : machine_.lost());
+  }
+  address.side = node.op == Op::kDeviceAddress ? Side::kDevice : Side::kHost;
+  address.origin = nullptr;
+  if (!address.is_address() || node.op == Op::kHostAddress) return address;
+  const std::optional<bool> is_mapped = is_present(machine_, address.object, {address.number, 1});
+  if (is_mapped == false) return Value::integer(0);
+  address.may_be_null |= !is_mapped;
+  address.origin = machine_.remember(
+      {Origin::Kind::kRuntime, machine_.site(node.span), {}, address.object, address.number});
+  return address;
+}
+
+}  // namespace ferry::analysis

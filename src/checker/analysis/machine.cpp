@@ -1,0 +1,75 @@
+#include "checker/analysis/machine.h"
+
+#include <algorithm>
+
+namespace ferry::analysis {
+namespace {
+
+constexpr std::size_t kMostFacts = 24;
+
+}  // namespace
+
+const ObjectState& Machine::look(ObjectId id) const {
+  static const ObjectState dead{.is_lost = true, .may_be_present = true};
+  const ObjectState* found = trace.find(state, id);
+  return found ? *found : dead;
+}
+
+ObjectState& Machine::begin_life(ObjectId id, std::optional<Polynomial> size, bool zeroed) {
+  using Background = Contents::Background;
+  const Contents contents{.background = zeroed ? Background::kZero : Background::kUnset,
+                          .seed = symbols.lost(innermost_loop())};
+  return state.objects.set(
+      id, {.born = tick(), .home = side(), .size = std::move(size), .contents = contents});
+}
+
+LoopId Machine::begin_loop(bool sweeps) {
+  loops.push_back({.id = ++last_loop_, .step = step, .sweeps = sweeps});
+  return last_loop_;
+}
+
+ActiveLoop* Machine::find_loop(LoopId id) {
+  const auto found = std::ranges::find(loops, id, &ActiveLoop::id);
+  return found == loops.end() ? nullptr : &*found;
+}
+
+bool Machine::is_sweeping(LoopId id) const {
+  const auto found = std::ranges::find(loops, id, &ActiveLoop::id);
+  return found != loops.end() && found->sweeps;
+}
+
+bool Machine::varies(const Polynomial& polynomial) const {
+  return polynomial.any_symbol([this](SymbolId id) { return varies(id); });
+}
+
+Region Machine::swept(const Region& once) const {
+  return sweep(once, [this](SymbolId id) { return varies(id); }, state.facts, symbols);
+}
+
+bool Machine::is_one_of_many(const Value& address) const {
+  return trace.objects[address.object].is_family && !is_sweeping(address.selector);
+}
+
+void Machine::assume(Fact fact) {
+  std::vector<Fact>& facts = state.facts;
+  if (facts.size() >= kMostFacts) {
+    const auto oldest = std::ranges::find(facts, false, &Fact::is_choice);
+    facts.erase(oldest == facts.end() ? facts.begin() : oldest);
+  }
+  facts.push_back(std::move(fact));
+}
+
+std::vector<Fact> Machine::choices() const {
+  std::vector<Fact> choices;
+  for (const Fact& fact : state.facts) {
+    if (fact.is_choice && !varies(fact.subject)) choices.push_back(fact);
+  }
+  return choices;
+}
+
+void Machine::report(Event event) {
+  // A scenario has already made one free choice, and a second might contradict it.
+  if (!is_scenario_ || choices().empty()) record(std::move(event));
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,86 @@
+// The abstract machine that a program runs on: the current state, and where execution stands.
+// The interpreter drives it, and the other files of this folder each give it one ability.
+#pragma once
+
+#include <vector>
+
+#include "checker/analysis/trace.h"
+
+namespace ferry::analysis {
+
+struct ActiveLoop {
+  LoopId id = 0;
+  const Step* step = nullptr;
+
+  // One pass stands for all passes at once. Otherwise passes are followed one after another.
+  bool sweeps = true;
+  bool leaves_early = false;
+  bool walks_data = false;  // each pass maps or uses its own block, or its own part of one
+
+  // For a loop whose iterations run at the same time.
+  const Execution* parallel = nullptr;
+  Time shared_before = 0;  // its threads share the objects born before this
+  std::vector<Use> shared_uses;
+};
+
+class Machine {
+ public:
+  Machine(Trace& trace, bool is_scenario)
+      : trace(trace), symbols(trace.symbols), is_scenario_(is_scenario) {}
+
+  Trace& trace;
+  Symbols& symbols;
+  State state;
+  const Step* step = nullptr;
+  const Execution* kernel = nullptr;  // while device code runs
+  std::vector<ActiveLoop> loops;
+  Time threads_began = 0;
+  bool is_exclusive = false;
+  unsigned data_operations = 0;  // how many directives have run
+  unsigned lossy_joins = 0;      // how often meeting paths disagreed about the device's data
+
+  Side side() const { return kernel ? Side::kDevice : Side::kHost; }
+  Time tick() { return ++now_; }
+  Time now() const { return now_; }
+  Site site(const ir::Span& span) { return {span, step, tick()}; }
+  Prover prover() const { return Prover(symbols, state.facts); }
+
+  // An object that is not alive looks like one of which nothing is known.
+  const ObjectState& look(ObjectId id) const;
+  ObjectState& edit(ObjectId id) { return state.objects.edit(id, look(id)); }
+  ObjectState& begin_life(ObjectId id, std::optional<Polynomial> size, bool zeroed = false);
+
+  LoopId begin_loop(bool sweeps);
+  LoopId innermost_loop() const { return loops.empty() ? 0 : loops.back().id; }
+  ActiveLoop* find_loop(LoopId id);
+  bool is_sweeping(LoopId id) const;
+  bool varies(SymbolId id) const { return is_sweeping(symbols[id].loop); }
+  bool varies(const Polynomial& polynomial) const;
+  Polynomial lost() { return Polynomial::symbol(symbols.lost(innermost_loop())); }
+
+  // The bytes that `once` comes to over all passes of the sweeping loops.
+  Region swept(const Region& once) const;
+
+  // Whether the address names one member of a family, whose state cannot be kept apart.
+  bool is_one_of_many(const Value& address) const;
+
+  void assume(Fact fact);
+
+  // The choices that led here, but for those that are made anew in each pass of a sweep.
+  std::vector<Fact> choices() const;
+  bool is_scenario() const { return is_scenario_; }
+
+  void record(Event event) { trace.events.push_back(std::make_unique<Event>(std::move(event))); }
+
+  // Records a fault, if the path to it is credible.
+  void report(Event event);
+
+  const Origin* remember(Origin origin) { return &trace.origins.emplace_back(std::move(origin)); }
+
+ private:
+  bool is_scenario_;
+  Time now_ = 0;
+  LoopId last_loop_ = 0;
+};
+
+}  // namespace ferry::analysis

@@ -1,0 +1,19 @@
+// Asynchronous work, and what may not be done to its data until something has waited for it.
+#pragma once
+
+#include "checker/analysis/machine.h"
+
+namespace ferry::analysis {
+
+// Orders `execution` after the work on its own queues and on `awaited`.
+void await(Machine& machine, const Execution& execution, const std::vector<Value>& awaited);
+void await_all(Machine& machine, const Execution& execution);
+
+// Each reports a race with pending work, and becomes pending itself if it is asynchronous.
+void queue_use(Machine& machine, const Use& use);
+void queue_transfer(Machine& machine, const Clause& clause, ObjectId id, const Region& region,
+                    Side destination);
+void queue_unmap(Machine& machine, const Clause& clause, ObjectId id, const Region& region);
+void queue_free(Machine& machine, const Site& site, ObjectId id);
+
+}  // namespace ferry::analysis

@@ -1,0 +1,134 @@
+// What is known at one point of one path. Whatever is recorded here is sure, unless it says
+// otherwise: knowledge that is lost is dropped, and what is not recorded causes no finding.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "checker/analysis/shared_table.h"
+#include "checker/analysis/value.h"
+
+namespace ferry::analysis {
+
+// The integers and addresses that an object holds. Host and device share one set of them: where
+// the two differ, a Mark says so.
+struct Contents {
+  enum class Background : std::uint8_t { kUnset, kZero, kUnknown };
+  struct Cell {
+    Value value;
+    std::int64_t size = 0;
+    bool operator==(const Cell&) const = default;
+  };
+  struct Spread {
+    Region region;
+    Value value;
+    bool has_offset = true;  // all the addresses have the offset in `value`
+    bool operator==(const Spread&) const = default;
+  };
+
+  std::map<std::int64_t, Cell> cells;  // by offset; these hide `spreads`
+  std::vector<Spread> spreads;         // written at symbolic offsets, the oldest first
+  Background background = Background::kUnset;
+  SymbolId seed = 0;  // stands for the background
+};
+
+// One entry of the device's present table.
+struct Mapping {
+  Region region;
+  int structured = 0;
+  int dynamic = 0;
+  bool is_permanent = false;
+  bool has_known_extent = true;
+  bool holds_only_pointer = false;  // made so that a member could be attached
+  bool by_library = false;
+  Clause created_by;
+  Clause entered_by;  // what last raised the dynamic count
+
+  bool is_counted() const { return structured > 0 || dynamic > 0 || is_permanent; }
+};
+
+// Pointers in the device copy that hold device addresses.
+struct Attachment {
+  Region slots;
+  int count = 1;
+  bool is_sure = true;  // if not, they only may be attached
+  Clause made_by;
+  Clause overwritten_by;       // what has since put host addresses there
+  std::optional<Value> value;  // what device code stored there itself
+};
+
+// Bytes whose value on one side is not what the program means to read there.
+struct Mark {
+  enum class Kind : std::uint8_t {
+    kUnset,          // the device copy was never given a value
+    kHostNewer,      // the host wrote them after the last transfer
+    kDeviceNewer,    // the device did
+    kDiscarded,      // the device did, and its copy is gone
+    kGarbage,        // a copy back brought unset bytes to the host
+    kDeviceAddress,  // a copy back brought attached pointers to the host
+  };
+  static constexpr std::size_t kKinds = 6;
+
+  Kind kind = Kind::kUnset;
+  Region region;
+  std::vector<Region> exceptions;
+  Site site;
+  Time renewed = 0;  // when these bytes were last written
+  const Execution* kernel = nullptr;
+  Clause cause;
+  Clause missed;                           // looks as if it carries the data across, and does not
+  std::vector<Fact> guards;                // the choices under which it arose
+  std::optional<ObjectId> inherited_from;  // by a private copy
+  bool is_probe = false;  // a flag set only to learn whether the two sides share memory
+};
+
+// Asynchronous work that nothing has waited for.
+struct Pending {
+  enum class Kind : std::uint8_t { kKernelRead, kKernelWrite, kToDevice, kToHost };
+
+  Kind kind = Kind::kKernelRead;
+  Region region;
+  std::vector<Value> queues;  // waiting for any of them is enough
+  const Execution* execution = nullptr;
+};
+
+struct ObjectState {
+  Time born = 0;
+  Side home = Side::kHost;  // on the device there is no second copy
+  std::optional<Polynomial> size;
+  Contents contents;
+
+  bool is_lost = false;         // reached in ways that are not followed, so nothing is known
+  bool may_be_present = false;  // it may have more mappings or references than those listed
+  bool was_mapped = false;
+  std::vector<Mapping> mappings;
+  std::vector<Attachment> attachments;
+  std::vector<Mark> marks;
+  std::array<Time, Mark::kKinds> last_cleared{};
+  std::vector<Pending> pending;
+  Clause unmapped_by;
+  Clause named_without_range;  // a live clause that names a pointer to it, with no section
+};
+
+struct State {
+  bool is_live = true;  // some path gets here
+  SharedTable<ObjectState> objects;
+  std::vector<Fact> facts;
+  std::vector<ObjectId> busy;     // those with pending work
+  std::vector<ObjectId> exposed;  // those that unseen code has been given
+
+  static State unreachable() { return {.is_live = false}; }
+};
+
+struct Execution {
+  const ir::Directive* directive = nullptr;
+  Site site;
+  State before;
+  const Execution* enclosing = nullptr;  // the data region in progress
+  bool is_asynchronous = false;
+  std::vector<Value> queues;
+};
+
+}  // namespace ferry::analysis
