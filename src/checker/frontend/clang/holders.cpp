@@ -1,0 +1,423 @@
+// std::vector, the smart pointers and vector iterators. Their real source hides one pointer under
+// many layers, so each is lowered as that pointer, which for a vector is followed by its size.
+#include "checker/frontend/clang/library.h"
+
+namespace ferry::frontend {
+namespace {
+
+using namespace clang;
+using ir::Node;
+using ir::Op;
+using ir::Scalar;
+using Kind = Holder::Kind;
+
+// One holder object, and the code that works on it.
+class HolderCode {
+ public:
+  HolderCode(FunctionBuilder& builder, Node address, const Holder& holder, const ir::Span& span)
+      : builder_(builder),
+        holder_(holder),
+        span_(span),
+        self_(builder.remember(std::move(address), Scalar::kAddress, code_)) {}
+
+  Node finish(Node value = {}) {
+    if (code_.empty()) return value;
+    if (value) code_.push_back(std::move(value));
+    return ir::sequence(std::move(code_));
+  }
+
+  Node construct(llvm::ArrayRef<const Expr*> arguments) {
+    if (!arguments.empty() && holder_of(arguments[0]->getType()).kind == holder_.kind) {
+      take_over(builder_.expression(arguments[0]), arguments[0]->isXValue());
+    } else if (holder_.kind == Kind::kVector) {
+      construct_vector(arguments);
+    } else {
+      const bool has_pointer = !arguments.empty() && arguments[0]->getType()->isPointerType();
+      set_data(has_pointer ? value_of(arguments[0]) : ir::constant(0));
+      if (!arguments.empty() && !has_pointer && !arguments[0]->getType()->isNullPtrType())
+        give_up(arguments);
+    }
+    return finish();
+  }
+
+  Node make_shared(llvm::ArrayRef<const Expr*> arguments) {
+    const bool has_count = holder_.holds_array && !arguments.empty();
+    set_data(ir::make(Op::kAllocate, bytes(has_count ? value_of(arguments[0]) : ir::constant(1)))
+                 .at(span_));
+    if (arguments.empty())
+      code_.push_back(construct_default(builder_, data(), holder_.element, span_));
+    if (!arguments.empty() && !has_count) construct_element(arguments);
+    return finish();
+  }
+
+  Node destroy() {
+    if (holder_.kind == Kind::kUniquePointer)
+      return finish(delete_object(builder_, data(), holder_.element, holder_.holds_array, span_));
+    if (holder_.kind != Kind::kVector)
+      return finish(ir::make(Op::kFree, data()).with(ir::kPerhaps));
+    if (holder_.element.isDestructedType()) {
+      code_.push_back(builder_.each_pass(count(), [&](Node index) {
+        return builder_.destroy(element(std::move(index)), holder_.element, span_);
+      }));
+    }
+    return finish(ir::make(Op::kFree, data()).at(span_));
+  }
+
+  Node call(const Call& call) {
+    if (std::optional<Node> value = access(call)) {
+      return finish(call.result ? ir::store(call.result, std::move(*value), Scalar::kAddress)
+                                : std::move(*value));
+    }
+    if (call.name == "swap") {
+      swap_with(builder_.expression(call.arguments.back()));
+    } else if (holder_.kind == Kind::kIterator) {
+      return step(call);
+    } else if (call.name == "operator=" &&
+               holder_of(call.arguments[0]->getType()).kind == holder_.kind) {
+      assign(call.arguments[0]);
+    } else if (holder_.kind == Kind::kVector) {
+      change_vector(call);
+    } else {
+      return change_pointer(call);
+    }
+    if (call.result) code_.push_back(ir::make(Op::kEscape, call.result));
+    return finish(call.name == "operator=" ? self_ : Node{});
+  }
+
+ private:
+  Node count_slot(Node holder) const {
+    return ir::add(std::move(holder), ir::constant(kVectorCountOffset));
+  }
+  Node data() const { return ir::load_pointer(self_).at(span_); }
+  Node count() const { return ir::load(count_slot(self_), Scalar::kInteger).at(span_); }
+  Node bytes(Node elements) {
+    return ir::multiply(std::move(elements), builder_.size_of(holder_.element));
+  }
+  Node element(Node index) { return ir::add(data(), bytes(std::move(index))); }
+  void set_data(Node address) {
+    code_.push_back(ir::store(self_, std::move(address), Scalar::kAddress).at(span_));
+  }
+  void set_count(Node number) {
+    code_.push_back(ir::store(count_slot(self_), std::move(number), Scalar::kInteger).at(span_));
+  }
+
+  Node value_of(const Expr* argument) {
+    Node lowered = builder_.expression(argument);
+    return argument->isGLValue() ? builder_.load(std::move(lowered), argument->getType(), argument)
+                                 : lowered;
+  }
+
+  void give_up(llvm::ArrayRef<const Expr*> arguments) {
+    for (const Expr* argument : arguments)
+      code_.push_back(ir::make(Op::kEscape, builder_.expression(argument)));
+    code_.push_back(ir::make(Op::kEscape, self_));
+  }
+
+  std::optional<Node> access(const Call& call) {
+    const llvm::StringRef name = call.name;
+    const auto is = [&](std::initializer_list<llvm::StringRef> names) {
+      return llvm::is_contained(names, name);
+    };
+    if (is({"data", "get", "begin", "cbegin", "front", "operator*", "operator->"})) return data();
+    if (is({"operator[]", "at", "operator+"})) return element(value_of(call.arguments.back()));
+    if (is({"operator-"})) return ir::subtract(data(), bytes(value_of(call.arguments.back())));
+    if (is({"end", "cend"})) return element(count());
+    if (is({"back"})) return element(ir::subtract(count(), ir::constant(1)));
+    if (is({"size"})) return count();
+    if (is({"empty"})) return ir::make(Op::kEqual, count(), ir::constant(0));
+    if (is({"operator bool"})) return ir::make(Op::kNot, ir::make(Op::kNot, data()));
+    if (is({"capacity", "max_size", "use_count"})) return ir::unknown();
+    return std::nullopt;
+  }
+
+  Node step(const Call& call) {
+    const bool rises = call.name == "operator++" || call.name == "operator+=";
+    const bool by_one = call.name == "operator++" || call.name == "operator--";
+    if (!rises && !by_one && call.name != "operator-=") return finish(self_);
+    if (call.result) code_.push_back(ir::store(call.result, data(), Scalar::kAddress));
+    set_data(ir::make(rises ? Op::kAdd : Op::kSubtract, data(),
+                      bytes(by_one ? ir::constant(1) : value_of(call.arguments[0]))));
+    return finish(self_);
+  }
+
+  void take_over(Node source, bool moves) {
+    const Node other = builder_.remember(std::move(source), Scalar::kAddress, code_);
+    const Node their_data = ir::load_pointer(other).at(span_);
+    if (holder_.kind == Kind::kVector)
+      set_count(ir::load(count_slot(other), Scalar::kInteger).at(span_));
+    if (holder_.kind == Kind::kVector && !moves) {
+      set_data(ir::make(Op::kAllocate, bytes(count())).at(span_));
+      copy_elements(their_data, true);
+      return;
+    }
+    set_data(their_data);
+    if (moves && holder_.kind != Kind::kIterator)
+      code_.push_back(empty_holder(builder_, other, holder_, span_));
+  }
+
+  void copy_elements(const Node& source, bool advances) {
+    const Holder inner = holder_of(holder_.element);
+    if (inner.kind == Kind::kVector) {
+      code_.push_back(builder_.each_pass(count(), [&](const Node& index) {
+        HolderCode row(builder_, element(index), inner, span_);
+        row.take_over(advances ? ir::add(source, bytes(index)) : source, false);
+        return row.finish();
+      }));
+    } else if (!holder_.element.isTriviallyCopyableType(builder_.context)) {
+      code_.push_back(ir::then(ir::make(Op::kEscape, source), ir::make(Op::kEscape, data())));
+    } else if (advances) {
+      code_.push_back(ir::make(Op::kCopy, data(), source, bytes(count())).at(span_));
+    } else {
+      if (!holder_.element->isArithmeticType()) code_.push_back(ir::make(Op::kEscape, source));
+      code_.push_back(ir::make(Op::kWrite, data(), bytes(count())).at(span_));
+    }
+  }
+
+  // Gives the elements their values, from the arguments that follow the count.
+  void fill(llvm::ArrayRef<const Expr*> rest) {
+    if (!rest.empty() &&
+        builder_.context.hasSameUnqualifiedType(rest[0]->getType(), holder_.element)) {
+      copy_elements(builder_.remember(builder_.expression(rest[0]), Scalar::kAddress, code_),
+                    false);
+    } else if (!holder_.element.isTrivialType(builder_.context)) {
+      code_.push_back(builder_.each_pass(count(), [&](Node index) {
+        return construct_default(builder_, element(std::move(index)), holder_.element, span_);
+      }));
+    }
+  }
+
+  void construct_vector(llvm::ArrayRef<const Expr*> arguments) {
+    const bool has_count = !arguments.empty() && arguments[0]->getType()->isIntegerType();
+    const auto* list = arguments.empty()
+                           ? nullptr
+                           : dyn_cast<CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit());
+    const bool is_plain = holder_.element->isArithmeticType();
+    if (list && is_plain) {
+      set_count(ir::constant(
+          builder_.context.getAsConstantArrayType(list->getSubExpr()->getType())->getZExtSize()));
+      code_.push_back(builder_.expression(list->getSubExpr()));
+    } else {
+      set_count(has_count           ? value_of(arguments[0])
+                : arguments.empty() ? ir::constant(0)
+                                    : ir::unknown());
+    }
+    set_data(ir::make(Op::kAllocate, bytes(count())).at(span_));
+    if (has_count) fill(arguments.drop_front());
+    if (!has_count && !arguments.empty() && !is_plain) give_up(arguments);
+  }
+
+  void construct_element(llvm::ArrayRef<const Expr*> arguments) {
+    std::vector<const CXXConstructorDecl*> matches;
+    if (const CXXRecordDecl* record = holder_.element->getAsCXXRecordDecl()) {
+      for (const CXXConstructorDecl* constructor : record->ctors()) {
+        if (constructor->getNumParams() == arguments.size() && constructor->isUsed() &&
+            !constructor->isCopyOrMoveConstructor())
+          matches.push_back(constructor);
+      }
+    }
+    if (matches.size() != 1) return give_up(arguments);
+    std::vector<Node> values{data()};
+    for (const auto& [argument, parameter] : llvm::zip(arguments, matches[0]->parameters())) {
+      const bool by_address =
+          parameter->getType()->isReferenceType() || is_aggregate(argument->getType());
+      values.push_back(by_address ? builder_.expression(argument) : value_of(argument));
+    }
+    code_.push_back(builder_.call(matches[0], std::move(values), span_));
+  }
+
+  void make_room(Node elements) {
+    code_.push_back(
+        ir::make(Op::kResize, data(), bytes(std::move(elements))).with(ir::kPerhaps).at(span_));
+  }
+
+  void assign(const Expr* source) {
+    const Node other = builder_.remember(builder_.expression(source), Scalar::kAddress, code_);
+    if (holder_.kind == Kind::kVector && !source->isXValue()) {
+      set_count(ir::load(count_slot(other), Scalar::kInteger));
+      make_room(count());
+      copy_elements(ir::load_pointer(other), true);
+      return;
+    }
+    code_.push_back(destroy_holder(builder_, self_, holder_, span_));
+    take_over(other, source->isXValue());
+  }
+
+  void swap_with(Node source) {
+    const Node other = builder_.remember(std::move(source), Scalar::kAddress, code_);
+    const auto exchange = [&](const Node& own, const Node& theirs, Scalar scalar) {
+      const Node kept = builder_.remember(ir::load(own, scalar), scalar, code_);
+      code_.push_back(ir::store(own, ir::load(theirs, scalar), scalar).at(span_));
+      code_.push_back(ir::store(theirs, kept, scalar).at(span_));
+    };
+    exchange(self_, other, Scalar::kAddress);
+    if (holder_.kind == Kind::kVector)
+      exchange(count_slot(self_), count_slot(other), Scalar::kInteger);
+  }
+
+  void change_vector(const Call& call) {
+    const llvm::ArrayRef<const Expr*> arguments = call.arguments;
+    const bool has_count = !arguments.empty() && arguments[0]->getType()->isIntegerType();
+    if (call.name == "reserve") return make_room(value_of(arguments[0]));
+    if (call.name == "clear") return set_count(ir::constant(0));
+    if (call.name == "pop_back") return set_count(ir::subtract(count(), ir::constant(1)));
+    if (has_count && (call.name == "resize" || call.name == "assign")) {
+      set_count(value_of(arguments[0]));
+      make_room(count());
+      const bool keeps_values =
+          call.name == "resize" && holder_.element.isTrivialType(builder_.context);
+      if (!keeps_values) fill(arguments.drop_front());
+      return;
+    }
+    const bool appends = call.name == "push_back" || call.name == "emplace_back";
+    if (!appends || arguments.size() != 1 ||
+        !builder_.context.hasSameUnqualifiedType(arguments[0]->getType(), holder_.element) ||
+        !holder_.element.isTriviallyCopyableType(builder_.context)) {
+      return give_up(arguments);
+    }
+    make_room(ir::add(count(), ir::constant(1)));
+    code_.push_back(ir::make(Op::kCopy, element(count()), builder_.expression(arguments[0]),
+                             bytes(ir::constant(1)))
+                        .valued(builder_.unit.type_id(holder_.element))
+                        .at(span_));
+    set_count(ir::add(count(), ir::constant(1)));
+  }
+
+  Node change_pointer(const Call& call) {
+    const Node old = builder_.remember(data(), Scalar::kAddress, code_);
+    if (call.name != "release" && call.name != "reset" && call.name != "operator=") {
+      give_up(call.arguments);
+      return finish(ir::unknown(Scalar::kAddress));
+    }
+    if (call.name != "release") code_.push_back(destroy_holder(builder_, self_, holder_, span_));
+    set_data(call.arguments.empty() ? ir::constant(0) : value_of(call.arguments[0]));
+    return finish(call.name == "release" ? old : self_);
+  }
+
+  static Node empty_holder(FunctionBuilder& builder, Node address, const Holder& holder,
+                           const ir::Span& span) {
+    return HolderCode(builder, std::move(address), holder, span).construct({});
+  }
+
+  FunctionBuilder& builder_;
+  Holder holder_;
+  ir::Span span_;
+  std::vector<Node> code_;
+  Node self_;
+};
+
+std::optional<Node> compare_positions(FunctionBuilder& builder, const Call& call,
+                                      const Holder& holder) {
+  Node left = position(builder, call.arguments[0]);
+  Node right = position(builder, call.arguments[1]);
+  if (call.name == "operator-")
+    return ir::make(Op::kDivide, ir::subtract(std::move(left), std::move(right)),
+                    builder.size_of(holder.element));
+  if (call.name == "operator<") return ir::make(Op::kLess, std::move(left), std::move(right));
+  Node same = ir::make(Op::kEqual, std::move(left), std::move(right));
+  if (call.name == "operator==") return same;
+  if (call.name == "operator!=") return ir::make(Op::kNot, std::move(same));
+  return call.result ? ir::make(Op::kEscape, call.result) : ir::unknown();
+}
+
+}  // namespace
+
+Holder holder_of(QualType type) {
+  const auto* record =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (!record || record->getTemplateArgs().size() == 0 ||
+      record->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return {};
+  const llvm::StringRef name = record->getName();
+  const TemplateArgumentList& arguments = record->getTemplateArgs();
+  const QualType first = arguments[0].getAsType();
+  if (name == "__normal_iterator" && first->isPointerType())
+    return {Kind::kIterator, first->getPointeeType()};
+  if (!record->isInStdNamespace()) return {};
+  const ArrayType* array = first->getAsArrayTypeUnsafe();
+  const QualType element = array ? array->getElementType() : first;
+  if (name == "shared_ptr" || name == "__shared_ptr" || name == "__shared_ptr_access")
+    return {Kind::kSharedPointer, element, array != nullptr};
+  if (name != "vector" && name != "unique_ptr") return {};
+  // With an allocator or deleter of the program's own, the storage could be anywhere.
+  const CXXRecordDecl* policy = arguments[1].getAsType()->getAsCXXRecordDecl();
+  if (!policy || !policy->isInStdNamespace()) return {};
+  if (name == "unique_ptr") return {Kind::kUniquePointer, element, array != nullptr};
+  return first->isBooleanType() ? Holder{} : Holder{Kind::kVector, first, true};
+}
+
+Node position(FunctionBuilder& builder, const Expr* iterator) {
+  const Expr* core = iterator->IgnoreImplicit();
+  if (const auto* copy = dyn_cast<CXXConstructExpr>(core); copy && copy->getNumArgs() == 1)
+    return position(builder, copy->getArg(0));
+  Node lowered = builder.expression(iterator);
+  return iterator->isPRValue() && !is_aggregate(iterator->getType())
+             ? lowered
+             : ir::load_pointer(std::move(lowered));
+}
+
+std::optional<Node> construct_holder(FunctionBuilder& builder, const Node& address,
+                                     const CXXConstructExpr* code) {
+  const Holder holder = holder_of(code->getType());
+  if (!holder) return std::nullopt;
+  const std::vector<const Expr*> arguments(code->arg_begin(), code->arg_end());
+  return HolderCode(builder, address, holder, builder.source.span(code)).construct(arguments);
+}
+
+Node destroy_holder(FunctionBuilder& builder, Node address, const Holder& holder,
+                    const ir::Span& span) {
+  return HolderCode(builder, std::move(address), holder, span).destroy();
+}
+
+std::optional<Node> lower_holder_call(FunctionBuilder& builder, const Call& call) {
+  const ir::Span span = builder.source.span(call.code);
+  if (call.self) {
+    const QualType type = call.self->getType();
+    const Holder holder = holder_of(type->isPointerType() ? type->getPointeeType() : type);
+    if (!holder) return std::nullopt;
+    return HolderCode(builder, builder.expression(call.self), holder, span).call(call);
+  }
+  if (const Holder made = holder_of(call.code->getType()); made && call.name == "make_shared") {
+    return HolderCode(builder, call.result, made, span).make_shared(call.arguments);
+  }
+  const Holder holder =
+      call.arguments.size() == 2 ? holder_of(call.arguments[0]->getType()) : Holder{};
+  if (holder && call.name == "swap")
+    return HolderCode(builder, builder.expression(call.arguments[0]), holder, span).call(call);
+  if (!holder || holder.kind == Kind::kVector || !call.callee->isOverloadedOperator())
+    return std::nullopt;
+  return compare_positions(builder, call, holder);
+}
+
+Node construct_default(FunctionBuilder& builder, Node address, QualType type,
+                       const ir::Span& span) {
+  if (const Holder holder = holder_of(type))
+    return HolderCode(builder, std::move(address), holder, span).construct({});
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || record->hasTrivialDefaultConstructor()) return {};
+  for (const CXXConstructorDecl* constructor : record->ctors()) {
+    if (constructor->isDefaultConstructor())
+      return builder.call(constructor, {std::move(address)}, span);
+  }
+  return ir::make(Op::kEscape, std::move(address));
+}
+
+Node delete_object(FunctionBuilder& builder, const Node& address, QualType type, bool is_array,
+                   const ir::Span& span) {
+  const CXXRecordDecl* record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  const CXXDestructorDecl* destructor =
+      record && record->hasDefinition() ? record->getDestructor() : nullptr;
+  Node ending;
+  if (destructor && !destructor->isTrivial() && is_array) {
+    ending = builder.each_pass(ir::unknown(), [&](Node index) {
+      return builder.destroy(
+          ir::add(address, ir::multiply(std::move(index), builder.size_of(type))), type, span);
+    });
+  } else if (destructor && !destructor->isTrivial()) {
+    ending = destructor->isVirtual() ? builder.call_virtual(destructor, address, {address}, span)
+                                     : builder.destroy(address, type, span);
+  }
+  return ir::make(Op::kIf, address,
+                  ir::then(std::move(ending), ir::make(Op::kFree, address).at(span)), Node{});
+}
+
+}  // namespace ferry::frontend

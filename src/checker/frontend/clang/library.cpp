@@ -1,0 +1,233 @@
+// Memory functions and algorithms of the C and C++ libraries.
+#include "checker/frontend/clang/library.h"
+
+namespace ferry::frontend {
+namespace {
+
+using namespace clang;
+using ir::Node;
+using ir::Op;
+using ir::Scalar;
+
+bool is_one_of(llvm::StringRef name, std::initializer_list<llvm::StringRef> names) {
+  return llvm::is_contained(names, name);
+}
+
+bool is_in_std(const Decl* declaration) {
+  return declaration->getDeclContext()->getEnclosingNamespaceContext()->isStdNamespace();
+}
+
+std::optional<Node> lower_allocation(FunctionBuilder& builder, const Call& call) {
+  const ir::Span span = builder.source.span(call.code);
+  const auto argument = [&](std::size_t index) {
+    return builder.expression(call.arguments[index]);
+  };
+  const auto allocate = [&](Node bytes) {
+    return ir::make(Op::kAllocate, std::move(bytes)).at(span);
+  };
+  const std::size_t count = call.arguments.size();
+  if (count >= 1 && is_one_of(call.name, {"malloc", "valloc", "alloca", "_mm_malloc",
+                                          "operator new", "operator new[]"}))
+    return allocate(argument(0));
+  if (count == 2 && is_one_of(call.name, {"aligned_alloc", "memalign"}))
+    return allocate(argument(1));
+  if (count == 2 && call.name == "calloc")
+    return allocate(ir::multiply(argument(0), argument(1))).with(ir::kZeroed);
+  if (count == 3 && call.name == "posix_memalign") {
+    return ir::then(ir::store(argument(0), allocate(argument(2)), Scalar::kAddress).at(span),
+                    ir::constant(0));
+  }
+  if (count == 2 && call.name == "realloc") {
+    std::vector<Node> code;
+    const Node old = builder.remember(argument(0), Scalar::kAddress, code);
+    const Node bytes = builder.remember(argument(1), Scalar::kInteger, code);
+    code.push_back(
+        ir::make(Op::kIf, old, ir::make(Op::kResize, old, bytes).at(span), allocate(bytes)));
+    return ir::sequence(std::move(code));
+  }
+  if (count >= 1 &&
+      is_one_of(call.name, {"free", "_mm_free", "operator delete", "operator delete[]"})) {
+    return ir::make(Op::kFree, argument(0)).at(span);
+  }
+  return std::nullopt;
+}
+
+std::optional<Node> lower_memory_function(FunctionBuilder& builder, const Call& call) {
+  const ir::Span span = builder.source.span(call.code);
+  const auto argument = [&](std::size_t index) {
+    return builder.expression(call.arguments[index]);
+  };
+  const auto touch = [&](Op op, std::size_t index, Node bytes) {
+    return ir::make(op, argument(index), std::move(bytes))
+        .at(builder.source.span(call.arguments[index]));
+  };
+  const std::size_t count = call.arguments.size();
+  if (count == 3 && is_one_of(call.name, {"memcpy", "memmove"})) {
+    const QualType type = call.arguments[0]->IgnoreParenCasts()->getType()->getPointeeType();
+    Node bytes = argument(2);
+    const bool is_one =
+        !type.isNull() && bytes.op == Op::kConstant && bytes.value == builder.unit.size_of(type);
+    return ir::make(Op::kCopy, argument(0), argument(1), std::move(bytes))
+        .valued(is_one ? builder.unit.type_id(type) : 0)
+        .at(span);
+  }
+  if (count == 3 && call.name == "memset") return touch(Op::kWrite, 0, argument(2));
+  if (count == 2 && call.name == "bzero") return touch(Op::kWrite, 0, argument(1));
+  if (count == 3 && call.name == "memcmp")
+    return ir::then(touch(Op::kRead, 0, argument(2)), touch(Op::kRead, 1, argument(2)),
+                    ir::unknown());
+  if (count == 4 && is_one_of(call.name, {"fread", "fwrite", "qsort"})) {
+    const Node bytes = ir::multiply(argument(1), argument(2));
+    return ir::then(call.name == "fread" ? Node{} : touch(Op::kRead, 0, bytes),
+                    call.name == "fwrite" ? Node{} : touch(Op::kWrite, 0, bytes), ir::unknown());
+  }
+  if (count >= 1 && is_one_of(call.name, {"expect", "assume_aligned", "launder"}))
+    return argument(0);
+  return std::nullopt;
+}
+
+bool is_position(const Expr* value) {
+  return value->getType()->isPointerType() ||
+         holder_of(value->getType()).kind == Holder::Kind::kIterator;
+}
+
+// Algorithms on a range of plain numbers, called with no function to apply.
+std::optional<Node> lower_algorithm(FunctionBuilder& builder, const Call& call) {
+  const auto& arguments = call.arguments;
+  const bool is_counted = is_one_of(call.name, {"fill_n", "copy_n"});
+  if (arguments.size() < 2 || !is_position(arguments[0]) ||
+      (!is_counted && !is_position(arguments[1])))
+    return std::nullopt;
+  const Holder iterator = holder_of(arguments[0]->getType());
+  const QualType element = iterator ? iterator.element : arguments[0]->getType()->getPointeeType();
+  const bool takes_function = llvm::any_of(arguments, [](const Expr* value) {
+    return !is_position(value) && !value->getType()->isArithmeticType();
+  });
+  const bool reads =
+      is_one_of(call.name, {"accumulate", "reduce", "count", "equal", "inner_product",
+                            "max_element", "min_element", "sort", "reverse", "copy", "copy_n"});
+  const bool writes = is_one_of(call.name, {"fill", "fill_n", "iota", "sort", "reverse"});
+  if (!element->isArithmeticType() || takes_function || (!reads && !writes)) return std::nullopt;
+
+  const ir::Span span = builder.source.span(call.code);
+  std::vector<Node> code;
+  const Node first = builder.remember(position(builder, arguments[0]), Scalar::kAddress, code);
+  const Node bytes = builder.remember(
+      is_counted ? ir::multiply(builder.expression(arguments[1]), builder.size_of(element))
+                 : ir::subtract(position(builder, arguments[1]), first),
+      Scalar::kInteger, code);
+  if (reads) code.push_back(ir::make(Op::kRead, first, bytes).at(span));
+  if (writes) code.push_back(ir::make(Op::kWrite, first, bytes).at(span));
+  if (arguments.size() > 2 && is_position(arguments[2])) {
+    code.push_back(ir::make(call.name.starts_with("copy") ? Op::kWrite : Op::kRead,
+                            position(builder, arguments[2]), bytes)
+                       .at(span));
+  }
+  Node found = is_position(call.code) ? ir::add(first, ir::unknown())
+                                      : ir::unknown(scalar_of(call.code->getType()));
+  code.push_back(call.result ? ir::store(call.result, std::move(found), Scalar::kAddress)
+                             : std::move(found));
+  return ir::sequence(std::move(code));
+}
+
+std::optional<Node> lower_utility(FunctionBuilder& builder, const Call& call) {
+  const auto& arguments = call.arguments;
+  if (arguments.size() == 1 && is_one_of(call.name, {"move", "forward", "addressof", "__addressof",
+                                                     "as_const", "move_if_noexcept"})) {
+    return builder.expression(arguments[0]);
+  }
+  const QualType type = call.code->getType();
+  if (arguments.size() == 2 && is_one_of(call.name, {"min", "max"}) && type->isArithmeticType() &&
+      call.code->isGLValue()) {
+    const auto value = [&](const Expr* place) {
+      return builder.load(builder.expression(place), type, place);
+    };
+    std::vector<Node> code;
+    const Node chosen = builder.temporary(type, code);
+    code.push_back(builder.store(chosen,
+                                 ir::make(call.name == "min" ? Op::kMinimum : Op::kMaximum,
+                                          value(arguments[0]), value(arguments[1])),
+                                 type, {}));
+    return ir::then(ir::sequence(std::move(code)), chosen);
+  }
+  return lower_algorithm(builder, call);
+}
+
+}  // namespace
+
+std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call) {
+  const bool is_library = builder.unit.is_library(call.callee);
+  if (is_library || !call.callee->isDefined()) {
+    if (std::optional<Node> lowered = lower_runtime_call(builder, call)) return lowered;
+  }
+  if (!is_library) return std::nullopt;
+  std::optional<Node> lowered = lower_holder_call(builder, call);
+  if (!lowered && !call.self && is_in_std(call.callee)) lowered = lower_utility(builder, call);
+  if (!lowered && !call.self) lowered = lower_allocation(builder, call);
+  if (!lowered && !call.self) lowered = lower_memory_function(builder, call);
+  if (!lowered || !is_host_only(call.callee)) return lowered;
+  // The call itself stays, with no arguments, to be noticed if the device makes it.
+  Node bare_call =
+      builder.call(call.callee, {}, builder.source.span(call.code)).yielding(Scalar::kOther);
+  return ir::then(std::move(bare_call), std::move(*lowered));
+}
+
+bool is_host_only(const FunctionDecl* function) {
+  const std::string name = function->getNameAsString();
+  if (const auto* method = dyn_cast<CXXMethodDecl>(function)) {
+    const llvm::StringRef owner = method->getParent()->getName();
+    return is_in_std(method) && (is_one_of(owner, {"basic_ostream", "basic_istream"}) ||
+                                 (owner == "vector" && is_one_of(name, {"push_back", "emplace_back",
+                                                                        "resize", "reserve"})));
+  }
+  return name.starts_with("MPI_") ||
+         is_one_of(name, {"calloc",  "realloc", "posix_memalign", "aligned_alloc", "strdup",
+                          "rand",    "srand",   "rand_r",         "random",        "drand48",
+                          "erand48", "lrand48", "time",           "gettimeofday",  "clock_gettime",
+                          "sleep",   "usleep",  "getenv",         "system",        "qsort",
+                          "fopen",   "fclose",  "fread",          "fwrite",        "fgets",
+                          "fscanf",  "scanf",   "sscanf",         "fflush"});
+}
+
+bool is_transparent(const NamedDecl* declaration) {
+  if (!is_in_std(declaration)) return false;
+  if (const auto* method = dyn_cast<CXXMethodDecl>(declaration)) {
+    const bool is_bulk = method->getIdentifier() && is_one_of(method->getName(), {"fill", "swap"});
+    return !is_bulk && is_transparent(method->getParent());
+  }
+  if (!declaration->getIdentifier()) return false;
+  if (isa<RecordDecl>(declaration)) {
+    return is_one_of(declaration->getName(), {"array", "__array_traits", "span", "__extent_storage",
+                                              "pair", "reference_wrapper"});
+  }
+  return is_one_of(declaration->getName(),
+                   {"swap", "exchange", "__exchange", "make_unique", "begin", "end", "data", "size",
+                    "to_address", "__to_address", "for_each"});
+}
+
+Node library_argument(FunctionBuilder& builder, const Expr* value, const FunctionDecl* callee) {
+  Node lowered = builder.expression(value);
+  const QualType type = value->getType();
+  if (const CXXRecordDecl* closure = type->getAsCXXRecordDecl(); closure && closure->isLambda()) {
+    return ir::make(Op::kEscape, std::move(lowered));
+  }
+  const bool is_place = value->isGLValue() || is_aggregate(type);
+  if (!is_place && (!type->isPointerType() || type->isFunctionPointerType())) return lowered;
+  const QualType pointee = is_place ? type : type->getPointeeType();
+  if (is_place && type->isArithmeticType() && type.isConstQualified())
+    return builder.load(std::move(lowered), type, value);
+  // A C++ library may keep the address, as a container of pointers does.
+  const bool is_text =
+      pointee->isAnyCharacterType() ||
+      (pointee->isArrayType() && pointee->getArrayElementTypeNoTypeQual()->isAnyCharacterType());
+  const bool only_prints = callee->getNameAsString().ends_with("printf") ||
+                           callee->getOverloadedOperator() == OO_LessLess;
+  if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints)
+    return ir::make(Op::kEscape, std::move(lowered));
+  if (!pointee.isConstQualified() && (!only_prints || is_text)) return lowered;
+  return ir::make(Op::kRead, std::move(lowered), ir::unknown())
+      .with(ir::kPerhaps)
+      .at(builder.source.span(value));
+}
+
+}  // namespace ferry::frontend

@@ -1,0 +1,67 @@
+// What the checker knows about code that it does not read: the C and C++ libraries, the OpenACC
+// and OpenMP runtimes, and libferry.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/frontend/clang/function_builder.h"
+
+namespace ferry::frontend {
+
+struct Call {
+  Call(const clang::CallExpr* code, ir::Node result);
+
+  const clang::CallExpr* code;
+  const clang::FunctionDecl* callee;
+  std::string name;
+  const clang::Expr* self = nullptr;
+  std::vector<const clang::Expr*> arguments;
+  ir::Node result;  // where a returned struct goes
+};
+
+// library.cpp
+std::optional<ir::Node> lower_known_call(FunctionBuilder& builder, const Call& call);
+bool is_host_only(const clang::FunctionDecl* function);
+
+// Whether it is simple enough to be lowered from the library's own source, as std::array is.
+bool is_transparent(const clang::NamedDecl* declaration);
+
+// An argument to a library function of which only the signature is known.
+ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
+                          const clang::FunctionDecl* callee);
+
+// runtime_calls.cpp
+std::optional<ir::Node> lower_runtime_call(FunctionBuilder& builder, const Call& call);
+
+// Whether an OpenMP device number stands for the host.
+bool is_host_device(const clang::Expr* device);
+
+// holders.cpp: library classes that begin with a pointer to their elements
+struct Holder {
+  enum class Kind : std::uint8_t { kNone, kVector, kUniquePointer, kSharedPointer, kIterator };
+  Kind kind = Kind::kNone;
+  clang::QualType element;
+  bool holds_array = false;
+
+  explicit operator bool() const { return kind != Kind::kNone; }
+};
+
+inline constexpr std::int64_t kVectorCountOffset = 8;
+
+Holder holder_of(clang::QualType type);
+std::optional<ir::Node> construct_holder(FunctionBuilder& builder, const ir::Node& address,
+                                         const clang::CXXConstructExpr* code);
+ir::Node destroy_holder(FunctionBuilder& builder, ir::Node address, const Holder& holder,
+                        const ir::Span& span);
+std::optional<ir::Node> lower_holder_call(FunctionBuilder& builder, const Call& call);
+ir::Node construct_default(FunctionBuilder& builder, ir::Node address, clang::QualType type,
+                           const ir::Span& span);
+ir::Node delete_object(FunctionBuilder& builder, const ir::Node& address, clang::QualType type,
+                       bool is_array, const ir::Span& span);
+
+// The address that a pointer or iterator holds.
+ir::Node position(FunctionBuilder& builder, const clang::Expr* iterator);
+
+}  // namespace ferry::frontend

@@ -1,0 +1,353 @@
+// The meaning of OpenACC 3.3 directives.
+#include "checker/frontend/clang/clause_items.h"
+#include "checker/frontend/clang/directives.h"
+
+namespace ferry::frontend {
+namespace {
+
+using namespace clang;
+using ir::Action;
+using ir::Construct;
+using ir::Node;
+using ir::Op;
+using Kind = OpenACCDirectiveKind;
+using Clauses = llvm::ArrayRef<const OpenACCClause*>;
+
+constexpr std::int64_t kDefaultQueue = -1;  // acc_async_noval
+
+template <typename Clause>
+const Clause* find(Clauses clauses) {
+  const auto found = llvm::find_if(clauses, llvm::IsaPred<Clause>);
+  return found == clauses.end() ? nullptr : cast<Clause>(*found);
+}
+
+const Stmt* body_of(const OpenACCConstructStmt* construct) {
+  const auto children = construct->Stmt::children();
+  return !isa<OpenACCWaitConstruct, OpenACCCacheConstruct>(construct) && !children.empty()
+             ? *children.begin()
+             : nullptr;
+}
+
+template <typename Clause>
+ir::Item with_modifiers(const OpenACCClause* clause, ir::Item item) {
+  const auto has = [&](OpenACCModifierKind wanted) {
+    return isOpenACCModifierBitSet(cast<Clause>(clause)->getModifierList(), wanted);
+  };
+  item.always = has(OpenACCModifierKind::Always) || has(OpenACCModifierKind::AlwaysIn) ||
+                has(OpenACCModifierKind::AlwaysOut);
+  item.zeroed = has(OpenACCModifierKind::Zero);
+  return item;
+}
+
+std::optional<ir::Item> data_clause_meaning(const OpenACCClause* clause) {
+  if (isa<OpenACCCopyClause>(clause))
+    return with_modifiers<OpenACCCopyClause>(clause, {.to_device = true, .to_host = true});
+  if (isa<OpenACCCopyInClause>(clause))
+    return with_modifiers<OpenACCCopyInClause>(clause, {.to_device = true});
+  if (isa<OpenACCCopyOutClause>(clause))
+    return with_modifiers<OpenACCCopyOutClause>(clause, {.to_host = true});
+  if (isa<OpenACCCreateClause>(clause)) return with_modifiers<OpenACCCreateClause>(clause, {});
+  if (isa<OpenACCDeleteClause, OpenACCDeviceResidentClause>(clause)) return ir::Item{};
+  if (isa<OpenACCPresentClause>(clause)) return ir::Item{.must_be_present = true};
+  if (isa<OpenACCNoCreateClause>(clause)) return ir::Item{.only_if_present = true};
+  if (isa<OpenACCAttachClause, OpenACCDetachClause>(clause))
+    return ir::Item{.action = Action::kAttach};
+  if (isa<OpenACCDeviceClause>(clause))
+    return ir::Item{.action = Action::kUpdate, .to_device = true, .must_be_present = true};
+  if (isa<OpenACCHostClause, OpenACCSelfClause>(clause))
+    return ir::Item{.action = Action::kUpdate, .to_host = true, .must_be_present = true};
+  return std::nullopt;
+}
+
+llvm::ArrayRef<Expr*> entries_of(const OpenACCClause* clause) {
+  if (const auto* self = dyn_cast<OpenACCSelfClause>(clause))
+    return self->isVarListClause() ? self->getVarList() : llvm::ArrayRef<Expr*>();
+  const auto* list = dyn_cast<OpenACCClauseWithVarList>(clause);
+  return list ? list->getVarList() : llvm::ArrayRef<Expr*>();
+}
+
+// A reduction anywhere in a compute construct brings its result back.
+void collect_reductions(const Stmt* code, std::vector<const Expr*>& entries) {
+  if (!code) return;
+  if (const auto* construct = dyn_cast<OpenACCConstructStmt>(code)) {
+    for (const OpenACCClause* clause : construct->clauses()) {
+      if (isa<OpenACCReductionClause>(clause)) llvm::append_range(entries, entries_of(clause));
+    }
+  }
+  for (const Stmt* child : code->children()) collect_reductions(child, entries);
+}
+
+class OpenAccLowering {
+ public:
+  OpenAccLowering(FunctionBuilder& builder, Clauses clauses, SourceLocation start)
+      : builder_(builder),
+        clauses_(clauses),
+        span_(builder.source.pragma_span(start)),
+        extent_(span_) {}
+
+  Node lower(const OpenACCConstructStmt* construct) {
+    extent_ = builder_.source.statement_span(construct);
+    switch (construct->getDirectiveKind()) {
+      case Kind::Parallel:
+      case Kind::Serial:
+      case Kind::Kernels:
+      case Kind::ParallelLoop:
+      case Kind::SerialLoop:
+      case Kind::KernelsLoop:
+        return compute(construct);
+      case Kind::Loop:
+        return loop(body_of(construct));
+      case Kind::Data:
+      case Kind::HostData:
+        return region([&] { return builder_.statement(body_of(construct)); });
+      case Kind::EnterData:
+        return standalone(Construct::kEnter);
+      case Kind::ExitData:
+        return standalone(Construct::kExit);
+      case Kind::Update:
+        return standalone(Construct::kUpdate);
+      case Kind::Wait:
+        return wait(cast<OpenACCWaitConstruct>(construct));
+      case Kind::Atomic:
+        return ir::make(Op::kExclusive, builder_.statement(body_of(construct)));
+      default:
+        return {};
+    }
+  }
+
+  Node region(llvm::function_ref<Node()> body) {
+    begin(Construct::kRegion);
+    return builder_.close_directive(body());
+  }
+
+ private:
+  ir::Item spelled(ir::Item item, const OpenACCClause* clause) {
+    item.clause = builder_.source.span(clause->getSourceRange());
+    item.keyword = builder_.source.span(SourceRange(clause->getBeginLoc()));
+    item.alone_in_clause = entries_of(clause).size() == 1;
+    return item;
+  }
+
+  ir::Directive blank(Construct construct) const {
+    return {.construct = construct, .model = ir::Model::kOpenAcc, .span = span_, .extent = extent_};
+  }
+
+  OpenDirective& begin(Construct construct) {
+    ir::Directive directive = blank(construct);
+    read_queues_and_condition(directive);
+    const bool tolerates_absence = find<OpenACCIfPresentClause>(clauses_) != nullptr;
+    Substitutes substitutes(builder_);
+    for (const OpenACCClause* clause : clauses_) {
+      std::optional<ir::Item> meaning = data_clause_meaning(clause);
+      if (meaning) {
+        meaning->finalize = find<OpenACCFinalizeClause>(clauses_) != nullptr;
+        meaning->only_if_present |= tolerates_absence;
+        meaning->must_be_present &= !tolerates_absence;
+      }
+      for (const Expr* entry : entries_of(clause)) {
+        if (meaning)
+          llvm::append_range(directive.items,
+                             data_items(builder_, entry, spelled(*meaning, clause)));
+        if (isa<OpenACCUseDeviceClause>(clause))
+          substitutes.add(
+              entry,
+              spelled({.action = Action::kLookUp, .must_be_present = !tolerates_absence}, clause));
+        if (construct == Construct::kKernel) add_kernel_substitute(substitutes, clause, entry);
+      }
+    }
+    OpenDirective& open = builder_.open_directive(std::move(directive));
+    substitutes.move_into(open);
+    for (const OpenACCClause* clause : clauses_) {
+      for (const Expr* entry : entries_of(clause)) {
+        if (isa<OpenACCDevicePtrClause>(clause)) open.trusted.insert(root_declaration(entry));
+        if (data_clause_meaning(clause) && !entry_type(entry)->isPointerType())
+          note_mapped(open, entry);
+        if (data_clause_meaning(clause) && isa<ArraySectionExpr>(entry)) note_mapped(open, entry);
+      }
+    }
+    return open;
+  }
+
+  void add_kernel_substitute(Substitutes& substitutes, const OpenACCClause* clause,
+                             const Expr* entry) {
+    if (isa<OpenACCDevicePtrClause>(clause))
+      substitutes.add(entry, spelled({.action = Action::kTrusted}, clause));
+    if (isa<OpenACCFirstPrivateClause>(clause)) {
+      substitutes.add(entry, spelled({.action = Action::kPrivate,
+                                      .to_device = true,
+                                      .looks_up = true,
+                                      .private_to_iteration = true},
+                                     clause));
+    }
+  }
+
+  void read_queues_and_condition(ir::Directive& directive) {
+    for (const OpenACCClause* clause : clauses_) {
+      if (const auto* queue = dyn_cast<OpenACCAsyncClause>(clause)) {
+        directive.asynchronous = true;
+        directive.queues.push_back(queue->hasIntExpr() ? value_of(queue->getIntExpr())
+                                                       : ir::constant(kDefaultQueue));
+      } else if (const auto* wait = dyn_cast<OpenACCWaitClause>(clause)) {
+        await(directive, wait->hasExprs() ? wait->getQueueIdExprs() : llvm::ArrayRef<Expr*>());
+      } else if (const auto* condition = dyn_cast<OpenACCIfClause>(clause)) {
+        require(directive, value_of(condition->getConditionExpr()));
+      } else if (const auto* self = dyn_cast<OpenACCSelfClause>(clause);
+                 self && self->isConditionExprClause()) {
+        require(directive, self->hasConditionExpr()
+                               ? ir::make(Op::kNot, value_of(self->getConditionExpr()))
+                               : ir::constant(0));
+      }
+    }
+  }
+
+  static void require(ir::Directive& directive, Node condition) {
+    directive.condition = directive.condition ? ir::make(Op::kAnd, std::move(directive.condition),
+                                                         std::move(condition))
+                                              : condition;
+  }
+
+  Node value_of(const Expr* code) { return clause_value(builder_, code); }
+
+  void await(ir::Directive& directive, llvm::ArrayRef<Expr*> queues) {
+    directive.awaits_all |= queues.empty();
+    for (const Expr* queue : queues) directive.awaited.push_back(value_of(queue));
+  }
+
+  Node standalone(Construct construct) {
+    begin(construct);
+    return builder_.close_directive({});
+  }
+
+  Node wait(const OpenACCWaitConstruct* construct) {
+    ir::Directive directive = blank(Construct::kWait);
+    read_queues_and_condition(directive);
+    await(directive, construct->getQueueIdExprs());
+    return builder_.add_directive(std::move(directive));
+  }
+
+  // What the data constructs around a compute construct tell it.
+  struct Surroundings {
+    llvm::DenseSet<const Decl*> mapped;
+    llvm::DenseSet<const Decl*> trusted;
+    bool wants_present = false;
+  };
+
+  Node compute(const OpenACCConstructStmt* construct) {
+    const Kind kind = construct->getDirectiveKind();
+    std::vector<const Expr*> reductions;
+    collect_reductions(construct, reductions);
+    std::vector<ir::Item> reduced_sections;
+    for (const Expr* entry : reductions) {
+      const bool is_outer_section =
+          isa<ArraySectionExpr>(entry) && find<OpenACCReductionClause>(clauses_);
+      if (is_outer_section)
+        reduced_sections.push_back(
+            data_item(builder_, entry, {.to_device = true, .to_host = true, .implicit = true}));
+    }
+    OpenDirective& kernel = begin(Construct::kKernel);
+    llvm::append_range(kernel.directive.items, reduced_sections);
+    Surroundings around;
+    for (const OpenDirective& open : builder_.open_directives()) {
+      around.mapped.insert_range(open.mapped);
+      around.trusted.insert_range(open.trusted);
+    }
+    for (const Expr* entry : reductions) around.mapped.insert(root_declaration(entry));
+    const auto* by_default = find<OpenACCDefaultClause>(clauses_);
+    around.wants_present =
+        by_default && by_default->getDefaultClauseKind() == OpenACCDefaultClauseKind::Present;
+    const bool copies_scalars = kind == Kind::Kernels || kind == Kind::KernelsLoop;
+    takes_firstprivate_ = !copies_scalars;
+    kernel.implicit = [=](const ValueDecl* variable, QualType type) {
+      return implicit(variable, type, around, copies_scalars);
+    };
+    kernel.loops_are_parallel = kind == Kind::Parallel || kind == Kind::ParallelLoop;
+
+    const Stmt* body = body_of(construct);
+    Node code = isa<OpenACCCombinedConstruct>(construct) ? loop(body) : with_privates(body, 0);
+    return builder_.close_directive(std::move(code));
+  }
+
+  static Implicit implicit(const ValueDecl* variable, QualType type, const Surroundings& around,
+                           bool copies_scalars) {
+    if (around.trusted.contains(variable)) return {true, {.action = Action::kTrusted}};
+    const bool is_scalar = !is_aggregate(type);
+    if (type->isPointerType() ||
+        (is_scalar && !copies_scalars && !around.mapped.contains(variable))) {
+      return {true,
+              {.action = Action::kPrivate,
+               .to_device = true,
+               .must_be_present = around.wants_present,
+               .looks_up = true,
+               .private_to_iteration = true}};
+    }
+    if (around.wants_present && !is_scalar) return {false, {.must_be_present = true}};
+    return {false,
+            {.to_device = true,
+             .to_host = !type.isConstant(variable ? variable->getASTContext()
+                                                  : type->getAsRecordDecl()->getASTContext())}};
+  }
+
+  Node with_privates(const Stmt* body, std::uint64_t loops) {
+    Substitutes substitutes(builder_);
+    for (const OpenACCClause* clause : clauses_) {
+      if (!isa<OpenACCPrivateClause>(clause)) continue;
+      for (const Expr* entry : entries_of(clause))
+        substitutes.add(entry, spelled({.action = Action::kPrivate}, clause));
+    }
+    substitutes.add_counters(body, loops, span_);
+    ir::Directive directive = blank(Construct::kRegion);
+    directive.takes_firstprivate = takes_firstprivate_;
+    substitutes.move_into(builder_.open_directive(std::move(directive)));
+    Node code = builder_.statement(body);
+    if (is_parallel()) mark_parallel(code, loops);
+    return builder_.close_directive(std::move(code));
+  }
+
+  bool is_parallel() const {
+    if (find<OpenACCSeqClause>(clauses_) || find<OpenACCAutoClause>(clauses_)) return false;
+    // Without a level, the compiler may run an inner loop in order.
+    const auto& open = builder_.open_directives();
+    const auto kernel =
+        llvm::find_if(open, [](const OpenDirective& outer) { return outer.implicit != nullptr; });
+    const bool is_outermost =
+        kernel != open.end() && open.end() - kernel <= (kernel->directive.span == span_ ? 2 : 3);
+    const bool has_level = find<OpenACCGangClause>(clauses_) || spawns_threads();
+    if (kernel == open.end() || (!is_outermost && !has_level)) return false;
+    return kernel->loops_are_parallel || find<OpenACCIndependentClause>(clauses_) != nullptr;
+  }
+
+  bool spawns_threads() const {
+    return find<OpenACCWorkerClause>(clauses_) || find<OpenACCVectorClause>(clauses_);
+  }
+
+  Node loop(const Stmt* body) {
+    std::uint64_t depth = 1;
+    if (const auto* collapse = find<OpenACCCollapseClause>(clauses_)) {
+      depth = collapse->getLoopCount()->EvaluateKnownConstInt(builder_.context).getZExtValue();
+    } else if (const auto* tile = find<OpenACCTileClause>(clauses_)) {
+      depth = tile->getSizeExprs().size();
+    }
+    Node code = with_privates(body, depth);
+    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+  }
+
+  FunctionBuilder& builder_;
+  Clauses clauses_;
+  ir::Span span_;
+  ir::Span extent_;
+  bool takes_firstprivate_ = false;
+};
+
+}  // namespace
+
+Node lower_openacc(FunctionBuilder& builder, const OpenACCConstructStmt* construct) {
+  return OpenAccLowering(builder, construct->clauses(), construct->getBeginLoc()).lower(construct);
+}
+
+Node lower_openacc_declare(FunctionBuilder& builder, const OpenACCDeclareDecl* declare,
+                           llvm::function_ref<Node()> rest_of_block) {
+  builder.unit.note_declaration(declare);
+  return OpenAccLowering(builder, declare->clauses(), declare->getBeginLoc()).region(rest_of_block);
+}
+
+}  // namespace ferry::frontend

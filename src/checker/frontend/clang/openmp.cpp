@@ -1,0 +1,304 @@
+// The meaning of OpenMP 5.2 directives. Threads and tasks are followed as if there were one of each.
+#include "checker/frontend/clang/clause_items.h"
+#include "checker/frontend/clang/directives.h"
+#include "checker/frontend/clang/library.h"
+#include "checker/frontend/clang/openmp_maps.h"
+
+namespace ferry::frontend {
+namespace {
+
+using namespace clang;
+using namespace llvm::omp;
+using ir::Action;
+using ir::Construct;
+using ir::Node;
+using ir::Op;
+
+OpenMPDefaultmapClauseKind category_of(QualType type) {
+  if (type->isPointerType()) return OMPC_DEFAULTMAP_pointer;
+  return is_aggregate(type) ? OMPC_DEFAULTMAP_aggregate : OMPC_DEFAULTMAP_scalar;
+}
+
+Implicit by_default(OpenMPDefaultmapClauseModifier behaviour, QualType type) {
+  const Implicit own_copy{true, {.action = Action::kPrivate, .to_device = true, .looks_up = true}};
+  switch (behaviour) {
+    case OMPC_DEFAULTMAP_MODIFIER_firstprivate:
+      return {true, {.action = Action::kPrivate, .to_device = true, .was_asked_for = true}};
+    case OMPC_DEFAULTMAP_MODIFIER_present:
+      return {false, {.must_be_present = true}};
+    case OMPC_DEFAULTMAP_MODIFIER_alloc:
+    case OMPC_DEFAULTMAP_MODIFIER_to:
+    case OMPC_DEFAULTMAP_MODIFIER_from:
+    case OMPC_DEFAULTMAP_MODIFIER_tofrom: {
+      const bool both = behaviour == OMPC_DEFAULTMAP_MODIFIER_tofrom;
+      return {false,
+              {.to_device = both || behaviour == OMPC_DEFAULTMAP_MODIFIER_to,
+               .to_host = both || behaviour == OMPC_DEFAULTMAP_MODIFIER_from,
+               .keeps_attached = true}};
+    }
+    default:
+      return is_aggregate(type)
+                 ? Implicit{false, {.to_device = true, .to_host = true, .keeps_attached = true}}
+                 : own_copy;
+  }
+}
+
+class OpenMpLowering {
+ public:
+  OpenMpLowering(FunctionBuilder& builder, const OMPExecutableDirective* code)
+      : builder_(builder),
+        code_(code),
+        kind_(code->getDirectiveKind()),
+        span_(builder.source.pragma_span(code->getBeginLoc())) {}
+
+  Node lower() {
+    if (isOpenMPTargetExecutionDirective(kind_)) return target();
+    switch (kind_) {
+      case OMPD_target_data:
+        begin(Construct::kRegion);
+        return builder_.close_directive(builder_.statement(body()));
+      case OMPD_target_enter_data:
+        return standalone(Construct::kEnter);
+      case OMPD_target_exit_data:
+        return standalone(Construct::kExit);
+      case OMPD_target_update:
+        return standalone(Construct::kUpdate);
+      case OMPD_metadirective:
+        return builder_.statement(cast<OMPMetaDirective>(code_)->getIfStmt());
+      default:
+        return on_either_side();
+    }
+  }
+
+ private:
+  const Stmt* body() const {
+    return code_->hasAssociatedStmt() && !code_->isStandaloneDirective() ? code_->getRawStmt()
+                                                                         : nullptr;
+  }
+
+  template <typename Clause>
+  void for_each_entry(auto visit) {
+    for (const Clause* clause : code_->getClausesOfKind<Clause>()) {
+      if (clause->isImplicit()) continue;
+      for (const Expr* entry : clause->varlist()) visit(entry, clause);
+    }
+  }
+
+  template <typename Clause>
+  void substitute(Substitutes& substitutes, const ir::Item& meaning) {
+    for_each_entry<Clause>([&](const Expr* entry, const Clause* clause) {
+      ir::Item item = meaning;
+      item.clause = builder_.source.span(SourceRange(clause->getBeginLoc(), clause->getEndLoc()));
+      item.keyword = builder_.source.span(SourceRange(clause->getBeginLoc()));
+      item.alone_in_clause = clause->varlist_size() == 1;
+      substitutes.add(entry, std::move(item));
+    });
+  }
+
+  ir::Directive blank(Construct construct) const {
+    return {.construct = construct,
+            .model = ir::Model::kOpenMp,
+            .one_count = true,
+            .span = span_,
+            .extent = builder_.source.statement_span(code_)};
+  }
+
+  // Tasks that depend on the same variable are ordered, so each variable serves as a queue.
+  void read_dependences(ir::Directive& directive) {
+    for (const auto* clause : code_->getClausesOfKind<OMPDependClause>()) {
+      const bool is_plain = llvm::is_contained({OMPC_DEPEND_in, OMPC_DEPEND_out, OMPC_DEPEND_inout},
+                                               clause->getDependencyKind()) &&
+                            !clause->getModifier();
+      if (!is_plain) directive.awaited.push_back(ir::unknown(ir::Scalar::kAddress));
+      directive.awaits_all |= !is_plain;
+      for (const Expr* entry : is_plain ? clause->getVarRefs() : llvm::ArrayRef<const Expr*>()) {
+        const Expr* whole = entry->IgnoreParenImpCasts();
+        while (const auto* section = dyn_cast<ArraySectionExpr>(whole))
+          whole = section->getBase()->IgnoreParenImpCasts();
+        directive.awaited.push_back(isa<ArraySectionExpr>(entry) ? first_element(builder_, whole)
+                                                                 : builder_.expression(whole));
+      }
+    }
+    directive.asynchronous =
+        code_->hasClausesOfKind<OMPNowaitClause>() && directive.construct != Construct::kWait;
+    if (directive.asynchronous) directive.queues = directive.awaited;
+  }
+
+  void read_condition(ir::Directive& directive) {
+    for (const auto* clause : code_->getClausesOfKind<OMPIfClause>()) {
+      const Directive meant_for = clause->getNameModifier();
+      if (meant_for == OMPD_unknown || meant_for == OMPD_target || meant_for == kind_)
+        directive.condition = clause_value(builder_, clause->getCondition());
+    }
+    const auto* device = code_->getSingleClause<OMPDeviceClause>();
+    if (device && is_host_device(device->getDevice())) directive.condition = ir::constant(0);
+  }
+
+  OpenDirective& begin(Construct construct) {
+    ir::Directive directive = blank(construct);
+    read_dependences(directive);
+    read_condition(directive);
+    directive.items = lower_maps(builder_, code_);
+    Substitutes substitutes(builder_);
+    substitute<OMPUseDevicePtrClause>(substitutes, {.action = Action::kLookUp});
+    substitute<OMPUseDeviceAddrClause>(substitutes, {.action = Action::kLookUp});
+    substitute<OMPIsDevicePtrClause>(substitutes, {.action = Action::kTrusted});
+    substitute<OMPHasDeviceAddrClause>(substitutes, {.action = Action::kLookUp});
+    if (construct == Construct::kKernel && !code_->hasClausesOfKind<OMPLastprivateClause>()) {
+      substitute<OMPFirstprivateClause>(
+          substitutes, {.action = Action::kPrivate, .to_device = true, .looks_up = true});
+    }
+    std::vector<const Expr*> results;
+    if (construct == Construct::kKernel) collect_results(results);
+    for (const Expr* entry : results) {
+      if (isa<ArraySectionExpr>(entry))
+        directive.items.push_back(
+            data_item(builder_, entry, {.to_device = true, .to_host = true, .implicit = true}));
+    }
+    OpenDirective& open = builder_.open_directive(std::move(directive));
+    substitutes.move_into(open);
+    for_each_entry<OMPMapClause>(
+        [&](const Expr* entry, const OMPClause*) { note_mapped(open, entry); });
+    return open;
+  }
+
+  // On a combined construct these clauses imply map(tofrom).
+  void collect_results(std::vector<const Expr*>& entries) {
+    const auto add = [&](const Expr* entry, const OMPClause*) { entries.push_back(entry); };
+    for_each_entry<OMPReductionClause>(add);
+    for_each_entry<OMPInReductionClause>(add);
+    for_each_entry<OMPLastprivateClause>(add);
+    for_each_entry<OMPLinearClause>(add);
+  }
+
+  Node standalone(Construct construct) {
+    begin(construct);
+    return builder_.close_directive({});
+  }
+
+  Node target() {
+    OpenDirective& kernel = begin(Construct::kKernel);
+    std::vector<const Expr*> results;
+    collect_results(results);
+    kernel.implicit = [this, results](const ValueDecl* variable, QualType type) {
+      const bool is_result = llvm::any_of(results, [&](const Expr* entry) {
+        return variable && root_declaration(entry) == variable;
+      });
+      const auto linked =
+          variable ? OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable) : std::nullopt;
+      if ((is_result && !type->isPointerType()) || linked)
+        return by_default(OMPC_DEFAULTMAP_MODIFIER_tofrom, type);
+      OpenMPDefaultmapClauseModifier behaviour = OMPC_DEFAULTMAP_MODIFIER_default;
+      for (const auto* clause : code_->getClausesOfKind<OMPDefaultmapClause>()) {
+        const OpenMPDefaultmapClauseKind category = clause->getDefaultmapKind();
+        if (variable &&
+            llvm::is_contained({category_of(type), OMPC_DEFAULTMAP_all, OMPC_DEFAULTMAP_unknown},
+                               category))
+          behaviour = clause->getDefaultmapModifier();
+      }
+      Implicit implicit = by_default(behaviour, type);
+      implicit.item.to_host &= !type.isConstant(builder_.context);
+      return implicit;
+    };
+    Node code = with_privates();
+    apply_default_mappers(builder_, kernel);
+    return builder_.close_directive(std::move(code));
+  }
+
+  Node with_privates() {
+    const auto* loop = dyn_cast<OMPLoopDirective>(code_);
+    const std::uint64_t depth = loop ? loop->getLoopsNumber() : 0;
+    Substitutes substitutes(builder_);
+    substitute<OMPPrivateClause>(substitutes, {.action = Action::kPrivate});
+    if (kind_ != OMPD_target) substitute_initialized(substitutes);
+    substitutes.add_counters(body(), depth, span_);
+    std::vector<const Expr*> results;
+    collect_results(results);
+
+    OpenDirective& open = builder_.open_directive(blank(Construct::kRegion));
+    open.loops_are_parallel = isOpenMPParallelDirective(kind_) || isOpenMPTeamsDirective(kind_);
+    open.directive.takes_firstprivate = isAllowedClauseForDirective(
+        kind_, OMPC_firstprivate, builder_.context.getLangOpts().OpenMP);
+    open.is_league = kind_ == OMPD_teams || kind_ == OMPD_target_teams;
+    substitutes.move_into(open);
+    Node code = builder_.statement(body());
+    const bool is_shared_out = isOpenMPWorksharingDirective(kind_) ||
+                               isOpenMPDistributeDirective(kind_) ||
+                               isOpenMPGenericLoopDirective(kind_);
+    if (is_shared_out && !has_one_thread()) mark_parallel(code, depth);
+    code = builder_.close_directive(std::move(code));
+    for (const Expr* entry : results) {
+      if (!isa<DeclRefExpr>(entry) || !entry->getType()->isIntegerType()) continue;
+      // Every thread has had a hand in it.
+      code = ir::then(
+          std::move(code),
+          ir::make(Op::kExclusive, builder_.store(builder_.expression(entry), ir::unknown(),
+                                                  entry->getType(), builder_.source.span(entry))));
+    }
+    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+  }
+
+  void substitute_initialized(Substitutes& substitutes) {
+    const bool has_both = code_->hasClausesOfKind<OMPFirstprivateClause>();
+    substitute<OMPLastprivateClause>(
+        substitutes, {.action = Action::kPrivate, .to_device = has_both, .to_host = true});
+    substitute<OMPLinearClause>(substitutes,
+                                {.action = Action::kPrivate, .to_device = true, .to_host = true});
+    substitute<OMPFirstprivateClause>(substitutes, {.action = Action::kPrivate, .to_device = true});
+  }
+
+  bool has_one_thread() const {
+    const auto is_one = [&](const Expr* count) {
+      return ir::is_number(clause_value(builder_, count), 1);
+    };
+    const auto* threads = code_->getSingleClause<OMPNumThreadsClause>();
+    const bool is_orphan = kind_ == OMPD_for || kind_ == OMPD_for_simd || kind_ == OMPD_loop;
+    const bool has_team =
+        llvm::any_of(builder_.open_directives(), std::mem_fn(&OpenDirective::loops_are_parallel));
+    return (threads && is_one(threads->getNumThreads())) || (is_orphan && !has_team);
+  }
+
+  bool spawns_threads() const {
+    // A `loop` directly in `teams` is shared out among the threads of each team as well.
+    const auto& open = builder_.open_directives();
+    return isOpenMPParallelDirective(kind_) || isOpenMPTeamsDirective(kind_) ||
+           (kind_ == OMPD_loop && !open.empty() && open.back().is_league);
+  }
+
+  Node on_either_side() {
+    ir::Directive before = blank(Construct::kWait);
+    read_dependences(before);
+    const bool is_barrier =
+        kind_ == OMPD_barrier || (kind_ == OMPD_taskwait && before.awaited.empty());
+    const bool ends_in_barrier =
+        kind_ == OMPD_taskgroup || isOpenMPParallelDirective(kind_) ||
+        isOpenMPTaskLoopDirective(kind_) || isOpenMPTeamsDirective(kind_) ||
+        (isOpenMPWorksharingDirective(kind_) && !code_->hasClausesOfKind<OMPNowaitClause>());
+    const bool on_host = !builder_.is_in_kernel();
+    std::vector<Node> code;
+    if (on_host && !before.awaited.empty())
+      code.push_back(builder_.add_directive(std::move(before)));
+    if (body()) code.push_back(with_privates());
+    if (llvm::is_contained({OMPD_atomic, OMPD_critical, OMPD_ordered}, kind_) && body())
+      code.back() = ir::make(Op::kExclusive, std::move(code.back()));
+    if (on_host && (is_barrier || ends_in_barrier)) {
+      ir::Directive after = blank(Construct::kWait);
+      after.awaits_all = true;
+      code.push_back(builder_.add_directive(std::move(after)));
+    }
+    return ir::sequence(std::move(code));
+  }
+
+  FunctionBuilder& builder_;
+  const OMPExecutableDirective* code_;
+  Directive kind_;
+  ir::Span span_;
+};
+
+}  // namespace
+
+Node lower_openmp(FunctionBuilder& builder, const OMPExecutableDirective* directive) {
+  return OpenMpLowering(builder, directive).lower();
+}
+
+}  // namespace ferry::frontend

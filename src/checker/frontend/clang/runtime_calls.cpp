@@ -1,0 +1,215 @@
+// Calls to the OpenACC and OpenMP runtimes and to libferry. Most become the directive that does
+// the same.
+#include "checker/frontend/clang/library.h"
+
+namespace ferry::frontend {
+namespace {
+
+using namespace clang;
+using ir::Action;
+using ir::Construct;
+using ir::Node;
+using ir::Op;
+using ir::Scalar;
+
+struct Meaning {
+  Construct construct = Construct::kEnter;
+  Action action = Action::kMap;
+  bool to_device = false;
+  bool to_host = false;
+};
+
+std::optional<Meaning> data_routine(llvm::StringRef name) {
+  return llvm::StringSwitch<std::optional<Meaning>>(name)
+      .Cases({"copyin", "pcopyin", "present_or_copyin"},
+             Meaning{Construct::kEnter, Action::kMap, true})
+      .Cases({"create", "pcreate", "present_or_create"}, Meaning{Construct::kEnter})
+      .Case("copyout", Meaning{Construct::kExit, Action::kMap, false, true})
+      .Case("delete", Meaning{Construct::kExit})
+      .Case("update_device", Meaning{Construct::kUpdate, Action::kUpdate, true})
+      .Cases({"update_self", "update_host"},
+             Meaning{Construct::kUpdate, Action::kUpdate, false, true})
+      .Case("attach", Meaning{Construct::kEnter, Action::kAttach})
+      .Case("detach", Meaning{Construct::kExit, Action::kAttach})
+      .Default(std::nullopt);
+}
+
+class RuntimeCall {
+ public:
+  RuntimeCall(FunctionBuilder& builder, const Call& call)
+      : builder_(builder),
+        call_(call),
+        span_(builder.source.span(call.code)),
+        count_(call.arguments.size()) {}
+
+  std::optional<Node> openacc(llvm::StringRef name) {
+    const bool is_asynchronous = count_ > 0 && name.consume_back("_async");
+    if (name.starts_with("wait") || name.starts_with("async_")) return wait(name, is_asynchronous);
+    const bool finalizes = name.consume_back("_finalize");
+    if (const std::optional<Meaning> meaning = data_routine(name); meaning && count_ > 0) {
+      return data_call(*meaning, finalizes, is_asynchronous);
+    }
+    if (count_ == 1 && name == "malloc") return allocate();
+    if (count_ == 1 && name == "free") return release();
+    if (count_ == 1 && name == "deviceptr")
+      return ir::make(Op::kDeviceAddress, argument(0)).at(span_);
+    if (count_ == 1 && name == "hostptr") return ir::make(Op::kHostAddress, argument(0));
+    if (count_ == 2 && name == "is_present")
+      return ir::make(Op::kIsPresent, argument(0), argument(1));
+    if (count_ >= 3 && name.starts_with("memcpy") && name != "memcpy_d2d")
+      return copy(argument(0), argument(1), argument(2));
+    if (name == "map_data" || name == "unmap_data" || name == "memcpy_d2d") return give_up();
+    return std::nullopt;
+  }
+
+  std::optional<Node> openmp(llvm::StringRef name) {
+    if (name == "is_initial_device") return ir::make(Op::kNot, ir::make(Op::kOnDevice));
+    if (count_ == 2 && name == "target_alloc")
+      return names_host(1) ? ir::make(Op::kAllocate, argument(0)).at(span_) : allocate();
+    if (count_ == 2 && name == "target_free") return release();
+    if (count_ == 2 && name == "target_is_present" && !names_host(1))
+      return ir::make(Op::kIsPresent, argument(0), ir::constant(1));
+    if (count_ == 2 && name == "get_mapped_ptr")
+      return names_host(1) ? argument(0) : ir::make(Op::kDeviceAddress, argument(0)).at(span_);
+    if (count_ >= 7 && (name == "target_memcpy" || name == "target_memcpy_async")) {
+      return ir::then(
+          copy(ir::add(argument(0), argument(3)), ir::add(argument(1), argument(4)), argument(2)),
+          ir::unknown());
+    }
+    if (name.starts_with("target_") && name != "target_is_accessible") return give_up();
+    return std::nullopt;
+  }
+
+  std::optional<Node> libferry(llvm::StringRef name) {
+    const std::optional<Meaning> meaning = data_routine(name);
+    if (!meaning || count_ == 0) return std::nullopt;
+    ir::Item item = item_for(*meaning);
+    item.shape = ir::Shape::kGraph;
+    item.keeps_attached = true;
+    item.address = argument(0);
+    if (const auto* members =
+            count_ > 1 ? dyn_cast<StringLiteral>(call_.arguments[1]->IgnoreParenImpCasts())
+                       : nullptr) {
+      for (const llvm::StringRef member : llvm::split(members->getString(), ','))
+        item.members.push_back(member.trim().str());
+    }
+    ir::Directive directive = directive_for(meaning->construct);
+    directive.items.push_back(std::move(item));
+    return ir::then(builder_.add_directive(std::move(directive)), ir::constant(0));
+  }
+
+ private:
+  Node argument(std::size_t index) { return builder_.expression(call_.arguments[index]); }
+  Node allocate() { return ir::make(Op::kAllocate, argument(0)).with(ir::kDeviceMemory).at(span_); }
+  Node release() { return ir::make(Op::kFree, argument(0)).with(ir::kDeviceMemory).at(span_); }
+
+  Node copy(Node to, Node from, Node bytes) {
+    return ir::make(Op::kCopy, std::move(to), std::move(from), std::move(bytes))
+        .with(ir::kEitherSide)
+        .at(span_);
+  }
+
+  Node give_up() {
+    Node result = ir::unknown(scalar_of(call_.code->getType()));
+    for (std::size_t index = 0; index < count_; ++index)
+      result.operands.push_back(ir::make(Op::kEscape, argument(index)));
+    return result;
+  }
+
+  bool names_host(std::size_t index) const { return is_host_device(call_.arguments[index]); }
+
+  ir::Directive directive_for(Construct construct) const {
+    return {.construct = construct,
+            .model = builder_.unit.unit.model,
+            .is_call = true,
+            .span = span_,
+            .extent = span_};
+  }
+
+  ir::Item item_for(const Meaning& meaning) {
+    const Expr* pointer = call_.arguments[0]->IgnoreParenCasts();
+    const auto* address_of = dyn_cast<UnaryOperator>(pointer);
+    const bool is_whole = address_of && address_of->getOpcode() == UO_AddrOf;
+    const QualType type = pointer->getType();
+    const QualType element = type->isArrayType()
+                                 ? builder_.context.getAsArrayType(type)->getElementType()
+                                 : type->getPointeeType();
+    return {.action = meaning.action,
+            .shape = is_whole ? ir::Shape::kWhole : ir::Shape::kSection,
+            .to_device = meaning.to_device,
+            .to_host = meaning.to_host,
+            .must_be_present = meaning.action == Action::kUpdate,
+            .name = builder_.source.text(is_whole ? address_of->getSubExpr() : pointer),
+            .type = element.isNull() ? 0 : builder_.unit.type_id(element),
+            .element_size = element.isNull() ? 1 : builder_.unit.size_of(element),
+            .span = span_,
+            .clause = span_,
+            .keyword = builder_.source.span(call_.code->getCallee())};
+  }
+
+  Node data_call(const Meaning& meaning, bool finalizes, bool is_asynchronous) {
+    std::vector<Node> code;
+    const Node address = builder_.remember(argument(0), Scalar::kAddress, code);
+    ir::Item item = item_for(meaning);
+    item.finalize = finalizes;
+    if (meaning.action == Action::kAttach) {
+      item.holder = address;
+      item.address = ir::load_pointer(address).at(span_);
+    } else {
+      item.address = address;
+      item.bytes = count_ > 1 ? argument(1) : ir::unknown();
+      if (count_ > 1) item.subscript = builder_.source.span(call_.arguments[1]);
+    }
+    ir::Directive directive = directive_for(meaning.construct);
+    directive.items.push_back(std::move(item));
+    directive.asynchronous = is_asynchronous;
+    if (is_asynchronous) directive.queues.push_back(argument(count_ - 1));
+    code.push_back(builder_.add_directive(std::move(directive)));
+    if (call_.code->getType()->isPointerType())
+      code.push_back(ir::make(Op::kDeviceAddress, address).at(span_));
+    return ir::sequence(std::move(code));
+  }
+
+  // Testing a queue counts as waiting for it: a program that tests goes on to wait.
+  Node wait(llvm::StringRef name, bool is_asynchronous) {
+    ir::Directive directive = directive_for(Construct::kWait);
+    directive.awaits_all = name.contains("_all") || name.contains("_any") || count_ == 0;
+    if (!directive.awaits_all) directive.awaited.push_back(argument(0));
+    directive.asynchronous = is_asynchronous;
+    if (is_asynchronous)
+      directive.queues.push_back(argument(directive.awaits_all || count_ < 2 ? 0 : 1));
+    return ir::then(builder_.add_directive(std::move(directive)), ir::unknown());
+  }
+
+  FunctionBuilder& builder_;
+  const Call& call_;
+  ir::Span span_;
+  std::size_t count_;
+};
+
+}  // namespace
+
+bool is_host_device(const Expr* device) {
+  device = device->IgnoreParenImpCasts();
+  if (const auto* called = dyn_cast<CallExpr>(device)) {
+    const FunctionDecl* callee = called->getDirectCallee();
+    return callee && callee->getNameAsString() == "omp_get_initial_device";
+  }
+  const auto* name = dyn_cast<DeclRefExpr>(device);
+  if (!name) return false;
+  const auto* variable = dyn_cast<VarDecl>(name->getDecl());
+  if (variable && variable->hasInit() && variable->getInit()->IgnoreParenImpCasts() != device)
+    return is_host_device(variable->getInit());
+  return name->getDecl()->getNameAsString() == "omp_initial_device";
+}
+
+std::optional<Node> lower_runtime_call(FunctionBuilder& builder, const Call& call) {
+  llvm::StringRef name = call.name;
+  if (call.self) return std::nullopt;
+  if (name.consume_front("acc_")) return RuntimeCall(builder, call).openacc(name);
+  if (name.consume_front("omp_")) return RuntimeCall(builder, call).openmp(name);
+  if (name.consume_front("ferry_")) return RuntimeCall(builder, call).libferry(name);
+  return std::nullopt;
+}
+
+}  // namespace ferry::frontend

@@ -1,0 +1,68 @@
+// Lowers a translation unit: its functions, globals and types.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "checker/frontend/clang/source_text.h"
+
+namespace ferry::frontend {
+
+// Thrown when a function holds something that cannot be lowered.
+struct Unsupported {
+  clang::SourceLocation location;
+  std::string reason;
+};
+
+class UnitBuilder {
+ public:
+  // Functions that hold one of `errors` get no body, since Clang may have dropped code from them.
+  UnitBuilder(clang::ASTContext& context, SourceText& source, ir::Unit& unit,
+              const std::vector<ir::Problem>& errors)
+      : context(context), source(source), unit(unit), errors_(errors), names_(context) {}
+
+  void build();
+
+  // These also see to it that the thing itself ends up in the unit.
+  ir::Id function_id(const clang::FunctionDecl* function);
+  ir::Id global_id(const clang::VarDecl* variable);
+  ir::Id type_id(clang::QualType type);
+  ir::Id class_id(const clang::CXXRecordDecl* record);
+  ir::Id virtual_id(const clang::CXXMethodDecl* method);
+
+  std::int64_t size_of(clang::QualType type) const;  // 0 if it is not a constant
+  std::int64_t offset_of(const clang::FieldDecl* field) const;
+  bool is_library(const clang::FunctionDecl* function) const;
+  bool is_on_device(const clang::VarDecl* variable) const;
+  const clang::OMPDeclareMapperDecl* default_mapper(clang::QualType type) const;
+  void note_declaration(const clang::Decl* declaration);
+
+  clang::ASTContext& context;
+  SourceText& source;
+  ir::Unit& unit;
+
+  // What became of each stretch of code, for telling what became of the directives in it.
+  std::vector<ir::Coverage> stretches;
+
+ private:
+  void visit(const clang::Decl* declaration);
+  void note_device_variables(const clang::OpenACCDeclareDecl* declare);
+  ir::Id linkage_id(const clang::NamedDecl* declaration);
+  void build_function(const clang::FunctionDecl* declaration);
+  void build_body(const clang::FunctionDecl* definition, ir::Function& function);
+  void build_global(const clang::VarDecl* declaration);
+  ir::Type describe(clang::QualType type);
+  void describe_members(const clang::RecordDecl* record, std::int64_t offset, ir::Type& type);
+
+  const std::vector<ir::Problem>& errors_;
+  clang::ASTNameGenerator names_;
+  llvm::DenseMap<const clang::Decl*, ir::Id> ids_;
+  llvm::DenseMap<clang::QualType, ir::Id> type_ids_;
+  llvm::DenseSet<const clang::Decl*> classes_;
+  std::deque<const clang::ValueDecl*> waiting_;
+  llvm::DenseSet<const clang::Decl*> device_declarations_;
+  llvm::DenseSet<const clang::Decl*> linked_variables_;
+  std::vector<const clang::OMPDeclareMapperDecl*> mappers_;
+};
+
+}  // namespace ferry::frontend

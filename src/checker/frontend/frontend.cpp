@@ -1,0 +1,83 @@
+#include "checker/frontend/frontend.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+namespace ferry::frontend {
+namespace {
+
+struct Child {
+  std::size_t index = 0;
+  int output = -1;
+};
+
+int checked(int result, const char* what) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
+  return result;
+}
+
+// Forking, with no exec, spares each file the cost of loading Clang's libraries.
+[[noreturn]] void run_child(const project::Source& source, const Options& options,
+                            int output) noexcept {
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  alarm(options.time_limit.count());
+  llvm::raw_fd_ostream(output, false) << ir::serialize(parse_with_clang(source, options));
+  _exit(0);
+}
+
+ir::Unit failed_unit(const project::Source& source, int status, const Options& options) {
+  std::string reason = "Clang stopped on this file";
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+    reason = fmt::format("Clang did not finish this file in {} s; --timeout allows more",
+                         options.time_limit.count());
+  } else if (WIFSIGNALED(status)) {
+    reason = fmt::format("Clang crashed on this file ({})", strsignal(WTERMSIG(status)));
+  }
+  const ir::Id id = ir::id_of(source.path);
+  return {.id = id,
+          .model = source.model,
+          .files = {{id, source.path}},
+          .problems = {{{id}, reason, true}}};
+}
+
+ir::Unit read_unit(int output) {
+  const auto bytes = llvm::MemoryBuffer::getOpenFile(output, "unit", -1, false);
+  if (!bytes) throw std::system_error(bytes.getError(), "cannot read a parser's result");
+  return ir::deserialize((*bytes)->getBuffer().str());
+}
+
+}  // namespace
+
+std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
+                                const Options& options) {
+  std::vector<ir::Unit> units(sources.size());
+  std::map<pid_t, Child> running;
+  for (std::size_t next = 0; next < sources.size() || !running.empty();) {
+    if (next < sources.size() && running.size() < options.jobs) {
+      const int output = checked(memfd_create("unit", 0), "cannot start a parser");
+      const pid_t pid = checked(fork(), "cannot start a parser");
+      if (pid == 0) run_child(sources[next], options, output);
+      running[pid] = {next++, output};
+      continue;
+    }
+    int status = 0;
+    const auto ended = running.extract(checked(wait(&status), "cannot wait for a parser"));
+    if (!ended) continue;
+    const auto [index, output] = ended.mapped();
+    units[index] = status == 0 ? read_unit(output) : failed_unit(sources[index], status, options);
+    close(output);
+  }
+  return units;
+}
+
+}  // namespace ferry::frontend

@@ -1,0 +1,30 @@
+// Turns source files into IR. Each is parsed in a process of its own, so that a file which crashes
+// or hangs the compiler costs only that file.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "checker/ir/unit.h"
+#include "checker/project/project.h"
+
+namespace ferry::frontend {
+
+struct Options {
+  std::filesystem::path stand_in_dir;               // holds the checker's own openacc.h and ferry.h
+  std::map<std::string, std::string> edited_files;  // read in place of what is on disk
+  std::chrono::seconds time_limit{60};              // for each file
+  unsigned jobs = 1;
+};
+
+// One unit for each source, in order. A failure leaves a unit that holds only its problems.
+std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
+                                const Options& options);
+
+// Parses in this process.
+ir::Unit parse_with_clang(const project::Source& source, const Options& options);
+
+}  // namespace ferry::frontend
