@@ -1,0 +1,160 @@
+#include "checker/report/sources.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <dtl/dtl.hpp>
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+namespace ferry::report {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+std::vector<std::uint32_t> find_line_starts(std::string_view text) {
+  std::vector<std::uint32_t> starts{text.starts_with(kByteOrderMark) ? 3U : 0U};
+  for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
+    starts.push_back(at + 1);
+  return starts;
+}
+
+// Insertions at one place do not clash, and nor do two fixes that ask for the very same edit.
+bool clash(const Edit& left, const Edit& right) {
+  return left != right && left.span.file == right.span.file && left.span.begin < right.span.end &&
+         right.span.begin < left.span.end;
+}
+
+// Uses the line ending of the line that is edited, or of the one before if that has none.
+std::string with_line_endings_of(std::string_view file, const Edit& edit) {
+  std::size_t line_end = file.find('\n', edit.span.begin);
+  if (line_end == std::string_view::npos) line_end = file.rfind('\n');
+  const bool uses_crlf =
+      line_end != std::string_view::npos && line_end > 0 && file[line_end - 1] == '\r';
+  return llvm::join(llvm::split(edit.text, '\n'), uses_crlf ? "\r\n" : "\n");
+}
+
+std::vector<std::string> diff_lines(llvm::StringRef text) {
+  std::vector<std::string> lines;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) lines.push_back(line.str());
+  if (lines.back().empty()) {
+    lines.pop_back();
+  } else {
+    lines.back() += "\n\\ No newline at end of file";
+  }
+  return lines;
+}
+
+llvm::Error replace_file(const std::string& path, const std::string& text) {
+  namespace fs = llvm::sys::fs;
+  const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
+  if (!permissions) return llvm::errorCodeToError(permissions.getError());
+  if (const std::error_code refusal = fs::access(path, fs::AccessMode::Write))
+    return llvm::errorCodeToError(refusal);
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
+    stream << text;
+    return llvm::Error::success();
+  });
+  return error ? std::move(error) : llvm::errorCodeToError(fs::setPermissions(path, *permissions));
+}
+
+}  // namespace
+
+void Sources::add(const std::map<ir::Id, std::string>& paths) {
+  for (const auto& [id, path] : paths) files_.try_emplace(id, path);
+}
+
+const Sources::File& Sources::load(ir::Id id) const {
+  File& file = files_[id];
+  if (std::exchange(file.is_loaded, true)) return file;
+  if (const auto buffer = llvm::MemoryBuffer::getFile(file.path))
+    file.text = file.original = (*buffer)->getBuffer();
+  file.line_starts = find_line_starts(file.text);
+  return file;
+}
+
+std::string Sources::display_path(ir::Id file) const {
+  const std::filesystem::path path = files_[file].path;
+  const std::string relative = path.lexically_proximate(std::filesystem::current_path());
+  return relative.starts_with("..") ? path.string() : relative;
+}
+
+std::string_view Sources::text(const ir::Span& span) const {
+  return llvm::StringRef(text(span.file)).slice(span.begin, span.end);
+}
+
+Position Sources::position(ir::Id id, std::uint32_t offset) const {
+  const File& file = load(id);
+  offset = std::max(offset, file.line_starts.front());
+  const auto next = std::ranges::upper_bound(file.line_starts, offset);
+  const std::uint32_t begin = *std::prev(next);
+  const llvm::StringRef line =
+      llvm::StringRef(file.text).substr(begin).split('\n').first.rtrim('\r');
+  return {static_cast<std::size_t>(next - file.line_starts.begin()), offset - begin + 1, begin,
+          line};
+}
+
+std::size_t Sources::apply(const std::vector<const Fix*>& fixes) {
+  std::vector<Edit> accepted;
+  std::size_t applied = 0;
+  for (const Fix* fix : fixes) {
+    const bool clashes = llvm::any_of(fix->edits, [&](const Edit& edit) {
+      return llvm::any_of(accepted, [&](const Edit& other) { return clash(edit, other); });
+    });
+    if (clashes) continue;
+    ++applied;
+    for (const Edit& edit : fix->edits) {
+      if (!llvm::is_contained(accepted, edit)) accepted.push_back(edit);
+    }
+  }
+  std::ranges::stable_sort(accepted, {}, &Edit::span);
+  std::set<ir::Id> changed;
+  for (const Edit& edit : llvm::reverse(accepted)) {
+    load(edit.span.file);
+    std::string& text = files_[edit.span.file].text;
+    text.replace(edit.span.begin, edit.span.end - edit.span.begin,
+                 with_line_endings_of(text, edit));
+    changed.insert(edit.span.file);
+  }
+  for (const ir::Id id : changed) files_[id].line_starts = find_line_starts(files_[id].text);
+  return applied;
+}
+
+std::map<std::string, std::string> Sources::edited_files() const {
+  std::map<std::string, std::string> edited;
+  for (const auto& [id, file] : files_) {
+    if (file.text != file.original) edited[file.path] = file.text;
+  }
+  return edited;
+}
+
+std::string Sources::unified_diff() const {
+  std::map<std::string, std::string> patches;
+  for (const auto& [id, file] : files_) {
+    if (file.text == file.original) continue;
+    dtl::Diff<std::string> diff(diff_lines(file.original), diff_lines(file.text));
+    diff.compose();
+    diff.composeUnifiedHunks();
+    std::ostringstream hunks;
+    diff.printUnifiedFormat(hunks);
+    patches[file.path] = fmt::format("--- {0}\n+++ {0}\n{1}", display_path(id), hunks.str());
+  }
+  return llvm::join(llvm::make_second_range(patches), "");
+}
+
+void Sources::save() const {
+  for (const auto& [id, file] : files_) {
+    if (file.text == file.original) continue;
+    if (llvm::Error error = replace_file(file.path, file.text)) {
+      throw std::runtime_error(
+          fmt::format("cannot write '{}': {}", display_path(id), llvm::toString(std::move(error))));
+    }
+  }
+}
+
+}  // namespace ferry::report

@@ -1,0 +1,52 @@
+// The text of the files under check, with the edits made so far.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "checker/report/finding.h"
+
+namespace ferry::report {
+
+struct Position {
+  std::size_t line = 0;    // from 1
+  std::size_t column = 0;  // from 1, in bytes, not counting a byte order mark
+  std::uint32_t line_begin = 0;
+  std::string_view line_text;  // without its ending
+};
+
+class Sources {
+ public:
+  void add(const std::map<ir::Id, std::string>& paths);
+
+  std::string display_path(ir::Id file) const;
+  std::string_view text(ir::Id file) const { return load(file).text; }
+  std::string_view text(const ir::Span& span) const;
+  Position position(ir::Id file, std::uint32_t offset) const;
+
+  // Applies, in memory, each fix that touches nothing that an earlier one did. Returns how many.
+  std::size_t apply(const std::vector<const Fix*>& fixes);
+
+  std::map<std::string, std::string> edited_files() const;
+  std::string unified_diff() const;
+
+  // Replaces each edited file in one step, keeping its permissions.
+  void save() const;
+
+ private:
+  struct File {
+    std::string path;
+    bool is_loaded = false;
+    std::string original;
+    std::string text;
+    std::vector<std::uint32_t> line_starts;
+  };
+
+  const File& load(ir::Id file) const;
+
+  mutable std::map<ir::Id, File> files_;
+};
+
+}  // namespace ferry::report

@@ -1,0 +1,56 @@
+// missing-device-routine: device code needs a function or global that is not built for the device.
+#include "checker/rules/context.h"
+
+namespace ferry::rules {
+namespace {
+
+// Each file that declares it has to say so.
+std::optional<report::Fix> declare_for_device(const Context& context, const NotOnDevice& event) {
+  const ir::Model model = event.kernel->directive->model;
+  Rewriter rewriter = context.rewriter();
+  for (const ir::Unit* unit : context.trace.program.units()) {
+    for (const ir::Global& global : unit->globals) {
+      if (event.global && global.id == event.global->id) rewriter.put_on_device(model, global);
+    }
+    for (const ir::Function& function : unit->functions) {
+      const bool needs_directive =
+          !event.global || (model == ir::Model::kOpenAcc && function.takes_directive);
+      if (function.id == event.function->id && !function.on_device && needs_directive)
+        rewriter.put_on_device(model, function);
+    }
+  }
+  return rewriter.finish(!event.global);
+}
+
+}  // namespace
+
+void check_missing_device_routine(Context& context) {
+  for (const NotOnDevice* event : context.all<NotOnDevice>()) {
+    const bool is_library =
+        !event->global && event->function->origin != ir::Function::Origin::kProgram;
+    const ir::Span& declared = event->global ? event->global->variable.span
+                               : is_library  ? event->site.span
+                                             : event->function->span;
+    const std::string message =
+        event->global ? fmt::format(
+                            "'{}' runs on the device and uses the global '{}', which is not "
+                            "declared for the device",
+                            event->function->name, event->global->variable.name)
+        : is_library
+            ? fmt::format("device code calls '{}', which only the host has", event->function->name)
+            : fmt::format("device code calls '{}', which is not compiled for the device",
+                          event->function->name);
+    auto draft = context.report({declared, "routine"}, event->site, message);
+    if (!draft) continue;
+    draft->note_calls(event->site)
+        .note(event->kernel->directive->span, "the code runs on the device from here");
+    if (is_library) continue;
+    draft->note(declared, event->global ? "it is declared here" : "it is defined here");
+    if (!event->global && event->kernel->directive->model == ir::Model::kOpenAcc) {
+      draft->note(ir::Span{}, "some compilers build it for the device unasked, but GCC does not");
+    }
+    draft->fix(declare_for_device(context, *event));
+  }
+}
+
+}  // namespace ferry::rules

@@ -1,0 +1,82 @@
+// not-present: a clause needs data to be on the device, and it is not.
+#include "checker/rules/remedies.h"
+
+namespace ferry::rules {
+namespace {
+
+std::optional<report::Fix> map_here(const Context& context, const Absent& absent) {
+  const Clause& clause = absent.clause;
+  const ir::Directive& directive = directive_of(clause);
+  if (!is_structured(clause)) return std::nullopt;
+  const DeviceUses uses =
+      device_uses(context, absent.object, time_of(clause), end_of(context, *clause.execution));
+  const Direction direction{true, uses.writes || !uses.first};
+  Rewriter rewriter = context.rewriter();
+  if (clause.item->action == ir::Action::kMap && !clause.item->implicit) {
+    rewriter.change_item(directive, *clause.item, direction);
+    return rewriter.finish(false);
+  }
+  const std::optional<Region> whole =
+      whole_object(context, clause.execution->before, absent.object);
+  const std::optional<Data> data =
+      whole ? context.names(*clause.execution).data(absent.object, *whole) : std::nullopt;
+  if (!data) return std::nullopt;
+  if (directive.construct == ir::Construct::kKernel) {
+    rewriter.add_mapping(directive, direction, *data);
+  } else {
+    rewriter.insert_before(
+        directive.span,
+        syntax::data_statement(directive.model, ir::Construct::kRegion, {true, true}, *data));
+  }
+  return rewriter.finish(false);
+}
+
+void report_absent(Context& context, const Absent& absent) {
+  const Clause& clause = absent.clause;
+  const char* outcome = clause.item->must_be_present || clause.item->shape == ir::Shape::kGraph
+                            ? ""
+                            : ", so this does nothing";
+  auto draft =
+      context.report(context.absence_of(absent.object, clause.item->span), clause,
+                     fmt::format("'{}' is not on the device here{}", clause.item->name, outcome));
+  if (!draft) return;
+  draft->note_calls(clause.execution->site);
+  if (absent.unmapped_by) {
+    draft->note(Site{absent.unmapped_by.item->span, absent.unmapped_by.execution->site.step},
+                is_structured(absent.unmapped_by)
+                    ? "it was mapped only until the end of this construct"
+                    : "it was unmapped here");
+  } else {
+    draft->note_storage(absent.object);
+  }
+  draft->fix(map_here(context, absent));
+}
+
+}  // namespace
+
+void check_not_present(Context& context) {
+  // Where an update of absent data is allowed, only one that never does anything is a mistake.
+  std::set<const ir::Item*> sometimes_useful;
+  for (const Transferred* transfer : context.all<Transferred>())
+    sometimes_useful.insert(transfer->clause.item);
+  for (const Absent* absent : context.all<Absent>()) {
+    const ir::Item& item = *absent->clause.item;
+    const bool lacks_deep_copy =
+        item.must_be_present &&
+        mapped_holder(context, absent->clause.execution->before, absent->object);
+    if (absent->named_without_range || lacks_deep_copy ||
+        (!item.must_be_present && sometimes_useful.contains(&item)))
+      continue;
+    report_absent(context, *absent);
+  }
+  for (const WrongSide* wrong : context.all<WrongSide>()) {
+    const Origin& origin = *wrong->origin;
+    if (origin.kind != Origin::Kind::kLookUp || !origin.clause ||
+        !origin.clause.item->must_be_present)
+      continue;
+    if (wrong->use.side == Side::kDevice && !clause_without_range(*wrong))
+      report_absent(context, {origin.clause, origin.target, wrong->use.region, wrong->unmapped_by});
+  }
+}
+
+}  // namespace ferry::rules

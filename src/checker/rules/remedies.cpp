@@ -1,0 +1,262 @@
+#include "checker/rules/remedies.h"
+
+#include "checker/analysis/memory.h"
+
+namespace ferry::rules {
+namespace {
+
+using ir::Construct;
+
+const Use* device_use(const Event& event) {
+  const auto* wrong = std::get_if<WrongSide>(&event);
+  const Use* use = wrong ? &wrong->use : std::get_if<Use>(&event);
+  return use && use->side == Side::kDevice ? use : nullptr;
+}
+
+// Everything, unless that would carry something wrong across as well.
+std::optional<Region> region_to_update(const Context& context, const ObjectState& object,
+                                       const Mark& mark, Side destination) {
+  const Prover prover = context.prover();
+  const auto mapping = llvm::find_if(object.mappings, [&](const Mapping& candidate) {
+    return !are_disjoint(candidate.region, mark.region, prover);
+  });
+  const bool has_hazard =
+      !object.attachments.empty() || llvm::any_of(object.marks, [&](const Mark& other) {
+        return destination == Side::kDevice
+                   ? other.kind == Mark::Kind::kDeviceNewer
+                   : other.kind == Mark::Kind::kHostNewer || other.kind == Mark::Kind::kUnset;
+      });
+  const bool knows_mapping = mapping != object.mappings.end() && mapping->region.is_bounded();
+  if (knows_mapping && (!has_hazard || !mark.region.is_bounded()))
+    return object.attachments.empty() ? std::optional(mapping->region) : std::nullopt;
+  if (!mark.region.repeats.empty() && !object.attachments.empty()) return std::nullopt;
+  const bool is_inside = !knows_mapping || covers(mapping->region, mark.region, prover);
+  return is_inside ? mark.region.hull() : mapping->region;
+}
+
+std::string update_statement(const Context& context, const State& state, const Step* step,
+                             ObjectId id, const Mark& mark, Side destination) {
+  const ObjectState& object = *context.trace.find(state, id);
+  const Names names = context.names(state, step);
+  const Direction direction{destination == Side::kDevice, destination == Side::kHost};
+  const Mapping* mapping = object.mappings.empty() ? nullptr : &object.mappings.front();
+  const bool is_family = context.trace.objects[id].is_family;
+  if (mapping && mapping->by_library && is_family) {
+    const auto roots = context.all<Mapped>();
+    const Mapped* root = *llvm::find_if(
+        roots, [&](const Mapped* mapped) { return mapped->clause == mapping->created_by; });
+    const std::optional<Data> data = names.data(root->object, root->region);
+    return data ? syntax::deep_copy_call(Construct::kUpdate, direction, *data) : "";
+  }
+  const std::optional<Region> region =
+      is_family ? std::nullopt : region_to_update(context, object, mark, destination);
+  const std::optional<Data> data = region ? names.data(id, *region) : std::nullopt;
+  if (!data) return {};
+  // GCC compiles the directive to nothing for a whole variable that `declare` put on the device.
+  const bool as_call = mapping &&
+                       (mapping->is_permanent || directive_of(mapping->created_by).is_call) &&
+                       !mapping->by_library;
+  return syntax::data_statement(context.trace.program.unit(step->function->unit).model,
+                                Construct::kUpdate, direction, *data, as_call);
+}
+
+}  // namespace
+
+DeviceUses device_uses(const Context& context, ObjectId object, Time from, Time to) {
+  DeviceUses uses;
+  const Prover prover = context.prover();
+  std::vector<Region> written;
+  for (const Event* event : context.history(object)) {
+    const Use* use = device_use(*event);
+    if (!use || use->site.time < from || use->site.time > to) continue;
+    uses.hull = !uses.first ? use->region.hull()
+                : uses.hull ? hull_of(*uses.hull, use->region, prover)
+                            : std::nullopt;
+    if (uses.hull && !uses.hull->has_exact_ends()) uses.hull.reset();
+    if (!uses.first) uses.first = use;
+    (use->writes ? uses.writes : uses.reads) = true;
+    if (use->writes && use->region.is_exact() && !use->condition) written.push_back(use->region);
+  }
+  uses.writes_all = uses.hull && llvm::any_of(written, [&](const Region& region) {
+                      return covers(region, *uses.hull, prover);
+                    });
+  return uses;
+}
+
+Time end_of(const Context& context, const Execution& execution) {
+  const auto is_inside = [&](const Execution* inner) {
+    while (inner && inner != &execution) inner = inner->enclosing;
+    return inner != nullptr;
+  };
+  const auto& all = context.trace.executions;
+  auto next = std::ranges::upper_bound(all, execution.site.time, {},
+                                       [](const Execution& other) { return other.site.time; });
+  next = std::find_if(next, all.end(), [&](const Execution& other) { return !is_inside(&other); });
+  return next == all.end() ? ~Time{0} : next->site.time;
+}
+
+std::optional<Region> whole_object(const Context& context, const State& state, ObjectId id) {
+  const ObjectState* object = context.trace.find(state, id);
+  return object && object->size ? std::optional(Region{0, *object->size}) : std::nullopt;
+}
+
+std::optional<Region> region_of(const Context& context, const Clause& clause, ObjectId object) {
+  for (const Named* named : context.of<Named>(object)) {
+    if (named->clause == clause) return named->region;
+  }
+  return std::nullopt;
+}
+
+void resize_clause(const Context& context, Rewriter& rewriter, const Clause& clause,
+                   ObjectId object, const Region& region, std::optional<Direction> direction) {
+  const auto names = context.of<Named>(object);
+  const auto named =
+      llvm::find_if(names, [&](const Named* event) { return event->clause == clause; });
+  const ir::Item& item = *clause.item;
+  const std::optional<Data> range =
+      named == names.end() || item.shape == ir::Shape::kWhole
+          ? std::nullopt
+          : context.names(*clause.execution)
+                .section(item.name, (*named)->base, item.element_size, region);
+  if (!range) return rewriter.give_up();
+  rewriter.change_item(directive_of(clause), item, direction, range);
+}
+
+std::optional<report::Fix> widen_mapping(const Context& context, ObjectId object,
+                                         const Mapping& mapping, const Region& wanted,
+                                         Direction also_needed, bool is_certain) {
+  const Clause& creator = mapping.created_by;
+  const Prover prover = context.prover();
+  const std::optional<Region> whole =
+      creator ? whole_object(context, creator.execution->before, object) : std::nullopt;
+  if (!creator || (whole && share_a_byte(wanted, wanted, {*whole}, prover))) return std::nullopt;
+  Rewriter rewriter = context.rewriter();
+  Direction direction = direction_of(creator);
+  direction.to_device |= also_needed.to_device;
+  direction.to_host |= also_needed.to_host && is_structured(creator);
+  resize_clause(context, rewriter, creator, object, wanted, direction);
+
+  const auto unmappings = context.of<Unmapped>(object);
+  const auto last = llvm::find_if(unmappings, [&](const Unmapped* event) {
+    return time_of(event->clause) >= time_of(creator);
+  });
+  const Time end = is_structured(creator)     ? end_of(context, *creator.execution)
+                   : last == unmappings.end() ? ~Time{0}
+                                              : time_of((*last)->clause);
+  std::set<const ir::Item*> done{creator.item};
+  for (const Named* named : context.of<Named>(object)) {
+    const Clause& clause = named->clause;
+    const bool is_same_section = covers(named->region, mapping.region, prover) &&
+                                 covers(mapping.region, named->region, prover);
+    if (time_of(clause) < time_of(creator) || time_of(clause) > end ||
+        clause.item->shape != ir::Shape::kSection || !is_same_section)
+      continue;
+    if (done.insert(clause.item).second) resize_clause(context, rewriter, clause, object, wanted);
+  }
+  return rewriter.finish(is_certain);
+}
+
+std::vector<const Step*> statements_since(const Site& site, Time time) {
+  std::vector<const Step*> statements;
+  for (const Step* step = site.step; step && step->began > time; step = step->outer) {
+    const ir::Node& node = *step->node;
+    const bool is_editable =
+        !node.span.in_macro && step->function->origin == ir::Function::Origin::kProgram;
+    if (node.op == ir::Op::kStatement && node.has(ir::kInBlock) && is_editable)
+      statements.insert(statements.begin(), step);
+  }
+  return statements;
+}
+
+std::optional<report::Fix> add_update(const Context& context, const State& state, ObjectId id,
+                                      const Mark& mark, const Site& read, Side destination) {
+  Rewriter rewriter = context.rewriter();
+  Time mapped = 0;
+  for (const Mapping& mapping : context.trace.find(state, id)->mappings) {
+    if (mapping.created_by) mapped = std::max(mapped, time_of(mapping.created_by));
+  }
+  for (const Step* step :
+       statements_since(read, std::max({mapped, mark.site.time, mark.renewed}))) {
+    const std::string line = update_statement(context, state, step, id, mark, destination);
+    if (line.empty()) continue;
+    rewriter.insert_before(step->node->span, line);
+    return rewriter.finish(false);
+  }
+  const auto is_around_read = [&](const Step* step) {
+    const Step* outer = read.step;
+    while (outer && outer != step) outer = outer->outer;
+    return outer != nullptr;
+  };
+  for (const Step* step : statements_since(mark.site, mapped)) {
+    const std::string line =
+        is_around_read(step) ? "" : update_statement(context, state, step, id, mark, destination);
+    if (line.empty()) continue;
+    rewriter.insert_after(step->node->span, line);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
+std::optional<report::Fix> widen_short_transfer(const Context& context, Draft& draft,
+                                                ObjectId object, const Mark& mark, const Use& read,
+                                                Side destination) {
+  const Prover prover = context.prover();
+  const auto transfers = context.of<Transferred>(object);
+  for (const Transferred* transfer : llvm::reverse(transfers)) {
+    const Clause& clause = transfer->clause;
+    const bool is_between = time_of(clause) > mark.site.time && time_of(clause) < read.site.time;
+    if (!is_between || transfer->destination != destination ||
+        clause.item->shape != ir::Shape::kSection ||
+        !llvm::is_contained(mark.exceptions, transfer->region))
+      continue;
+    draft.note(clause.item->span, fmt::format("this copies only '{}'", context.text(clause)));
+    const std::optional<Region> wanted =
+        hull_of(transfer->region,
+                covers(mark.region, read.region, prover) ? read.region : mark.region, prover);
+    if (!wanted || mark.exceptions.size() > 1) break;
+    Rewriter rewriter = context.rewriter();
+    resize_clause(context, rewriter, clause, object, *wanted);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
+Clause clause_without_range(const WrongSide& wrong) {
+  const Origin& origin = *wrong.origin;
+  if (wrong.use.side != Side::kDevice || wrong.use.object != origin.target) return {};
+  if (origin.kind == Origin::Kind::kUnattached && origin.clause &&
+      origin.clause.item->shape == ir::Shape::kPointer)
+    return origin.clause;
+  const bool was_not_found =
+      origin.kind == Origin::Kind::kLookUp || origin.kind == Origin::Kind::kUnattached;
+  return was_not_found && !wrong.is_present ? wrong.named_without_range : Clause{};
+}
+
+std::optional<std::pair<ObjectId, Mapping>> mapped_holder(const Context& context,
+                                                          const State& state, ObjectId object) {
+  std::set<ObjectId> seen;
+  for (const Mapped* mapped : context.all<Mapped>()) {
+    const ObjectState* holder =
+        seen.insert(mapped->object).second ? context.trace.find(state, mapped->object) : nullptr;
+    if (!holder || holder->mappings.empty() || !holder->mappings.front().created_by) continue;
+    const Mapping& mapping = holder->mappings.front();
+    const bool is_plain =
+        !mapping.holds_only_pointer && mapping.created_by.item->shape != ir::Shape::kPointer;
+    if (is_plain && llvm::is_contained(pointees(holder->contents), object))
+      return std::pair(mapped->object, mapping);
+  }
+  return std::nullopt;
+}
+
+bool is_never_released(const Context& context, const OutdatedRead& read) {
+  const Clause& exit = read.mark.missed;
+  if (read.mark.kind != Mark::Kind::kDeviceNewer || !exit ||
+      directive_of(exit).construct != Construct::kExit)
+    return false;
+  return read.mapping && read.mapping->dynamic > 0 && read.mapping->structured == 0 &&
+         llvm::none_of(context.of<Unmapped>(read.use.object), [&](const Unmapped* event) {
+           return time_of(event->clause) > time_of(exit);
+         });
+}
+
+}  // namespace ferry::rules

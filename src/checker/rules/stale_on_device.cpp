@@ -1,0 +1,30 @@
+// stale-on-device: the device reads data that the host has written since it was last sent.
+#include "checker/rules/remedies.h"
+
+namespace ferry::rules {
+
+void check_stale_on_device(Context& context) {
+  for (const OutdatedRead* read : context.all<OutdatedRead>()) {
+    const Mark& mark = read->mark;
+    if (mark.kind != Mark::Kind::kHostNewer) continue;
+    const ObjectId object = mark.inherited_from.value_or(read->use.object);
+    auto draft = context.report(
+        {context.user_span(mark.site), "stale"}, read->use.site,
+        fmt::format("the device reads an old value of '{}': the host's change was not sent",
+                    context.text(read->use.site)));
+    if (!draft) continue;
+    draft->follows_from(context.absence_of(object, {}));
+    draft->note_calls(read->use.site);
+    if (read->mapping) draft->note_mapping(read->mapping->created_by);
+    draft->note(mark.site, fmt::format("the host writes '{}' here", context.text(mark.site)));
+    if (mark.missed)
+      draft->note(mark.missed.item->span,
+                  "this copies nothing, because the data is present already");
+    std::optional<report::Fix> fix =
+        widen_short_transfer(context, *draft, object, mark, read->use, Side::kDevice);
+    draft->fix(fix ? fix
+                   : add_update(context, read->state, object, mark, read->use.site, Side::kDevice));
+  }
+}
+
+}  // namespace ferry::rules

@@ -1,0 +1,123 @@
+// unbalanced-mapping: a mapping outlives its storage, or is entered more often than it is left.
+#include "checker/rules/remedies.h"
+
+namespace ferry::rules {
+namespace {
+
+std::string exit_statement(const Context& context, const State& state, const Step* step,
+                           ObjectId object, const Mapping& mapping) {
+  const std::optional<Data> data = context.names(state, step).data(object, mapping.region);
+  if (!data) return {};
+  const ir::Directive& entry = directive_of(mapping.entered_by);
+  if (mapping.by_library) return syntax::deep_copy_call(ir::Construct::kExit, {}, *data);
+  return syntax::data_statement(entry.model, ir::Construct::kExit, {}, *data, entry.is_call,
+                                mapping.dynamic > 1);
+}
+
+// Unmaps just before the call that frees, or else after the last statement that needs the mapping.
+std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& event) {
+  if (event.mapping.dynamic == 0) return std::nullopt;
+  Site last_needed = event.mapping.entered_by.execution->site;
+  for (const Event* earlier : context.history(event.object)) {
+    const auto* named = std::get_if<Named>(earlier);
+    const auto* use = std::get_if<Use>(earlier);
+    const Execution* execution = named ? named->clause.execution : use ? use->kernel : nullptr;
+    if (execution && execution->site.time < event.site.time) last_needed = execution->site;
+  }
+  Rewriter rewriter = context.rewriter();
+  // An exit that comes too late is moved.
+  for (const Named* named : context.of<Named>(event.object)) {
+    const Clause& late = named->clause;
+    const bool is_late_exit =
+        directive_of(late).construct == ir::Construct::kExit && time_of(late) > event.site.time;
+    if (!is_late_exit || !event.is_freed || late.item->action != ir::Action::kMap) continue;
+    if (directive_of(late).is_call) {
+      rewriter.remove_statement(late.execution->site.step->node->span);
+    } else {
+      rewriter.remove_item(directive_of(late), *late.item);
+    }
+    break;
+  }
+  const auto around_free = statements_since(event.site, last_needed.time);
+  for (const Step* step : llvm::reverse(around_free)) {
+    const std::string line =
+        exit_statement(context, event.state, step, event.object, event.mapping);
+    if (line.empty()) continue;
+    rewriter.insert_before(step->node->span, line);
+    return rewriter.finish(false);
+  }
+  for (const Step* step :
+       statements_since(last_needed, event.site.step ? event.site.step->began : 0)) {
+    const std::string line =
+        exit_statement(context, event.state, step, event.object, event.mapping);
+    if (line.empty()) continue;
+    rewriter.insert_after(step->node->span, line);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
+void report_ended(Context& context, const StorageEnded& event) {
+  const Clause& entry =
+      event.mapping.dynamic > 0 ? event.mapping.entered_by : event.mapping.created_by;
+  const bool is_written_here = event.is_freed && event.site.span.end - event.site.span.begin > 1;
+  const std::string message = fmt::format("'{}' {} while it is still mapped", entry.item->name,
+                                          event.is_freed ? "is freed" : "goes out of scope");
+  const Cause cause{entry.item->span, "unbalanced"};
+  auto draft = is_written_here ? context.report(cause, event.site, message)
+                               : context.report(cause, entry, message);
+  if (!draft) return;
+  if (is_written_here) {
+    draft->note_calls(event.site).note_mapping(event.mapping.created_by);
+  } else {
+    draft->note(event.site, "its storage ends here");
+  }
+  if (entry != event.mapping.created_by)
+    draft->note(entry.item->span, "it is entered again here, and each entry needs an exit");
+  draft->note(ir::Span{},
+              "whatever next gets this address will seem to be present, with these old values");
+  draft->fix(add_exit(context, event));
+}
+
+void report_skipped(Context& context, const ExitSkipped& event) {
+  const Clause& entry = event.mapping.entered_by;
+  auto draft = context.report({entry.item->span, "unbalanced"}, event.early_return,
+                              fmt::format("this return leaves '{}' mapped", entry.item->name));
+  if (!draft) return;
+  draft->note_mapping(entry).note(event.unmapped_by.item->span,
+                                  "the other way through the function unmaps it here");
+  const Step* step = event.early_return.step;
+  Rewriter rewriter = context.rewriter();
+  rewriter.insert_before(step->node->span,
+                         exit_statement(context, event.state, step, event.object, event.mapping),
+                         !step->node->has(ir::kInBlock));
+  draft->fix(rewriter.finish(false));
+}
+
+void report_entered_twice(Context& context, const OutdatedRead& read) {
+  const Clause& exit = read.mark.missed;
+  const Clause& entry = read.mapping->entered_by;
+  auto draft = context.report(
+      {entry.item->span, "unbalanced"}, exit,
+      fmt::format("'{}' was entered more often than it is left, so this copies nothing back",
+                  exit.item->name));
+  if (!draft) return;
+  draft->note_mapping(read.mapping->created_by).note(entry.item->span, "it is entered again here");
+  draft->note(read.use.site,
+              fmt::format("the host reads an old value of '{}' here", context.text(read.use.site)));
+  Rewriter rewriter = context.rewriter();
+  rewriter.make_final(directive_of(exit), *exit.item);
+  draft->fix(rewriter.finish(false));
+}
+
+}  // namespace
+
+void check_unbalanced_mapping(Context& context) {
+  for (const OutdatedRead* read : context.all<OutdatedRead>()) {
+    if (is_never_released(context, *read)) report_entered_twice(context, *read);
+  }
+  for (const ExitSkipped* event : context.all<ExitSkipped>()) report_skipped(context, *event);
+  for (const StorageEnded* event : context.all<StorageEnded>()) report_ended(context, *event);
+}
+
+}  // namespace ferry::rules

@@ -1,0 +1,34 @@
+// uninitialized-private: a private copy, which starts with no value, is read before it is written.
+#include "checker/rules/remedies.h"
+
+namespace ferry::rules {
+
+void check_uninitialized_private(Context& context) {
+  for (const OutdatedRead* read : context.all<OutdatedRead>()) {
+    const Clause& clause = read->mark.cause;
+    if (read->mark.kind != Mark::Kind::kUnset || clause.item->action != ir::Action::kPrivate ||
+        clause.item->implicit)
+      continue;
+    auto draft = context.report({clause.item->span, "private"}, clause,
+                                fmt::format("'{}' is private, so it starts with no value, and the "
+                                            "device reads it before setting it",
+                                            clause.item->name));
+    if (!draft) continue;
+    draft->note(read->use.site,
+                fmt::format("the device reads '{}' here", context.text(read->use.site)));
+
+    const ir::Directive& directive = directive_of(clause);
+    Rewriter rewriter = context.rewriter();
+    if (clause.item->to_host) {
+      rewriter.add_clause(directive, "firstprivate", {clause.item->name});
+    } else if (directive.takes_firstprivate) {
+      rewriter.rename_clause(directive, *clause.item, "firstprivate");
+    } else {
+      rewriter.remove_item(directive, *clause.item);
+      rewriter.add_clause(*read->use.kernel->directive, "firstprivate", {context.text(clause)});
+    }
+    draft->fix(rewriter.finish(directive.takes_firstprivate));
+  }
+}
+
+}  // namespace ferry::rules
