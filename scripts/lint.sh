@@ -16,6 +16,7 @@ ours '*.py' | grep -v '^tests/' | xargs mypy --strict
 # Clang has no openacc.h, so it borrows GCC's.
 openacc_header="-idirafter$(gcc -print-file-name=include)"
 run-clang-tidy-22 -quiet -p "$build" -removed-arg=-foffload=disable -extra-arg="$openacc_header" \
+  -extra-arg=-Wno-ignored-gch \
   "^$PWD/(src|tests)/"
 
 # Programs that tests and scripts compile have no entry in the build's list.
