@@ -1,0 +1,52 @@
+"""What the checker's benchmarks share: their options, and running `ferry check`."""
+
+import argparse
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+FINDING = re.compile(r"^(.+?):(\d+):\d+: (?:error|warning): (.*) \[([a-z-]+)\]$", re.M)
+INCOMPLETE = re.compile(r": not checked: (.*)")
+
+
+@dataclass(frozen=True)
+class Finding:
+    line: int
+    rule: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    findings: list[Finding]
+    problem: str  # why some of the file was not checked; empty if all of it was
+
+
+def options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("files", nargs="*", type=Path, help="programs of one file each")
+    parser.add_argument("--ferry", default="ferry", help="the command to measure")
+    parser.add_argument("--flags", type=shlex.split, default=[], help="as in --flags=-Iinclude")
+    parser.add_argument("--jobs", type=int, default=1)
+    return parser
+
+
+def check(ferry: str, source: Path, flags: list[str]) -> Verdict:
+    done = subprocess.run([ferry, "check", "--timeout=10", source, "--", *flags],
+                          capture_output=True, text=True, errors="replace")
+    findings = [Finding(int(line), rule, message)
+                for _, line, message, rule in FINDING.findall(done.stdout)]
+    problems = INCOMPLETE.findall(done.stdout)
+    if not problems and done.returncode not in (0, 1):
+        problems = [f"exit status {done.returncode} {done.stderr.strip()}"]
+    return Verdict(findings, problems[0] if problems else "")
+
+
+def uses_openacc(source: Path) -> bool:
+    return "pragma omp" not in source.read_text(errors="replace")
+
+
+def percent(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({100 * part / whole:.1f}%)" if whole else "none"
