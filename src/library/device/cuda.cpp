@@ -3,7 +3,9 @@
 #include <dlfcn.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -80,17 +82,17 @@ class InContext {
   const Driver& driver_;
 };
 
-struct PinnedBuffer {
-  std::byte* memory;
-  Event copied;
+struct PinnedBuffers {
+  std::byte* memory = nullptr;
+  std::array<Event, Lane::kBuffers> copied{};
 };
 
 class CudaLane final : public Lane {
  public:
-  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffer* buffers)
+  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffers& buffers)
       : driver_(driver), in_context_(driver, context), stream_(stream), buffers_(buffers) {}
 
-  std::byte* buffer(unsigned index) override { return buffers_[index].memory; }
+  std::byte* buffer(unsigned index) override { return buffers_.memory + index * kLaneBufferSize; }
 
   void start_send(unsigned index, Address to, size_t bytes) override {
     check(driver_.send(to, buffer(index), bytes, stream_));
@@ -103,13 +105,13 @@ class CudaLane final : public Lane {
   }
 
   void wait(unsigned index) override {
-    if (is_busy_[index]) check(driver_.wait(buffers_[index].copied));
+    if (is_busy_[index]) check(driver_.wait(buffers_.copied[index]));
     is_busy_[index] = false;
   }
 
  private:
   void mark_busy(unsigned index) {
-    check(driver_.record(buffers_[index].copied, stream_));
+    check(driver_.record(buffers_.copied[index], stream_));
     is_busy_[index] = true;
   }
 
@@ -125,7 +127,7 @@ class CudaLane final : public Lane {
   const Driver& driver_;
   InContext in_context_;
   Stream stream_;
-  const PinnedBuffer* buffers_;
+  const PinnedBuffers& buffers_;
   std::array<bool, kBuffers> is_busy_{};
 };
 
@@ -142,28 +144,28 @@ std::byte* map_huge_pages(size_t bytes) {
   return memory;
 }
 
+std::optional<PinnedBuffers> pin_buffers(const Driver& driver, Context context) {
+  constexpr size_t kBytes = Lane::kBuffers * kLaneBufferSize;
+  PinnedBuffers buffers{.memory = map_huge_pages(kBytes)};
+  if (!buffers.memory) return {};
+  // The driver pins for one thread at a time, so the page is faulted in before that.
+  *buffers.memory = std::byte{0};
+  const InContext in_context(driver, context);
+  if (driver.pin(buffers.memory, kBytes, 0) != kSuccess) return {};
+  for (Event& event : buffers.copied) {
+    if (driver.create_event(&event, kNoTiming) != kSuccess) return {};
+  }
+  return buffers;
+}
+
 }  // namespace
 
 struct PinnedRing::State {
   std::optional<Driver> driver = load_driver();
   Context context = nullptr;
   Stream stream = nullptr;  // one for all lanes: several fill the bus less well
-  std::vector<PinnedBuffer> buffers;
-  bool was_refused = false;
-
-  bool add_buffers(size_t count) {
-    const InContext in_context(*driver, context);
-    if (buffers.empty() && driver->create_stream(&stream, kAfterDefaultStream) != kSuccess)
-      return false;
-    std::byte* memory = map_huge_pages(count * kLaneBufferSize);
-    if (!memory || driver->pin(memory, count * kLaneBufferSize, 0) != kSuccess) return false;
-    for (size_t i = 0; i < count; ++i) {
-      Event copied = nullptr;
-      if (driver->create_event(&copied, kNoTiming) != kSuccess) return false;
-      buffers.push_back({memory + i * kLaneBufferSize, copied});
-    }
-    return true;
-  }
+  std::vector<std::optional<PinnedBuffers>> lanes;
+  std::atomic<bool> was_refused = false;
 };
 
 PinnedRing::PinnedRing() = default;
@@ -177,20 +179,27 @@ bool PinnedRing::prepare(Address device_memory, unsigned lanes) {
   if (!state.context) return false;
 
   // acc_shutdown ends a context, and its stream, events and pinning with it.
-  if (!state.buffers.empty() &&
-      owner_of(*state.driver, address_of(state.buffers[0].memory)) != state.context) {
-    state.buffers.clear();
+  const bool is_intact =
+      !state.lanes.empty() && state.lanes[0] &&
+      owner_of(*state.driver, address_of(state.lanes[0]->memory)) == state.context;
+  if (!is_intact) {
+    state.lanes.clear();
+    const InContext in_context(*state.driver, state.context);
+    if (state.driver->create_stream(&state.stream, kAfterDefaultStream) != kSuccess) return false;
   }
-  const size_t wanted = size_t{lanes} * Lane::kBuffers;
-  if (state.buffers.size() < wanted) {
-    state.was_refused = !state.add_buffers(wanted - state.buffers.size());
-  }
-  return !state.was_refused;
+  state.lanes.resize(std::max<size_t>(state.lanes.size(), lanes));
+  return true;
 }
 
+// Each lane pins its own buffers, so the first ones are at work while the others wait their turn.
 std::unique_ptr<Lane> PinnedRing::open(unsigned lane) {
-  return std::make_unique<CudaLane>(*state_->driver, state_->context, state_->stream,
-                                    &state_->buffers[size_t{lane} * Lane::kBuffers]);
+  State& state = *state_;
+  std::optional<PinnedBuffers>& buffers = state.lanes[lane];
+  if (!buffers) buffers = pin_buffers(*state.driver, state.context);
+  if (buffers)
+    return std::make_unique<CudaLane>(*state.driver, state.context, state.stream, *buffers);
+  state.was_refused = true;
+  return nullptr;
 }
 
 }  // namespace ferry

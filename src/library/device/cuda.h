@@ -16,7 +16,7 @@ class PinnedRing {
   // Gets lanes ready for the device that owns this memory. False if CUDA cannot serve.
   bool prepare(Address device_memory, unsigned lanes);
 
-  // Called by the thread that will use the lane.
+  // Called by the thread that will use the lane. Null if no more memory can be pinned.
   std::unique_ptr<Lane> open(unsigned lane);
 
  private:

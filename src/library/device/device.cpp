@@ -120,7 +120,8 @@ void Device::with_lanes(size_t bytes, Address some_memory, const std::function<v
       is_large ? std::min<size_t>(bytes / kBytesPerLane, workers::available()) : 1);
   const bool is_pinned = is_large && ring_.prepare(some_memory, lanes);
   workers::run(lanes, [&](unsigned index) {
-    if (is_pinned) return work(*ring_.open(index));
+    const std::unique_ptr<Lane> pinned = is_pinned ? ring_.open(index) : nullptr;
+    if (pinned) return work(*pinned);
     if (index != 0) runtime_->attach_thread(number_);
     PortableLane lane(*runtime_, number_);
     work(lane);

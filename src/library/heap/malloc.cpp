@@ -139,11 +139,12 @@ using namespace ferry::heap;
 #pragma GCC visibility push(default)
 extern "C" {
 
-void* malloc(size_t size) noexcept {
+// The usual path of each of these two then lies in one cache line.
+[[gnu::aligned(64)]] void* malloc(size_t size) noexcept {
   return record(chosen_malloc.load(std::memory_order_relaxed)(size), size);
 }
 
-void free(void* block) noexcept {
+[[gnu::aligned(64)]] void free(void* block) noexcept {
   if (!forget_unless_watched(block)) [[unlikely]]
     return free_watched(block);
   NextFree::call(block);
