@@ -27,7 +27,7 @@ cd "$build/demo"
 cmake --install "$build" --prefix "$PWD/ferry" >/dev/null
 cp "$source"/examples/*.c .
 export PATH="$PWD/ferry/bin:$PATH"
-export PKG_CONFIG_PATH=$(dirname "$(find ferry -name ferry.pc)")
+export PKG_CONFIG_PATH=$(dirname "$(find "$PWD/ferry" -name ferry.pc)")
 
 printf '\n== 1. Find a mapping mistake, and fix it\n\n'
 show ferry check scale.c || (($? == 1))
