@@ -17,7 +17,7 @@ ours '*.py' | grep -v '^tests/' | xargs mypy --strict
 openacc_header="-idirafter$(gcc -print-file-name=include)"
 run-clang-tidy-22 -quiet -p "$build" -removed-arg=-foffload=disable -extra-arg="$openacc_header" \
   -extra-arg=-Wno-ignored-gch \
-  "^$PWD/(src|tests)/"
+  "^$PWD/(src|tests)/.*\.(c|cpp)$"
 
 # Programs that tests and scripts compile have no entry in the build's list.
 for model in -fopenacc -fopenmp; do

@@ -69,6 +69,10 @@ int run_to_end(std::vector<std::string> command) {
 
   const int error =
       posix_spawnp(&running_program, arguments[0], nullptr, nullptr, arguments.data(), environ);
+  if (error == ENOENT && std::filesystem::is_regular_file(command[0]) &&
+      command[0].find('/') == std::string::npos) {
+    throw std::runtime_error("'" + command[0] + "' is not on the PATH; write ./" + command[0]);
+  }
   if (error != 0) {
     throw std::system_error(error, std::generic_category(), "cannot run '" + command[0] + "'");
   }
@@ -101,6 +105,9 @@ int run(const RunOptions& options) {
   if (WIFSIGNALED(status)) {
     std::cerr << "ferry: '" << program << "' ended by a signal: " << strsignal(WTERMSIG(status))
               << '\n';
+    if (WTERMSIG(status) == SIGSEGV) {
+      std::cerr << "ferry: note: a kernel may have used data that is not mapped; try ferry check\n";
+    }
     return kExitBySignal + WTERMSIG(status);
   }
   if (std::filesystem::is_empty(witness)) {

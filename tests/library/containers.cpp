@@ -28,7 +28,7 @@ class Spectrum {
 };
 
 int main() {
-  constexpr int bands = 1000;
+  const int bands = 1000;
   Spectrum spectrum(bands);
   Spectrum* s = &spectrum;
 

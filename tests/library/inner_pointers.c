@@ -39,7 +39,8 @@ static void send_and_check(double* table, double* neighbour) {
   *last = (Node){NULL, tmpfile()};
   Node* head = malloc(sizeof *head);
   *head = (Node){last, NULL};
-  Part* parts = (Part*)((char*)calloc(1, 20000) + 10000);
+  char* arena = calloc(1, 20000);
+  Part* parts = (Part*)(arena + 10000);
   for (int i = 0; i < 3; i++) parts[i] = (Part){1, filled(1, 1), 0};
   Root root = {head, &last->next, parts, table, table + 64, device_memory(), {1, filled(1, 1), 0}};
 

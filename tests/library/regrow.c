@@ -28,7 +28,9 @@ int main(void) {
   EXPECT(total(f) == 200);
 
   f->n = 50000;
-  f->now = realloc(f->now, f->n * sizeof(double));
+  double* grown = realloc(f->now, f->n * sizeof(double));
+  EXPECT(grown);
+  f->now = grown;
   for (int i = 100; i < f->n; i++) f->now[i] = 2;
   f->extra = filled(f->n, 5);
   ferry_update_device(f);

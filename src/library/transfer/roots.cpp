@@ -13,8 +13,8 @@ namespace {
 
 Error never_mapped() {
   return {FERRY_ERROR_NOT_MAPPED,
-          "the root is not mapped on this device. Call ferry_copyin with the same pointer first, "
-          "and do not free or reallocate the root in between"};
+          "the root is not mapped on this device. Call ferry_copyin first, with this very pointer "
+          "and not its address, and do not free or reallocate the root in between"};
 }
 
 // Whether the root is a struct within the holder's root, as &model->grid is.

@@ -24,7 +24,7 @@ struct Descriptor {
   ptrdiff_t offset;
   size_t element_size;
   int32_t version;
-  int8_t rank;
+  uint8_t rank;
   int8_t type;
   int16_t attribute;
   size_t span;  // of a pointer to components of larger elements, the size of those
