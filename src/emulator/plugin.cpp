@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
+#include <span>
 #include <vector>
 
 #include "emulator/environment.h"
@@ -190,15 +191,21 @@ void GOMP_OFFLOAD_openacc_async_exec(Kernel kernel, size_t count, void** /*host_
   });
 }
 
+// The host's bytes are taken at once, as CUDA takes them. libgomp counts on that for firstprivate.
 bool GOMP_OFFLOAD_openacc_async_host2dev(int number, void* to, const void* from, size_t bytes,
                                          Queue* queue) {
-  queue->push([=] { GOMP_OFFLOAD_host2dev(number, to, from, bytes); });
+  const std::span source(static_cast<const std::byte*>(from), bytes);
+  queue->finish_host_writes(source);
+  queue->push([=, taken = std::vector(source.begin(), source.end())] {
+    GOMP_OFFLOAD_host2dev(number, to, taken.data(), bytes);
+  });
   return true;
 }
 
 bool GOMP_OFFLOAD_openacc_async_dev2host(int number, void* to, const void* from, size_t bytes,
                                          Queue* queue) {
-  queue->push([=] { GOMP_OFFLOAD_dev2host(number, to, from, bytes); });
+  queue->push_host_write({static_cast<const std::byte*>(to), bytes},
+                         [=] { GOMP_OFFLOAD_dev2host(number, to, from, bytes); });
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "emulator/queue.h"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -46,7 +47,23 @@ void Queue::finish() {
     pending_.pop_front();
     work();
   }
+  host_writes_.clear();
   inside_queued_work = was_inside;
+}
+
+void Queue::push_host_write(std::span<const std::byte> bytes, std::function<void()> work) {
+  const std::scoped_lock lock(mutex);
+  push(std::move(work));
+  host_writes_.push_back(bytes);
+}
+
+void Queue::finish_host_writes(std::span<const std::byte> bytes) {
+  const std::scoped_lock lock(mutex);
+  const auto overlaps = [&](std::span<const std::byte> written) {
+    return written.data() < bytes.data() + bytes.size() &&
+           bytes.data() < written.data() + written.size();
+  };
+  if (std::ranges::any_of(host_writes_, overlaps)) finish();
 }
 
 void Queue::finish_all() {

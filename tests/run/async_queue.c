@@ -13,4 +13,13 @@ int main(void) {
 #pragma acc wait(2)
   // CHECK: after: 2
   printf("after: %d\n", value[0]);
+
+  // Each pass sees its own step, and what the pass before it has brought back.
+  for (int step = 1; step <= 3; step++) {
+#pragma acc serial copy(value) firstprivate(step) async(2)
+    value[0] = 10 * value[0] + step;
+  }
+#pragma acc wait
+  // CHECK: in order: 2123
+  printf("in order: %d\n", value[0]);
 }
