@@ -206,6 +206,8 @@ bool GOMP_OFFLOAD_openacc_async_dev2host(int number, void* to, const void* from,
                                          Queue* queue) {
   queue->push_host_write({static_cast<const std::byte*>(to), bytes},
                          [=] { GOMP_OFFLOAD_dev2host(number, to, from, bytes); });
+  // GCC 12 copies a loop's bound back too, which must not undo what the host has since made of it.
+  if (bytes <= sizeof(long)) queue->finish();
   return true;
 }
 

@@ -5,7 +5,7 @@
 
 int main(void) {
   acc_init(acc_device_nvidia);
-  int value[1] = {1};
+  int value[4] = {1};
 #pragma acc serial copy(value) async(2)
   value[0] += 1;
   // CHECK: before: 1
@@ -22,4 +22,16 @@ int main(void) {
 #pragma acc wait
   // CHECK: in order: 2123
   printf("in order: %d\n", value[0]);
+
+#pragma acc data copy(value)
+  {
+    for (int half = 0; half < 2; half++) {
+      int first = 2 * half;
+#pragma acc parallel loop async(1)
+      for (int i = first; i < first + 2; i++) value[i] = i;
+    }
+#pragma acc wait
+  }
+  // CHECK: in halves: 1 3
+  printf("in halves: %d %d\n", value[1], value[3]);
 }
