@@ -19,7 +19,7 @@ namespace ferry::command {
 namespace {
 
 // One fix can uncover another mistake, so fixing goes on until there is nothing left to do.
-constexpr int kMostFixRounds = 12;
+constexpr int kMostFixRounds = 64;
 
 // The analysis recurses as deeply as the program's calls and statements nest.
 constexpr unsigned kStackBytes = 1U << 30;
@@ -65,14 +65,15 @@ class Checker {
 
   int run() {
     report::Outcome outcome = check_once();
-    const bool wants_fixes = options_.fix || options_.unsafe_fixes || options_.diff;
+
     const int status_before_fixes = status_of(outcome);
     if (options_.diff) {
+      report::print_summary(std::cerr, outcome, sources_);
       fix(outcome);
-      std::cout << sources_.unified_diff();
+      sources_.print_diffs();
       return status_before_fixes;
     }
-    if (wants_fixes) {
+    if (options_.fix || options_.unsafe_fixes) {
       const std::size_t applied = fix(outcome);
       sources_.save();
       if (applied > 0)
@@ -114,27 +115,36 @@ class Checker {
 
   std::size_t fix(report::Outcome& outcome) {
     std::size_t applied = 0;
-    std::set<std::string> seen;
     for (int round = 0; round < kMostFixRounds; ++round) {
       std::vector<const report::Fix*> fixes;
       for (const report::Finding& finding : outcome.findings) {
-        if (finding.fix && (finding.fix->is_certain || options_.unsafe_fixes))
-          fixes.push_back(&*finding.fix);
+        const bool is_wanted = finding.fix && (finding.fix->is_certain || options_.unsafe_fixes);
+        if (is_wanted && !rejected_.contains(finding.fix->summary)) fixes.push_back(&*finding.fix);
       }
       if (fixes.empty()) break;
-      // Fixes stand only if the files still parse and the findings are not ones seen before.
-      seen.insert(gist_of(outcome));
-      const report::Sources before = sources_;
-      const std::size_t count = sources_.apply(fixes);
-      report::Outcome after = check_once();
-      if (after.problems.size() > outcome.problems.size() || seen.contains(gist_of(after))) {
-        sources_ = before;
-        break;
-      }
-      applied += count;
-      outcome = std::move(after);
+      seen_.insert(gist_of(outcome));
+      applied += try_fixes(fixes, outcome);
     }
     return applied;
+  }
+
+  // Fixes stand only if the files still parse and the findings are not ones seen before. If they
+  // do not, halving the list finds the one at fault.
+  std::size_t try_fixes(std::vector<const report::Fix*> fixes, report::Outcome& outcome) {
+    const report::Sources before = sources_;
+    const std::size_t count = sources_.apply(fixes);
+    report::Outcome after = check_once();
+    if (after.problems.size() <= outcome.problems.size() && !seen_.contains(gist_of(after))) {
+      outcome = std::move(after);
+      return count;
+    }
+    sources_ = before;
+    if (fixes.size() == 1) {
+      rejected_.insert(fixes.front()->summary);
+      return 0;
+    }
+    fixes.resize(fixes.size() / 2);
+    return try_fixes(std::move(fixes), outcome);
   }
 
   static std::string gist_of(const report::Outcome& outcome) {
@@ -150,6 +160,8 @@ class Checker {
   std::set<std::string, std::less<>> rules_;
   std::vector<project::Source> inputs_;
   report::Sources sources_;
+  std::set<std::string> seen_;
+  std::set<std::string> rejected_;
 };
 
 }  // namespace

@@ -34,13 +34,6 @@ bool may_stop_short(Machine& machine, const Region& once) {
   });
 }
 
-// Code that has just asked whether memory is shared reads old values on purpose.
-bool knows_memory_is_separate(const Machine& machine) {
-  return llvm::any_of(machine.state.facts, [&](const Fact& fact) {
-    return fact.subject.any_symbol([&](SymbolId id) { return machine.symbols[id].is_probe; });
-  });
-}
-
 bool is_in_first_pass(const Machine& machine, const Use& use, const Mark& mark) {
   if (use.condition) return false;
   Region first = use.once;
@@ -76,7 +69,7 @@ void check_read(Machine& machine, const Access& access, const Use& use, MarkKind
     if (const auto id = flag.number.as_symbol()) machine.symbols[*id].is_probe = true;
     return;
   }
-  if (found->kind != Kind::kUnset && knows_memory_is_separate(machine)) return;
+
   machine.report(OutdatedRead{use, *found, mapping ? std::optional(*mapping) : std::nullopt,
                               machine.state, is_in_first_pass(machine, use, *found)});
   clear_marks(machine, use.object, kinds, Region::anywhere());
@@ -84,7 +77,8 @@ void check_read(Machine& machine, const Access& access, const Use& use, MarkKind
 
 // Iterations that run together may not each write the same bytes and then read them back.
 void check_sharing(Machine& machine, const Use& use) {
-  const Clause& privatizer = machine.trace.objects[use.object].privatized_by;
+  const Clause& privatizer =
+      use.mapped_by ? use.mapped_by : machine.trace.objects[use.object].privatized_by;
   if (machine.is_exclusive || (privatizer && privatizer.item->private_to_iteration)) return;
   const ObjectState& object = machine.look(use.object);
   if (machine.trace.objects[use.object].is_family) return;
@@ -133,32 +127,60 @@ const Mapping* mapping_for(const ObjectState& object, const Value& address, cons
   return address.origin ? holding(address.origin->offset) : nullptr;
 }
 
-// One name gives one device address, so all that a kernel reaches by it must be in one mapping.
-const Mapping* mapping_used_before(const Machine& machine, const Access& access,
-                                   const Mapping& own) {
-  const ObjectState& object = machine.look(access.address.object);
-  if (object.mappings.size() < 2) return nullptr;
-  const Origin* origin = access.address.origin;
-  const Polynomial base = origin ? origin->offset : 0;
-  for (const Mapping& mapping : object.mappings) {
-    const bool are_members = mapping.created_by && own.created_by &&
-                             mapping.created_by.item->name != own.created_by.item->name;
-    if (&mapping == &own || !mapping.has_known_extent || (are_members && !origin)) continue;
-    if (locate(base, mapping.region, machine.prover()) == true) return &mapping;
-    if (origin || own.created_by.execution == machine.kernel) continue;
-    if (mapping.created_by.execution == machine.kernel) return &mapping;
+// Whether a clause of the running kernel names a part of the mapping, and so selects it.
+bool is_selected_by_kernel(const Machine& machine, ObjectId id, const Mapping& mapping) {
+  for (const std::unique_ptr<Event>& event : llvm::reverse(machine.trace.events)) {
+    const auto* named = std::get_if<Named>(event.get());
+    if (!named) continue;
+    if (named->clause.execution != machine.kernel) break;
+    const bool is_written = !named->clause.item->implicit;
+    if (is_written && named->object == id &&
+        !are_disjoint(named->region, mapping.region, machine.prover()))
+      return true;
+  }
+  return false;
+}
+
+// One name gives a kernel one device address. This finds another mapping that it could be of.
+const Mapping* rival_mapping(const Machine& machine, const Value& address, const Mapping& own) {
+  const ObjectState& object = machine.look(address.object);
+  if (object.mappings.size() < 2 || !own.created_by ||
+      is_selected_by_kernel(machine, address.object, own))
+    return nullptr;
+  for (const Mapping& other : object.mappings) {
+    if (&other == &own || !other.has_known_extent || !other.created_by) continue;
+    // Members of one struct keep their places on the device, whatever lies between them.
+    const bool are_elements =
+        own.created_by.item->shape == ir::Shape::kSection && own.created_by.item->array_size == 0;
+    const bool holds_base = are_elements && address.origin &&
+                            locate(address.origin->offset, other.region, machine.prover()) == true;
+    const bool is_namesake = other.created_by.item->name == own.created_by.item->name &&
+                             other.structured > 0 && own.structured > 0;
+    if (holds_base || is_namesake) return &other;
   }
   return nullptr;
 }
 
-bool check_range(Machine& machine, const Access& access, const Use& use, const Mapping& mapping) {
+// A mapping that stays the same from pass to pass has to hold what all the passes touch.
+Region over_all_passes(Machine& machine, const Use& use, const Mapping& mapping) {
+  const auto changes = [&](SymbolId id) {
+    return machine.find_loop(machine.symbols[id].loop) != nullptr;
+  };
+  if (mapping.region.any_symbol(changes) || may_stop_short(machine, use.once)) return use.region;
+  const Region all = sweep(use.once, changes, machine.state.facts, machine.symbols);
+  return all.has_exact_ends() ? all : use.region;
+}
+
+bool check_range(Machine& machine, const Access& access, Use use, const Mapping& mapping) {
   if (!mapping.has_known_extent) return true;
   const ObjectState& object = machine.look(use.object);
   const Prover prover = machine.prover();
-  if (use.region.has_exact_ends() && !use.region.any_symbol([&](SymbolId id) {
-        return machine.symbols[id].kind == Symbol::Kind::kCounter &&
-               !machine.find_loop(machine.symbols[id].loop);
-      })) {
+  if (object.mappings.size() == 1) use.region = over_all_passes(machine, use, mapping);
+  const bool has_ended_counter = use.region.any_symbol([&](SymbolId id) {
+    const Symbol& symbol = machine.symbols[id];
+    return symbol.kind == Symbol::Kind::kCounter && !machine.find_loop(symbol.loop);
+  });
+  if (use.region.has_exact_ends() && !has_ended_counter) {
     const Polynomial last =
         may_stop_short(machine, use.once) ? use.region.start : use.region.end() - 1;
     for (const Polynomial& offset : {use.region.start, last}) {
@@ -172,9 +194,8 @@ bool check_range(Machine& machine, const Access& access, const Use& use, const M
       return false;
     }
   }
-  if (const Mapping* first = mapping_used_before(machine, access, mapping)) {
+  if (const Mapping* first = rival_mapping(machine, access.address, mapping))
     machine.report(OutsideMapping{use, *first, mapping});
-  }
   return true;
 }
 
@@ -351,7 +372,15 @@ Value as_seen_here(Machine& machine, const Value& address, Value value, const ir
       lose(machine, std::exchange(value, {}));
     return value;
   }
-  if (machine.look(address.object).home == Side::kDevice) return value;
+  if (machine.look(address.object).home == Side::kDevice) {
+    const Clause& privatizer = machine.trace.objects[address.object].privatized_by;
+    if (privatizer && value.is_address() && value.side == Side::kHost && !value.origin) {
+      if (machine.trace.objects[value.object].kind == Object::Kind::kForeign) return {};
+      value.origin = machine.remember({Origin::Kind::kUnattached, machine.site(load.span),
+                                       privatizer, value.object, value.number, address.object});
+    }
+    return value;
+  }
   return as_seen_on_device(machine, address, std::move(value), load.span);
 }
 

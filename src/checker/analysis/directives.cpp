@@ -52,9 +52,20 @@ void Interpreter::run_on_host(const ir::Directive& directive, const Node& body) 
   if (body) run_region(begin_execution(directive), body, false);
 }
 
+// There is only one present table, so data that goes to several devices cannot be followed.
+void Interpreter::select_device(const Node& node) {
+  const Polynomial device = number(node);
+  const Fact is_same{machine_.symbols.fold(device - device_.value_or(device)),
+                     Fact::Relation::kZero};
+  uses_several_devices_ |= machine_.prover().decide(is_same) == false ||
+                           (machine_.varies(device) && !machine_.symbols.is_free(device));
+  device_ = device;
+}
+
 void Interpreter::order_on_queues(Execution& execution) {
   const ir::Directive& directive = *execution.directive;
   std::vector<Value> awaited;
+  awaited.reserve(directive.awaited.size());
   for (const Node& queue : directive.awaited) awaited.push_back(evaluate(queue));
   execution.is_asynchronous = directive.asynchronous;
   for (const Node& queue : directive.queues) {
@@ -72,6 +83,7 @@ void Interpreter::order_on_queues(Execution& execution) {
 void Interpreter::execute(const ir::Directive& directive, const Node& body) {
   if (moves_data(directive)) ++machine_.data_operations;
   Execution& execution = begin_execution(directive);
+  if (directive.device) select_device(directive.device);
   order_on_queues(execution);
   std::vector<Target> targets = evaluate_targets(execution);
   if (!machine_.state.is_live) return;
@@ -101,6 +113,7 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
     const std::size_t outer_loops = machine_.loops.size();
     Target target = evaluate_target({&item, &execution});
     const Value pointee = evaluate(item.pointee);
+    if (uses_several_devices_ && machine_.state.is_live) lose(machine_, target.address);
     if (!machine_.state.is_live) {
       targets.clear();
     } else if (item.shape == ir::Shape::kGraph) {
@@ -133,8 +146,8 @@ Target Interpreter::evaluate_target(const Clause& clause) {
   if (!target.address.is_address()) return target;
   target.is_one_of_many = machine_.is_one_of_many(target.address);
   const Polynomial skipped = item.lower ? number(item.lower) : 0;
-  machine_.record(Named{clause, target.address.object, target.region,
-                        machine_.swept({once.start - skipped, 1}).start});
+  target.base = machine_.swept({once.start - skipped, 1}).start;
+  machine_.record(Named{clause, target.address.object, target.region, target.base});
 
   const Construct construct = clause.execution->directive->construct;
   const bool is_family = machine_.trace.objects[target.address.object].is_family;
@@ -247,8 +260,10 @@ void Interpreter::copy_in(const Clause& clause, const Value& original, ObjectId 
                      load(machine_, original, kPointerSize, ir::Scalar::kAddress), load_pointer);
     store(machine_, copy, kPointerSize,
           crosses && item.looks_up ? look_up(machine_, pointer, clause, item.span) : pointer);
-  } else if (type.kind == ir::Type::Kind::kInteger && machine_.prover().equal(bytes, type.size)) {
-    store(machine_, copy, type.size, load(machine_, original, type.size, ir::Scalar::kInteger));
+  } else if (type.kind != ir::Type::Kind::kArray && machine_.prover().equal(bytes, type.size) &&
+             (crosses || !machine_.kernel || type.kind != ir::Type::Kind::kRecord ||
+              machine_.look(original.object).home == Side::kDevice)) {
+    copy_contents(machine_, copy, original, bytes, item.type);
   } else {
     scramble(machine_, id, Region::anywhere());
     for (const ObjectId source : original.targets()) {
@@ -259,13 +274,14 @@ void Interpreter::copy_in(const Clause& clause, const Value& original, ObjectId 
   if (!original.is_address()) return;
   const Region region{original.number, bytes};
   const ObjectState& source = machine_.look(original.object);
-  if (source.was_mapped && !item.implicit)
+  if (source.was_mapped && (!item.implicit || item.to_host))
     machine_.record(Use{.object = original.object,
                         .side = machine_.side(),
                         .region = region,
                         .site = machine_.site(item.span),
                         .kernel = machine_.kernel});
-  if (source.was_mapped && item.implicit) machine_.record(Forgotten{original.object});
+  if (source.was_mapped && item.implicit && !item.to_host)
+    machine_.record(Forgotten{original.object});
   for (Mark mark : std::vector(source.marks)) {
     const bool is_wrong_here =
         machine_.kernel ? mark.kind != Mark::Kind::kDeviceNewer

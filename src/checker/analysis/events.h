@@ -90,7 +90,7 @@ struct ExceedsObject {
   Clause clause;
   ObjectId object = 0;
   Region region;
-  Polynomial size;
+  Region room;  // the array or block
 };
 
 struct PartlyPresent {

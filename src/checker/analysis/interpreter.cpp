@@ -128,7 +128,7 @@ Value Interpreter::address_of_variable(const Node& node) {
   // A kernel maps what it names itself. A routine that it calls has nothing to do that.
   const ir::Global& global = program_.global(node.value);
   if (frame().on_device && !global.on_device && !global.is_linked) {
-    if (!global.is_constant && !program_.lost_declarations()) {
+    if (!global.is_constant && !program_.lost_declarations() && !program_.shares_memory()) {
       machine_.report(
           NotOnDevice{machine_.site(node.span), frame().function, &global, machine_.kernel});
       forget_values(machine_, trace.global(node.value));
@@ -140,11 +140,18 @@ Value Interpreter::address_of_variable(const Node& node) {
 
 Value Interpreter::read(const Value& address, const Node& node) {
   if (!machine_.state.is_live) return {};
-  touch(machine_, {address, {address.number, node.value}, node.span, machine_.side()});
-  if (node.scalar == Scalar::kOther) return {};
-  Value value = load(machine_, address, node.value, node.scalar);
+  const Region bytes{address.number, node.value};
+  Value value =
+      node.scalar == Scalar::kOther ? Value{} : load(machine_, address, node.value, node.scalar);
   if (node.scalar == Scalar::kAddress)
-    return as_seen_here(machine_, address, std::move(value), node);
+    value = as_seen_here(machine_, address, std::move(value), node);
+  // Sending a pointer that is not attached would not help, so it is not called stale.
+  if (address.is_address() && value.origin && value.origin->kind == Origin::Kind::kUnattached &&
+      value.origin->holder == address.object) {
+    clear_marks(machine_, address.object, {Mark::Kind::kHostNewer}, machine_.swept(bytes));
+  }
+  touch(machine_, {address, bytes, node.span, machine_.side()});
+  if (node.scalar != Scalar::kInteger) return value;
   return value.is_integer() || value.points_somewhere() ? value : Value::integer(machine_.lost());
 }
 

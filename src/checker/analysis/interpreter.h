@@ -102,6 +102,7 @@ class Interpreter {
   void execute(const ir::Directive& directive, const ir::Node& body);
   void run_on_host(const ir::Directive& directive, const ir::Node& body);
   Execution& begin_execution(const ir::Directive& directive);
+  void select_device(const ir::Node& node);
   void order_on_queues(Execution& execution);
   std::vector<Target> evaluate_targets(const Execution& execution);
   Target evaluate_target(const Clause& clause);
@@ -139,6 +140,8 @@ class Interpreter {
   std::unordered_map<const ir::Node*, LoopMemory> loop_memory_;
   std::map<std::pair<LoopId, std::size_t>, ObjectId> families_;
 
+  std::optional<Polynomial> device_;
+  bool uses_several_devices_ = false;
   const Execution* region_ = nullptr;    // the innermost in progress
   const Execution* parallel_ = nullptr;  // the innermost on the device
   std::size_t loops_outside_kernel_ = 0;

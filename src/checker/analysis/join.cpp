@@ -228,6 +228,7 @@ void Widener::forget_known_changes(State& top) {
     if (!object) continue;
     Contents::Cell& cell = top.objects.edit(id, *object).contents.cells[offset];
     if (cell.size == 0) cell.size = sizeof(int);
+    initial_.emplace(CellId{id, offset}, cell.value);
     if (!cell.value.points_somewhere()) cell.value = Value::integer(changing_number());
   }
 }
@@ -245,15 +246,49 @@ std::optional<Value> Widener::widened(const Value& before, const Value& after, c
   Value value = either(before, is_new_block ? Value{.kind = Value::Kind::kAmbiguous} : after, loop_,
                        machine_.symbols);
   std::erase_if(value.candidates, [&](ObjectId id) { return !machine_.trace.find(top, id); });
+  if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
+      before.candidates == value.candidates)
+    return std::nullopt;
   if (value.is_address()) {
     const bool moves = !before.is_address() || value.number != before.number;
     const bool is_settled = before.is_address() && is_changing(before.number);
     const bool stays = !before.is_address() && machine_.symbols.loop_of(value.number) < loop_;
     if (moves && !stays) value.number = is_settled ? before.number : changing_number();
-    value.selector = loop_;
+    if (machine_.trace.objects[value.object].is_family) value.selector = loop_;
     if (before.is_address()) value.origin = before.origin;
+    if (before.is_address() && before.selector >= loop_) value.selector = before.selector;
   }
   return value == before ? std::nullopt : std::optional(value);
+}
+
+// Returns whether the cell is, or may be, a second counter. If so, `change` is what it must become.
+bool Widener::follows_stride(const CellId& cell, const Value& before, const Value& after,
+                             std::optional<Value>& change) {
+  const Value& initial = initial_.emplace(cell, before).first->second;
+  const auto is_like_initial = [&](const Value& value) {
+    return value.kind == initial.kind && value.object == initial.object;
+  };
+  if (!pass_ || (!initial.is_integer() && !initial.is_address()) || !is_like_initial(before) ||
+      !is_like_initial(after))
+    return false;
+  const Polynomial step = after.number - before.number;
+  if (const auto known = strides_.find(cell); known != strides_.end()) {
+    if (known->second != step) known->second.reset();
+    return known->second.has_value();
+  }
+  if (!is_changing(before.number) || machine_.symbols.loop_of(step) >= loop_) return false;
+  strides_[cell] = step;
+  change = initial.plus(step * *pass_);
+  return true;
+}
+
+void Widener::finish(State& state, const Polynomial& passes) const {
+  for (const auto& [cell, stride] : strides_) {
+    const ObjectState* object = stride && state.is_live ? state.objects.find(cell.first) : nullptr;
+    if (!object || !object->contents.cells.contains(cell.second)) continue;
+    state.objects.edit(cell.first, *object).contents.cells[cell.second].value =
+        initial_.at(cell).plus(*stride * passes);
+  }
 }
 
 bool Widener::widen_contents(ObjectId id, State& top, const State& bottom) {
@@ -262,7 +297,10 @@ bool Widener::widen_contents(ObjectId id, State& top, const State& bottom) {
   for_each_differing_cell(
       trace, id, top, bottom,
       [&](std::int64_t offset, std::int64_t size, const Value& before, const Value& after) {
-        if (auto value = widened(before, after, top)) changes.push_back({offset, {*value, size}});
+        std::optional<Value> value;
+        if (!trace.objects[id].variable || !follows_stride({id, offset}, before, after, value))
+          value = widened(before, after, top);
+        if (value) changes.push_back({offset, {*value, size}});
       });
   const Contents& after = trace.find(bottom, id)->contents;
   const Contents& before = trace.find(top, id)->contents;

@@ -1,6 +1,7 @@
 // What remains known where paths meet.
 #pragma once
 
+#include <map>
 #include <set>
 #include <utility>
 
@@ -22,12 +23,20 @@ class Widener {
 
   void forget_known_changes(State& top);
 
+  // Lets a variable that each pass moves by the same amount be a function of `pass`.
+  void count_by(Polynomial pass) { pass_ = std::move(pass); }
+
+  // Gives those variables the values that they have after so many passes.
+  void finish(State& state, const Polynomial& passes) const;
+
   // Takes in the state at the bottom. Returns whether `top` had to change.
   bool widen(State& top, const State& bottom);
 
  private:
   bool widen_contents(ObjectId id, State& top, const State& bottom);
   std::optional<Value> widened(const Value& before, const Value& after, const State& top);
+  bool follows_stride(const CellId& cell, const Value& before, const Value& after,
+                      std::optional<Value>& change);
   Polynomial changing_number();
   bool is_changing(const Polynomial& number) const;
 
@@ -36,6 +45,9 @@ class Widener {
   bool sweeps_;
   std::set<CellId>& changing_;
   std::set<SymbolId> own_symbols_;
+  std::optional<Polynomial> pass_;
+  std::map<CellId, Value> initial_;
+  std::map<CellId, std::optional<Polynomial>> strides_;  // empty once a stride has failed
 };
 
 }  // namespace ferry::analysis

@@ -152,16 +152,15 @@ class Interpreter::Loop {
   }
 
   // Repeats `round` until the state at the top holds for the bottom too, and keeps only the last.
-  void settle(llvm::function_ref<void()> round) {
-    Widener widener(machine_, machine_.loops.back(), memory_.changing);
+  // A round can end that early by returning false.
+  void settle(Widener& widener, llvm::function_ref<bool()> round) {
     State top = machine_.state;
     widener.forget_known_changes(top);
     const std::size_t first_event = machine_.trace.events.size();
     const Value result = interpreter_.frame().result;
     for (int rounds = 0; rounds < kMostRounds; ++rounds) {
       machine_.state = top;
-      round();
-      if (!widener.widen(top, machine_.state)) return;
+      if (!round() || !widener.widen(top, machine_.state)) return;
       machine_.trace.events.resize(first_event);
       machine_.loops.back().shared_uses.clear();
       interpreter_.frame().jumps.clear();
@@ -179,10 +178,16 @@ class Interpreter::Loop {
     begin(true);
     const Polynomial pass = symbolic_pass(0);
     State after;
-    settle([&] { after = run_pass(pass); });
-    const bool is_sweep = machine_.kernel || machine_.data_operations == operations ||
-                          machine_.loops.back().walks_data ||
-                          leaves_new_blocks_mapped(before, after, began);
+    Widener widener(machine_, machine_.loops.back(), memory_.changing);
+    if (passes_) widener.count_by(pass);
+    bool is_sweep = true;
+    settle(widener, [&] {
+      after = run_pass(pass);
+      is_sweep = machine_.kernel || machine_.data_operations == operations ||
+                 machine_.loops.back().walks_data || leaves_new_blocks_mapped(before, after, began);
+      return is_sweep || !is_counted_;  // a walk along a list shows only in the second round
+    });
+    if (passes_) widener.finish(after, *passes_);
     machine_.loops.pop_back();
     if (is_sweep) {
       machine_.state = std::move(after);
@@ -237,7 +242,8 @@ class Interpreter::Loop {
     const int turn = known_passes_ ? *known_passes_ % period : choose_turn(period);
     const Polynomial first = symbolic_pass(done);
     State after;
-    settle([&] {
+    Widener widener(machine_, machine_.loops.back(), memory_.changing);
+    settle(widener, [&] {
       Jumps kept;
       for (int pass = 0; pass < period; ++pass) {
         interpreter_.frame().jumps.clear();
@@ -249,6 +255,7 @@ class Interpreter::Loop {
         if (machine_.state.is_live) stand_for_all_passes(machine_.state);
       }
       interpreter_.frame().jumps = std::move(kept);
+      return true;
     });
     stand_for_all_passes(after);
     for (auto& [label, state] : interpreter_.frame().jumps) stand_for_all_passes(state);
@@ -257,10 +264,12 @@ class Interpreter::Loop {
 
   int choose_turn(int period) {
     if (period == 1) return 0;
-    if (interpreter_.scenario_.at == &node_) return 1;
+    // One scenario serves for all such loops.
+    const Node* const all_loops = &machine_.trace.root.body;
+    if (interpreter_.scenario_.at == all_loops) return 1;
     auto& scenarios = interpreter_.scenarios_;
-    if (std::ranges::find(scenarios, &node_, &Scenario::at) == scenarios.end())
-      scenarios.push_back({&node_, true});
+    if (std::ranges::find(scenarios, all_loops, &Scenario::at) == scenarios.end())
+      scenarios.insert(scenarios.begin(), {all_loops, true});
     return 0;
   }
 

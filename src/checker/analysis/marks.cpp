@@ -24,7 +24,16 @@ bool is_everything(const ObjectState& object, const Region& region, const Prover
          (object.mappings.size() == 1 && covers(region, object.mappings.front().region, prover));
 }
 
+// Code that has just asked whether memory is shared lets the two copies differ on purpose.
+bool knows_memory_is_separate(const Machine& machine) {
+  return llvm::any_of(machine.state.facts, [&](const Fact& fact) {
+    return fact.subject.any_symbol([&](SymbolId id) { return machine.symbols[id].is_probe; });
+  });
+}
+
 bool is_credible(const Machine& machine, const Mark& mark) {
+  if (mark.kind != Kind::kUnset && !mark.is_probe && knows_memory_is_separate(machine))
+    return false;
   const Prover prover = machine.prover();
   bool is_implied = true;
   for (const Fact& guard : mark.guards) {

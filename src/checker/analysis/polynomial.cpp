@@ -9,6 +9,7 @@
 namespace ferry::analysis {
 namespace {
 
+constexpr std::size_t kUsualTerms = 4;
 constexpr std::size_t kMostTerms = 48;
 constexpr std::size_t kHighestDegree = 6;
 constexpr std::int64_t kLargestNumber = std::int64_t{1} << 48;
@@ -53,6 +54,7 @@ void Polynomial::add_term(const Factors& factors, std::int64_t coefficient) {
     return;
   }
   if (coefficient == 0) return;
+  if (terms_.capacity() == 0) terms_.reserve(kUsualTerms);
   const auto place = std::ranges::lower_bound(terms_, factors, precedes, &Term::factors);
   if (place == terms_.end() || place->factors != factors) {
     terms_.insert(place, {factors, coefficient});
@@ -124,15 +126,27 @@ Polynomial::Division Polynomial::divide(const Polynomial& divisor) const {
     return term.coefficient % lead.coefficient == 0 &&
            std::ranges::includes(term.factors, lead.factors);
   };
-  Division result{0, *this};
-  for (std::size_t steps = 0; steps < kMostTerms; ++steps) {
-    const auto found = std::ranges::find_if(result.remainder.terms_, is_multiple);
-    if (found == result.remainder.terms_.end()) break;
-    Factors factors;
-    std::ranges::set_difference(found->factors, lead.factors, std::back_inserter(factors));
-    const Polynomial part = term(factors, found->coefficient / lead.coefficient);
-    result.quotient = result.quotient + part;
-    result.remainder = result.remainder - part * divisor;
+  const auto quotient_of = [&](const Term& multiple) {
+    Term part{{}, multiple.coefficient / lead.coefficient};
+    std::ranges::set_difference(multiple.factors, lead.factors, std::back_inserter(part.factors));
+    return part;
+  };
+  Division result{0, constant_};
+  if (divisor.is_constant() || (divisor.terms_.size() == 1 && divisor.constant_ == 0)) {
+    for (const Term& next : terms_) {
+      const Term part = is_multiple(next) ? quotient_of(next) : next;
+      (is_multiple(next) ? result.quotient : result.remainder)
+          .add_term(part.factors, part.coefficient);
+    }
+  } else {
+    result.remainder = *this;
+    for (std::size_t steps = 0; steps < kMostTerms; ++steps) {
+      const auto found = std::ranges::find_if(result.remainder.terms_, is_multiple);
+      if (found == result.remainder.terms_.end()) break;
+      const Term part = quotient_of(*found);
+      result.quotient.add_term(part.factors, part.coefficient);
+      result.remainder = result.remainder - term(part.factors, part.coefficient) * divisor;
+    }
   }
   if (divisor.is_constant()) {
     const std::int64_t whole = llvm::divideFloorSigned(constant_, divisor.constant_);
@@ -156,6 +170,13 @@ Polynomial operator-(const Polynomial& left, const Polynomial& right) {
 }
 
 Polynomial operator*(const Polynomial& left, const Polynomial& right) {
+  if (left.is_constant() && !right.is_constant()) return right * left;
+  if (right.is_constant() && right.constant_ != 0) {
+    Polynomial scaled = left;
+    scaled.constant_ = product(left.constant_, right.constant_);
+    for (auto& term : scaled.terms_) term.coefficient = product(term.coefficient, right.constant_);
+    return scaled;
+  }
   Polynomial result = product(left.constant_, right.constant_);
   for (const auto& term : right.terms_) {
     result.add_term(term.factors, product(term.coefficient, left.constant_));

@@ -53,10 +53,15 @@ bool resolves(Machine& machine, const Target& target) {
 bool fits_object(Machine& machine, const Target& target) {
   const ObjectId id = target.address.object;
   const std::optional<Polynomial> size = machine.look(id).size;
-  if (!size || !target.region.has_exact_ends() || target.item().implicit) return true;
+  const std::int64_t member_size = target.region.repeats.empty() ? target.item().array_size : 0;
+  if ((!size && member_size == 0) || !target.region.has_exact_ends() || target.item().implicit)
+    return true;
+  const Region room = member_size > 0 ? Region{target.base, member_size} : Region{0, *size};
   const Prover prover = machine.prover();
-  if (!prover.less(*size, target.region.end()) && !prover.less(target.region.start, 0)) return true;
-  machine.report(ExceedsObject{target.clause, id, target.region, *size});
+  if (!prover.less(room.end(), target.region.end()) &&
+      !prover.less(target.region.start, room.start))
+    return true;
+  machine.report(ExceedsObject{target.clause, id, target.region, room});
   return false;
 }
 

@@ -11,7 +11,8 @@ namespace ferry::analysis {
 struct Target {
   Clause clause;
   Value address;
-  Region region;  // every byte that it names
+  Region region;    // every byte that it names
+  Polynomial base;  // the offset of element 0
   bool is_empty = false;
   bool is_one_of_many = false;
   std::optional<ObjectId> meant;  // the bytes are a pointer, and this is what it points to

@@ -23,15 +23,29 @@ Fact Fact::negated() const {
 bool Prover::follows_from_bounds(const Polynomial& subject, bool trust_sizes, int& fuel) const {
   if (subject.is_constant()) return subject.constant_term() >= 0;
   if (--fuel < 0) return false;
-  const SymbolId newest = subject.symbols().front();
+  SymbolId newest = 0;
+
+  bool has_only_sizes = trust_sizes;
+  bool has_falling_term = false;
+  for (const Polynomial::Term& term : subject.terms()) {
+    newest = std::max(newest, term.factors.back());
+    has_falling_term |= term.coefficient < 0;
+    for (const SymbolId id : term.factors)
+      has_only_sizes &= symbols_[id].is_size && symbols_[id].kind != Symbol::Kind::kQuotient;
+  }
+  // Most questions are about sizes alone, and the signs of the terms settle them.
+  if (has_only_sizes && subject.terms().front().coefficient < 0) return false;
+  if (has_only_sizes && !has_falling_term && subject.constant_term() >= 0) return true;
   const Symbol& symbol = symbols_[newest];
+  const bool is_size = trust_sizes && symbol.is_size;
+  if (!is_size && !symbol.lowest && !symbol.highest && symbol.kind != Symbol::Kind::kMinimum)
+    return false;
   const Polynomial::Division split = subject.divide(Polynomial::symbol(newest));
   const auto holds_at = [&](const Polynomial& bound) {
     const Polynomial replaced = split.quotient * symbols_.fold(bound) + split.remainder;
     return follows_from_bounds(replaced, trust_sizes, fuel);
   };
 
-  const bool is_size = trust_sizes && symbol.is_size;
   if ((is_size || symbol.lowest) && follows_from_bounds(split.quotient, trust_sizes, fuel)) {
     return holds_at(is_size ? kSmallestSize : *symbol.lowest);
   }
@@ -63,7 +77,7 @@ bool Prover::is_natural(const Polynomial& subject, bool trust_sizes) const {
 }
 
 bool Prover::at_most(const Polynomial& left, const Polynomial& right) const {
-  if (left.is_constant() && right.is_constant()) {
+  if (left.terms() == right.terms()) {
     return left.constant_term() <= right.constant_term();
   }
   return is_natural(right - left, true);

@@ -1,6 +1,7 @@
 #include "checker/frontend/frontend.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <sys/mman.h>
@@ -56,10 +57,8 @@ ir::Unit read_unit(int output) {
   return ir::deserialize((*bytes)->getBuffer().str());
 }
 
-}  // namespace
-
-std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
-                                const Options& options) {
+std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
+                                 const Options& options) {
   std::vector<ir::Unit> units(sources.size());
   std::map<pid_t, Child> running;
   for (std::size_t next = 0; next < sources.size() || !running.empty();) {
@@ -77,6 +76,38 @@ std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
     units[index] = status == 0 ? read_unit(output) : failed_unit(sources[index], status, options);
     close(output);
   }
+  return units;
+}
+
+// Clang holds a file to one version of OpenMP, and rejects what that version adds or deprecates.
+void retry_as(const char* version, const std::vector<project::Source>& sources,
+              const Options& options, std::vector<ir::Unit>& units) {
+  std::vector<project::Source> retried;
+  std::vector<ir::Unit*> failed;
+  for (const auto& [source, unit] : llvm::zip(sources, units)) {
+    const bool rejects_directive = llvm::any_of(unit.problems, [&](const ir::Problem& problem) {
+      return llvm::any_of(unit.coverage, [&](const ir::Coverage& directive) {
+        return directive.span.contains(problem.span);
+      });
+    });
+    if (source.model != ir::Model::kOpenMp || !rejects_directive) continue;
+    retried.push_back(source);
+    retried.back().flags.insert(retried.back().flags.begin(),
+                                fmt::format("-fopenmp-version={}", version));
+    failed.push_back(&unit);
+  }
+  std::vector<ir::Unit> results = parse_each(retried, options);
+  for (const auto& [unit, result] : llvm::zip(failed, results)) {
+    if (result.problems.empty()) *unit = std::move(result);
+  }
+}
+
+}  // namespace
+
+std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
+                                const Options& options) {
+  std::vector<ir::Unit> units = parse_each(sources, options);
+  for (const char* version : {"60", "51"}) retry_as(version, sources, options, units);
   return units;
 }
 

@@ -60,6 +60,7 @@ struct Item {
   std::string name;               // without the section
   Id type = 0;                    // of one element
   std::int64_t element_size = 1;  // what the first subscript of the section counts; 0 if it varies
+  std::int64_t array_size = 0;    // of the member array of which it is a section, if it is one
   Span span;
   Span subscript;  // the section's first brackets, or the size argument of a call
   Span clause;
@@ -85,6 +86,7 @@ struct Directive {
   Span span;               // without the body
   Span extent;             // with the body
   std::vector<Item> items;
+  Node device;     // which one, if it says
   Node condition;  // if false, nothing is mapped and the body runs on the host
 
   // Work is ordered after earlier work with which it shares a queue. A queue is any value.

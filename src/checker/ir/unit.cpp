@@ -29,12 +29,13 @@ void serialize(auto& archive, Item& item) {
           item.implicit, item.keeps_attached, item.maps_holder, item.looks_up, item.indirect,
           item.private_to_iteration, item.address, item.bytes, item.lower, item.holder,
           item.pointee, item.variable, item.members, item.name, item.type, item.element_size,
-          item.span, item.subscript, item.clause, item.keyword, item.alone_in_clause);
+          item.array_size, item.span, item.subscript, item.clause, item.keyword,
+          item.alone_in_clause);
 }
 
 void serialize(auto& archive, Directive& directive) {
   archive(directive.construct, directive.model, directive.is_call, directive.takes_firstprivate,
-          directive.one_count, directive.span, directive.extent, directive.items,
+          directive.one_count, directive.span, directive.extent, directive.items, directive.device,
           directive.condition, directive.asynchronous, directive.queues, directive.awaited,
           directive.awaits_all);
 }

@@ -4,13 +4,15 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
-#include <dtl/dtl.hpp>
 #include <filesystem>
 #include <set>
-#include <sstream>
+
+#include "checker/ir/unit.h"
 
 namespace ferry::report {
 namespace {
@@ -39,15 +41,20 @@ std::string with_line_endings_of(std::string_view file, const Edit& edit) {
   return llvm::join(llvm::split(edit.text, '\n'), uses_crlf ? "\r\n" : "\n");
 }
 
-std::vector<std::string> diff_lines(llvm::StringRef text) {
-  std::vector<std::string> lines;
-  for (const llvm::StringRef line : llvm::split(text, '\n')) lines.push_back(line.str());
-  if (lines.back().empty()) {
-    lines.pop_back();
-  } else {
-    lines.back() += "\n\\ No newline at end of file";
+void print_diff(const std::string& path, const std::string& label, const std::string& text) {
+  const llvm::ErrorOr<std::string> diff = llvm::sys::findProgramByName("diff");
+  if (!diff) throw std::runtime_error("--diff needs the 'diff' command, which is not on the PATH");
+  llvm::SmallString<128> edited;
+  int descriptor = -1;
+  if (const std::error_code error =
+          llvm::sys::fs::createTemporaryFile("ferry", "", descriptor, edited)) {
+    throw std::system_error(error, "cannot make a temporary file");
   }
-  return lines;
+  const llvm::FileRemover remover(edited);
+  llvm::raw_fd_ostream(descriptor, true) << text;
+  const int status = llvm::sys::ExecuteAndWait(
+      *diff, {"diff", "-au", "--label", label, "--label", label, path, edited});
+  if (status != 1) throw std::runtime_error(fmt::format("'diff' failed on '{}'", label));
 }
 
 llvm::Error replace_file(const std::string& path, const std::string& text) {
@@ -133,18 +140,9 @@ std::map<std::string, std::string> Sources::edited_files() const {
   return edited;
 }
 
-std::string Sources::unified_diff() const {
-  std::map<std::string, std::string> patches;
-  for (const auto& [id, file] : files_) {
-    if (file.text == file.original) continue;
-    dtl::Diff<std::string> diff(diff_lines(file.original), diff_lines(file.text));
-    diff.compose();
-    diff.composeUnifiedHunks();
-    std::ostringstream hunks;
-    diff.printUnifiedFormat(hunks);
-    patches[file.path] = fmt::format("--- {0}\n+++ {0}\n{1}", display_path(id), hunks.str());
-  }
-  return llvm::join(llvm::make_second_range(patches), "");
+void Sources::print_diffs() const {
+  for (const auto& [path, text] : edited_files())
+    print_diff(path, display_path(ir::id_of(path)), text);
 }
 
 void Sources::save() const {

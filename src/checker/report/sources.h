@@ -30,7 +30,7 @@ class Sources {
   std::size_t apply(const std::vector<const Fix*>& fixes);
 
   std::map<std::string, std::string> edited_files() const;
-  std::string unified_diff() const;
+  void print_diffs() const;  // on standard output
 
   // Replaces each edited file in one step, keeping its permissions.
   void save() const;

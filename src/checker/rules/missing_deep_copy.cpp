@@ -17,14 +17,16 @@ struct ShallowCopy {
 // The directives that end a dynamic mapping of the holder.
 std::vector<Clause> exits_of(const Context& context, const ShallowCopy& copy) {
   std::vector<Clause> exits;
-  for (const Named* named : context.of<Named>(copy.holder)) {
-    const Clause& clause = named->clause;
+  const auto consider = [&](const Clause& clause) {
     const bool is_new =
         llvm::none_of(exits, [&](const Clause& known) { return known.item == clause.item; });
     if (directive_of(clause).construct == Construct::kExit &&
         time_of(clause) > time_of(copy.clause) && is_new)
       exits.push_back(clause);
-  }
+  };
+  for (const Named* named : context.of<Named>(copy.holder)) consider(named->clause);
+  for (const NamedWithoutRange* named : context.of<NamedWithoutRange>(copy.holder))
+    consider(named->clause);
   return exits;
 }
 
@@ -57,6 +59,15 @@ void insert_member(Rewriter& rewriter, const Clause& beside, Direction direction
   rewriter.insert_before(statement, line);
 }
 
+std::optional<report::Fix> map_on_kernel(const Context& context, const ShallowCopy& copy,
+                                         const DeviceUses& uses) {
+  const std::optional<Data> data = member_section(context, copy, *copy.kernel, uses);
+  if (!data || context.trace.objects[copy.target].is_family) return std::nullopt;
+  Rewriter rewriter = context.rewriter();
+  rewriter.add_mapping(*copy.kernel->directive, {true, uses.writes || !uses.first}, *data);
+  return rewriter.finish(false);
+}
+
 // Maps the member wherever its parent is mapped, or failing that, on the kernel.
 std::optional<report::Fix> map_member(const Context& context, const ShallowCopy& copy) {
   const DeviceUses uses = device_uses(context, copy.target, time_of(copy.clause));
@@ -81,8 +92,8 @@ std::optional<report::Fix> map_member(const Context& context, const ShallowCopy&
       if (!at_exit) return std::nullopt;
       insert_member(rewriter, exit, {false, direction.to_host || comes_back_itself}, *at_exit);
     }
-  } else if (const auto at_kernel = member_section(context, copy, *copy.kernel, uses)) {
-    rewriter.add_mapping(*copy.kernel->directive, direction, *at_kernel);
+  } else {
+    return map_on_kernel(context, copy, uses);
   }
   return rewriter.finish(false);
 }
@@ -91,6 +102,11 @@ std::optional<report::Fix> map_member(const Context& context, const ShallowCopy&
 void remove_own_copies(const Context& context, Rewriter& rewriter, const ShallowCopy& copy) {
   std::vector<ObjectId> graph{copy.holder};
   std::map<const ir::Directive*, std::map<const ir::Item*, Clause>> removed;
+  if (!is_structured(copy.clause))
+    removed[&directive_of(copy.clause)].emplace(copy.clause.item, copy.clause);
+  for (const Clause& exit :
+       is_structured(copy.clause) ? std::vector<Clause>() : exits_of(context, copy))
+    removed[&directive_of(exit)].emplace(exit.item, exit);
   for (std::size_t index = 0; index < graph.size(); ++index) {
     const ObjectState* object = context.trace.find(copy.kernel->before, graph[index]);
     for (const ObjectId next : object ? pointees(object->contents) : std::vector<ObjectId>()) {
@@ -148,13 +164,16 @@ std::optional<report::Fix> call_libferry(const Context& context, ShallowCopy cop
 }
 
 std::optional<report::Fix> deepen(const Context& context, const ShallowCopy& copy) {
-  if (!copy.clause || !copy.kernel) return std::nullopt;
+  if (!copy.kernel || (copy.clause && copy.clause.item->action == ir::Action::kPrivate))
+    return std::nullopt;
+  if (!copy.clause) return map_on_kernel(context, copy, device_uses(context, copy.target));
   const ObjectState* target = context.trace.find(copy.kernel->before, copy.target);
   const bool leads_on_to_many =
       target && llvm::any_of(target->contents.spreads, [](const Contents::Spread& spread) {
         return spread.value.points_somewhere();
       });
-  const bool is_one_block = !context.trace.objects[copy.target].is_family && !leads_on_to_many;
+  const bool is_one_block = copy.clause.item->shape != ir::Shape::kPointer &&
+                            !context.trace.objects[copy.target].is_family && !leads_on_to_many;
   std::optional<report::Fix> fix = is_one_block ? map_member(context, copy) : std::nullopt;
   return fix ? fix : call_libferry(context, copy);
 }
@@ -171,6 +190,7 @@ void report_followed(Context& context, const WrongSide& wrong) {
                                             : "the data behind it was not copied"));
   if (!draft) return;
   if (origin.clause) {
+    draft->follows_from({origin.clause.item->span, "direction"});
     draft->note(Site{origin.clause.item->span, origin.clause.execution->site.step},
                 fmt::format("'{}' is {}mapped here, with its pointers as they are on the host",
                             context.text(origin.clause),
@@ -187,10 +207,13 @@ void report_absent(Context& context, const Absent& absent) {
   const Clause& parent = holder->second.created_by;
   auto draft = context.report(
       context.absence_of(absent.object, absent.clause.item->span), absent.clause,
-      fmt::format("'{}' is not on the device: only '{}', which points to it, was copied",
+      fmt::format("'{}' is not on the device: mapping '{}' does not map what its pointers lead to",
                   absent.clause.item->name, context.text(parent)));
   if (!draft) return;
-  draft->note_calls(absent.clause.execution->site).note_mapping(parent).note_storage(absent.object);
+  draft->blame({absent.clause.item->span, "absent"})
+      .note_calls(absent.clause.execution->site)
+      .note_mapping(parent)
+      .note_storage(absent.object);
   draft->fix(deepen(context, {holder->first, absent.object, parent, absent.clause.execution}));
 }
 

@@ -64,7 +64,7 @@ Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace)
 }
 
 void Names::add_variable(const ir::Variable& variable, ObjectId object) {
-  if (!trace_.find(state_, object)) return;
+  if (!trace_.find(state_, object) || variable.name.empty()) return;
   Value address = Value::address(object);
   if (variable.is_reference)
     address = peek(trace_, state_, address, sizeof(void*), ir::Scalar::kAddress);

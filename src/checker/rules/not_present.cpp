@@ -40,6 +40,9 @@ void report_absent(Context& context, const Absent& absent) {
       context.report(context.absence_of(absent.object, clause.item->span), clause,
                      fmt::format("'{}' is not on the device here{}", clause.item->name, outcome));
   if (!draft) return;
+  // One entry, such as rows[0:n][0:m], can name several levels.
+  const Cause entry{clause.item->implicit ? ir::Span{} : clause.item->span, "absent"};
+  if (entry.first) draft->blame(entry).follows_from(entry);
   draft->note_calls(clause.execution->site);
   if (absent.unmapped_by) {
     draft->note(Site{absent.unmapped_by.item->span, absent.unmapped_by.execution->site.step},

@@ -81,7 +81,8 @@ void report_span(Context& context, const OutsideMapping& event) {
   if (time_of(second->created_by) < time_of(first->created_by)) std::swap(first, second);
   auto draft = context.report(
       {first->created_by.item->span, "range"}, second->created_by,
-      fmt::format("'{}' and '{}' are apart on the device, and one kernel reaches both by one name",
+      fmt::format("'{}' and '{}' are apart on the device, and a kernel can reach only one of them "
+                  "by that name",
                   context.text(first->created_by), context.text(second->created_by)));
   if (!draft) return;
   draft->note_mapping(first->created_by)

@@ -8,11 +8,15 @@ namespace {
 Region intended(const Context& context, const ExceedsObject& event) {
   const Prover prover = context.prover();
   const Region& region = event.region;
-  if (prover.less(region.start, 0))
-    return {0, prover.less(event.size, region.end()) ? event.size : region.end()};
-  const bool gave_end = prover.less(0, region.start) && prover.less(region.start, region.size) &&
-                        prover.at_most(region.size, event.size);
-  return {region.start, (gave_end ? region.size : event.size) - region.start};
+  const Region& room = event.room;
+  if (prover.less(region.start, room.start)) {
+    return prover.less(room.end(), region.end()) ? room
+                                                 : Region{room.start, region.end() - room.start};
+  }
+  const Polynomial skipped = region.start - room.start;
+  const bool gave_end = prover.less(0, skipped) && prover.less(skipped, region.size) &&
+                        prover.at_most(region.size, room.size);
+  return {region.start, (gave_end ? region.size : room.size) - skipped};
 }
 
 }  // namespace
@@ -21,12 +25,13 @@ void check_range_exceeds_allocation(Context& context) {
   for (const ExceedsObject* event : context.all<ExceedsObject>()) {
     const Clause& clause = event->clause;
     const auto whole = context.names(*clause.execution)
-                           .section({}, 0, clause.item->element_size, {0, event->size});
+                           .section({}, event->room.start, clause.item->element_size, event->room);
     const std::string extent = whole ? fmt::format(", which has {} element{}", whole->length,
                                                    whole->length == "1" ? "" : "s")
                                      : "";
-    const char* side =
-        context.prover().less(event->region.start, 0) ? "starts before" : "runs past the end of";
+    const char* side = context.prover().less(event->region.start, event->room.start)
+                           ? "starts before"
+                           : "runs past the end of";
     auto draft =
         context.report({clause.item->span, "range"}, clause,
                        fmt::format("this section {} '{}'{}", side, clause.item->name, extent));

@@ -234,6 +234,13 @@ Clause clause_without_range(const WrongSide& wrong) {
 
 std::optional<std::pair<ObjectId, Mapping>> mapped_holder(const Context& context,
                                                           const State& state, ObjectId object) {
+  for (const NamedWithoutRange* named : context.all<NamedWithoutRange>()) {
+    const ObjectState* holder = context.trace.find(state, named->pointee.object);
+    if (holder && holder->named_without_range == named->clause &&
+        llvm::is_contained(pointees(holder->contents), object)) {
+      return std::pair(named->pointee.object, Mapping{.created_by = named->clause});
+    }
+  }
   std::set<ObjectId> seen;
   for (const Mapped* mapped : context.all<Mapped>()) {
     const ObjectState* holder =

@@ -84,6 +84,10 @@ Node FunctionBuilder::call_expression(const CallExpr* code, Node result) {
     arguments.push_back(is_opaque ? library_argument(*this, value, parts.callee)
                                   : expression(value));
   }
+  if (parts.callee && parts.callee->getMostRecentDecl()->hasAttr<OMPDeclareVariantAttr>()) {
+    // Which variant runs depends on the device.
+    return make_call({}, std::move(arguments), parts.callee->getReturnType(), span);
+  }
   if (!parts.callee) {
     return make_call(expression(code->getCallee()), std::move(arguments),
                      code->getCallReturnType(context), span);

@@ -52,6 +52,10 @@ void describe_section(FunctionBuilder& builder, const ArraySectionExpr* section,
       outermost && outermost->getLowerBound()) {
     item.lower = ir::multiply(lower_bound(builder, outermost), builder.size_of(entry_type(first)));
   }
+  if (const ConstantArrayType* array = builder.context.getAsConstantArrayType(entry_type(base))) {
+    const bool is_member = isa<MemberExpr>(base) && array->getZExtSize() > 1;
+    if (is_member) item.array_size = builder.unit.size_of(entry_type(base));
+  }
   item.name = builder.source.text(base);
   item.element_size = builder.unit.size_of(entry_type(first));
   item.subscript = item.span;
@@ -203,6 +207,16 @@ void Substitutes::add(const Expr* entry, ir::Item item) {
   bindings_[declaration] =
       holds_address && !is_pointer ? ir::load_pointer(std::move(storage)) : storage;
   items_.push_back(std::move(item));
+}
+
+void Substitutes::add_reduction(const Expr* entry) {
+  if (!isa<DeclRefExpr>(entry->IgnoreParenImpCasts()) || !entry_type(entry)->isArithmeticType())
+    return;
+  add(entry, {.action = ir::Action::kPrivate,
+              .to_device = true,
+              .to_host = true,
+              .implicit = true,
+              .private_to_iteration = true});
 }
 
 void Substitutes::add_counters(const Stmt* loop, std::uint64_t depth, const ir::Span& span) {

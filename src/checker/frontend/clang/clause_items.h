@@ -36,6 +36,9 @@ class Substitutes {
   // `item.action` is kPrivate, kLookUp or kTrusted.
   void add(const clang::Expr* entry, ir::Item item);
 
+  // Each thread adds to a copy of its own, and the copies go into the original at the end.
+  void add_reduction(const clang::Expr* entry);
+
   // The counters of the first `depth` loops of a nest.
   void add_counters(const clang::Stmt* loop, std::uint64_t depth, const ir::Span& span);
 

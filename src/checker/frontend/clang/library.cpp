@@ -224,6 +224,8 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
                            callee->getOverloadedOperator() == OO_LessLess;
   if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints)
     return ir::make(Op::kEscape, std::move(lowered));
+  if (is_text && pointee.isConstQualified() && !only_prints)
+    return ir::make(Op::kRead, std::move(lowered), ir::constant(1)).at(builder.source.span(value));
   if (!pointee.isConstQualified() && (!only_prints || is_text)) return lowered;
   return ir::make(Op::kRead, std::move(lowered), ir::unknown())
       .with(ir::kPerhaps)

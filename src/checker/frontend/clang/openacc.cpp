@@ -1,6 +1,7 @@
 // The meaning of OpenACC 3.3 directives.
 #include "checker/frontend/clang/clause_items.h"
 #include "checker/frontend/clang/directives.h"
+#include "checker/frontend/clang/library.h"
 
 namespace ferry::frontend {
 namespace {
@@ -12,8 +13,6 @@ using ir::Node;
 using ir::Op;
 using Kind = OpenACCDirectiveKind;
 using Clauses = llvm::ArrayRef<const OpenACCClause*>;
-
-constexpr std::int64_t kDefaultQueue = -1;  // acc_async_noval
 
 template <typename Clause>
 const Clause* find(Clauses clauses) {
@@ -108,6 +107,8 @@ class OpenAccLowering {
         return standalone(Construct::kUpdate);
       case Kind::Wait:
         return wait(cast<OpenACCWaitConstruct>(construct));
+      case Kind::Set:
+        return set();
       case Kind::Atomic:
         return ir::make(Op::kExclusive, builder_.statement(body_of(construct)));
       default:
@@ -186,7 +187,7 @@ class OpenAccLowering {
       if (const auto* queue = dyn_cast<OpenACCAsyncClause>(clause)) {
         directive.asynchronous = true;
         directive.queues.push_back(queue->hasIntExpr() ? value_of(queue->getIntExpr())
-                                                       : ir::constant(kDefaultQueue));
+                                                       : default_queue(builder_));
       } else if (const auto* wait = dyn_cast<OpenACCWaitClause>(clause)) {
         await(directive, wait->hasExprs() ? wait->getQueueIdExprs() : llvm::ArrayRef<Expr*>());
       } else if (const auto* condition = dyn_cast<OpenACCIfClause>(clause)) {
@@ -211,6 +212,15 @@ class OpenAccLowering {
   void await(ir::Directive& directive, llvm::ArrayRef<Expr*> queues) {
     directive.awaits_all |= queues.empty();
     for (const Expr* queue : queues) directive.awaited.push_back(value_of(queue));
+  }
+
+  Node set() {
+    ir::Directive directive = blank(Construct::kWait);
+    if (const auto* device = find<OpenACCDeviceNumClause>(clauses_))
+      directive.device = value_of(device->getIntExpr());
+    const auto* queue = find<OpenACCDefaultAsyncClause>(clauses_);
+    Node chosen = queue ? set_default_queue(builder_, value_of(queue->getIntExpr())) : Node{};
+    return ir::then(builder_.add_directive(std::move(directive)), std::move(chosen));
   }
 
   Node standalone(Construct construct) {
@@ -281,15 +291,16 @@ class OpenAccLowering {
                .private_to_iteration = true}};
     }
     if (around.wants_present && !is_scalar) return {false, {.must_be_present = true}};
-    return {false,
-            {.to_device = true,
-             .to_host = !type.isConstant(variable ? variable->getASTContext()
-                                                  : type->getAsRecordDecl()->getASTContext())}};
+    const bool is_constant = variable && type.isConstant(variable->getASTContext());
+    return {false, {.to_device = true, .to_host = !is_constant, .private_to_iteration = is_scalar}};
   }
 
   Node with_privates(const Stmt* body, std::uint64_t loops) {
     Substitutes substitutes(builder_);
     for (const OpenACCClause* clause : clauses_) {
+      for (const Expr* entry :
+           isa<OpenACCReductionClause>(clause) ? entries_of(clause) : llvm::ArrayRef<Expr*>())
+        substitutes.add_reduction(entry);
       if (!isa<OpenACCPrivateClause>(clause)) continue;
       for (const Expr* entry : entries_of(clause))
         substitutes.add(entry, spelled({.action = Action::kPrivate}, clause));

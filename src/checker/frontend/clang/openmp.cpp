@@ -131,6 +131,7 @@ class OpenMpLowering {
         directive.condition = clause_value(builder_, clause->getCondition());
     }
     const auto* device = code_->getSingleClause<OMPDeviceClause>();
+    if (device) directive.device = clause_value(builder_, device->getDevice());
     if (device && is_host_device(device->getDevice())) directive.condition = ir::constant(0);
   }
 
@@ -209,11 +210,12 @@ class OpenMpLowering {
     const auto* loop = dyn_cast<OMPLoopDirective>(code_);
     const std::uint64_t depth = loop ? loop->getLoopsNumber() : 0;
     Substitutes substitutes(builder_);
+    for_each_entry<OMPReductionClause>(
+        [&](const Expr* entry, const OMPClause*) { substitutes.add_reduction(entry); });
     substitute<OMPPrivateClause>(substitutes, {.action = Action::kPrivate});
     if (kind_ != OMPD_target) substitute_initialized(substitutes);
     substitutes.add_counters(body(), depth, span_);
-    std::vector<const Expr*> results;
-    collect_results(results);
+    substitute_by_default(substitutes);
 
     OpenDirective& open = builder_.open_directive(blank(Construct::kRegion));
     open.loops_are_parallel = isOpenMPParallelDirective(kind_) || isOpenMPTeamsDirective(kind_);
@@ -227,14 +229,6 @@ class OpenMpLowering {
                                isOpenMPGenericLoopDirective(kind_);
     if (is_shared_out && !has_one_thread()) mark_parallel(code, depth);
     code = builder_.close_directive(std::move(code));
-    for (const Expr* entry : results) {
-      if (!isa<DeclRefExpr>(entry) || !entry->getType()->isIntegerType()) continue;
-      // Every thread has had a hand in it.
-      code = ir::then(
-          std::move(code),
-          ir::make(Op::kExclusive, builder_.store(builder_.expression(entry), ir::unknown(),
-                                                  entry->getType(), builder_.source.span(entry))));
-    }
     return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
   }
 
@@ -245,6 +239,35 @@ class OpenMpLowering {
     substitute<OMPLinearClause>(substitutes,
                                 {.action = Action::kPrivate, .to_device = true, .to_host = true});
     substitute<OMPFirstprivateClause>(substitutes, {.action = Action::kPrivate, .to_device = true});
+  }
+
+  // default(private) and default(firstprivate) apply to every variable from outside that is not shared.
+  void substitute_by_default(Substitutes& substitutes) {
+    const auto* clause = code_->getSingleClause<OMPDefaultClause>();
+    const DefaultKind kind = clause ? clause->getDefaultKind() : OMP_DEFAULT_shared;
+    if (kind != OMP_DEFAULT_private && kind != OMP_DEFAULT_firstprivate) return;
+    llvm::DenseSet<const Decl*> excluded;
+    const auto exclude = [&](const Expr* entry, const OMPClause*) {
+      excluded.insert(root_declaration(entry));
+    };
+    for_each_entry<OMPSharedClause>(exclude);
+    for_each_entry<OMPReductionClause>(exclude);
+    const auto visit = [&](const auto& self, const Stmt* code) -> void {
+      if (const auto* inner = dyn_cast_or_null<OMPExecutableDirective>(code);
+          inner && inner->hasAssociatedStmt())
+        code = inner->getRawStmt();
+      if (!code) return;
+      if (const auto* declared = dyn_cast<DeclStmt>(code)) excluded.insert_range(declared->decls());
+      const auto* name = dyn_cast<DeclRefExpr>(code);
+      if (name && isa<VarDecl>(name->getDecl()) && !excluded.contains(root_declaration(name))) {
+        substitutes.add(name, {.action = Action::kPrivate,
+                               .to_device = kind == OMP_DEFAULT_firstprivate,
+                               .implicit = true,
+                               .was_asked_for = true});
+      }
+      for (const Stmt* child : code->children()) self(self, child);
+    };
+    visit(visit, body());
   }
 
   bool has_one_thread() const {

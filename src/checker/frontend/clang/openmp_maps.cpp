@@ -24,6 +24,25 @@ Item meaning_of(const OMPMapClause* clause) {
           .keeps_attached = true};
 }
 
+// Opens a scope in which each iterator stands for all its values at once.
+void bind_iterators(FunctionBuilder& builder, const OMPMapClause* clause) {
+  OpenDirective& iterators = builder.open_directive({});
+  if (const auto* each = dyn_cast_or_null<OMPIteratorExpr>(
+          const_cast<OMPMapClause*>(clause)->getIteratorModifier())) {
+    for (unsigned index = 0; index < each->numOfIterators(); ++index) {
+      const OMPIteratorExpr::IteratorRange range = each->getIteratorRange(index);
+      const Node begin = clause_value(builder, range.Begin);
+      const auto* variable = cast<VarDecl>(each->getIteratorDecl(index));
+      const Node storage = ir::local(builder.add_variable({}));
+      Node value =
+          ir::make(Op::kEach, begin, ir::subtract(clause_value(builder, range.End), begin));
+      iterators.bindings[variable] =
+          ir::then(ir::make(Op::kDeclare, storage, builder.size_of(variable->getType())),
+                   builder.store(storage, std::move(value), variable->getType(), {}), storage);
+    }
+  }
+}
+
 class MapLowering {
  public:
   explicit MapLowering(FunctionBuilder& builder) : builder_(builder) {}
@@ -79,6 +98,10 @@ class MapLowering {
               ? dyn_cast_or_null<OMPDeclareMapperDecl>(named_mapper->getReferencedDeclOfCallee())
               : nullptr;
       Item item = data_item(builder_, entry, meaning);
+      const auto* element = dyn_cast<ArraySubscriptExpr>(entry->IgnoreParenImpCasts());
+      const Expr* pointer = element ? element->getBase()->IgnoreParenImpCasts() : nullptr;
+      if (pointer && pointer->isGLValue() && pointer->getType()->isPointerType())
+        item.holder = builder_.expression(pointer);
       item.maps_holder = item.holder && item.action == ir::Action::kMap && is_member(entry);
       const bool has_type = !isa<OMPArrayShapingExpr>(entry) && item.shape != ir::Shape::kPointer;
       const bool is_replaced = has_type && add_mapped_parts(item, entry_type(entry), mapper);
@@ -111,10 +134,13 @@ class MapLowering {
                 .to_host = whole.to_host && own.to_host,
                 .always = whole.always || own.always,
                 .finalize = whole.finalize,
+                .implicit = whole.implicit,
                 .keeps_attached = true,
                 .span = whole.span};
+      bind_iterators(builder_, map);
       if (whole.action == ir::Action::kMap || part.to_device || part.to_host)
         add_entries(map, part);
+      builder_.drop_directive();
     }
     builder_.drop_directive();
     active_.pop_back();
@@ -134,21 +160,7 @@ class MapLowering {
 std::vector<Item> lower_maps(FunctionBuilder& builder, const OMPExecutableDirective* code) {
   MapLowering lowering(builder);
   for (const auto* clause : code->getClausesOfKind<OMPMapClause>()) {
-    OpenDirective& iterators = builder.open_directive({});
-    if (const auto* each = dyn_cast_or_null<OMPIteratorExpr>(
-            const_cast<OMPMapClause*>(clause)->getIteratorModifier())) {
-      for (unsigned index = 0; index < each->numOfIterators(); ++index) {
-        const OMPIteratorExpr::IteratorRange range = each->getIteratorRange(index);
-        const Node begin = clause_value(builder, range.Begin);
-        const auto* variable = cast<VarDecl>(each->getIteratorDecl(index));
-        const Node storage = ir::local(builder.add_variable({}));
-        Node value =
-            ir::make(Op::kEach, begin, ir::subtract(clause_value(builder, range.End), begin));
-        iterators.bindings[variable] =
-            ir::then(ir::make(Op::kDeclare, storage, builder.size_of(variable->getType())),
-                     builder.store(storage, std::move(value), variable->getType(), {}), storage);
-      }
-    }
+    bind_iterators(builder, clause);
     Item meaning = meaning_of(clause);
     meaning.to_host &= !isa<OMPTargetEnterDataDirective>(code);
     meaning.to_device &= !isa<OMPTargetExitDataDirective>(code);

@@ -85,6 +85,14 @@ class LoweringAction : public ASTFrontendAction {
           {source.span(SourceRange(complaint.location)), complaint.message, complaint.is_fatal});
       errors.back().span.end = errors.back().span.begin;
     }
+    for (const SourceLocation location : pragmas_) {
+      const ir::Span span = source.pragma_span(location);
+      const StringRef text(compiler.getSourceManager().getCharacterData(location),
+                           span.in_macro ? 0 : span.end - span.begin);
+      if (text.contains("metadirective") && text.contains("device") && text.contains("map")) {
+        errors.push_back({span, "the device decides what this metadirective maps"});
+      }
+    }
     if (!compiler.hasASTContext() || costs_file(compiler.getASTContext(), source, errors)) {
       for (ir::Coverage& directive : unit_.coverage)
         directive.skipped_because = "its file does not parse";
@@ -147,9 +155,10 @@ class LoweringAction : public ASTFrontendAction {
         best = &stretch;
     }
     if (best) directive = {directive.span, best->skipped_because, best->is_dead};
-    if (llvm::any_of(errors,
-                     [&](const ir::Problem& error) { return is_on_line(error, directive); })) {
-      directive = {directive.span, "Clang rejects it"};
+    const auto error = llvm::find_if(
+        errors, [&](const ir::Problem& problem) { return is_on_line(problem, directive); });
+    if (error != errors.end()) {
+      directive = {directive.span, error->message};
     }
   }
 
@@ -180,10 +189,14 @@ std::vector<std::string> command_line(const project::Source& source, const Optio
 ir::Unit parse_with_clang(const project::Source& source, const Options& options) {
   ir::Unit unit{.id = ir::id_of(source.path), .model = source.model};
   unit.files.emplace(unit.id, source.path);
-  if (!source.directory.empty()) llvm::sys::fs::set_current_path(source.directory);
+  if (!source.directory.empty() && llvm::sys::fs::set_current_path(source.directory)) {
+    unit.problems.push_back(
+        {{unit.id}, "its build folder '" + source.directory + "' is not there", true});
+    return unit;
+  }
 
   const std::vector<std::string> words = command_line(source, options);
-  std::vector<const char*> arguments;
+  llvm::SmallVector<const char*> arguments;
   for (const std::string& word : words) arguments.push_back(word.c_str());
   ComplaintCollector collector;
   DiagnosticOptions diagnostic_options;

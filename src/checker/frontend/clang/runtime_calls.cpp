@@ -49,6 +49,8 @@ class RuntimeCall {
     if (const std::optional<Meaning> meaning = data_routine(name); meaning && count_ > 0) {
       return data_call(*meaning, finalizes, is_asynchronous);
     }
+    if (count_ == 2 && name == "set_device_num") return select_device();
+    if (count_ == 1 && name == "set_default") return set_default_queue(builder_, argument(0));
     if (count_ == 1 && name == "malloc") return allocate();
     if (count_ == 1 && name == "free") return release();
     if (count_ == 1 && name == "deviceptr")
@@ -63,6 +65,7 @@ class RuntimeCall {
   }
 
   std::optional<Node> openmp(llvm::StringRef name) {
+    if (count_ == 1 && name == "set_default_device") return select_device();
     if (name == "is_initial_device") return ir::make(Op::kNot, ir::make(Op::kOnDevice));
     if (count_ == 2 && name == "target_alloc")
       return names_host(1) ? ir::make(Op::kAllocate, argument(0)).at(span_) : allocate();
@@ -76,7 +79,7 @@ class RuntimeCall {
           copy(ir::add(argument(0), argument(3)), ir::add(argument(1), argument(4)), argument(2)),
           ir::unknown());
     }
-    if (name.starts_with("target_") && name != "target_is_accessible") return give_up();
+    if (name.starts_with("target_")) return give_up();
     return std::nullopt;
   }
 
@@ -107,6 +110,12 @@ class RuntimeCall {
     return ir::make(Op::kCopy, std::move(to), std::move(from), std::move(bytes))
         .with(ir::kEitherSide)
         .at(span_);
+  }
+
+  Node select_device() {
+    ir::Directive directive = directive_for(Construct::kWait);
+    directive.device = argument(0);
+    return builder_.add_directive(std::move(directive));
   }
 
   Node give_up() {
@@ -188,6 +197,17 @@ class RuntimeCall {
 };
 
 }  // namespace
+
+// The variable holds one more than the queue's number, so that it starts as acc_async_noval.
+Node default_queue(FunctionBuilder& builder) {
+  return ir::subtract(ir::load(builder.unit.runtime_variable("default queue"), Scalar::kInteger),
+                      ir::constant(1));
+}
+
+Node set_default_queue(FunctionBuilder& builder, Node queue) {
+  return ir::store(builder.unit.runtime_variable("default queue"),
+                   ir::add(std::move(queue), ir::constant(1)), Scalar::kInteger);
+}
 
 bool is_host_device(const Expr* device) {
   device = device->IgnoreParenImpCasts();

@@ -81,7 +81,10 @@ void SourceText::for_each_token(SourceLocation start,
   Lexer lexer(sources_.getLocForStartOfFile(file), language_, buffer.begin(),
               buffer.begin() + offset, buffer.end());
   Token token;
-  for (bool more = true; more;) more = !lexer.LexFromRawLexer(token) & visit(token);
+  for (bool is_last = false; !is_last;) {
+    is_last = lexer.LexFromRawLexer(token);
+    if (!visit(token)) return;
+  }
 }
 
 ir::Span SourceText::pragma_span(SourceLocation start) {

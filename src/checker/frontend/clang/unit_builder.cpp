@@ -128,6 +128,15 @@ ir::Id UnitBuilder::global_id(const VarDecl* variable) {
   return entry->second;
 }
 
+ir::Node UnitBuilder::runtime_variable(std::string_view name) {
+  const ir::Id id = ir::id_of(name);
+  if (std::ranges::find(unit.globals, id, &ir::Global::id) == unit.globals.end()) {
+    unit.globals.push_back(
+        {.id = id, .unit = unit.id, .is_defined = true, .is_exported = true, .is_linked = true});
+  }
+  return ir::make(ir::Op::kGlobal).valued(id);
+}
+
 ir::Id UnitBuilder::virtual_id(const CXXMethodDecl* method) {
   while (method->size_overridden_methods() > 0) method = *method->begin_overridden_methods();
   return linkage_id(method);
@@ -182,7 +191,7 @@ void UnitBuilder::build_body(const FunctionDecl* definition, ir::Function& funct
   const auto error = llvm::find_if(
       errors_, [&](const ir::Problem& problem) { return extent.contains(problem.span); });
   if (error != errors_.end()) {
-    stretches.push_back({extent, "Clang could not parse all of '" + function.name + "'"});
+    stretches.push_back({extent, "a part of '" + function.name + "' was lost"});
     return;
   }
   try {

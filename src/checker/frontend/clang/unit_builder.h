@@ -26,6 +26,7 @@ class UnitBuilder {
   // These also see to it that the thing itself ends up in the unit.
   ir::Id function_id(const clang::FunctionDecl* function);
   ir::Id global_id(const clang::VarDecl* variable);
+  ir::Node runtime_variable(std::string_view name);  // an integer that a runtime keeps
   ir::Id type_id(clang::QualType type);
   ir::Id class_id(const clang::CXXRecordDecl* record);
   ir::Id virtual_id(const clang::CXXMethodDecl* method);

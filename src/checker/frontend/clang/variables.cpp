@@ -120,7 +120,9 @@ Node FunctionBuilder::build_initializer(const VarDecl* global) {
     return ir::make(Op::kEscape, std::move(address));
   }
   blocks_.emplace_back();  // whose temporaries last as long as the program
-  return initialize(std::move(address), global->getType(), global->getInit());
+  return ir::make(Op::kStatement,
+                  initialize(std::move(address), global->getType(), global->getInit()))
+      .at(source.span(global->getSourceRange()));
 }
 
 Node FunctionBuilder::scoped(const ir::Span& span, bool is_expression,
