@@ -15,8 +15,9 @@ ours '*.py' | grep -v '^tests/' | xargs mypy --strict
 
 # Clang has no openacc.h, so it borrows GCC's.
 openacc_header="-idirafter$(gcc -print-file-name=include)"
+# It cannot read GCC's precompiled headers, and sees a deprecated call inside std::stable_sort.
 run-clang-tidy-22 -quiet -p "$build" -removed-arg=-foffload=disable -extra-arg="$openacc_header" \
-  -extra-arg=-Wno-ignored-gch \
+  -extra-arg=-Wno-ignored-gch -extra-arg=-Wno-deprecated-declarations \
   "^$PWD/(src|tests)/.*\.(c|cpp)$"
 
 # Programs that tests and scripts compile have no entry in the build's list.
