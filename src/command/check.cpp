@@ -71,6 +71,9 @@ class Checker {
       report::print_summary(std::cerr, outcome, sources_);
       fix(outcome);
       sources_.print_diffs();
+      const auto has_fix = [](const report::Finding& finding) { return finding.fix.has_value(); };
+      if (!options_.unsafe_fixes && llvm::any_of(outcome.findings, has_fix))
+        std::cerr << "ferry: note: add --unsafe-fixes to see the fixes that are not certain\n";
       return status_before_fixes;
     }
     if (options_.fix || options_.unsafe_fixes) {
@@ -99,6 +102,11 @@ class Checker {
     for (const ir::Unit& unit : units) sources_.add(unit.files);
     report::Outcome outcome;
     take_stock(units, outcome);
+    for (const std::string& path :
+         project::find_fortran_with_directives({options_.paths, options_.build_dir})) {
+      sources_.add({{ir::id_of(path), path}});
+      outcome.problems.push_back({{ir::id_of(path)}, "the checker does not read Fortran"});
+    }
     rules::Judge judge(sources_, rules_);
     for (std::vector<const ir::Unit*>& members : ir::group_into_programs(units)) {
       const ir::Program program(std::move(members));

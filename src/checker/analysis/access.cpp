@@ -53,12 +53,22 @@ bool is_deliberate_reset(const Use& use, const Mark& mark) {
   return dropper && (dropper == use.mapped_by.item || dropper->action == ir::Action::kUpdate);
 }
 
+// Structs are often copied with a member that nothing sets or uses.
+bool copies_partly_set(const Machine& machine, const Access& access, const Use& use,
+                       const Mark& mark) {
+  return access.is_copy && mark.kind == Kind::kUnset &&
+         llvm::any_of(mark.exceptions, [&](const Region& set) {
+           return !are_disjoint(set, use.region, machine.prover());
+         });
+}
+
 void check_read(Machine& machine, const Access& access, const Use& use, MarkKinds kinds,
                 const Mapping* mapping) {
   const ObjectState& object = machine.look(use.object);
   const Mark* found = nullptr;
   for (const Mark& mark : object.marks) {
     if (!llvm::is_contained(kinds, mark.kind) || is_deliberate_reset(use, mark)) continue;
+    if (copies_partly_set(machine, access, use, mark)) continue;
     if ((!found || mark.kind <= found->kind) && affects(machine, object, mark, use.region))
       found = &mark;
   }
@@ -89,7 +99,7 @@ void check_sharing(Machine& machine, const Use& use) {
       const Symbol& symbol = machine.symbols[id];
       const bool counts_inner_loop = symbol.kind == Symbol::Kind::kCounter &&
                                      symbol.loop > loop.id &&
-                                     !machine.find_loop(symbol.loop)->parallel &&
+                                     machine.find_loop(symbol.loop)->parallel != loop.parallel &&
                                      machine.symbols.loop_of(symbol.highest.value_or(0)) < loop.id;
       return symbol.kind != Symbol::Kind::kNamed && !counts_inner_loop &&
              (symbol.loop >= loop.id || !symbol.is_free);
@@ -199,6 +209,11 @@ bool check_range(Machine& machine, const Access& access, Use use, const Mapping&
   return true;
 }
 
+const Execution* unordered_loop(const Machine& machine) {
+  const auto loop = llvm::find_if(machine.loops, std::mem_fn(&ActiveLoop::parallel));
+  return loop == machine.loops.end() || machine.is_exclusive ? nullptr : loop->parallel;
+}
+
 void write(Machine& machine, const Access& access, const Use& use) {
   const bool on_host = use.side == Side::kHost;
   if (machine.is_one_of_many(access.address)) {
@@ -217,13 +232,14 @@ void write(Machine& machine, const Access& access, const Use& use) {
   const bool has_device_copy = !object.mappings.empty() || (on_host && object.may_be_present);
   const bool is_private_copy =
       object.home == Side::kDevice && machine.trace.objects[use.object].privatized_by;
-  if (!has_device_copy && !is_private_copy) return;
+  if ((!has_device_copy && !is_private_copy) || access.is_device_address) return;
   const bool is_partial = may_stop_short(machine, use.once);
   add_mark(machine, use.object,
            {.kind = on_host ? Kind::kHostNewer : Kind::kDeviceNewer,
             .region = is_partial ? use.region.at_best(Region::Precision::kSome) : use.region,
             .site = use.site,
             .kernel = use.kernel,
+            .parallel_loop = unordered_loop(machine),
             .is_probe = access.is_probe});
 }
 

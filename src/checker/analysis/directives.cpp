@@ -320,6 +320,7 @@ void Interpreter::unbind(const Clause& clause) {
                 .region = {original.number, written->region.size},
                 .site = written->site,
                 .kernel = written->kernel,
+                .parallel_loop = written->parallel_loop,
                 .cause = clause,
                 .missed = clause});
     }

@@ -179,8 +179,13 @@ Value Interpreter::assign(const Node& node) {
                         machine_.loops.size() == loops_outside_kernel_ &&
                         is_flag(machine_.symbols, value) &&
                         is_flag(machine_.symbols, load(machine_, address, node.value, node.scalar));
-  touch(machine_,
-        {address, {address.number, node.value}, node.span, machine_.side(), true, is_probe});
+  touch(machine_, {address,
+                   {address.number, node.value},
+                   node.span,
+                   machine_.side(),
+                   true,
+                   is_probe,
+                   is_mirrored && node.scalar == Scalar::kAddress});
   if (node.scalar == Scalar::kOther) return {};
   if (is_mirrored) {
     write_on_device(address, node, value);
@@ -239,7 +244,11 @@ void Interpreter::copy(const Node& node) {
                 machine_.swept({to.number, bytes}));
     return;
   }
-  touch(machine_, {from, {from.number, bytes}, node.span, crosses ? from.side : machine_.side()});
+  touch(machine_, {.address = from,
+                   .once = {from.number, bytes},
+                   .span = node.span,
+                   .side = crosses ? from.side : machine_.side(),
+                   .is_copy = true});
   touch(machine_, {to, {to.number, bytes}, node.span, crosses ? to.side : machine_.side(), true});
   if (to.is_address() && to.side == Side::kDevice) {
     // The addresses in it may have been made right for the device, or may never be followed.

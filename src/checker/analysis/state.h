@@ -77,6 +77,7 @@ struct Mark {
   Site site;
   Time renewed = 0;  // when these bytes were last written
   const Execution* kernel = nullptr;
+  const Execution* parallel_loop = nullptr;  // whose iterations write with nothing to order them
   Clause cause;
   Clause missed;                           // looks as if it carries the data across, and does not
   std::vector<Fact> guards;                // the choices under which it arose

@@ -38,6 +38,26 @@ bool is_cxx_header(const fs::path& path) {
   return has_extension(path, {".hpp", ".hh", ".hxx"});
 }
 
+bool is_fortran_with_directives(const fs::path& path) {
+  const std::string extension = StringRef(path.extension().string()).lower();
+  if (!llvm::is_contained({".f", ".for", ".f90", ".f95", ".f03", ".f08"}, extension)) return false;
+  const std::string text = read_file(path);
+  return StringRef(text).contains_insensitive("$acc") ||
+         StringRef(text).contains_insensitive("$omp target");
+}
+
+void add_from_folder(const fs::path& folder, bool (*is_wanted)(const fs::path&),
+                     std::set<std::string>& files) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') || name == "CMakeFiles") continue;
+    if (entry.is_directory() && !entry.is_symlink())
+      add_from_folder(entry.path(), is_wanted, files);
+    if (entry.is_regular_file() && is_wanted(entry.path()))
+      files.insert(canonical_path(entry.path()));
+  }
+}
+
 void add_files(const fs::path& path, std::set<std::string>& files) {
   if (!fs::exists(path))
     throw std::runtime_error(fmt::format("there is no file or folder '{}'", path.string()));
@@ -48,13 +68,7 @@ void add_files(const fs::path& path, std::set<std::string>& files) {
     files.insert(canonical_path(path));
     return;
   }
-  for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "CMakeFiles") continue;
-    if (entry.is_directory() ? !entry.is_symlink()
-                             : entry.is_regular_file() && is_source(entry.path()))
-      add_files(entry.path(), files);
-  }
+  add_from_folder(path, is_source, files);
 }
 
 // Keeps the flags that change what the source means, and drops those about making code from it.
@@ -120,6 +134,15 @@ std::string read_file(const std::string& path) {
     throw std::runtime_error(
         fmt::format("cannot read '{}': {}", path, buffer.getError().message()));
   return (*buffer)->getBuffer().str();
+}
+
+std::vector<std::string> find_fortran_with_directives(const Request& request) {
+  std::set<std::string> files;
+  const bool takes_current = request.paths.empty() && request.build_dir.empty();
+  for (const std::string& path : takes_current ? std::vector<std::string>{"."} : request.paths) {
+    if (fs::is_directory(path)) add_from_folder(path, is_fortran_with_directives, files);
+  }
+  return {files.begin(), files.end()};
 }
 
 std::vector<Source> find_sources(const Request& request) {

@@ -25,6 +25,9 @@ struct Request {
 // A file appears once for each programming model that the project uses. Throws on a bad request.
 std::vector<Source> find_sources(const Request& request);
 
+// The Fortran files with directives in the request's folders, which cannot be checked.
+std::vector<std::string> find_fortran_with_directives(const Request& request);
+
 std::string canonical_path(const std::string& path);
 std::string read_file(const std::string& path);
 

@@ -210,6 +210,17 @@ void Rewriter::add_clause(const ir::Directive& directive, const std::string& nam
   describe("add " + clause);
 }
 
+bool Rewriter::add_reduction(const ir::Directive& directive, const std::string& name,
+                             const Span& target) {
+  const StringRef text = sources_.text(target.file);
+  const StringRef assignment =
+      text.substr(target.begin).take_until([](char c) { return c == ';'; });
+  const std::string operation = syntax::reduction_operator(name, assignment);
+  if (operation.empty()) return false;
+  add_clause(directive, "reduction", {operation + ": " + name});
+  return true;
+}
+
 // A directive is indented as the file's others are, and a statement as the code beside it.
 std::string Rewriter::indentation(const Span& statement, const std::string& line) const {
   const StringRef text = sources_.text(statement.file);

@@ -25,6 +25,9 @@ class Rewriter {
   void make_final(const ir::Directive& directive, const ir::Item& item);
   void add_mapping(const ir::Directive& directive, Direction direction, const Data& data);
   void add_clause(const ir::Directive& directive, const std::string& name, const Data& data);
+  // Takes the operator from the assignment to `target`, and returns whether that shows one.
+  bool add_reduction(const ir::Directive& directive, const std::string& name,
+                     const ir::Span& target);
 
   // These add any header that the line needs. A statement outside a block needs braces as well.
   void insert_before(const ir::Span& statement, const std::string& line, bool needs_braces = false);

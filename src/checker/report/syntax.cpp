@@ -1,6 +1,7 @@
 #include "checker/report/syntax.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace ferry::report::syntax {
 
@@ -104,6 +105,25 @@ std::string deep_copy_call(Construct construct, Direction direction, const Data&
 std::string wait(Model model, std::string_view queue) {
   if (model == Model::kOpenMp) return "#pragma omp taskwait";
   return queue.empty() ? "#pragma acc wait" : fmt::format("#pragma acc wait({})", queue);
+}
+
+std::string reduction_operator(const std::string& name, std::string_view assignment) {
+  std::string text(assignment);
+  std::erase_if(text, llvm::isSpace);
+  const auto has_form = [&](std::initializer_list<std::string> forms) {
+    return std::ranges::any_of(forms,
+                               [&](const std::string& form) { return text.starts_with(form); });
+  };
+  if (has_form({name + "+=", name + "-=", name + "++", "++" + name, name + "=" + name + "+"}))
+    return "+";
+  if (has_form({name + "*="})) return "*";
+  if (has_form({name + "|="})) return "|";
+  for (const char* function : {"max", "min"}) {
+    if (has_form({fmt::format("{0}=f{1}({0},", name, function),
+                  fmt::format("{0}=std::{1}({0},", name, function)}))
+      return function;
+  }
+  return {};
 }
 
 }  // namespace ferry::report::syntax

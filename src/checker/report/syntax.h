@@ -49,5 +49,8 @@ std::string attachment_call(bool attaches, const Data& data);
 std::string deep_copy_call(ir::Construct construct, Direction direction, const Data& root);
 std::string wait(ir::Model model, std::string_view queue);
 
+// "+" for `sum += x` or `sum = sum + x`, and so on. Empty if the assignment is no reduction.
+std::string reduction_operator(const std::string& name, std::string_view assignment);
+
 }  // namespace syntax
 }  // namespace ferry::report

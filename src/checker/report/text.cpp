@@ -46,6 +46,8 @@ void print_problems(std::ostream& out, const Outcome& outcome, const Sources& so
     if (number <= kProblemsShownPerFile) {
       fmt::print(out, "{}: not checked: {}\n", place(problem.span, sources),
                  printable(problem.message));
+      if (problem.message.ends_with("file not found"))
+        out << "note: give its folder after two dashes, as in -- -Iinclude, or use -p BUILD\n";
     } else if (number == kProblemsShownPerFile + 1) {
       fmt::print(out, "{}: not checked: there are more errors\n",
                  sources.display_path(problem.span.file));

@@ -93,6 +93,7 @@ void report_unused_elements(Context& context, const Transferred& transfer) {
 void report_repeated(Context& context, const Transferred& transfer, History later) {
   if (!transfer.loop || transfer.destination != Side::kDevice) return;
   const Clause& clause = transfer.clause;
+  if (clause.item->implicit && !device_uses(context, transfer.object).first) return;
   const Cause cause{clause.item->span, "repeated " + clause.item->name};
   for (const Event* event : later) {
     const auto* again = std::get_if<Transferred>(event);

@@ -4,12 +4,25 @@
 namespace ferry::rules {
 namespace {
 
+// Only mapping a sum would trade its loss for a race. A flag, though, needs no reduction.
+std::optional<report::Fix> share_among_iterations(const Context& context, const Mark& mark) {
+  const std::string& name = mark.missed.item->name;
+  const ir::Directive& kernel = directive_of(mark.missed);
+  const ir::Directive& loop = *mark.parallel_loop->directive;
+  Rewriter rewriter = context.rewriter();
+  const bool is_reduced = rewriter.add_reduction(loop, name, mark.site.span);
+  if (!is_reduced || loop.span != kernel.span) rewriter.add_mapping(kernel, {true, true}, {name});
+  return rewriter.finish(false);
+}
+
 // Makes the clause that drops the device's copy bring it back.
 std::optional<report::Fix> copy_back(const Context& context, const Mark& mark, ObjectId object) {
   const Clause& clause = mark.missed;
   const ir::Item& item = *clause.item;
   Rewriter rewriter = context.rewriter();
   if (item.action == ir::Action::kUpdate) return std::nullopt;
+  if (item.implicit && item.action == ir::Action::kPrivate && mark.parallel_loop)
+    return share_among_iterations(context, mark);
   if (item.implicit) {
     rewriter.add_mapping(directive_of(clause), {true, true}, {item.name});
     return rewriter.finish(item.action == ir::Action::kPrivate);

@@ -5,6 +5,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -40,25 +41,48 @@ class ComplaintCollector : public DiagnosticConsumer {
 
 class PragmaCollector : public PPCallbacks {
  public:
-  PragmaCollector(const SourceManager& sources, ir::Model model, std::vector<SourceLocation>& found)
-      : sources_(sources),
+  PragmaCollector(const Preprocessor& preprocessor, ir::Model model,
+                  std::vector<SourceLocation>& found, std::vector<SourceLocation>& left_out)
+      : preprocessor_(preprocessor),
+        sources_(preprocessor.getSourceManager()),
+        sentinel_(model == ir::Model::kOpenAcc ? "acc " : "omp "),
         pattern_(fmt::format(
             R"re(^(#[[:blank:]]*pragma|_Pragma[[:blank:]]*\([[:blank:]]*")[[:blank:]]*{}[[:blank:]\])re",
             model == ir::Model::kOpenAcc ? "acc" : "omp")),
-        found_(found) {}
+        found_(found),
+        left_out_(left_out) {}
 
-  void PragmaDirective(SourceLocation location, PragmaIntroducerKind /*introducer*/) override {
+  void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override {
     constexpr std::size_t kLongestOpening = 48;
     if (sources_.isInSystemHeader(sources_.getExpansionLoc(location))) return;
     const auto [file, offset] = sources_.getDecomposedSpellingLoc(location);
-    if (pattern_.match(sources_.getBufferData(file).substr(offset, kLongestOpening)))
-      found_.push_back(location);
+    // A macro may build the text of a _Pragma, so that is read from where Clang has put it.
+    const auto* lexer = static_cast<const Lexer*>(preprocessor_.getCurrentLexer());
+    const bool is_ours =
+        introducer == PIK__Pragma && lexer
+            ? StringRef(lexer->getBufferLocation()).ltrim().starts_with(sentinel_)
+            : pattern_.match(sources_.getBufferData(file).substr(offset, kLongestOpening));
+    if (is_ours) found_.push_back(location);
+  }
+
+  void SourceRangeSkipped(SourceRange range, SourceLocation /*endif*/) override {
+    if (sources_.isInSystemHeader(range.getBegin())) return;
+    const StringRef text = Lexer::getSourceText(CharSourceRange::getCharRange(range), sources_,
+                                                preprocessor_.getLangOpts());
+    for (const StringRef line : llvm::split(text, '\n')) {
+      const StringRef start = line.ltrim();
+      if (start.starts_with("#") && pattern_.match(start))
+        left_out_.push_back(range.getBegin().getLocWithOffset(start.data() - text.data()));
+    }
   }
 
  private:
+  const Preprocessor& preprocessor_;
   const SourceManager& sources_;
+  StringRef sentinel_;
   llvm::Regex pattern_;
   std::vector<SourceLocation>& found_;
+  std::vector<SourceLocation>& left_out_;
 };
 
 class LoweringAction : public ASTFrontendAction {
@@ -69,8 +93,8 @@ class LoweringAction : public ASTFrontendAction {
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
                                                  StringRef /*file*/) override {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<PragmaCollector>(compiler.getSourceManager(), unit_.model, pragmas_));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<PragmaCollector>(
+        compiler.getPreprocessor(), unit_.model, pragmas_, left_out_));
     return std::make_unique<ASTConsumer>();
   }
 
@@ -89,8 +113,9 @@ class LoweringAction : public ASTFrontendAction {
       const ir::Span span = source.pragma_span(location);
       const StringRef text(compiler.getSourceManager().getCharacterData(location),
                            span.in_macro ? 0 : span.end - span.begin);
-      if (text.contains("metadirective") && text.contains("device") && text.contains("map")) {
-        errors.push_back({span, "the device decides what this metadirective maps"});
+      const bool is_open = text.contains("device") || text.contains("condition");
+      if (text.contains("metadirective") && is_open && text.contains("map")) {
+        errors.push_back({span, "the device or a condition decides what this metadirective maps"});
       }
     }
     if (!compiler.hasASTContext() || costs_file(compiler.getASTContext(), source, errors)) {
@@ -102,6 +127,9 @@ class LoweringAction : public ASTFrontendAction {
       for (ir::Coverage& directive : unit_.coverage)
         account_for(directive, builder.stretches, errors);
     }
+    for (const SourceLocation location : left_out_)
+      unit_.coverage.push_back(
+          {source.pragma_span(location), "an #if leaves it out; see -D", true});
     unit_.problems.insert(unit_.problems.begin(), errors.begin(), errors.end());
   }
 
@@ -165,6 +193,7 @@ class LoweringAction : public ASTFrontendAction {
   ir::Unit& unit_;
   ComplaintCollector& collector_;
   std::vector<SourceLocation> pragmas_;
+  std::vector<SourceLocation> left_out_;
 };
 
 std::vector<std::string> command_line(const project::Source& source, const Options& options) {

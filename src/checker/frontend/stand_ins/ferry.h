@@ -3,7 +3,7 @@
 #define FERRY_H
 #pragma clang system_header
 
-#include <stddef.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,7 +15,7 @@ typedef enum ferry_status {
   FERRY_ERROR_DEBUG_INFO,
   FERRY_ERROR_TYPE,
   FERRY_ERROR_NOT_MAPPED,
-  FERRY_ERROR_PARTLY_PRESENT,
+  FERRY_ERROR_PARTIALLY_PRESENT,
   FERRY_ERROR_DEVICE_MEMORY,
   FERRY_ERROR_HOST_MEMORY,
   FERRY_ERROR_DEVICE,
@@ -29,7 +29,7 @@ ferry_status ferry_copyout(const volatile void*);
 ferry_status ferry_delete(const volatile void*);
 ferry_status ferry_update_device(const volatile void*, ...);
 ferry_status ferry_update_host(const volatile void*, ...);
-ferry_status ferry_print_unfollowed(const volatile void*);
+ferry_status ferry_print_unfollowed(const volatile void*, FILE*);
 void ferry_set_error_handler(ferry_error_handler, void*);
 
 #ifdef __cplusplus
