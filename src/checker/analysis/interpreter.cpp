@@ -199,6 +199,8 @@ Value Interpreter::assign(const Node& node) {
 void Interpreter::write_on_device(const Value& address, const Node& node, const Value& value) {
   if (node.scalar == Scalar::kAddress) {
     const Region slots = machine_.swept({address.number, node.value});
+    // Each side has its own addresses, so the host's pointer is still the right one for the host.
+    clear_marks(machine_, address.object, {Mark::Kind::kDeviceNewer}, slots);
     std::vector<Attachment>& attachments = machine_.edit(address.object).attachments;
     std::erase_if(attachments, [&](const Attachment& old) { return old.slots == slots; });
     attachments.push_back({.slots = slots, .is_sure = false, .value = Value{}});

@@ -327,8 +327,11 @@ bool Widener::widen(State& top, const State& bottom) {
     const ObjectState* made = bottom.objects.find(id);
     if (made && trace.objects[id].is_family && !trace.find(top, id)) top.objects.set(id, *made);
   }
+  // Unseen code hands out new objects in every round, and no later round meets them again.
+  const std::size_t known_objects = std::exchange(known_objects_, trace.objects.size());
   bool changed = false;
   for (const ObjectId id : ids) {
+    if (id >= known_objects && trace.objects[id].kind == Object::Kind::kForeign) continue;
     const ObjectState* before = trace.find(top, id);
     const ObjectState* after = trace.find(bottom, id);
     if (!before || !after || before->is_lost) continue;

@@ -45,6 +45,7 @@ class Widener {
   bool sweeps_;
   std::set<CellId>& changing_;
   std::set<SymbolId> own_symbols_;
+  std::size_t known_objects_ = ~std::size_t{0};  // at the end of the last round
   std::optional<Polynomial> pass_;
   std::map<CellId, Value> initial_;
   std::map<CellId, std::optional<Polynomial>> strides_;  // empty once a stride has failed

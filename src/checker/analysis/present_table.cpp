@@ -80,7 +80,7 @@ bool accept_overlap(Machine& machine, const Target& target, const Lookup& lookup
   const bool is_sibling = mapping.created_by.execution == target.clause.execution;
   const bool is_lenient = target.item().implicit || target.item().shape == ir::Shape::kGraph;
   if (lookup.result != Result::kPartly || (is_lenient && !mapping.holds_only_pointer)) return true;
-  if (!is_lenient && !is_sibling)
+  if (!is_lenient && !is_sibling && !mapping.holds_only_pointer)
     machine.report(PartlyPresent{target.clause, id, target.region, mapping});
   machine.edit(id).mappings[lookup.index].has_known_extent = false;
   forget_presence(machine, id);
@@ -127,6 +127,21 @@ void create(Machine& machine, const Target& target, Lifetime lifetime) {
             .cause = target.clause});
 }
 
+// Only some compilers map the pointer of a member whose parent is absent. A clause that names the
+// parent later cannot count on that.
+void drop_lone_pointers(Machine& machine, ObjectId id, const Region& region) {
+  const Prover prover = machine.prover();
+  const auto is_lone = [&](const Mapping& mapping) {
+    return mapping.holds_only_pointer && covers(region, mapping.region, prover);
+  };
+  if (llvm::none_of(machine.look(id).mappings, is_lone)) return;
+  ObjectState& object = machine.edit(id);
+  std::erase_if(object.mappings, is_lone);
+  std::erase_if(object.attachments, [&](const Attachment& attachment) {
+    return covers(region, attachment.slots, prover);
+  });
+}
+
 void map(Machine& machine, Target& target, Lifetime lifetime) {
   if (!resolves(machine, target)) return;
   const ObjectId id = target.address.object;
@@ -135,6 +150,7 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
     lose(machine, target.address);
     return;
   }
+  if (!item.implicit) drop_lone_pointers(machine, id, target.region);
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
     const bool is_absent = !machine.look(id).may_be_present;

@@ -4,41 +4,6 @@
 namespace ferry::rules {
 namespace {
 
-// Maps the parent first, and keeps it for as long as the member.
-std::optional<report::Fix> map_parent_first(const Context& context, const PartlyPresent& event) {
-  const Clause& member = event.mapping.created_by;
-  const ir::Directive& directive = directive_of(member);
-  const std::optional<Data> parent =
-      context.names(*member.execution).data(event.object, event.region);
-  if (!parent) return std::nullopt;
-  Rewriter rewriter = context.rewriter();
-  if (is_structured(member)) {
-    rewriter.add_mapping(directive, {true, event.clause.item->to_host}, *parent);
-    return rewriter.finish(false);
-  }
-  rewriter.insert_before(
-      directive.span,
-      syntax::data_statement(directive.model, ir::Construct::kEnter, {true, false}, *parent));
-  if (!is_structured(event.clause)) {
-    rewriter.remove_item(directive_of(event.clause), *event.clause.item);
-    return rewriter.finish(false);
-  }
-  for (const Named* named : context.all<Named>()) {
-    const Clause& exit = named->clause;
-    if (directive_of(exit).construct != ir::Construct::kExit ||
-        exit.item->name != member.item->name)
-      continue;
-    const std::optional<Data> there =
-        context.names(*exit.execution).data(event.object, event.region);
-    if (there)
-      rewriter.insert_after(
-          directive_of(exit).span,
-          syntax::data_statement(directive.model, ir::Construct::kExit,
-                                 {false, device_uses(context, event.object).writes}, *there));
-  }
-  return rewriter.finish(false);
-}
-
 std::optional<report::Fix> cover_both(const Context& context, ObjectId object, const Mapping& first,
                                       const Region& second, Direction needed) {
   if (!first.created_by) return std::nullopt;
@@ -55,7 +20,7 @@ std::optional<report::Fix> cover_both(const Context& context, ObjectId object, c
 
 void report_overlap(Context& context, const PartlyPresent& event) {
   const Clause& earlier = event.mapping.created_by;
-  const bool is_member = event.mapping.holds_only_pointer;
+
   auto draft = context.report(
       {(earlier ? earlier : event.clause).item->span, "range"}, event.clause,
       fmt::format(
@@ -66,12 +31,8 @@ void report_overlap(Context& context, const PartlyPresent& event) {
   if (!draft) return;
   draft->blame(context.absence_of(event.object, event.clause.item->span));
   draft->note_calls(event.clause.execution->site).note_mapping(earlier);
-  if (is_member)
-    draft->note(ir::Span{}, "mapping a member's elements maps that one pointer of its parent too");
-  draft->fix(is_member ? map_parent_first(context, event)
-                       : cover_both(context, event.object, event.mapping, event.region,
-                                    is_structured(event.clause) ? direction_of(event.clause)
-                                                                : Direction{}));
+  draft->fix(cover_both(context, event.object, event.mapping, event.region,
+                        is_structured(event.clause) ? direction_of(event.clause) : Direction{}));
 }
 
 void report_span(Context& context, const OutsideMapping& event) {

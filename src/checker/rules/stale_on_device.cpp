@@ -15,7 +15,12 @@ void check_stale_on_device(Context& context) {
     if (!draft) continue;
     draft->follows_from(context.absence_of(object, {}));
     draft->note_calls(read->use.site);
-    if (read->mapping) draft->note_mapping(read->mapping->created_by);
+    if (read->mapping && read->mapping->created_by) {
+      const Clause& creator = read->mapping->created_by;
+      draft->note_mapping(creator)
+          .blame({creator.item->span, "update"})
+          .follows_from({creator.item->span, "direction"});
+    }
     draft->note(mark.site, fmt::format("the host writes '{}' here", context.text(mark.site)));
     if (mark.missed)
       draft->note(mark.missed.item->span,

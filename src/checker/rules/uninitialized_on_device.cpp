@@ -41,6 +41,7 @@ void check_uninitialized_on_device(Context& context) {
                         "'{}' is not copied to the device, which reads it before anything sets it",
                         name));
     if (!draft) continue;
+    draft->follows_from({mark.cause.item->span, "update"});
     if (mark.missed && mark.missed.item != mark.cause.item) {
       draft->note(mark.missed.item->span,
                   came_back ? "it is copied back here"

@@ -196,11 +196,15 @@ void Substitutes::add(const Expr* entry, ir::Item item) {
   const bool copies_elements =
       item.action == ir::Action::kPrivate && is_pointer && whole != entry->IgnoreParenImpCasts();
   item.span = builder_.source.span(entry);
-  item = data_item(builder_, copies_elements ? entry : whole, std::move(item));
+  const auto describe = [&] {
+    item = data_item(builder_, copies_elements ? entry : whole, std::move(item));
+    if (copies_elements) item.pointee = first_element(builder_, whole);
+  };
+  const bool needs_original = item.action != ir::Action::kPrivate || item.to_device || item.to_host;
+  needs_original ? describe() : builder_.without_capturing(describe);
   item.variable = builder_.add_variable(
       {.name = declaration->getNameAsString(), .type = builder_.unit.type_id(type)});
   item.indirect = copies_elements;
-  if (copies_elements) item.pointee = first_element(builder_, whole);
   const bool holds_address = item.action != ir::Action::kPrivate;
   if (holds_address && is_pointer) item.address = std::move(item.pointee);
   Node storage = ir::local(item.variable);

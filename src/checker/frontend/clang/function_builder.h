@@ -57,6 +57,9 @@ class FunctionBuilder {
   const std::deque<OpenDirective>& open_directives() const { return open_; }
   bool is_in_kernel() const;
 
+  // For naming a variable in a way that does not make a kernel map or copy it.
+  void without_capturing(llvm::function_ref<void()> lower);
+
   // statements.cpp
   ir::Node statement(const clang::Stmt* code, bool in_block = false);
 
@@ -169,6 +172,7 @@ class FunctionBuilder {
   std::vector<const clang::LabelDecl*> labels_ahead_;
   std::int64_t last_label_ = ir::kReturnLabel;
   unsigned depth_ = 0;
+  bool captures_variables_ = true;
 };
 
 inline constexpr unsigned kDeepestNesting = 1000;

@@ -119,8 +119,9 @@ class OpenMpLowering {
                                                                  : builder_.expression(whole));
       }
     }
+    const auto* nowait = code_->getSingleClause<OMPNowaitClause>();
     directive.asynchronous =
-        code_->hasClausesOfKind<OMPNowaitClause>() && directive.construct != Construct::kWait;
+        nowait && !nowait->getCondition() && directive.construct != Construct::kWait;
     if (directive.asynchronous) directive.queues = directive.awaited;
   }
 

@@ -196,6 +196,11 @@ bool FunctionBuilder::is_in_kernel() const {
   return llvm::any_of(open_, [](const OpenDirective& open) { return open.implicit != nullptr; });
 }
 
+void FunctionBuilder::without_capturing(llvm::function_ref<void()> lower) {
+  const llvm::SaveAndRestore captures(captures_variables_, false);
+  lower();
+}
+
 Node FunctionBuilder::address_of(const ValueDecl* declaration) {
   return address_of(declaration ? cast<ValueDecl>(declaration->getCanonicalDecl()) : nullptr,
                     open_.size());
@@ -212,7 +217,7 @@ Node FunctionBuilder::address_of(const ValueDecl* declaration, std::size_t depth
   }
   Node outside = address_of(declaration, depth - 1);
   OpenDirective& open = open_[depth - 1];
-  if (!open.implicit || outside.op == Op::kUnknown) return outside;
+  if (!open.implicit || !captures_variables_ || outside.op == Op::kUnknown) return outside;
   Node inside = capture(declaration, std::move(outside), open);
   return open.bindings[declaration] = std::move(inside);
 }
@@ -245,11 +250,10 @@ Node FunctionBuilder::capture(const ValueDecl* declaration, Node address, OpenDi
   item.type = unit.type_id(type);
   item.span = item.clause = kernel.directive.span;
   item.address = address;
+  // The size of a variable-length array is worked out before the kernel starts.
   {
-    // The size of a variable-length array is worked out before the kernel starts.
-    const llvm::SaveAndRestore outside(kernel.implicit, decltype(kernel.implicit)());
     const llvm::SaveAndRestore unbound(kernel.bindings, decltype(kernel.bindings)());
-    item.bytes = size_of(type);
+    without_capturing([&] { item.bytes = size_of(type); });
   }
   std::vector<ir::Item>& items = kernel.directive.items;
   if (is_private && !kernel.mapped.contains(declaration)) {
