@@ -232,7 +232,7 @@ void write(Machine& machine, const Access& access, const Use& use) {
   const bool has_device_copy = !object.mappings.empty() || (on_host && object.may_be_present);
   const bool is_private_copy =
       object.home == Side::kDevice && machine.trace.objects[use.object].privatized_by;
-  if ((!has_device_copy && !is_private_copy) || access.is_device_address) return;
+  if (!has_device_copy && !is_private_copy) return;
   const bool is_partial = may_stop_short(machine, use.once);
   add_mark(machine, use.object,
            {.kind = on_host ? Kind::kHostNewer : Kind::kDeviceNewer,

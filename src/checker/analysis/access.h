@@ -11,9 +11,8 @@ struct Access {
   ir::Span span;
   Side side = Side::kHost;
   bool writes = false;
-  bool is_probe = false;           // see Mark::is_probe
-  bool is_device_address = false;  // what is written means nothing to the host
-  bool is_copy = false;            // what is read is only passed on
+  bool is_probe = false;  // see Mark::is_probe
+  bool is_copy = false;   // what is read is only passed on
 };
 
 // Returns whether the access reaches the data that the program means.

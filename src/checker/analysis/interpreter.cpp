@@ -179,13 +179,8 @@ Value Interpreter::assign(const Node& node) {
                         machine_.loops.size() == loops_outside_kernel_ &&
                         is_flag(machine_.symbols, value) &&
                         is_flag(machine_.symbols, load(machine_, address, node.value, node.scalar));
-  touch(machine_, {address,
-                   {address.number, node.value},
-                   node.span,
-                   machine_.side(),
-                   true,
-                   is_probe,
-                   is_mirrored && node.scalar == Scalar::kAddress});
+  touch(machine_,
+        {address, {address.number, node.value}, node.span, machine_.side(), true, is_probe});
   if (node.scalar == Scalar::kOther) return {};
   if (is_mirrored) {
     write_on_device(address, node, value);
