@@ -16,6 +16,8 @@
 namespace ferry::frontend {
 namespace {
 
+constexpr unsigned kPatienceWhenBlocked = 20;
+
 struct Child {
   std::size_t index = 0;
   int output = -1;
@@ -31,14 +33,18 @@ int checked(int result, const char* what) {
                             int output) noexcept {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
-  alarm(options.time_limit.count());
+  // The limit is on CPU time, so that a busy machine costs no file. The alarm ends a blocked read.
+  const auto seconds = static_cast<rlim_t>(options.time_limit.count());
+  const rlimit cpu_time{seconds, seconds + 1};
+  setrlimit(RLIMIT_CPU, &cpu_time);
+  alarm(seconds * kPatienceWhenBlocked);
   llvm::raw_fd_ostream(output, false) << ir::serialize(parse_with_clang(source, options));
   _exit(0);
 }
 
 ir::Unit failed_unit(const project::Source& source, int status, const Options& options) {
   std::string reason = "Clang stopped on this file";
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM)) {
     reason = fmt::format("Clang did not finish this file in {} s; --timeout allows more",
                          options.time_limit.count());
   } else if (WIFSIGNALED(status)) {
