@@ -159,6 +159,7 @@ std::vector<ir::Item> data_items(FunctionBuilder& builder, const Expr* entry,
        table = base_of(table)) {
     if (!entry_type(table)->isPointerType() || !isa<ArraySectionExpr>(table)) continue;
     ir::Item pointers = item;
+    pointers.span = items.back().span;
     pointers.keeps_attached = true;
     pointers.alone_in_clause = false;
     items.insert(items.begin(), data_item(builder, table, std::move(pointers)));
