@@ -1,5 +1,5 @@
 // A pipeline moves one chunk at a time, on alternating queues.
-// RUN: ferry check %s
+// RUN: %{passes acc}
 #include <stdlib.h>
 
 int main(void) {
