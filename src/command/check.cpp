@@ -102,11 +102,6 @@ class Checker {
     for (const ir::Unit& unit : units) sources_.add(unit.files);
     report::Outcome outcome;
     take_stock(units, outcome);
-    for (const std::string& path :
-         project::find_fortran_with_directives({options_.paths, options_.build_dir})) {
-      sources_.add({{ir::id_of(path), path}});
-      outcome.problems.push_back({{ir::id_of(path)}, "the checker does not read Fortran"});
-    }
     rules::Judge judge(sources_, rules_);
     for (std::vector<const ir::Unit*>& members : ir::group_into_programs(units)) {
       const ir::Program program(std::move(members));
