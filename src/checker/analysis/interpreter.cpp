@@ -215,7 +215,8 @@ void Interpreter::touch_bytes(const Value& address, const Node& bytes, const Nod
   const Region once = has_size ? Region{address.number, number(bytes)} : Region::anywhere();
   if (!machine_.state.is_live) return;
   if (!node.has(ir::kPerhaps)) {
-    touch(machine_, {address, once, node.span, machine_.side(), writes});
+    const Side side = node.has(ir::kEitherSide) ? address.side : machine_.side();
+    touch(machine_, {address, once, node.span, side, writes});
   } else {
     for (const ObjectId id : address.targets()) {
       machine_.record(Forgotten{id});

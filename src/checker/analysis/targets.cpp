@@ -138,6 +138,8 @@ std::vector<Target> pointer_targets(Machine& machine, Target pointer, const Valu
 void apply_to_graph(Machine& machine, const Target& root) {
   const ir::Item& item = root.item();
   const Construct construct = construct_of(root);
+  if (llvm::any_of(machine.trace.program.units(), std::mem_fn(&ir::Unit::has_policies)))
+    return lose(machine, root.address);
   std::vector<Target> blocks;
   for (const ObjectId id : reachable(machine, root.address.targets())) {
     const bool is_seen_whole = root.address.is_address() && !machine.is_one_of_many(root.address) &&
@@ -164,7 +166,7 @@ void apply_to_graph(Machine& machine, const Target& root) {
     std::ranges::copy_if(blocks, std::back_inserter(linked_since), is_absent);
     enter(machine, linked_since, Lifetime::kDynamic);
   }
-  if (item.to_device) {
+  if (item.to_device || construct == Construct::kEnter) {
     for (const Target& block : blocks) attach_everything(machine, block);
   }
   if (construct == Construct::kEnter) return;

@@ -97,7 +97,7 @@ enum Flag : std::uint16_t {
   kYieldsPrevious = 1 << 0,  // kStore: as in i++
   kZeroed = 1 << 1,          // kAllocate, kDeclare
   kDeviceMemory = 1 << 2,    // kAllocate, kFree
-  kEitherSide = 1 << 3,      // kCopy: each address says which side it is on
+  kEitherSide = 1 << 3,      // kCopy, kRead, kWrite: each address says which side it is on
   kLookedUp = 1 << 4,        // kLoad: the device looks this pointer up, or with kPerhaps maps it
   kInBlock = 1 << 5,         // kStatement: another statement can be put beside it
   kParallel = 1 << 6,        // kCount: the iterations run at the same time

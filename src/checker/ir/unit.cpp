@@ -74,9 +74,23 @@ void serialize(auto& archive, Problem& problem) {
   archive(problem.span, problem.message, problem.costs_file);
 }
 
+void serialize(auto& archive, Abandoned::Entry& entry) {
+  archive(entry.span, entry.member, entry.clause, entry.extents, entry.is_pointer, entry.fault);
+}
+
+void serialize(auto& archive, Abandoned& directive) {
+  archive(directive.span, directive.is_policy, directive.name, directive.entries, directive.type,
+          directive.type_name, directive.definition);
+}
+
+void serialize(auto& archive, Invocation& invocation) {
+  archive(invocation.span, invocation.name);
+}
+
 void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
-          unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems);
+          unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
+          unit.has_policies, unit.abandoned, unit.invocations, unit.assumptions);
 }
 
 std::string serialize(const Unit& unit) {

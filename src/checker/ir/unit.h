@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "checker/ir/abandoned.h"
 #include "checker/ir/directive.h"
 #include "checker/ir/node.h"
 
@@ -98,6 +99,7 @@ struct Unit {
   Model model = Model::kOpenAcc;
   bool shares_memory = false;      // it requires that host and device share memory
   bool lost_declarations = false;  // a directive outside any function did not parse
+  bool has_policies = false;       // it tells libferry to treat some members differently
   std::map<Id, std::string> files;
   std::map<Id, Type> types;
   std::map<Id, Id> methods;  // from method_key() to a function
@@ -106,6 +108,9 @@ struct Unit {
   Function startup;  // holds the temporaries of the globals' initializers
   std::vector<Coverage> coverage;
   std::vector<Problem> problems;
+  std::vector<Abandoned> abandoned;
+  std::vector<Invocation> invocations;
+  std::vector<std::string> assumptions;  // what the front end made up for, in words for the user
 };
 
 inline Id method_key(Id dynamic_class, Id virtual_function) {

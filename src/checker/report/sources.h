@@ -21,6 +21,7 @@ class Sources {
  public:
   void add(const std::map<ir::Id, std::string>& paths);
 
+  const std::string& path(ir::Id file) const { return files_[file].path; }
   std::string display_path(ir::Id file) const;
   std::string_view text(ir::Id file) const { return load(file).text; }
   std::string_view text(const ir::Span& span) const;
