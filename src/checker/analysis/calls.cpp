@@ -41,7 +41,8 @@ void Interpreter::run() {
         parameter.is_reference || program_.type(parameter.type).kind == ir::Type::Kind::kPointer;
     arguments.push_back(is_pointer ? Value::address(machine_.trace.foreign(input, false))
                                    : Value::integer(Polynomial::symbol(input)));
-    arguments.back().may_be_null = is_pointer && !parameter.is_reference && !parameter.is_self;
+    arguments.back().may_be_null =
+        parameter.is_optional || (is_pointer && !parameter.is_reference && !parameter.is_self);
   }
   enter_function(root, arguments);
 }
@@ -149,14 +150,26 @@ void Interpreter::check_early_returns() {
   }
 }
 
+// An internal procedure can reach the variables of its host.
+std::vector<ObjectId> Interpreter::host_variables(const Function* inner) {
+  const Function* host = inner && inner->host ? program_.function(inner->host) : nullptr;
+  std::vector<ObjectId> alive;
+  for (std::size_t number = 0; host && number < host->variables.size(); ++number) {
+    const ObjectId id = machine_.trace.local(*host, number);
+    if (machine_.state.objects.find(id)) alive.push_back(id);
+  }
+  return alive;
+}
+
 Value Interpreter::call_unseen(const Node& node, const Function* callee,
                                const std::vector<Value>& arguments) {
   const bool is_library = callee && callee->origin != Function::Origin::kProgram;
   const bool may_map = !is_library && !machine_.kernel;
-  std::vector<ObjectId> given;
+  std::vector<ObjectId> given = host_variables(callee);
   bool has_callback = false;
   for (const Value& argument : arguments) {
     llvm::append_range(given, argument.targets());
+    llvm::append_range(given, host_variables(argument.function));
     has_callback |= argument.kind == Value::Kind::kFunction;
   }
   if (may_map || has_callback) {

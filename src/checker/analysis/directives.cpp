@@ -111,6 +111,7 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
   for (const ir::Item& item : execution.directive->items) {
     if (binds_variable(item)) continue;
     const std::size_t outer_loops = machine_.loops.size();
+    evaluate_axes({&item, &execution});
     Target target = evaluate_target({&item, &execution});
     const Value pointee = evaluate(item.pointee);
     if (uses_several_devices_ && machine_.state.is_live) lose(machine_, target.address);
@@ -128,6 +129,17 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
   return targets;
 }
 
+void Interpreter::evaluate_axes(const Clause& clause) {
+  if (clause.item->axes.empty()) return;
+  std::vector<Axis> axes;
+  for (const ir::Axis& axis : clause.item->axes) {
+    axes.push_back({number(axis.lower),
+                    axis.extent ? std::optional(number(axis.extent)) : std::nullopt,
+                    number(axis.stride)});
+  }
+  machine_.trace.axes[{clause.execution, clause.item}] = std::move(axes);
+}
+
 Target Interpreter::evaluate_target(const Clause& clause) {
   const ir::Item& item = *clause.item;
   Target target{clause};
@@ -140,7 +152,7 @@ Target Interpreter::evaluate_target(const Clause& clause) {
   target.address = evaluate(item.address);
   const Polynomial bytes = item.bytes ? number(item.bytes) : 1;
   machine_.symbols.use_as_size(bytes);
-  target.is_empty = machine_.symbols.value_of(bytes) == 0;
+  target.is_empty = machine_.symbols.value_of(bytes).value_or(1) <= 0;
   const Region once{target.address.number, bytes};
   target.region = item.bytes.op == ir::Op::kUnknown ? Region::anywhere() : machine_.swept(once);
   if (!target.address.is_address()) return target;

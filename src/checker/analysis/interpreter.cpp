@@ -2,6 +2,7 @@
 #include "checker/analysis/interpreter.h"
 
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include "checker/analysis/access.h"
 #include "checker/analysis/arithmetic.h"
@@ -42,6 +43,7 @@ Value Interpreter::evaluate(const Node& node) {
       if (node.text.empty()) return Value::integer(node.value);
       return Value::integer(symbols.named(node.value, ir::id_of(node.text), node.text));
     case Op::kLocal:
+    case Op::kOuter:
     case Op::kGlobal:
       return address_of_variable(node);
     case Op::kFunction:
@@ -68,6 +70,29 @@ Value Interpreter::evaluate(const Node& node) {
     case Op::kOnDevice:
       return Value::integer(machine_.kernel ? 1 : 0);
     default:
+      return evaluate_knowledge(node);
+  }
+}
+
+Value Interpreter::evaluate_knowledge(const Node& node) {
+  switch (node.op) {
+    case Op::kLet: {
+      Value value = evaluate(node[0]);
+      frame().lets[node.value] = std::move(value);
+      return {};
+    }
+    case Op::kRecall:
+      return frame().lets[node.value];
+    case Op::kSurely: {
+      const Polynomial condition = truth(machine_, evaluate(node[0]));
+      const Prover prover = machine_.prover();
+      return Value::integer(prover.decide(prover.truth_of(condition)) == true ? 1 : 0);
+    }
+    case Op::kOtherwise: {
+      const Value value = evaluate(node[0]);
+      return is_opaque(machine_.symbols, value) ? evaluate(node[1]) : value;
+    }
+    default:
       return evaluate_memory(node);
   }
 }
@@ -82,7 +107,7 @@ Value Interpreter::evaluate_memory(const Node& node) {
       return assign(node);
     case Op::kRead:
     case Op::kWrite:
-      touch_bytes(evaluate(node[0]), node[1], node, node.op == Op::kWrite);
+      touch_bytes(node);
       return {};
     case Op::kCopy:
       copy(node);
@@ -125,6 +150,9 @@ Value Interpreter::address_of_variable(const Node& node) {
   Trace& trace = machine_.trace;
   if (node.op == Op::kLocal)
     return Value::address(trace.local(*frame().function, node.value), machine_.side());
+  if (node.op == Op::kOuter)
+    return Value::address(trace.local(*program_.function(node[0].value), node.value),
+                          machine_.side());
   // A kernel maps what it names itself. A routine that it calls has nothing to do that.
   const ir::Global& global = program_.global(node.value);
   if (frame().on_device && !global.on_device && !global.is_linked) {
@@ -143,6 +171,10 @@ Value Interpreter::read(const Value& address, const Node& node) {
   const Region bytes{address.number, node.value};
   Value value =
       node.scalar == Scalar::kOther ? Value{} : load(machine_, address, node.value, node.scalar);
+  if (node.has(ir::kUnwatched)) {
+    const bool is_number = node.scalar == Scalar::kInteger;
+    return is_number && !value.is_integer() ? Value::integer(machine_.lost()) : value;
+  }
   if (node.scalar == Scalar::kAddress)
     value = as_seen_here(machine_, address, std::move(value), node);
   // Sending a pointer that is not attached would not help, so it is not called stale.
@@ -166,6 +198,11 @@ Value Interpreter::named(Value value, const void* owner) {
 
 Value Interpreter::assign(const Node& node) {
   const Value address = evaluate(node[0]);
+  if (node.has(ir::kUnwatched)) {
+    Value value = evaluate(node[1]);
+    if (machine_.state.is_live) store_record(machine_, address, node.value, std::move(value));
+    return {};
+  }
   const Value previous =
       node.has(ir::kYieldsPrevious) ? load(machine_, address, node.value, node.scalar) : Value{};
   store_addresses_.push_back(address);
@@ -209,11 +246,15 @@ void Interpreter::write_on_device(const Value& address, const Node& node, const 
   }
 }
 
-void Interpreter::touch_bytes(const Value& address, const Node& bytes, const Node& node,
-                              bool writes) {
-  const bool has_size = bytes.op != Op::kUnknown;
-  const Region once = has_size ? Region{address.number, number(bytes)} : Region::anywhere();
-  if (!machine_.state.is_live) return;
+void Interpreter::touch_bytes(const Node& node) {
+  const llvm::scope_exit end_each(
+      [&, outer = machine_.loops.size()] { machine_.loops.resize(outer); });
+  const bool writes = node.op == Op::kWrite;
+  const Value address = evaluate(node[0]);
+  const bool has_size = node[1].op != Op::kUnknown;
+  const Region once = has_size ? Region{address.number, number(node[1])} : Region::anywhere();
+  if (!machine_.state.is_live || machine_.symbols.value_of(once.size).value_or(1) <= 0) return;
+  machine_.symbols.use_as_size(once.size);
   if (!node.has(ir::kPerhaps)) {
     const Side side = node.has(ir::kEitherSide) ? address.side : machine_.side();
     touch(machine_, {address, once, node.span, side, writes});

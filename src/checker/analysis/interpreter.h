@@ -42,6 +42,7 @@ class Interpreter {
     Jumps jumps;             // states on their way to a label
     Value result{.kind = Value::Kind::kUnset};
     std::vector<std::pair<Site, State>> early_returns;
+    std::unordered_map<std::int64_t, Value> lets;
   };
 
   struct Arms {
@@ -51,6 +52,7 @@ class Interpreter {
 
   // interpreter.cpp: expressions and memory
   Value evaluate(const ir::Node& node);
+  Value evaluate_knowledge(const ir::Node& node);
   Value evaluate_memory(const ir::Node& node);
   Value evaluate_control(const ir::Node& node);
   Polynomial number(const ir::Node& node);
@@ -59,7 +61,7 @@ class Interpreter {
   Value assign(const ir::Node& node);
   Value named(Value value, const void* owner);
   void write_on_device(const Value& address, const ir::Node& node, const Value& value);
-  void touch_bytes(const Value& address, const ir::Node& bytes, const ir::Node& node, bool writes);
+  void touch_bytes(const ir::Node& node);
   void copy(const ir::Node& node);
   Value allocate(const ir::Node& node);
   Value resize(const ir::Node& node);
@@ -94,6 +96,7 @@ class Interpreter {
   Value enter_function(const ir::Function& function, const std::vector<Value>& arguments);
   void note_return(const ir::Node& node);
   void check_early_returns();
+  std::vector<ObjectId> host_variables(const ir::Function* inner);
   Value call_unseen(const ir::Node& node, const ir::Function* callee,
                     const std::vector<Value>& arguments);
 
@@ -106,6 +109,7 @@ class Interpreter {
   void order_on_queues(Execution& execution);
   std::vector<Target> evaluate_targets(const Execution& execution);
   Target evaluate_target(const Clause& clause);
+  void evaluate_axes(const Clause& clause);
   void run_region(const Execution& execution, const ir::Node& body, bool is_enabled);
   void bind(const Clause& clause, bool is_enabled);
   void make_private(const Clause& clause, bool launches);

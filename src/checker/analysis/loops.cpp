@@ -86,8 +86,10 @@ class Interpreter::Loop {
     if (!first_.is_integer() && !first_.points_somewhere()) first_ = {};
     const Value distance = apply(machine_, Op::kSubtract, limit, first_);
     if (!distance.is_integer()) return true;
-    const Polynomial length = distance.number * node_.value;
-    const Polynomial step = stride_ * node_.value;
+    const bool falls = node_.value == 0 ? machine_.prover().less(stride_, 0) : node_.value < 0;
+    const Polynomial length =
+        (falls ? -distance.number : distance.number) + (node_.value == 0 ? 1 : 0);
+    const Polynomial step = falls ? -stride_ : stride_;
     Fact runs{machine_.symbols.fold(length - 1), Fact::Relation::kNatural, false};
     if (machine_.prover().decide(runs) == false) return false;
     const auto whole = length.divide(step);

@@ -56,7 +56,8 @@ class Reader {
   Value read_integer(const Contents& contents) {
     for (const Contents::Spread& spread : llvm::reverse(contents.spreads)) {
       if (is_pointer(spread.value) || are_disjoint(spread.region, wanted_, prover_)) continue;
-      if (spread.value.is_integer()) return spread.region == wanted_ ? spread.value : Value{};
+      if (spread.value.is_integer())
+        return spread.region == wanted_ || spread.is_uniform ? spread.value : Value{};
       return element(spread.value.number);
     }
     if (!fixed_offset_ && !contents.cells.empty()) return {};
@@ -226,6 +227,25 @@ void store(Machine& machine, const Value& address, std::int64_t size, Value valu
     value = unknown_contents(machine.symbols.lost(machine.innermost_loop()));
   }
   add_spread(machine, address.object, {region, std::move(value), has_offset});
+}
+
+void store_record(Machine& machine, const Value& address, std::int64_t size, Value value) {
+  const bool is_uniform = address.is_address() && machine.varies(address.number) &&
+                          value.is_integer() && !machine.varies(value.number) &&
+                          !machine.look(address.object).is_lost;
+  if (!is_uniform) return store(machine, address, size, std::move(value));
+  const Region region = machine.swept({address.number, size});
+  const Value old = load(machine, address, size, Scalar::kInteger);
+  const bool had_another = old.is_integer() && old != value && !is_opaque(machine.symbols, old);
+  if (had_another) return store(machine, address, size, std::move(value));
+  add_spread(machine, address.object, {region, std::move(value), true, true});
+}
+
+bool is_opaque(const Symbols& symbols, const Value& value) {
+  if (!value.is_integer()) return true;
+  const std::optional<SymbolId> id = value.number.as_symbol();
+  return id &&
+         (symbols[*id].kind == Symbol::Kind::kElement || symbols[*id].kind == Symbol::Kind::kLost);
 }
 
 void scramble(Machine& machine, ObjectId id, const Region& region) {

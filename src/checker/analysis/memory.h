@@ -14,6 +14,12 @@ Value peek(Trace& trace, const State& state, const Value& address, std::int64_t 
 Value load(Machine& machine, const Value& address, std::int64_t size, ir::Scalar scalar);
 void store(Machine& machine, const Value& address, std::int64_t size, Value value);
 
+// Like `store`. The descriptors that a loop fills keep their bounds if all get the same.
+void store_record(Machine& machine, const Value& address, std::int64_t size, Value value);
+
+// Whether the number is only a name for something of which nothing is known.
+bool is_opaque(const Symbols& symbols, const Value& value);
+
 // The integers there become unknown. Addresses are taken to stay: code seldom changes them
 // unseen, and forgetting them would split one block into two that seem unrelated.
 void scramble(Machine& machine, ObjectId id, const Region& region);

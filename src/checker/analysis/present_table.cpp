@@ -73,6 +73,16 @@ void report_absent(Machine& machine, const Target& target) {
   if (target.item().must_be_present) forget_presence(machine, id);
 }
 
+// A descriptor is different: every compiler maps it, as a part of its parent.
+bool is_lone_pointer(const Mapping& mapping) {
+  return mapping.holds_only_pointer && mapping.created_by.item->descriptor_size == 0;
+}
+
+// Where a compiler has not made the provisional mapping, a written clause is the first or the last.
+bool overrides(const ir::Item& item, const Mapping& mapping) {
+  return mapping.is_provisional && !item.implicit && !item.provisional;
+}
+
 // Returns whether the target can go on as if it were present.
 bool accept_overlap(Machine& machine, const Target& target, const Lookup& lookup) {
   const ObjectId id = target.address.object;
@@ -80,7 +90,7 @@ bool accept_overlap(Machine& machine, const Target& target, const Lookup& lookup
   const bool is_sibling = mapping.created_by.execution == target.clause.execution;
   const bool is_lenient = target.item().implicit || target.item().shape == ir::Shape::kGraph;
   if (lookup.result != Result::kPartly || (is_lenient && !mapping.holds_only_pointer)) return true;
-  if (!is_lenient && !is_sibling && !mapping.holds_only_pointer)
+  if (!is_lenient && !is_sibling && !is_lone_pointer(mapping))
     machine.report(PartlyPresent{target.clause, id, target.region, mapping});
   machine.edit(id).mappings[lookup.index].has_known_extent = false;
   forget_presence(machine, id);
@@ -108,6 +118,7 @@ void create(Machine& machine, const Target& target, Lifetime lifetime) {
   Mapping mapping{.region = hull.has_exact_ends() ? Region{hull.start, hull.size} : hull,
                   .has_known_extent = hull.has_exact_ends() && (is_new || states_extent),
                   .by_library = item.shape == ir::Shape::kGraph,
+                  .is_provisional = item.provisional,
                   .created_by = target.clause};
   count_up(mapping, target, lifetime);
   object.mappings.push_back(mapping);
@@ -132,7 +143,7 @@ void create(Machine& machine, const Target& target, Lifetime lifetime) {
 void drop_lone_pointers(Machine& machine, ObjectId id, const Region& region) {
   const Prover prover = machine.prover();
   const auto is_lone = [&](const Mapping& mapping) {
-    return mapping.holds_only_pointer && covers(region, mapping.region, prover);
+    return is_lone_pointer(mapping) && covers(region, mapping.region, prover);
   };
   if (llvm::none_of(machine.look(id).mappings, is_lone)) return;
   ObjectState& object = machine.edit(id);
@@ -160,6 +171,7 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
   } else {
     if (!accept_overlap(machine, target, lookup)) return;
     Mapping& mapping = machine.edit(id).mappings[lookup.index];
+    const bool is_first = overrides(item, mapping) && mapping.structured + mapping.dynamic == 1;
     count_up(mapping, target, lifetime);
     const bool is_sibling = mapping.created_by.execution == target.clause.execution;
     if (lookup.result == Result::kPerhaps && !item.implicit) {
@@ -167,7 +179,7 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
       mapping.has_known_extent = false;
       forget_values(machine, id);
     } else if (item.to_device && !target.meant) {
-      const bool copies = item.always || (is_sibling && !item.implicit);
+      const bool copies = item.always || (is_sibling && !item.implicit) || is_first;
       (copies ? transfer : note_missed_transfer)(machine, target.clause, id, target.region,
                                                  Side::kDevice);
     }
@@ -181,7 +193,9 @@ void map_holder(Machine& machine, Target& target, Lifetime lifetime) {
   const ObjectState& holder = machine.look(id);
   const Lookup lookup = find_mapping(holder, target.slots, machine.prover());
   if (lookup.result == Result::kAbsent && !holder.may_be_present) {
-    const Region hull = target.slots.hull();
+    Region hull = target.slots.hull();
+    if (target.item().descriptor_size > 0)
+      hull.size = hull.size + (target.item().descriptor_size - sizeof(void*));
     machine.edit(id).mappings.push_back({.region = {hull.start, hull.size},
                                          .holds_only_pointer = true,
                                          .created_by = target.clause});
@@ -285,7 +299,11 @@ void copy_back(Machine& machine, const Target& target) {
   const ObjectState& object = machine.look(id);
   const Lookup lookup = find_mapping(object, target.region, machine.prover());
   if (lookup.result == Result::kAbsent && !object.may_be_present) return;
-  const bool stays = lookup.result != Result::kAbsent && object.mappings[lookup.index].is_counted();
+  const Mapping* mapping =
+      lookup.result == Result::kAbsent ? nullptr : &object.mappings[lookup.index];
+  const bool is_last =
+      mapping && overrides(target.item(), *mapping) && mapping->structured + mapping->dynamic == 1;
+  const bool stays = mapping && mapping->is_counted() && !is_last;
   if (stays && !target.item().always) {
     note_missed_transfer(machine, target.clause, id, target.region, Side::kHost);
   } else if (object.may_be_present && !target.item().always) {
@@ -401,7 +419,8 @@ void end_storage(Machine& machine, ObjectId id, const ir::Span& span, bool is_fr
     const bool is_left_over = mapping.dynamic > 0 || (is_freed && mapping.structured > 0);
     const bool is_guessed =
         mapping.created_by && mapping.created_by.item->shape == ir::Shape::kPointer;
-    if (!is_left_over || mapping.holds_only_pointer || is_guessed) continue;
+    if (!is_left_over || mapping.holds_only_pointer || mapping.is_provisional || is_guessed)
+      continue;
     machine.report(StorageEnded{site, id, mapping, is_freed, machine.state});
     break;
   }

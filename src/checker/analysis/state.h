@@ -24,7 +24,8 @@ struct Contents {
   struct Spread {
     Region region;
     Value value;
-    bool has_offset = true;  // all the addresses have the offset in `value`
+    bool has_offset = true;   // all the addresses have the offset in `value`
+    bool is_uniform = false;  // all the integers are `value`
     bool operator==(const Spread&) const = default;
   };
 
@@ -43,6 +44,7 @@ struct Mapping {
   bool has_known_extent = true;
   bool holds_only_pointer = false;  // made so that a member could be attached
   bool by_library = false;
+  bool is_provisional = false;  // see ir::Item::provisional
   Clause created_by;
   Clause entered_by;  // what last raised the dynamic count
 

@@ -44,7 +44,10 @@ class MemberSelector {
  private:
   bool is_selected(const std::string& name) const {
     return llvm::any_of(clause_.item->members, [&](llvm::StringRef member) {
-      return member.substr(member.rfind('.') + 1) == name;
+      const bool is_fortran =
+          machine_.trace.program.reader_of(clause_.item->span.file).language != ir::Language::kC;
+      const llvm::StringRef last = member.substr(member.find_last_of(".%") + 1);
+      return is_fortran ? last.equals_insensitive(name) : last == name;
     });
   }
 
@@ -67,7 +70,8 @@ class MemberSelector {
       Region inner = part;
       inner.start = part.start + member.offset;
       inner.size = machine_.trace.program.type(member.type).size;
-      visit_part(id, inner, member.type, is_selected(member.name));
+      const bool is_descriptor = type.kind == ir::Type::Kind::kDescriptor;
+      visit_part(id, inner, member.type, is_descriptor ? is_chosen : is_selected(member.name));
     }
     if (type.kind != ir::Type::Kind::kPointer) return;
     const Value slot =

@@ -29,6 +29,13 @@ struct Object {
   std::optional<ObjectState> initial;  // if it exists before the analysis first meets it
 };
 
+// An ir::Axis, evaluated.
+struct Axis {
+  Polynomial lower;
+  std::optional<Polynomial> extent;
+  Polynomial stride;
+};
+
 class Trace {
  public:
   Trace(const ir::Program& program, const ir::Function& root) : program(program), root(root) {}
@@ -41,6 +48,7 @@ class Trace {
   std::deque<Step> steps;
   std::deque<Origin> origins;
   std::deque<Execution> executions;
+  std::map<std::pair<const Execution*, const ir::Item*>, std::vector<Axis>> axes;
 
   ObjectId add(Object object);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <sys/mman.h>
@@ -11,6 +13,8 @@
 
 #include <csignal>
 #include <cstring>
+#include <list>
+#include <set>
 #include <system_error>
 
 namespace ferry::frontend {
@@ -22,6 +26,10 @@ struct Child {
   std::size_t index = 0;
   int output = -1;
 };
+
+bool is_fortran(const project::Source& source) {
+  return source.language != ir::Language::kC;
+}
 
 int checked(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
@@ -38,23 +46,26 @@ int checked(int result, const char* what) {
   const rlimit cpu_time{seconds, seconds + 1};
   setrlimit(RLIMIT_CPU, &cpu_time);
   alarm(seconds * kPatienceWhenBlocked);
-  llvm::raw_fd_ostream(output, false) << ir::serialize(parse_with_clang(source, options));
+  const auto parse = is_fortran(source) ? parse_with_flang : parse_with_clang;
+  llvm::raw_fd_ostream(output, false) << ir::serialize(parse(source, options));
   _exit(0);
 }
 
 ir::Unit failed_unit(const project::Source& source, int status, const Options& options) {
-  std::string reason = "Clang stopped on this file";
+  const char* parser = is_fortran(source) ? "Flang" : "Clang";
+  std::string reason = fmt::format("{} stopped on this file", parser);
   if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM)) {
-    reason = fmt::format("Clang did not finish this file in {} s; --timeout allows more",
+    reason = fmt::format("{} did not finish this file in {} s; --timeout allows more", parser,
                          options.time_limit.count());
   } else if (WIFSIGNALED(status)) {
-    reason = fmt::format("Clang crashed on this file ({})", strsignal(WTERMSIG(status)));
+    reason = fmt::format("{} crashed on this file ({})", parser, strsignal(WTERMSIG(status)));
   }
   const ir::Id id = ir::id_of(source.path);
   return {.id = id,
           .model = source.model,
           .files = {{id, source.path}},
-          .problems = {{{id}, reason, true}}};
+          .problems = {{{id}, reason, true}},
+          .language = source.language};
 }
 
 ir::Unit read_unit(int output) {
@@ -67,12 +78,26 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
                                  const Options& options) {
   std::vector<ir::Unit> units(sources.size());
   std::map<pid_t, Child> running;
-  for (std::size_t next = 0; next < sources.size() || !running.empty();) {
-    if (next < sources.size() && running.size() < options.jobs) {
+  std::list<std::size_t> waiting;
+  std::set<std::pair<std::string_view, ir::Model>> unfinished;
+  for (const auto& [index, source] : llvm::enumerate(sources)) {
+    waiting.push_back(index);
+    unfinished.emplace(source.path, source.model);
+  }
+  const auto has_its_modules = [&](std::size_t index) {
+    return llvm::none_of(sources[index].needs, [&](const std::string& path) {
+      return unfinished.contains({path, sources[index].model});
+    });
+  };
+  while (!waiting.empty() || !running.empty()) {
+    const auto next =
+        running.size() < options.jobs ? llvm::find_if(waiting, has_its_modules) : waiting.end();
+    if (next != waiting.end()) {
       const int output = checked(memfd_create("unit", 0), "cannot start a parser");
       const pid_t pid = checked(fork(), "cannot start a parser");
-      if (pid == 0) run_child(sources[next], options, output);
-      running[pid] = {next++, output};
+      if (pid == 0) run_child(sources[*next], options, output);
+      running[pid] = {*next, output};
+      waiting.erase(next);
       continue;
     }
     int status = 0;
@@ -80,6 +105,7 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
     if (!ended) continue;
     const auto [index, output] = ended.mapped();
     units[index] = status == 0 ? read_unit(output) : failed_unit(sources[index], status, options);
+    unfinished.erase({sources[index].path, sources[index].model});
     close(output);
   }
   return units;
@@ -96,7 +122,7 @@ void retry_as(const char* version, const std::vector<project::Source>& sources,
         return directive.span.contains(problem.span);
       });
     });
-    if (source.model != ir::Model::kOpenMp || !rejects_directive) continue;
+    if (source.model != ir::Model::kOpenMp || is_fortran(source) || !rejects_directive) continue;
     retried.push_back(source);
     retried.back().flags.insert(retried.back().flags.begin(),
                                 fmt::format("-fopenmp-version={}", version));
@@ -108,11 +134,23 @@ void retry_as(const char* version, const std::vector<project::Source>& sources,
   }
 }
 
+std::filesystem::path make_scratch_dir() {
+  llvm::SmallString<128> path;
+  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("ferry", path))
+    throw std::system_error(error, "cannot make a temporary folder for Fortran's modules");
+  return std::filesystem::canonical(path.c_str());
+}
+
 }  // namespace
 
 std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options) {
-  std::vector<ir::Unit> units = parse_each(sources, options);
+  Options with_scratch = options;
+  if (llvm::any_of(sources, is_fortran)) with_scratch.scratch_dir = make_scratch_dir();
+  const llvm::scope_exit clean_up([&] {
+    if (!with_scratch.scratch_dir.empty()) std::filesystem::remove_all(with_scratch.scratch_dir);
+  });
+  std::vector<ir::Unit> units = parse_each(sources, with_scratch);
   for (const char* version : {"60", "51"}) retry_as(version, sources, options, units);
   return units;
 }

@@ -18,13 +18,16 @@ struct Options {
   std::map<std::string, std::string> edited_files;  // read in place of what is on disk
   std::chrono::seconds time_limit{60};              // for each file
   unsigned jobs = 1;
+  std::filesystem::path scratch_dir;  // for Fortran's modules; parse_all makes and removes it
 };
 
 // One unit for each source, in order. A failure leaves a unit that holds only its problems.
+// A Fortran source finds its modules only if the sources that it `needs` are parsed in the same call.
 std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options);
 
-// Parses in this process.
+// These parse in this process.
 ir::Unit parse_with_clang(const project::Source& source, const Options& options);
+ir::Unit parse_with_flang(const project::Source& source, const Options& options);
 
 }  // namespace ferry::frontend

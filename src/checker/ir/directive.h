@@ -13,6 +13,8 @@ namespace ferry::ir {
 // How a directive is spelled. Only the text of messages and fixes depends on it.
 enum class Model : std::uint8_t { kOpenAcc, kOpenMp };
 
+enum class Language : std::uint8_t { kC, kFreeFortran, kFixedFortran };  // kC is C++ too
+
 enum class Action : std::uint8_t {
   kMap,      // counts a reference up on entry and down on exit, and copies at zero
   kUpdate,   // copies
@@ -27,6 +29,13 @@ enum class Shape : std::uint8_t {
   kSection,  // some elements
   kPointer,  // a pointer with no section; `pointee` is its value
   kGraph,    // everything that can be reached from `address`
+};
+
+// One dimension of a Fortran array.
+struct Axis {
+  Node lower;
+  Node extent;  // absent for the last of an assumed-size array
+  Node stride;  // in bytes
 };
 
 // One entry of a clause.
@@ -47,6 +56,7 @@ struct Item {
   bool looks_up = false;              // kPrivate: a pointer's copy gets the device address
   bool indirect = false;              // kPrivate: `variable` points to the copy
   bool private_to_iteration = false;  // kPrivate: compilers give every iteration its own
+  bool provisional = false;  // only some compilers map it, so a written clause may still copy it
 
   Node address;
   Node bytes;
@@ -54,6 +64,7 @@ struct Item {
   Node holder;   // the address of the pointer that leads to the data, if there is one
   Node pointee;  // see Shape::kPointer
   std::int64_t variable = -1;
+  std::int64_t descriptor_size = 0;  // if `holder` begins a descriptor, which is mapped as a whole
   std::vector<std::string> members;  // kGraph: only these; empty for all
 
   // How the user wrote it.
@@ -61,6 +72,7 @@ struct Item {
   Id type = 0;                    // of one element
   std::int64_t element_size = 1;  // what the first subscript of the section counts; 0 if it varies
   std::int64_t array_size = 0;    // of the member array of which it is a section, if it is one
+  std::vector<Axis> axes;         // of the whole array, in Fortran
   Span span;
   Span subscript;  // the section's first brackets, or the size argument of a call
   Span clause;

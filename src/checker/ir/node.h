@@ -34,6 +34,7 @@ enum class Op : std::uint8_t {
   kInput,     // [any...] a value that comes from outside the program
   kConstant,  // `value`; `text` is its name, if it has one
   kLocal,     // the address of variable number `value`
+  kOuter,     // [kFunction] likewise, of the function that contains this one
   kGlobal,    // the address of the global with Id `value`
   kFunction,  // the address of the function with Id `value`
   kLiteral,   // the address of constant data that both sides have, such as a string
@@ -51,7 +52,12 @@ enum class Op : std::uint8_t {
   kOr,
   kNot,     // [operand]
   kWithin,  // [index] a subscript of an array with `value` elements
-  kEach,    // [first, count] in a clause: every one of these subscripts at once
+  kEach,    // [first, count] in a clause, kRead or kWrite: every one of these subscripts at once
+
+  kLet,        // [value] gives it the number `value`, for the code that follows
+  kRecall,     // the value with number `value`
+  kSurely,     // [condition] 1 if it can be shown to hold, and otherwise 0
+  kOtherwise,  // [value, guess] the guess, if nothing at all is known of the value
 
   kLoad,      // [address] reads `value` bytes
   kStore,     // [address, new value] writes `value` bytes
@@ -76,7 +82,8 @@ enum class Op : std::uint8_t {
   kScope,      // [body, cleanup] runs `cleanup` however `body` is left
   kIf,         // [condition, then, else]
   kLoop,       // [condition, body, step]
-  kCount,    // [kLoad of the counter, limit, stride, body] short of the limit; `value` is +1 or -1
+  kCount,    // [kLoad of the counter, limit, stride, body] short of the limit; `value` is +1 or -1,
+             // or 0 to take in the limit and go whichever way the stride does
   kJump,     // forward, to label number `value`
   kLabel,    // `value`; only directly in a kSequence
   kReturn,   // [result] sets the result; a kJump to kReturnLabel follows
@@ -104,6 +111,7 @@ enum Flag : std::uint16_t {
   kBodyFirst = 1 << 7,       // kLoop: the body runs before the first test
   kLeavesEarly = 1 << 8,     // kLoop, kCount: the body can jump out
   kPerhaps = 1 << 9,         // kRead, kWrite, kFree: it may not happen; kLoad: see kLookedUp
+  kUnwatched = 1 << 10,      // kLoad, kStore: of a compiler's own records, which both sides have
 };
 
 struct Node {

@@ -31,7 +31,11 @@ void Program::add(const Global& global) {
   if (is_new) ordered_globals_.push_back(&known);
   const bool on_device = known.on_device || global.on_device;
   const bool is_linked = known.is_linked || global.is_linked;
-  if (global.is_defined && !known.is_defined) known = global;
+  // Two procedures may lay out one common block differently.
+  const bool differs = global.is_defined && known.is_defined && global.size != known.size;
+  if (global.is_defined && (!known.is_defined || (global.initializer && !known.initializer)))
+    known = global;
+  if (differs) known.size = 0;
   known.on_device = on_device;
   known.is_linked = is_linked;
 }
@@ -44,6 +48,13 @@ const Function* Program::function(Id id) const {
 const Function* Program::method(Id dynamic_class, Id virtual_function) const {
   const auto found = methods_.find(method_key(dynamic_class, virtual_function));
   return found == methods_.end() ? nullptr : function(found->second);
+}
+
+const Unit& Program::reader_of(Id file) const {
+  if (units_by_id_.contains(file)) return unit(file);
+  const auto found =
+      std::ranges::find_if(units_, [&](const Unit* unit) { return unit->files.contains(file); });
+  return **(found == units_.end() ? units_.begin() : found);
 }
 
 const Type& Program::type(Id id) const {

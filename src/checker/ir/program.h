@@ -25,6 +25,7 @@ class Program {
   const Global& global(Id id) const { return globals_.at(id); }
   const Type& type(Id id) const;
   const Unit& unit(Id id) const { return *units_by_id_.at(id); }
+  const Unit& reader_of(Id file) const;  // the first unit that read the file
 
  private:
   void add(const Function& function);

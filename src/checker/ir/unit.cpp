@@ -6,6 +6,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
@@ -23,6 +24,10 @@ void serialize(auto& archive, Node& node) {
   archive(node.op, node.scalar, node.flags, node.value, node.span, node.text, node.operands);
 }
 
+void serialize(auto& archive, Axis& axis) {
+  archive(axis.lower, axis.extent, axis.stride);
+}
+
 void serialize(auto& archive, Item& item) {
   archive(item.action, item.shape, item.to_device, item.to_host, item.always, item.zeroed,
           item.was_asked_for, item.must_be_present, item.only_if_present, item.finalize,
@@ -30,7 +35,7 @@ void serialize(auto& archive, Item& item) {
           item.private_to_iteration, item.address, item.bytes, item.lower, item.holder,
           item.pointee, item.variable, item.members, item.name, item.type, item.element_size,
           item.array_size, item.span, item.subscript, item.clause, item.keyword,
-          item.alone_in_clause);
+          item.alone_in_clause, item.provisional, item.descriptor_size, item.axes);
 }
 
 void serialize(auto& archive, Directive& directive) {
@@ -45,12 +50,12 @@ void serialize(auto& archive, Type::Member& member) {
 }
 
 void serialize(auto& archive, Type& type) {
-  archive(type.kind, type.size, type.element, type.members);
+  archive(type.kind, type.size, type.element, type.members, type.bounds);
 }
 
 void serialize(auto& archive, Variable& variable) {
   archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
-          variable.scope);
+          variable.scope, variable.is_optional, variable.is_assumed_size);
 }
 
 void serialize(auto& archive, Global& global) {
@@ -63,7 +68,8 @@ void serialize(auto& archive, Function& function) {
   archive(function.id, function.unit, function.name, function.span, function.declaration,
           function.origin, function.is_entry, function.on_device, function.has_source,
           function.follows_callers, function.takes_directive, function.is_inline,
-          function.parameters, function.variables, function.directives, function.body);
+          function.parameters, function.variables, function.directives, function.body,
+          function.host, function.heading, function.last_declaration, function.constants);
 }
 
 void serialize(auto& archive, Coverage& coverage) {
@@ -90,7 +96,8 @@ void serialize(auto& archive, Invocation& invocation) {
 void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
           unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
-          unit.has_policies, unit.abandoned, unit.invocations, unit.assumptions);
+          unit.has_policies, unit.abandoned, unit.invocations, unit.assumptions, unit.language,
+          unit.line_length);
 }
 
 std::string serialize(const Unit& unit) {

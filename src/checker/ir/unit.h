@@ -17,7 +17,7 @@ Id id_of(std::string_view name);
 
 // Types serve only to name data in the user's words.
 struct Type {
-  enum class Kind : std::uint8_t { kOther, kInteger, kPointer, kArray, kRecord };
+  enum class Kind : std::uint8_t { kOther, kInteger, kPointer, kArray, kRecord, kDescriptor };
   struct Member {
     std::string name;
     std::int64_t offset = 0;
@@ -28,9 +28,21 @@ struct Type {
 
   Kind kind = Kind::kOther;
   std::int64_t size = 0;
-  Id element = 0;  // of a pointer or array
+  Id element = 0;  // of a pointer, array or descriptor
   std::vector<Member> members;
+  std::vector<std::pair<std::int64_t, std::int64_t>> bounds;  // of a Fortran array
 };
+
+// A descriptor is a pointer that knows the shape of its data. These are the offsets of its words.
+namespace descriptor {
+inline constexpr std::int64_t kClass = 8;
+inline constexpr std::int64_t kElementSize = 16;
+inline constexpr std::int64_t kAxes = 24;
+inline constexpr std::int64_t kAxisSize = 24;
+inline constexpr std::int64_t kLower = 0;  // within an axis
+inline constexpr std::int64_t kExtent = 8;
+inline constexpr std::int64_t kStride = 16;
+}  // namespace descriptor
 
 struct Variable {
   std::string name;  // empty for a temporary
@@ -38,14 +50,16 @@ struct Variable {
   bool is_reference = false;  // holds the address of what `name` stands for
   bool is_self = false;       // points to the object whose members are in scope
   Span span;
-  Span scope;  // where the name can be used; empty for a copy that a directive made
+  Span scope;                // where the name can be used; empty for a copy that a directive made
+  bool is_optional = false;  // a reference that may be null
+  bool is_assumed_size = false;  // a descriptor whose last extent means nothing
 };
 
 struct Global {
   Id id = 0;
   Id unit = 0;
   Variable variable;
-  Span declaration;  // the whole statement
+  Span declaration;  // the whole statement; in Fortran, one that a `declare` can follow
   std::int64_t size = 0;
   bool is_defined = false;
   bool is_constant = false;
@@ -78,6 +92,12 @@ struct Function {
   std::vector<Variable> variables;
   std::vector<Directive> directives;
   Node body;  // absent if it is elsewhere, or if part of it was lost
+
+  // In Fortran.
+  Id host = 0;                                    // the function that contains it
+  Span heading;                                   // its first statement
+  Span last_declaration;                          // which a `routine` directive can follow
+  std::map<std::string, std::int64_t> constants;  // the named ones that it can see and uses
 };
 
 // A directive in the source, and why it could not be lowered, if so.
@@ -111,6 +131,8 @@ struct Unit {
   std::vector<Abandoned> abandoned;
   std::vector<Invocation> invocations;
   std::vector<std::string> assumptions;  // what the front end made up for, in words for the user
+  Language language = Language::kC;
+  std::uint32_t line_length = 0;  // in Fortran, the last column that counts
 };
 
 inline Id method_key(Id dynamic_class, Id virtual_function) {

@@ -9,6 +9,8 @@
 #include <map>
 #include <set>
 
+#include "checker/project/fortran_sources.h"
+
 namespace ferry::project {
 namespace {
 
@@ -18,7 +20,7 @@ using Models = std::set<ir::Model>;
 // Reads files, and the headers that they include in quotes.
 class Scanner {
  public:
-  Models scan(const fs::path& path, const std::vector<fs::path>& include_dirs) {
+  Models scan(const fs::path& path, const std::vector<std::string>& include_dirs) {
     const auto [entry, is_new] = known_.try_emplace(path.lexically_normal());
     if (!is_new) return entry->second;
     const auto buffer = llvm::MemoryBuffer::getFile(path.string());
@@ -28,8 +30,8 @@ class Scanner {
       if (line.contains("target") && openmp_.match(line)) models.insert(ir::Model::kOpenMp);
       llvm::SmallVector<llvm::StringRef, 2> groups;
       if (!line.contains("include") || !include_.match(line, &groups)) continue;
-      for (const fs::path& folder :
-           llvm::concat<const fs::path>(std::vector{path.parent_path()}, include_dirs)) {
+      for (const fs::path folder : llvm::concat<const std::string>(
+               std::vector{path.parent_path().string()}, include_dirs)) {
         if (fs::is_regular_file(folder / groups[1].str()))
           models.merge(scan(folder / groups[1].str(), include_dirs));
       }
@@ -45,18 +47,6 @@ class Scanner {
   std::map<fs::path, Models> known_;
 };
 
-std::vector<fs::path> include_dirs(const Source& source) {
-  std::vector<fs::path> folders;
-  for (std::size_t index = 0; index < source.flags.size(); ++index) {
-    const std::string& flag = source.flags[index];
-    const bool is_split = flag == "-I" && index + 1 < source.flags.size();
-    if (flag.starts_with("-I"))
-      folders.push_back(fs::path(source.directory) /
-                        (is_split ? source.flags[index + 1] : flag.substr(2)));
-  }
-  return folders;
-}
-
 }  // namespace
 
 std::vector<Source> with_models(const std::vector<Source>& sources) {
@@ -64,15 +54,23 @@ std::vector<Source> with_models(const std::vector<Source>& sources) {
   std::vector<Models> shown;
   Models all;
   for (const Source& source : sources) {
-    shown.push_back(scanner.scan(source.path, include_dirs(source)));
+    shown.push_back(source.language == ir::Language::kC
+                        ? scanner.scan(source.path, include_dirs(source))
+                        : outline_of(source).models);
     all.insert(shown.back().begin(), shown.back().end());
   }
   // Directives can still come from macros, or from headers that were not found.
   if (all.empty()) all = {ir::Model::kOpenAcc, ir::Model::kOpenMp};
+  // A module is parsed for each model that its users are.
+  std::map<std::string, Models> wanted;
+  for (const auto& [source, own] : llvm::zip(sources, shown)) {
+    const Models& models = own.empty() ? all : own;
+    wanted[source.path].insert(models.begin(), models.end());
+    for (const std::string& path : source.needs) wanted[path].insert(models.begin(), models.end());
+  }
   std::vector<Source> result;
-  for (const auto& [source, models] : llvm::zip(sources, shown)) {
-    for (const ir::Model model : models.empty() ? all : models)
-      result.emplace_back(source).model = model;
+  for (const Source& source : sources) {
+    for (const ir::Model model : wanted[source.path]) result.emplace_back(source).model = model;
   }
   return result;
 }

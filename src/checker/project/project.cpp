@@ -14,6 +14,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "checker/project/fortran_sources.h"
 #include "checker/project/models.h"
 
 namespace ferry::project {
@@ -31,29 +32,19 @@ bool is_cxx_source(const fs::path& path) {
 }
 
 bool is_source(const fs::path& path) {
-  return is_cxx_source(path) || has_extension(path, {".c"});
+  return is_cxx_source(path) || has_extension(path, {".c"}) || is_fortran_source(path);
 }
 
 bool is_cxx_header(const fs::path& path) {
   return has_extension(path, {".hpp", ".hh", ".hxx"});
 }
 
-bool is_fortran_with_directives(const fs::path& path) {
-  const std::string extension = StringRef(path.extension().string()).lower();
-  if (!llvm::is_contained({".f", ".for", ".f90", ".f95", ".f03", ".f08"}, extension)) return false;
-  const std::string text = read_file(path);
-  return StringRef(text).contains_insensitive("$acc") ||
-         StringRef(text).contains_insensitive("$omp target");
-}
-
-void add_from_folder(const fs::path& folder, bool (*is_wanted)(const fs::path&),
-                     std::set<std::string>& files) {
+void add_from_folder(const fs::path& folder, std::set<std::string>& files) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (name.starts_with('.') || name == "CMakeFiles") continue;
-    if (entry.is_directory() && !entry.is_symlink())
-      add_from_folder(entry.path(), is_wanted, files);
-    if (entry.is_regular_file() && is_wanted(entry.path()))
+    if (entry.is_directory() && !entry.is_symlink()) add_from_folder(entry.path(), files);
+    if (entry.is_regular_file() && is_source(entry.path()))
       files.insert(canonical_path(entry.path()));
   }
 }
@@ -63,12 +54,12 @@ void add_files(const fs::path& path, std::set<std::string>& files) {
     throw std::runtime_error(fmt::format("there is no file or folder '{}'", path.string()));
   if (!fs::is_directory(path)) {
     if (!is_source(path) && !is_cxx_header(path) && !has_extension(path, {".h"})) {
-      throw std::runtime_error(fmt::format("'{}' is not a C or C++ file", path.string()));
+      throw std::runtime_error(fmt::format("'{}' is not a C, C++ or Fortran file", path.string()));
     }
     files.insert(canonical_path(path));
     return;
   }
-  add_from_folder(path, is_source, files);
+  add_from_folder(path, files);
 }
 
 // Keeps the flags that change what the source means, and drops those about making code from it.
@@ -116,8 +107,10 @@ std::map<std::string, Source> read_compile_commands(const fs::path& build_dir) {
       throw std::runtime_error(path.string() + " has an entry with no \"file\"");
     const fs::path directory = entry->getString("directory").value_or(".").str();
     const std::string file = canonical_path(directory / entry->getString("file")->str());
-    if (is_source(file))
-      sources.try_emplace(file, file, directory, parsing_flags(words_of(*entry)));
+    if (!is_source(file)) continue;
+    const std::vector<std::string> words = words_of(*entry);
+    sources.try_emplace(file, file, directory,
+                        is_fortran_source(file) ? fortran_flags(words) : parsing_flags(words));
   }
   return sources;
 }
@@ -136,13 +129,16 @@ std::string read_file(const std::string& path) {
   return (*buffer)->getBuffer().str();
 }
 
-std::vector<std::string> find_fortran_with_directives(const Request& request) {
-  std::set<std::string> files;
-  const bool takes_current = request.paths.empty() && request.build_dir.empty();
-  for (const std::string& path : takes_current ? std::vector<std::string>{"."} : request.paths) {
-    if (fs::is_directory(path)) add_from_folder(path, is_fortran_with_directives, files);
+std::vector<std::string> include_dirs(const Source& source) {
+  std::vector<std::string> folders;
+  for (std::size_t index = 0; index < source.flags.size(); ++index) {
+    const std::string& flag = source.flags[index];
+    if (!flag.starts_with("-I")) continue;
+    const bool is_split = flag == "-I" && index + 1 < source.flags.size();
+    folders.push_back(canonical_path(fs::path(source.directory) /
+                                     (is_split ? source.flags[index + 1] : flag.substr(2))));
   }
-  return {files.begin(), files.end()};
+  return folders;
 }
 
 std::vector<Source> find_sources(const Request& request) {
@@ -153,16 +149,17 @@ std::vector<Source> find_sources(const Request& request) {
   if (request.paths.empty() && request.build_dir.empty()) add_files(".", files);
   if (request.paths.empty())
     llvm::copy(llvm::make_first_range(known), std::inserter(files, files.end()));
-  if (files.empty()) throw std::runtime_error("there are no C or C++ files to check");
+  if (files.empty()) throw std::runtime_error("there are no C, C++ or Fortran files to check");
 
   std::vector<Source> sources;
   for (const std::string& file : files) {
     Source source = known.contains(file) ? known[file] : Source{file};
     source.is_cxx = is_cxx_source(file) || is_cxx_header(file);
     llvm::append_range(source.flags, request.flags);
+    if (is_fortran_source(file)) source.language = fortran_form(source);
     sources.push_back(std::move(source));
   }
-  return with_models(sources);
+  return with_models(in_module_order(std::move(sources)));
 }
 
 }  // namespace ferry::project

@@ -14,6 +14,10 @@ struct Source {
   std::vector<std::string> flags;
   bool is_cxx = false;
   ir::Model model = ir::Model::kOpenAcc;
+  ir::Language language = ir::Language::kC;
+
+  // The sources of the Fortran modules that it uses, directly or not. They come before it.
+  std::vector<std::string> needs;
 };
 
 struct Request {
@@ -25,8 +29,7 @@ struct Request {
 // A file appears once for each programming model that the project uses. Throws on a bad request.
 std::vector<Source> find_sources(const Request& request);
 
-// The Fortran files with directives in the request's folders, which cannot be checked.
-std::vector<std::string> find_fortran_with_directives(const Request& request);
+std::vector<std::string> include_dirs(const Source& source);  // absolute
 
 std::string canonical_path(const std::string& path);
 std::string read_file(const std::string& path);

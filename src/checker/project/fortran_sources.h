@@ -1,0 +1,36 @@
+// What has to be known of a Fortran source before Flang can be run on it.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "checker/project/project.h"
+
+namespace ferry::project {
+
+bool is_fortran_source(const std::filesystem::path& path);
+
+// Keeps the words of a compiler's command line that change what the source means.
+std::vector<std::string> fortran_flags(const std::vector<std::string>& words);
+
+// Free or fixed, by its flags or else its extension.
+ir::Language fortran_form(const Source& source);
+
+// The model whose runtime runs `do concurrent` on the device, if the flags ask for that.
+std::optional<ir::Model> concurrent_offload(const Source& source);
+
+// What the text shows, with that of its includes, whatever an #if may leave out.
+struct Outline {
+  std::set<std::string> defines;  // modules, and submodules as "ancestor:name"
+  std::set<std::string> uses;
+  std::set<ir::Model> models;
+};
+Outline outline_of(const Source& source);
+
+// Fills in Source::needs, and puts each source after those. A cycle is cut, and Flang reports it.
+std::vector<Source> in_module_order(std::vector<Source> sources);
+
+}  // namespace ferry::project
