@@ -39,6 +39,10 @@ else()
   message(STATUS "Building libferry alone: the ferry command needs LLVM and Clang 22")
 endif()
 
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
+
 if(FERRY_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,7 +1,7 @@
 # Short commands over CMake. On Debian, each installs the packages that it needs, and names them.
 PREFIX ?= /usr/local
 
-.PHONY: build library demo test lint benchmark install install-library clean
+.PHONY: build library demo test lint benchmark install install-library package clean
 .NOTPARALLEL:
 
 build:
@@ -13,7 +13,7 @@ demo: build
 	@scripts/demo.sh build/release
 
 test:
-	@scripts/install-packages.sh library command test
+	@scripts/install-packages.sh library command package test
 	cmake --preset dev
 	cmake --build --preset dev
 	ctest --preset dev
@@ -28,6 +28,10 @@ benchmark: library
 
 install: build
 	cmake --install build/release --prefix "$(PREFIX)"
+
+package: build
+	@scripts/install-packages.sh package
+	cpack --config build/release/CPackConfig.cmake -B build/release
 
 install-library: library
 	cmake --install build/library --prefix "$(PREFIX)"

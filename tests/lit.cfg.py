@@ -15,6 +15,11 @@ config.test_exec_root = os.path.join(config.build_dir, "tests")
 config.environment["PATH"] = os.pathsep.join(
     [config.ferry_bin_dir, config.llvm_bin_dir, os.environ["PATH"]]
 )
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+
+# SARIF's schema is not ours to ship. Given one, the tests also validate against it.
+if "SARIF_SCHEMA" in os.environ:
+    config.environment["SARIF_SCHEMA"] = os.environ["SARIF_SCHEMA"]
 
 link_ferry = (
     f"-I{config.source_dir}/include -L{config.ferry_lib_dir} "

@@ -34,7 +34,7 @@ def options(description: str | None) -> argparse.ArgumentParser:
 
 
 def check(ferry: str, source: Path, flags: list[str]) -> Verdict:
-    done = subprocess.run([ferry, "check", "--timeout=5", source, "--", *flags],
+    done = subprocess.run([ferry, "check", "--no-cache", "--timeout=5", source, "--", *flags],
                           capture_output=True, text=True, errors="replace")
     findings = [Finding(int(line), rule, message)
                 for _, line, message, rule in FINDING.findall(done.stdout)]

@@ -77,7 +77,8 @@ def main() -> None:
 
     ours = theirs = 0.0
     for source in options.files:
-        ours += seconds([options.ferry, "check", str(source), "--", *options.flags])
+        check = [options.ferry, "check", "--no-cache", str(source), "--", *options.flags]
+        ours += seconds(check)
         theirs += seconds(clang_command(source, options.clang, options.ferry, options.flags))
     if options.files:
         print(f"{len(options.files)} files: ferry {ours:.1f} s, clang {theirs:.1f} s, "
@@ -90,7 +91,7 @@ def main() -> None:
             source.write_text(generated_program(stages))
             if common.check(options.ferry, source, []) != common.Verdict([], ""):
                 raise SystemExit("the generated program does not check clean")
-            check = [options.ferry, "check", str(source)]
+            check = [options.ferry, "check", "--no-cache", str(source)]
             times.append(min(seconds(check) for _ in range(REPEATS)))
             clang = clang_command(source, options.clang, options.ferry, [])
             print(f"generated, {source.read_text().count(chr(10))} lines: ferry {times[-1]:.2f} s, "

@@ -4,13 +4,14 @@ find_package(CLI11 CONFIG REQUIRED)
 file(RELATIVE_PATH private_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ferry)
 file(RELATIVE_PATH include_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
-add_executable(ferry_command main.cpp check.cpp explain.cpp run.cpp)
+add_executable(ferry_command main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp run.cpp)
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry)
 target_include_directories(ferry_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ferry_command PRIVATE
   FERRY_VERSION="${PROJECT_VERSION}"
   FERRY_PRIVATE_DIR="${private_dir}"
   FERRY_INCLUDE_DIR="${include_dir}")
-target_link_libraries(ferry_command PRIVATE CLI11::CLI11 ferry_frontend ferry_rules)
+target_link_libraries(ferry_command PRIVATE CLI11::CLI11 ferry_frontend ferry_rules ferry_settings)
 add_dependencies(ferry_command ferry_emulator)
 install(TARGETS ferry_command)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/ferry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

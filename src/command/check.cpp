@@ -1,170 +1,118 @@
 #include "command/check.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Threading.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/thread.h>
 
 #include <future>
 #include <iostream>
+#include <sstream>
 
-#include "checker/analysis/analyze.h"
-#include "checker/frontend/frontend.h"
-#include "checker/report/catalogue.h"
-#include "checker/report/text.h"
-#include "checker/rules/rules.h"
+#include "checker/report/baseline.h"
+#include "checker/report/formats.h"
 #include "command/exit_code.h"
-#include "command/installation.h"
+#include "command/fixer.h"
+#include "command/inspect.h"
 
 namespace ferry::command {
 namespace {
 
-// One fix can uncover another mistake, so fixing goes on until there is nothing left to do.
-constexpr int kMostFixRounds = 64;
+using report::Outcome;
 
 // The analysis recurses as deeply as the program's calls and statements nest.
 constexpr unsigned kStackBytes = 1U << 30;
 
-std::set<std::string, std::less<>> chosen_rules(const CheckOptions& options) {
-  std::set<std::string, std::less<>> chosen;
-  for (const report::Rule& rule : report::catalogue()) {
-    if (rule.is_on_by_default()) chosen.emplace(rule.name);
-  }
-  for (const std::string& name : options.enabled_rules)
-    chosen.emplace(report::find_rule(name).name);
-  for (const std::string& name : options.disabled_rules)
-    chosen.erase(std::string(report::find_rule(name).name));
-  return chosen;
+int status_of(const Outcome& outcome) {
+  if (!outcome.findings.empty()) return kExitFindings;
+  return outcome.is_complete() ? kExitClean : kExitFailed;
 }
 
-// A header's directives and errors come once from each file that includes it.
-void take_stock(const std::vector<ir::Unit>& units, report::Outcome& outcome) {
-  std::set<ir::Id> files;
-  std::map<ir::Span, ir::Coverage> directives;
-  std::set<std::pair<ir::Span, std::string>> problems;
-  for (const ir::Unit& unit : units) {
-    files.insert(unit.id);
-    for (const ir::Coverage& directive : unit.coverage) {
-      ir::Coverage& known = directives.try_emplace(directive.span, directive).first->second;
-      if (known.is_dead || directive.skipped_because.empty()) known = directive;
-    }
-    for (const ir::Problem& problem : unit.problems) {
-      if (problems.emplace(problem.span, problem.message).second)
-        outcome.problems.push_back(problem);
-    }
-  }
-  outcome.files = files.size();
-  llvm::append_range(outcome.directives, llvm::make_second_range(directives));
+void write_file(const std::string& path, std::string_view text) {
+  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
+    stream << text;
+    return llvm::Error::success();
+  });
+  if (error) throw std::runtime_error("cannot write " + llvm::toString(std::move(error)));
 }
 
 class Checker {
  public:
   explicit Checker(const CheckOptions& options)
       : options_(options),
-        rules_(chosen_rules(options)),
-        inputs_(project::find_sources({options.paths, options.build_dir, options.flags})) {}
+        job_(options),
+        fixer_(sources_, [this] { return inspect(job_, sources_); }, options.unsafe_fixes) {}
 
   int run() {
-    report::Outcome outcome = check_once();
-
-    const int status_before_fixes = status_of(outcome);
-    if (options_.diff) {
-      report::print_summary(std::cerr, outcome, sources_);
-      fix(outcome);
-      sources_.print_diffs();
-      const auto has_fix = [](const report::Finding& finding) { return finding.fix.has_value(); };
-      if (!options_.unsafe_fixes && llvm::any_of(outcome.findings, has_fix))
-        std::cerr << "ferry: note: add --unsafe-fixes to see the fixes that are not certain\n";
-      return status_before_fixes;
+    Outcome outcome = inspect(job_, sources_);
+    if (options_.diff) return show_fixes(outcome);
+    if (options_.fix || options_.unsafe_fixes) apply_fixes(outcome);
+    if (!options_.new_baseline.empty()) record_baseline(outcome);
+    if (writes_file()) {
+      std::ostringstream text;
+      write(text, outcome, options_.format, false);
+      write_file(options_.output, text.view());
     }
-    if (options_.fix || options_.unsafe_fixes) {
-      const std::size_t applied = fix(outcome);
-      sources_.save();
-      if (applied > 0)
-        std::cout << "ferry: applied " << report::counted(applied, "fix", "fixes") << " to "
-                  << report::counted(sources_.edited_files().size(), "file") << '\n';
-    }
-    report::print_findings(std::cout, outcome, sources_);
-    report::print_summary(std::cout, outcome, sources_);
+    write(std::cout, outcome, writes_file() ? "text" : options_.format, wants_colour());
+    if (!std::cout.flush()) throw std::runtime_error("cannot write the report");
     return status_of(outcome);
   }
 
  private:
-  static int status_of(const report::Outcome& outcome) {
-    if (!outcome.findings.empty()) return kExitFindings;
-    return outcome.is_complete() ? kExitClean : kExitFailed;
+  bool writes_file() const { return !options_.output.empty() && options_.output != "-"; }
+
+  // Standard output holds nothing but a report that a program reads.
+  std::ostream& remarks() const {
+    return options_.format == "text" || writes_file() ? std::cout : std::cerr;
   }
 
-  report::Outcome check_once() {
-    const std::vector<ir::Unit> units = frontend::parse_all(
-        inputs_, {private_dir() / "stand_ins", sources_.edited_files(),
-                  std::chrono::seconds(options_.timeout_seconds),
-                  llvm::hardware_concurrency(options_.jobs).compute_thread_count()});
-    for (const ir::Unit& unit : units) sources_.add(unit.files);
-    report::Outcome outcome;
-    take_stock(units, outcome);
-    rules::Judge judge(sources_, rules_);
-    for (std::vector<const ir::Unit*>& members : ir::group_into_programs(units)) {
-      const ir::Program program(std::move(members));
-      for (const ir::Function* root :
-           analysis::analyze(program, [&](analysis::Trace& trace) { judge.examine(trace); })) {
-        outcome.problems.push_back(
-            {root->span,
-             "'" + root->name + "' and what it calls are too intricate to follow together"});
-      }
-    }
-    outcome.findings = judge.findings();
-    return outcome;
+  bool wants_colour() const {
+    if (options_.colour != "auto") return options_.colour == "always";
+    return llvm::sys::Process::StandardOutHasColors() &&
+           llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   }
 
-  std::size_t fix(report::Outcome& outcome) {
-    std::size_t applied = 0;
-    for (int round = 0; round < kMostFixRounds; ++round) {
-      std::vector<const report::Fix*> fixes;
-      for (const report::Finding& finding : outcome.findings) {
-        const bool is_wanted = finding.fix && (finding.fix->is_certain || options_.unsafe_fixes);
-        if (is_wanted && !rejected_.contains(finding.fix->summary)) fixes.push_back(&*finding.fix);
-      }
-      if (fixes.empty()) break;
-      seen_.insert(gist_of(outcome));
-      applied += try_fixes(fixes, outcome);
-    }
-    return applied;
+  int show_fixes(Outcome& outcome) {
+    const int status_before_fixes = status_of(outcome);
+    report::write_summary(std::cerr, outcome, sources_);
+    fixer_.fix(outcome);
+    sources_.print_diffs();
+    const auto has_fix = [](const report::Finding& finding) { return finding.fix.has_value(); };
+    if (!options_.unsafe_fixes && llvm::any_of(outcome.findings, has_fix))
+      std::cerr << "ferry: note: add --unsafe-fixes to see the fixes that are not certain\n";
+    return status_before_fixes;
   }
 
-  // Fixes stand only if the files still parse and the findings are not ones seen before. If they
-  // do not, halving the list finds the one at fault.
-  std::size_t try_fixes(std::vector<const report::Fix*> fixes, report::Outcome& outcome) {
-    const report::Sources before = sources_;
-    const std::size_t count = sources_.apply(fixes);
-    report::Outcome after = check_once();
-    if (after.problems.size() <= outcome.problems.size() && !seen_.contains(gist_of(after))) {
-      outcome = std::move(after);
-      return count;
-    }
-    sources_ = before;
-    if (fixes.size() == 1) {
-      rejected_.insert(fixes.front()->summary);
-      return 0;
-    }
-    fixes.resize(fixes.size() / 2);
-    return try_fixes(std::move(fixes), outcome);
+  void apply_fixes(Outcome& outcome) {
+    const std::size_t applied = fixer_.fix(outcome);
+    sources_.save();
+    if (applied == 0) return;
+    remarks() << fmt::format("ferry: applied {} to {}\n", report::counted(applied, "fix", "fixes"),
+                             report::counted(sources_.edited_files().size(), "file"));
   }
 
-  static std::string gist_of(const report::Outcome& outcome) {
-    std::string gist;
-    for (const report::Finding& finding : outcome.findings) {
-      gist += finding.message;
-      for (const report::Note& note : finding.notes) gist += note.message;
-    }
-    return gist;
+  void record_baseline(Outcome& outcome) const {
+    const std::string& path = options_.new_baseline;
+    write_file(path, report::baseline_text(path, outcome, sources_));
+    outcome.in_baseline = std::exchange(outcome.findings, {}).size();
+    remarks() << fmt::format("ferry: recorded {} in {}\n",
+                             report::counted(outcome.in_baseline, "finding"), path);
+  }
+
+  void write(std::ostream& out, const Outcome& outcome, std::string_view format,
+             bool in_colour) const {
+    if (format == "text") report::write_text(out, outcome, sources_, in_colour);
+    if (format == "json") report::write_json(out, outcome, sources_);
+    if (format == "sarif") report::write_sarif(out, outcome, sources_);
+    if (format == "github") report::write_github(out, outcome, sources_);
+    if (format == "html") report::write_html(out, outcome, sources_);
   }
 
   const CheckOptions& options_;
-  std::set<std::string, std::less<>> rules_;
-  std::vector<project::Source> inputs_;
+  Job job_;
   report::Sources sources_;
-  std::set<std::string> seen_;
-  std::set<std::string> rejected_;
+  Fixer fixer_;
 };
 
 }  // namespace

@@ -2,21 +2,26 @@
 #pragma once
 
 #include <string>
-#include <vector>
+
+#include "checker/settings/settings.h"
 
 namespace ferry::command {
 
 struct CheckOptions {
-  std::vector<std::string> paths;
-  std::string build_dir;
-  std::vector<std::string> flags;
-  std::vector<std::string> enabled_rules;
-  std::vector<std::string> disabled_rules;
+  settings::Settings settings;
+  std::string config;
+  bool no_config = false;
+  bool no_baseline = false;
+  std::string new_baseline;
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;
+  std::string format = "text";
+  std::string output;
+  std::string colour = "auto";
   unsigned jobs = 0;  // 0 for one on each core
-  unsigned timeout_seconds = 60;
+  std::string cache_dir;
+  bool no_cache = false;
 };
 
 int check(const CheckOptions& options);

@@ -12,34 +12,88 @@
 
 namespace {
 
-// Takes the compiler's flags off the end of the command line, since CLI11 would take them for files.
-void add_check(CLI::App& app, int& argc, char** argv, int& exit_code) {
-  auto options = std::make_shared<ferry::command::CheckOptions>();
-  if (argc > 1 && std::string_view(argv[1]) == "check") {
-    char** dashes = std::find(argv, argv + argc, std::string_view("--"));
-    if (dashes != argv + argc) options->flags.assign(dashes + 1, argv + argc);
-    argc = dashes - argv;
-  }
-  CLI::App* check =
-      app.add_subcommand("check", "Find mistakes in how C and C++ programs map their data");
-  check->add_option("paths", options->paths, "Files and folders, which are checked as one program");
-  check->add_option("-p", options->build_dir, "A build folder that holds compile_commands.json");
-  check->add_flag("--fix", options->fix, "Apply the fixes that are certain");
-  check->add_flag("--unsafe-fixes", options->unsafe_fixes, "Apply the other fixes too");
-  check->add_flag("--diff", options->diff, "Print the fixes as a patch, and change no file");
-  check->add_option("--enable", options->enabled_rules, "Turn rules on")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  check->add_option("--disable", options->disabled_rules, "Turn rules off")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  check->add_option("--format", "The form of the output")->check(CLI::IsMember({"text"}));
-  check->add_option("-j,--jobs", options->jobs, "How many files to parse at once")
+using ferry::command::CheckOptions;
+
+CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& list,
+                      const char* help) {
+  return command.add_option(name, list, help)->delimiter(',')->allow_extra_args(false);
+}
+
+void add_input_options(CLI::App& check, CheckOptions& options) {
+  ferry::settings::Settings& settings = options.settings;
+  check.option_defaults()->group("What to check");
+  check.add_option("paths", settings.paths, "Files and folders; the default is the current folder");
+  check.add_option("-p", settings.build, "A build folder that holds compile_commands.json")
+      ->type_name("BUILD");
+  add_list(check, "--exclude", settings.exclude, "Leave out the files and folders that match")
+      ->type_name("GLOBS");
+  check
+      .add_option("--memory", settings.memory, "Overrule what the flags say of the device's memory")
+      ->check(CLI::IsMember({"auto", "separate", "shared"}));
+  CLI::Option* config =
+      check.add_option("--config", options.config, "Read this in place of the nearest .ferry.yaml")
+          ->type_name("FILE");
+  check.add_flag("--no-config", options.no_config, "Read no configuration")->excludes(config);
+}
+
+void add_finding_options(CLI::App& check, CheckOptions& options) {
+  ferry::settings::Settings& settings = options.settings;
+  check.option_defaults()->group("What to report");
+  add_list(check, "--select", settings.select, "Run only these, by name or by Codee's id")
+      ->type_name("RULES");
+  add_list(check, "--enable", settings.enable, "Turn rules on")->type_name("RULES");
+  add_list(check, "--disable", settings.disable, "Turn rules off")->type_name("RULES");
+  CLI::Option* baseline =
+      check.add_option("--baseline", settings.baseline, "Hide the findings that this records")
+          ->type_name("FILE");
+  check.add_flag("--no-baseline", options.no_baseline, "Use no baseline")->excludes(baseline);
+  CLI::Option* recording =
+      check.add_option("--write-baseline", options.new_baseline, "Record the findings there are")
+          ->type_name("FILE");
+
+  check.option_defaults()->group("Fixes");
+  check.add_flag("--fix", options.fix, "Apply the fixes that are certain");
+  check.add_flag("--unsafe-fixes", options.unsafe_fixes, "Apply the other fixes too");
+  CLI::Option* diff =
+      check.add_flag("--diff", options.diff, "Print the fixes as a patch, and change no file");
+
+  check.option_defaults()->group("Output");
+  CLI::Option* format = check.add_option("--format", options.format, "The form of the report")
+                            ->check(CLI::IsMember({"text", "json", "sarif", "github", "html"}));
+  CLI::Option* output =
+      check.add_option("-o,--output", options.output, "Write the report here, and print the text")
+          ->type_name("FILE");
+  check.add_option("--color", options.colour, "When to colour the text")
+      ->check(CLI::IsMember({"auto", "always", "never"}));
+  diff->excludes(format)->excludes(output)->excludes(recording);
+}
+
+void add_speed_options(CLI::App& check, CheckOptions& options) {
+  check.option_defaults()->group("Speed");
+  check.add_option("-j,--jobs", options.jobs, "How many files to parse at once")
       ->check(CLI::PositiveNumber);
   check
-      ->add_option("--timeout", options->timeout_seconds, "Seconds that one file may take to parse")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
+      .add_option("--timeout", options.settings.timeout,
+                  "CPU seconds to parse one file; 60 if unset")
+      ->check(CLI::PositiveNumber);
+  check
+      .add_option("--cache-dir", options.cache_dir, "Keep parsed files here, not in ~/.cache/ferry")
+      ->type_name("FOLDER");
+  check.add_flag("--no-cache", options.no_cache, "Parse every file afresh");
+}
+
+// Takes the compiler's flags off the end of the command line, since CLI11 would take them for files.
+void add_check(CLI::App& app, int& argc, char** argv, int& exit_code) {
+  auto options = std::make_shared<CheckOptions>();
+  if (argc > 1 && std::string_view(argv[1]) == "check") {
+    char** dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) options->settings.flags.assign(dashes + 1, argv + argc);
+    argc = dashes - argv;
+  }
+  CLI::App* check = app.add_subcommand("check", "Find mistakes in how programs map their data");
+  add_input_options(*check, *options);
+  add_finding_options(*check, *options);
+  add_speed_options(*check, *options);
   check->footer("Flags for the compiler follow two dashes: ferry check src -- -Iinclude -DN=100");
   check->callback([options, &exit_code] { exit_code = ferry::command::check(*options); });
 }
@@ -47,7 +101,7 @@ void add_check(CLI::App& app, int& argc, char** argv, int& exit_code) {
 void add_explain(CLI::App& app, int& exit_code) {
   auto rule = std::make_shared<std::string>();
   CLI::App* explain = app.add_subcommand("explain", "Say what a rule means, or list the rules");
-  explain->add_option("rule", *rule, "The name in brackets at the end of a finding");
+  explain->add_option("rule", *rule, "The name in brackets at the end of a finding, or Codee's id");
   explain->callback([rule, &exit_code] { exit_code = ferry::command::explain(*rule); });
 }
 

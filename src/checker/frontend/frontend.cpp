@@ -17,6 +17,8 @@
 #include <set>
 #include <system_error>
 
+#include "checker/frontend/cache.h"
+
 namespace ferry::frontend {
 namespace {
 
@@ -38,7 +40,7 @@ int checked(int result, const char* what) {
 
 // Forking, with no exec, spares each file the cost of loading Clang's libraries.
 [[noreturn]] void run_child(const project::Source& source, const Options& options,
-                            int output) noexcept {
+                            const Cache& cache, int output) noexcept {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   // The limit is on CPU time, so that a busy machine costs no file. The alarm ends a blocked read.
@@ -46,8 +48,13 @@ int checked(int result, const char* what) {
   const rlimit cpu_time{seconds, seconds + 1};
   setrlimit(RLIMIT_CPU, &cpu_time);
   alarm(seconds * kPatienceWhenBlocked);
-  const auto parse = is_fortran(source) ? parse_with_flang : parse_with_clang;
-  llvm::raw_fd_ostream(output, false) << ir::serialize(parse(source, options));
+  FilesRead files_read = is_fortran(source) ? fortran_inputs(source, options) : FilesRead();
+  const ir::Unit unit = is_fortran(source) ? parse_with_flang(source, options)
+                                           : parse_with_clang(source, options, files_read);
+  const std::string bytes = ir::serialize(unit);
+  // Of a Fortran file that fails, it is not known what it looked for.
+  if (!is_fortran(source) || unit.problems.empty()) cache.store(source, files_read, bytes);
+  llvm::raw_fd_ostream(output, false) << bytes;
   _exit(0);
 }
 
@@ -74,16 +81,34 @@ ir::Unit read_unit(int output) {
   return ir::deserialize((*bytes)->getBuffer().str());
 }
 
+// Fills in the units that the cache has, and returns the places of the others. A Fortran file that
+// is parsed needs its modules to be made again.
+std::list<std::size_t> take_cached(const std::vector<project::Source>& sources, Cache& cache,
+                                   std::vector<ir::Unit>& units) {
+  std::list<std::size_t> missed;
+  std::set<std::pair<std::string_view, ir::Model>> needed;
+  for (std::size_t index = sources.size(); index-- > 0;) {
+    const project::Source& source = sources[index];
+    std::optional<ir::Unit> unit;
+    if (!needed.contains({source.path, source.model})) unit = cache.find(source);
+    if (unit) {
+      units[index] = std::move(*unit);
+      continue;
+    }
+    missed.push_front(index);
+    for (const std::string& path : source.needs) needed.emplace(path, source.model);
+  }
+  return missed;
+}
+
 std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
-                                 const Options& options) {
+                                 const Options& options, Cache& cache) {
   std::vector<ir::Unit> units(sources.size());
   std::map<pid_t, Child> running;
-  std::list<std::size_t> waiting;
+  std::list<std::size_t> waiting = take_cached(sources, cache, units);
   std::set<std::pair<std::string_view, ir::Model>> unfinished;
-  for (const auto& [index, source] : llvm::enumerate(sources)) {
-    waiting.push_back(index);
-    unfinished.emplace(source.path, source.model);
-  }
+  for (const std::size_t index : waiting)
+    unfinished.emplace(sources[index].path, sources[index].model);
   const auto has_its_modules = [&](std::size_t index) {
     return llvm::none_of(sources[index].needs, [&](const std::string& path) {
       return unfinished.contains({path, sources[index].model});
@@ -95,7 +120,7 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
     if (next != waiting.end()) {
       const int output = checked(memfd_create("unit", 0), "cannot start a parser");
       const pid_t pid = checked(fork(), "cannot start a parser");
-      if (pid == 0) run_child(sources[*next], options, output);
+      if (pid == 0) run_child(sources[*next], options, cache, output);
       running[pid] = {*next, output};
       waiting.erase(next);
       continue;
@@ -107,13 +132,14 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
     units[index] = status == 0 ? read_unit(output) : failed_unit(sources[index], status, options);
     unfinished.erase({sources[index].path, sources[index].model});
     close(output);
+    if (options.on_progress) options.on_progress(units.size() - unfinished.size(), units.size());
   }
   return units;
 }
 
 // Clang holds a file to one version of OpenMP, and rejects what that version adds or deprecates.
 void retry_as(const char* version, const std::vector<project::Source>& sources,
-              const Options& options, std::vector<ir::Unit>& units) {
+              const Options& options, Cache& cache, std::vector<ir::Unit>& units) {
   std::vector<project::Source> retried;
   std::vector<ir::Unit*> failed;
   for (const auto& [source, unit] : llvm::zip(sources, units)) {
@@ -128,7 +154,7 @@ void retry_as(const char* version, const std::vector<project::Source>& sources,
                                 fmt::format("-fopenmp-version={}", version));
     failed.push_back(&unit);
   }
-  std::vector<ir::Unit> results = parse_each(retried, options);
+  std::vector<ir::Unit> results = parse_each(retried, options, cache);
   for (const auto& [unit, result] : llvm::zip(failed, results)) {
     if (result.problems.empty()) *unit = std::move(result);
   }
@@ -150,8 +176,9 @@ std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
   const llvm::scope_exit clean_up([&] {
     if (!with_scratch.scratch_dir.empty()) std::filesystem::remove_all(with_scratch.scratch_dir);
   });
-  std::vector<ir::Unit> units = parse_each(sources, with_scratch);
-  for (const char* version : {"60", "51"}) retry_as(version, sources, options, units);
+  Cache cache(options);
+  std::vector<ir::Unit> units = parse_each(sources, with_scratch, cache);
+  for (const char* version : {"60", "51"}) retry_as(version, sources, options, cache, units);
   return units;
 }
 

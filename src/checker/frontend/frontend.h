@@ -4,10 +4,12 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "checker/frontend/files_read.h"
 #include "checker/ir/unit.h"
 #include "checker/project/project.h"
 
@@ -18,6 +20,8 @@ struct Options {
   std::map<std::string, std::string> edited_files;  // read in place of what is on disk
   std::chrono::seconds time_limit{60};              // for each file
   unsigned jobs = 1;
+  std::string cache_dir;  // empty for no cache
+  std::function<void(std::size_t done, std::size_t all)> on_progress;
   std::filesystem::path scratch_dir;  // for Fortran's modules; parse_all makes and removes it
 };
 
@@ -27,7 +31,8 @@ std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options);
 
 // These parse in this process.
-ir::Unit parse_with_clang(const project::Source& source, const Options& options);
+ir::Unit parse_with_clang(const project::Source& source, const Options& options,
+                          FilesRead& files_read);
 ir::Unit parse_with_flang(const project::Source& source, const Options& options);
 
 }  // namespace ferry::frontend

@@ -28,7 +28,7 @@ class Outliner {
 
   void read(const fs::path& path) {
     const auto buffer = llvm::MemoryBuffer::getFile(path.string());
-    if (!buffer || !seen_.insert(path.lexically_normal()).second) return;
+    if (!buffer || !outline.files.insert(path.lexically_normal()).second) return;
     StringRef text = (*buffer)->getBuffer();
     text.consume_front("\xEF\xBB\xBF");
     std::string statement;
@@ -101,7 +101,6 @@ class Outliner {
 
   bool is_fixed_;
   std::vector<std::string> folders_;
-  std::set<fs::path> seen_;
 };
 
 class Sorter {

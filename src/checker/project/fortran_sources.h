@@ -27,6 +27,7 @@ struct Outline {
   std::set<std::string> defines;  // modules, and submodules as "ancestor:name"
   std::set<std::string> uses;
   std::set<ir::Model> models;
+  std::set<std::filesystem::path> files;
 };
 Outline outline_of(const Source& source);
 

@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using Models = std::set<ir::Model>;
 
-// Reads files, and the headers that they include in quotes.
+// Reads files, and the headers of their own that they include.
 class Scanner {
  public:
   Models scan(const fs::path& path, const std::vector<std::string>& include_dirs) {
@@ -43,7 +43,7 @@ class Scanner {
   llvm::Regex openacc_{
       R"(#[[:blank:]]*pragma[[:blank:]]+acc[[:blank:]\]|_Pragma.*acc |openacc\.h)"};
   llvm::Regex openmp_{R"((#[[:blank:]]*pragma[[:blank:]]+omp|_Pragma.*omp).*target|omp_target_)"};
-  llvm::Regex include_{R"re(^[[:blank:]]*#[[:blank:]]*include[[:blank:]]*"([^"]+)")re"};
+  llvm::Regex include_{R"re(^[[:blank:]]*#[[:blank:]]*include[[:blank:]]*["<]([^">]+))re"};
   std::map<fs::path, Models> known_;
 };
 

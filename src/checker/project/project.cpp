@@ -3,19 +3,19 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/StringSaver.h>
 
 #include <filesystem>
 #include <map>
 #include <set>
 #include <stdexcept>
 
+#include "checker/project/build_files.h"
+#include "checker/project/compile_commands.h"
 #include "checker/project/fortran_sources.h"
+#include "checker/project/headers.h"
 #include "checker/project/models.h"
+#include "checker/project/tree.h"
 
 namespace ferry::project {
 namespace {
@@ -39,81 +39,60 @@ bool is_cxx_header(const fs::path& path) {
   return has_extension(path, {".hpp", ".hh", ".hxx"});
 }
 
-void add_from_folder(const fs::path& folder, std::set<std::string>& files) {
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "CMakeFiles") continue;
-    if (entry.is_directory() && !entry.is_symlink()) add_from_folder(entry.path(), files);
-    if (entry.is_regular_file() && is_source(entry.path()))
-      files.insert(canonical_path(entry.path()));
-  }
-}
-
-void add_files(const fs::path& path, std::set<std::string>& files) {
+std::vector<std::string> files_at(const fs::path& path) {
   if (!fs::exists(path))
     throw std::runtime_error(fmt::format("there is no file or folder '{}'", path.string()));
   if (!fs::is_directory(path)) {
-    if (!is_source(path) && !is_cxx_header(path) && !has_extension(path, {".h"})) {
+    if (!is_source(path) && !is_cxx_header(path) && !has_extension(path, {".h"}))
       throw std::runtime_error(fmt::format("'{}' is not a C, C++ or Fortran file", path.string()));
+    return {canonical_path(path)};
+  }
+  std::vector<std::string> files;
+  for (const fs::path& file : files_below(path)) {
+    if (is_source(file)) files.push_back(canonical_path(file));
+  }
+  return files;
+}
+
+// What one checkout can tell of how its files are built.
+class Checkout {
+ public:
+  Checkout(const fs::path& root, const Request& request)
+      : request_(request), headers_(root), build_files_(root) {
+    const fs::path build =
+        request.build_dir.empty() ? find_compile_commands(root) : fs::path(request.build_dir);
+    if (!build.empty()) commands = read_compile_commands(build);
+  }
+
+  Source describe(const std::string& file) {
+    const bool has_command = commands.contains(file);
+    Flags command = has_command ? commands[file] : Flags();
+    Source source{file};
+    if (is_fortran_source(file)) {
+      source.flags = fortran_flags(command);
+      llvm::append_range(source.flags, request_.flags);
+      source.language = fortran_form(source);
+    } else {
+      source.is_cxx = is_cxx_source(file) || is_cxx_header(file) || compiles_cxx(command) ||
+                      llvm::is_contained(request_.flags, "-xc++");
+      source.flags = parsing_flags(command, source.is_cxx);
+      llvm::append_range(source.flags, clang_flags(request_.flags, source.is_cxx));
     }
-    files.insert(canonical_path(path));
-    return;
+    headers_.add_folders(source);
+    if (!has_command) build_files_.inform(source);
+    llvm::append_range(command, request_.flags);
+    if (const std::string flag = sharing_flag(command); !flag.empty())
+      source.shared_memory_by = flag;
+    return source;
   }
-  add_from_folder(path, files);
-}
 
-// Keeps the flags that change what the source means, and drops those about making code from it.
-std::vector<std::string> parsing_flags(const std::vector<std::string>& words) {
-  std::vector<std::string> kept;
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const StringRef word = words[index];
-    const auto takes_value = {"-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include"};
-    const bool is_wanted =
-        llvm::any_of(takes_value, [&](StringRef flag) { return word.starts_with(flag); });
-    if (is_wanted || word.starts_with("-std=")) kept.push_back(word.str());
-    if (llvm::is_contained(takes_value, word) && index + 1 < words.size())
-      kept.push_back(words[++index]);
-  }
-  return kept;
-}
+  std::map<std::string, Flags> commands;
 
-std::vector<std::string> words_of(const llvm::json::Object& entry) {
-  std::vector<std::string> words;
-  if (const llvm::json::Array* arguments = entry.getArray("arguments")) {
-    for (const llvm::json::Value& word : *arguments)
-      words.emplace_back(word.getAsString().value_or(""));
-    return words;
-  }
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> split;
-  llvm::cl::TokenizeGNUCommandLine(entry.getString("command").value_or(""), saver, split);
-  return {split.begin(), split.end()};
-}
-
-std::map<std::string, Source> read_compile_commands(const fs::path& build_dir) {
-  const fs::path path =
-      fs::is_directory(build_dir) ? build_dir / "compile_commands.json" : build_dir;
-  auto parsed = llvm::json::parse(read_file(path));
-  if (!parsed)
-    throw std::runtime_error(
-        fmt::format("{} is not valid JSON: {}", path.string(), llvm::toString(parsed.takeError())));
-  if (!parsed->getAsArray())
-    throw std::runtime_error(path.string() + " does not hold a list of commands");
-  std::map<std::string, Source> sources;
-  for (const llvm::json::Value& value : *parsed->getAsArray()) {
-    const llvm::json::Object* entry = value.getAsObject();
-    if (!entry || !entry->getString("file"))
-      throw std::runtime_error(path.string() + " has an entry with no \"file\"");
-    const fs::path directory = entry->getString("directory").value_or(".").str();
-    const std::string file = canonical_path(directory / entry->getString("file")->str());
-    if (!is_source(file)) continue;
-    const std::vector<std::string> words = words_of(*entry);
-    sources.try_emplace(file, file, directory,
-                        is_fortran_source(file) ? fortran_flags(words) : parsing_flags(words));
-  }
-  return sources;
-}
+ private:
+  const Request& request_;
+  HeaderFinder headers_;
+  BuildFiles build_files_;
+};
 
 }  // namespace
 
@@ -131,35 +110,38 @@ std::string read_file(const std::string& path) {
 
 std::vector<std::string> include_dirs(const Source& source) {
   std::vector<std::string> folders;
-  for (std::size_t index = 0; index < source.flags.size(); ++index) {
-    const std::string& flag = source.flags[index];
-    if (!flag.starts_with("-I")) continue;
-    const bool is_split = flag == "-I" && index + 1 < source.flags.size();
-    folders.push_back(canonical_path(fs::path(source.directory) /
-                                     (is_split ? source.flags[index + 1] : flag.substr(2))));
+  for (StringRef flag : source.flags) {
+    if (flag.consume_front("-I") || flag.consume_front("-iquote") || flag.consume_front("-isystem"))
+      folders.push_back(flag.str());
   }
   return folders;
 }
 
-std::vector<Source> find_sources(const Request& request) {
-  std::map<std::string, Source> known;
-  if (!request.build_dir.empty()) known = read_compile_commands(request.build_dir);
-  std::set<std::string> files;
-  for (const std::string& path : request.paths) add_files(path, files);
-  if (request.paths.empty() && request.build_dir.empty()) add_files(".", files);
-  if (request.paths.empty())
-    llvm::copy(llvm::make_first_range(known), std::inserter(files, files.end()));
-  if (files.empty()) throw std::runtime_error("there are no C, C++ or Fortran files to check");
+std::string identity(const Source& source) {
+  std::string text =
+      fmt::format("{}\n{}\n{}\n{} {}", source.path, fmt::join(source.flags, "\n"),
+                  fmt::join(source.needs, "\n"), source.is_cxx, static_cast<int>(source.model));
+  for (const auto& [name, macro] : source.spare_macros)
+    text += fmt::format("\n{}={} {}", name, macro.value, macro.file);
+  return text;
+}
 
-  std::vector<Source> sources;
-  for (const std::string& file : files) {
-    Source source = known.contains(file) ? known[file] : Source{file};
-    source.is_cxx = is_cxx_source(file) || is_cxx_header(file);
-    llvm::append_range(source.flags, request.flags);
-    if (is_fortran_source(file)) source.language = fortran_form(source);
-    sources.push_back(std::move(source));
+std::vector<Source> find_sources(const Request& request) {
+  const bool takes_build = request.paths.empty() && !request.build_dir.empty();
+  std::map<fs::path, Checkout> checkouts;
+  std::map<std::string, Source> found;
+  for (const std::string& path : request.paths.empty() ? Flags{"."} : request.paths) {
+    std::vector<std::string> files = takes_build ? Flags() : files_at(path);
+    const fs::path root = project_root(takes_build ? request.build_dir : path);
+    Checkout& checkout = checkouts.try_emplace(root, root, request).first->second;
+    if (takes_build)
+      llvm::copy_if(llvm::make_first_range(checkout.commands), std::back_inserter(files),
+                    is_source);
+    for (const std::string& file : files) found.emplace(file, checkout.describe(file));
   }
-  return with_models(in_module_order(std::move(sources)));
+  if (found.empty()) throw std::runtime_error("there are no C, C++ or Fortran files to check");
+  const auto sources = llvm::make_second_range(found);
+  return with_models(in_module_order({sources.begin(), sources.end()}));
 }
 
 }  // namespace ferry::project

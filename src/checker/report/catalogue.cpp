@@ -1,7 +1,8 @@
 #include "checker/report/catalogue.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -10,9 +11,7 @@ namespace ferry::report {
 namespace {
 
 constexpr Rule kRules[] = {
-#define FERRY_RULE(identifier, name, page) {name, page},
-#include "rule_list.inc"
-#undef FERRY_RULE
+#include "rule_pages.inc"
 };
 
 // A page has a title, a summary, and a list of properties, each a paragraph.
@@ -43,16 +42,31 @@ bool Rule::applies_to_shared_memory() const {
   return has_property(*this, "Applies with shared memory too");
 }
 
+std::vector<std::string> Rule::codee_ids() const {
+  llvm::SmallVector<llvm::StringRef> ids;
+  llvm::SplitString(paragraph(page, 2).split("Codee: ").second.split('\n').first, ids, ", ");
+  return {ids.begin(), ids.end()};
+}
+
+bool Rule::answers_to(std::string_view name_or_id) const {
+  return name == name_or_id || llvm::is_contained(codee_ids(), llvm::StringRef(name_or_id).upper());
+}
+
 std::span<const Rule> catalogue() {
   return kRules;
 }
 
+const Rule& nearest_rule(std::string_view name) {
+  const auto exact = std::ranges::find(kRules, name, &Rule::name);
+  if (exact != std::end(kRules)) return *exact;
+  return *std::ranges::min_element(kRules, {}, [&](const Rule& rule) {
+    return rule.answers_to(name) ? 0 : llvm::StringRef(rule.name).edit_distance(name);
+  });
+}
+
 const Rule& find_rule(std::string_view name) {
-  const auto distance = [&](const Rule& rule) {
-    return llvm::StringRef(rule.name).edit_distance(name);
-  };
-  const Rule& nearest = *std::ranges::min_element(kRules, {}, distance);
-  if (nearest.name == name) return nearest;
+  const Rule& nearest = nearest_rule(name);
+  if (nearest.answers_to(name)) return nearest;
   throw std::runtime_error(
       fmt::format("there is no rule '{}'; the nearest is '{}', and 'ferry explain' lists them all",
                   name, nearest.name));

@@ -301,9 +301,9 @@ void Rewriter::put_after(const Span& statement, const std::string& line) {
 
 // Goes after the last include that no #if encloses, or else before the first line of code.
 void Rewriter::include_header_for(const Span& statement, const std::string& line) {
-  const char* header = line.starts_with("acc_")     ? "openacc.h"
-                       : line.starts_with("ferry_") ? "ferry.h"
-                                                    : nullptr;
+  const char* header = line.starts_with("acc_")                         ? "openacc.h"
+                       : StringRef(line).contains_insensitive("ferry_") ? "ferry.h"
+                                                                        : nullptr;
   const StringRef text = sources_.text(statement.file);
   if (!header || text.contains(fmt::format("<{}>", header)) ||
       text.contains(fmt::format("\"{}\"", header)))

@@ -106,6 +106,13 @@ Position Sources::position(ir::Id id, std::uint32_t offset) const {
           line};
 }
 
+std::vector<Edit> Sources::edits_of(const Fix& fix) const {
+  std::vector<Edit> edits = fix.edits;
+  std::ranges::stable_sort(edits, {}, &Edit::span);
+  for (Edit& edit : edits) edit.text = with_line_endings_of(text(edit.span.file), edit);
+  return edits;
+}
+
 std::size_t Sources::apply(const std::vector<const Fix*>& fixes) {
   std::vector<Edit> accepted;
   std::size_t applied = 0;

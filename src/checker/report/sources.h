@@ -27,6 +27,9 @@ class Sources {
   std::string_view text(const ir::Span& span) const;
   Position position(ir::Id file, std::uint32_t offset) const;
 
+  // In order, and with the line endings of their files.
+  std::vector<Edit> edits_of(const Fix& fix) const;
+
   // Applies, in memory, each fix that touches nothing that an earlier one did. Returns how many.
   std::size_t apply(const std::vector<const Fix*>& fixes);
 

@@ -8,14 +8,14 @@
 namespace ferry::rules {
 
 // The rule `some-name` is the function check_some_name, in some_name.cpp.
-#define FERRY_RULE(identifier, name, page) void check_##identifier(Context& context);
+#define FERRY_RULE(identifier, name) void check_##identifier(Context& context);
 #include "rule_list.inc"
 #undef FERRY_RULE
 
 namespace {
 
 constexpr std::pair<std::string_view, void (*)(Context&)> kChecks[] = {
-#define FERRY_RULE(identifier, name, page) {name, check_##identifier},
+#define FERRY_RULE(identifier, name) {name, check_##identifier},
 #include "rule_list.inc"
 #undef FERRY_RULE
 };

@@ -81,9 +81,22 @@ std::optional<Node> lower_memory_function(FunctionBuilder& builder, const Call& 
     return ir::then(call.name == "fread" ? Node{} : touch(Op::kRead, 0, bytes),
                     call.name == "fwrite" ? Node{} : touch(Op::kWrite, 0, bytes), ir::unknown());
   }
+  if (count >= 3 && is_one_of(call.name, {"write", "pwrite", "send", "gzwrite"}))
+    return ir::then(touch(Op::kRead, 1, argument(2)), ir::unknown());
+  if (count >= 3 && is_one_of(call.name, {"read", "pread", "recv", "gzread"}))
+    return ir::then(touch(Op::kWrite, 1, argument(2)), ir::unknown());
   if (count >= 1 && is_one_of(call.name, {"expect", "assume_aligned", "launder"}))
     return argument(0);
   return std::nullopt;
+}
+
+std::optional<Node> lower_stream_call(FunctionBuilder& builder, const Call& call) {
+  if (call.arguments.size() != 2 || !is_one_of(call.name, {"read", "write"})) return std::nullopt;
+  Node bytes =
+      ir::make(call.name == "read" ? Op::kWrite : Op::kRead, builder.expression(call.arguments[0]),
+               builder.expression(call.arguments[1]));
+  return ir::then(std::move(bytes).at(builder.source.span(call.arguments[0])),
+                  builder.expression(call.self));
 }
 
 bool is_position(const Expr* value) {
@@ -163,6 +176,7 @@ std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call)
   if (!is_library) return std::nullopt;
   std::optional<Node> lowered = lower_holder_call(builder, call);
   if (!lowered && !call.self && is_in_std(call.callee)) lowered = lower_utility(builder, call);
+  if (!lowered && call.self && is_in_std(call.callee)) lowered = lower_stream_call(builder, call);
   if (!lowered && !call.self) lowered = lower_allocation(builder, call);
   if (!lowered && !call.self) lowered = lower_memory_function(builder, call);
   if (!lowered || !is_host_only(call.callee)) return lowered;

@@ -146,9 +146,7 @@ class OpenAccLowering {
         meaning->must_be_present &= !tolerates_absence;
       }
       for (const Expr* entry : entries_of(clause)) {
-        if (meaning)
-          llvm::append_range(directive.items,
-                             data_items(builder_, entry, spelled(*meaning, clause)));
+        if (meaning) add_data(directive, entry, spelled(*meaning, clause));
         if (isa<OpenACCUseDeviceClause>(clause))
           substitutes.add(
               entry,
@@ -167,6 +165,20 @@ class OpenAccLowering {
       }
     }
     return open;
+  }
+
+  // What an abandoned shape makes of a clause is up to the compiler, so its data is not followed.
+  void add_data(ir::Directive& directive, const Expr* entry, const ir::Item& meaning) {
+    llvm::append_range(directive.items, data_items(builder_, entry, meaning));
+    const QualType type =
+        isa<CXXThisExpr>(entry) ? entry->getType()->getPointeeType() : entry_type(entry);
+    const bool moves =
+        meaning.action == Action::kUpdate ||
+        (meaning.action == Action::kMap && !meaning.must_be_present && !meaning.only_if_present);
+    ir::Item& item = directive.items.back();
+    if (!moves || item.shape == ir::Shape::kPointer || !builder_.unit.relies_on_shape(type)) return;
+    item.shape = ir::Shape::kGraph;
+    item.address = ir::make(Op::kEscape, std::move(item.address));
   }
 
   void add_kernel_substitute(Substitutes& substitutes, const OpenACCClause* clause,

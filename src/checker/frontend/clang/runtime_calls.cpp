@@ -1,6 +1,7 @@
-// Calls to the OpenACC and OpenMP runtimes and to libferry. Most become the directive that does
-// the same.
+// Calls to the OpenACC, OpenMP and CUDA runtimes, to libferry and to MPI. Most become the directive
+// that does the same.
 #include "checker/frontend/clang/library.h"
+#include "checker/frontend/mpi.h"
 
 namespace ferry::frontend {
 namespace {
@@ -84,21 +85,71 @@ class RuntimeCall {
   }
 
   std::optional<Node> libferry(llvm::StringRef name) {
+    const bool is_asynchronous = name.consume_back("_async");
+    const std::size_t members_at = is_asynchronous ? 2 : 1;
     const std::optional<Meaning> meaning = data_routine(name);
-    if (!meaning || count_ == 0) return std::nullopt;
+    if (count_ == 1 && name == "set_device") return ir::then(select_device(), ir::constant(0));
+    // Which block libferry takes a pointer to lead into is no longer what the analysis takes.
+    if (name == "add_block") return give_up();
+    if (!meaning) return only_evaluate();
+    if (count_ < members_at) return std::nullopt;
     ir::Item item = item_for(*meaning);
     item.shape = ir::Shape::kGraph;
     item.keeps_attached = true;
+    item.zeroed = name == "create";  // it sends the blocks that hold pointers, so none is unset
     item.address = argument(0);
     if (const auto* members =
-            count_ > 1 ? dyn_cast<StringLiteral>(call_.arguments[1]->IgnoreParenImpCasts())
-                       : nullptr) {
+            count_ > members_at
+                ? dyn_cast<StringLiteral>(call_.arguments[members_at]->IgnoreParenImpCasts())
+                : nullptr) {
       for (const llvm::StringRef member : llvm::split(members->getString(), ','))
         item.members.push_back(member.trim().str());
     }
     ir::Directive directive = directive_for(meaning->construct);
     directive.items.push_back(std::move(item));
+    directive.asynchronous = is_asynchronous;
+    if (is_asynchronous) directive.queues.push_back(argument(1));
     return ir::then(builder_.add_directive(std::move(directive)), ir::constant(0));
+  }
+
+  // CUDA's and HIP's. Managed and pinned blocks serve both sides, and so stay unknown.
+  std::optional<Node> vendor(llvm::StringRef name) {
+    const Node succeeded = ir::constant(0);
+    if (count_ >= 2 && (name == "Malloc" || name == "MallocAsync")) {
+      Node block = ir::make(Op::kAllocate, argument(1)).with(ir::kDeviceMemory).at(span_);
+      return ir::then(ir::store(argument(0), std::move(block), Scalar::kAddress).at(span_),
+                      succeeded);
+    }
+    if (count_ >= 1 && (name == "Free" || name == "FreeAsync"))
+      return ir::then(release(), succeeded);
+    if (count_ >= 4 && (name == "Memcpy" || name == "MemcpyAsync"))
+      return ir::then(copy(argument(0), argument(1), argument(2)), succeeded);
+    if (name == "HostRegister") return give_up();
+    // A stream may be one of OpenACC's queues.
+    if (name.ends_with("Synchronize")) return wait("wait_all", false);
+    return std::nullopt;
+  }
+
+  std::optional<Node> message_passing() {
+    const auto address = [&](std::size_t index) {
+      return ir::then(argument(index)).at(builder_.source.span(call_.arguments[index]));
+    };
+    const auto integer = [&](std::size_t index) { return argument(index); };
+    const auto name = [&](std::size_t index) {
+      const Decl* constant =
+          call_.arguments[index]->IgnoreParenCasts()->getReferencedDeclOfCallee();
+      return constant ? cast<NamedDecl>(constant)->getNameAsString() : "";
+    };
+    std::optional<mpi::Accesses> accesses =
+        mpi::buffer_accesses(call_.name, {count_, address, integer, name});
+    if (!accesses) return std::nullopt;
+    std::vector<Node> others;
+    for (const auto& [index, value] : llvm::enumerate(call_.arguments)) {
+      if (!llvm::is_contained(accesses->buffers, index))
+        others.push_back(library_argument(builder_, value, call_.callee));
+    }
+    return ir::then(std::move(accesses->code),
+                    builder_.call(call_.callee, std::move(others), span_));
   }
 
  private:
@@ -122,6 +173,12 @@ class RuntimeCall {
     Node result = ir::unknown(scalar_of(call_.code->getType()));
     for (std::size_t index = 0; index < count_; ++index)
       result.operands.push_back(ir::make(Op::kEscape, argument(index)));
+    return result;
+  }
+
+  Node only_evaluate() {
+    Node result = ir::make(Op::kInput).yielding(Scalar::kInteger);
+    for (std::size_t index = 0; index < count_; ++index) result.operands.push_back(argument(index));
     return result;
   }
 
@@ -228,7 +285,11 @@ std::optional<Node> lower_runtime_call(FunctionBuilder& builder, const Call& cal
   if (call.self) return std::nullopt;
   if (name.consume_front("acc_")) return RuntimeCall(builder, call).openacc(name);
   if (name.consume_front("omp_")) return RuntimeCall(builder, call).openmp(name);
+  if (!builder.unit.is_library(call.callee)) return std::nullopt;
   if (name.consume_front("ferry_")) return RuntimeCall(builder, call).libferry(name);
+  if (name.consume_front("cuda") || name.consume_front("hip"))
+    return RuntimeCall(builder, call).vendor(name);
+  if (name.starts_with("MPI_")) return RuntimeCall(builder, call).message_passing();
   return std::nullopt;
 }
 

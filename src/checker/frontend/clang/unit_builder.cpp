@@ -4,6 +4,7 @@
 
 #include "checker/frontend/clang/function_builder.h"
 #include "checker/frontend/clang/library.h"
+#include "checker/frontend/clang/third_party.h"
 
 namespace ferry::frontend {
 
@@ -38,6 +39,7 @@ void UnitBuilder::visit(const Decl* declaration) {
       function_id(function);
     }
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
+    unit.has_policies |= variable->getNameAsString() == "ferry_has_policy_";
     if (!variable->isTemplated() &&
         variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
       global_id(variable);
@@ -92,11 +94,23 @@ bool UnitBuilder::is_on_device(const VarDecl* variable) const {
          device_declarations_.contains(variable->getCanonicalDecl());
 }
 
+bool UnitBuilder::relies_on_shape(QualType type) const {
+  if (shaped_records.empty()) return false;
+  const RecordDecl* record = context.getBaseElementType(type)->getAsRecordDecl();
+  if (!record) return false;
+  const auto* instance = dyn_cast<CXXRecordDecl>(record);
+  const RecordDecl* pattern = instance ? instance->getTemplateInstantiationPattern() : nullptr;
+  return shaped_records.contains((pattern ? pattern : record)->getCanonicalDecl()) ||
+         llvm::any_of(record->fields(),
+                      [&](const FieldDecl* field) { return relies_on_shape(field->getType()); });
+}
+
 bool UnitBuilder::is_library(const FunctionDecl* function) const {
   const FunctionDecl* definition = function->getDefinition();
   if (definition && !source.is_in_library(definition->getLocation())) return false;
   return function->getBuiltinID() != 0 || function->isReplaceableGlobalAllocationFunction() ||
-         source.is_in_library(function->getCanonicalDecl()->getLocation());
+         source.is_in_library(function->getCanonicalDecl()->getLocation()) ||
+         (function->getIdentifier() && is_third_party_name(function->getName()));
 }
 
 ir::Id UnitBuilder::linkage_id(const NamedDecl* declaration) {

@@ -35,6 +35,7 @@ class UnitBuilder {
   std::int64_t offset_of(const clang::FieldDecl* field) const;
   bool is_library(const clang::FunctionDecl* function) const;
   bool is_on_device(const clang::VarDecl* variable) const;
+  bool relies_on_shape(clang::QualType type) const;
   const clang::OMPDeclareMapperDecl* default_mapper(clang::QualType type) const;
   void note_declaration(const clang::Decl* declaration);
 
@@ -44,6 +45,9 @@ class UnitBuilder {
 
   // What became of each stretch of code, for telling what became of the directives in it.
   std::vector<ir::Coverage> stretches;
+
+  // The types that hold an abandoned shape or policy directive.
+  llvm::DenseSet<const clang::Decl*> shaped_records;
 
  private:
   void visit(const clang::Decl* declaration);

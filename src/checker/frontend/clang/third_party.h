@@ -1,0 +1,12 @@
+// Libraries that scientific codes call, and that are known to map nothing. A program that uses one
+// can be checked without its headers.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace ferry::frontend {
+
+bool is_third_party_header(llvm::StringRef header);
+bool is_third_party_name(llvm::StringRef name);
+
+}  // namespace ferry::frontend

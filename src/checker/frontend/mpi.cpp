@@ -1,0 +1,114 @@
+#include "checker/frontend/mpi.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+
+#include "checker/ir/build.h"
+
+namespace ferry::frontend::mpi {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using llvm::StringRef;
+
+// Where a buffer and its description are among the arguments.
+struct Buffer {
+  int address = -1;
+  int count = -1;  // -1 if one argument does not give it
+  int datatype = -1;
+  bool is_for_each_rank = false;  // so `count` gives only its first part
+};
+
+struct Routine {
+  Buffer read;
+  Buffer written;
+};
+
+// A nonblocking routine is taken to do its work when it is called.
+std::optional<Routine> routine_named(StringRef name) {
+  constexpr Buffer kFirst{0, 1, 2};
+  constexpr Buffer kFirstForEach{0, 1, 2, true};
+  return llvm::StringSwitch<std::optional<Routine>>(name)
+      .Cases({"send", "ssend", "bsend", "rsend", "pack"}, Routine{kFirst})
+      .Cases({"recv", "mrecv"}, Routine{{}, kFirst})
+      .Case("sendrecv", Routine{kFirst, {5, 6, 7}})
+      .Case("sendrecv_replace", Routine{kFirst, kFirst})
+      .Case("bcast", Routine{{}, kFirst})  // all ranks but one receive
+      .Cases({"reduce", "allreduce", "scan", "exscan"}, Routine{{0, 2, 3}, {1, 2, 3}})
+      .Cases({"gather", "allgather", "neighbor_allgather"}, Routine{kFirst, {3, 4, 5, true}})
+      .Cases({"gatherv", "allgatherv"}, Routine{kFirst, {3}})
+      .Case("scatter", Routine{kFirstForEach, {3, 4, 5}})
+      .Case("scatterv", Routine{{0}, {4, 5, 6}})
+      .Cases({"alltoall", "neighbor_alltoall"}, Routine{kFirstForEach, {3, 4, 5, true}})
+      .Case("unpack", Routine{{}, {3, 4, 5}})
+      .Cases({"file_write", "file_write_all", "file_write_ordered"}, Routine{{1, 2, 3}})
+      .Cases({"file_write_at", "file_write_at_all"}, Routine{{2, 3, 4}})
+      .Cases({"file_read", "file_read_all", "file_read_ordered"}, Routine{{}, {1, 2, 3}})
+      .Cases({"file_read_at", "file_read_at_all"}, Routine{{}, {2, 3, 4}})
+      .Default(std::nullopt);
+}
+
+// 0 for a derived datatype, which may have gaps, and for one whose size a flag can change.
+std::int64_t size_of(StringRef datatype) {
+  if (!datatype.consume_front_insensitive("mpi_")) return 0;
+  return llvm::StringSwitch<std::int64_t>(datatype.lower())
+      .Cases({"byte", "char", "signed_char", "unsigned_char", "character", "packed"}, 1)
+      .Cases({"int8_t", "uint8_t", "c_bool", "cxx_bool", "integer1"}, 1)
+      .Cases({"short", "unsigned_short", "int16_t", "uint16_t", "integer2"}, 2)
+      .Cases({"int", "unsigned", "float", "int32_t", "uint32_t", "integer", "integer4"}, 4)
+      .Cases({"real", "real4", "logical"}, 4)
+      .Cases({"double", "long", "unsigned_long", "long_long", "long_long_int"}, 8)
+      .Cases({"unsigned_long_long", "int64_t", "uint64_t", "c_float_complex", "c_complex"}, 8)
+      .Cases({"double_precision", "real8", "integer8", "complex", "complex8"}, 8)
+      .Cases({"long_double", "c_double_complex", "double_complex", "complex16"}, 16)
+      .Default(0);
+}
+
+Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
+  Node address = arguments.address(buffer.address);
+  const ir::Span span = address.span;
+  const std::int64_t size = buffer.count < 0 ? 0 : size_of(arguments.name(buffer.datatype));
+  if (size == 0) return ir::make(op, std::move(address), ir::unknown()).with(ir::kPerhaps).at(span);
+  Node bytes = ir::multiply(arguments.integer(buffer.count), ir::constant(size));
+  Node known = ir::make(op, address, std::move(bytes)).with(ir::kEitherSide).at(span);
+  if (!buffer.is_for_each_rank) return known;
+  // What is sure comes last of a write, so that it stands, and first of a read.
+  Node rest = ir::make(op, std::move(address), ir::unknown()).with(ir::kPerhaps).at(span);
+  return op == Op::kWrite ? ir::then(std::move(rest), std::move(known))
+                          : ir::then(std::move(known), std::move(rest));
+}
+
+}  // namespace
+
+std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& arguments) {
+  if (!routine.consume_front_insensitive("mpi_")) return std::nullopt;
+  const std::string name = routine.lower();
+  // Later calls, which do not name the buffer, use it.
+  if (arguments.count > 4 &&
+      (name.ends_with("send_init") || name == "recv_init" || name == "win_create" || name == "get"))
+    return Accesses{ir::make(Op::kEscape, arguments.address(0)), {0}};
+  std::optional<Routine> found = routine_named(name);
+  if (!found && name.starts_with('i')) found = routine_named(name.substr(1));
+  if (!found) return std::nullopt;
+  const auto [read, written] = *found;
+  if (std::cmp_greater_equal(std::max({read.datatype, written.address, written.datatype}),
+                             arguments.count))
+    return std::nullopt;
+
+  Accesses accesses{ir::sequence({})};
+  const auto add = [&](Op op, const Buffer& buffer) {
+    if (buffer.address < 0) return;
+    accesses.code.operands.push_back(access(op, buffer, arguments));
+    accesses.buffers.push_back(buffer.address);
+  };
+  const bool is_in_place =
+      read.address >= 0 &&
+      StringRef(arguments.name(read.address)).equals_insensitive("mpi_in_place");
+  // In place, a reduction reads what it then writes. The others read one rank's part.
+  if (!is_in_place || read.count == written.count) add(Op::kRead, is_in_place ? written : read);
+  add(Op::kWrite, is_in_place && written.is_for_each_rank ? Buffer{written.address} : written);
+  return accesses;
+}
+
+}  // namespace ferry::frontend::mpi

@@ -1,0 +1,2 @@
+/* NVIDIA's compilers declare the device's math functions here. */
+#include <math.h>

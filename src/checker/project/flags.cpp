@@ -1,0 +1,125 @@
+#include "checker/project/flags.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Twine.h>
+#include <llvm/Support/Regex.h>
+
+namespace ferry::project {
+namespace {
+
+namespace fs = std::filesystem;
+using llvm::Regex;
+using llvm::StringRef;
+
+constexpr StringRef kPathOptions[] = {"-I",       "-isystem", "-iquote",     "-idirafter",
+                                      "-include", "-imacros", "--preinclude"};
+
+// Joins each option that the parser needs to its value.
+Flags joined(const Flags& flags) {
+  Flags result;
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    result.push_back(flags[index]);
+    const bool takes_value = llvm::is_contained(kPathOptions, flags[index]) ||
+                             llvm::is_contained({"-D", "-U", "-x"}, flags[index]);
+    if (takes_value && index + 1 < flags.size()) result.back() += flags[++index];
+  }
+  return result;
+}
+
+// Vendors' compilers keep their extensions under a standard, so this does too. Empty if the flag
+// is for the other language.
+std::optional<std::string> standard_of(StringRef flag, bool is_cxx) {
+  static const Regex pattern(R"(^(--?std=|-hstd=|--?)(c|gnu)(\+\+)?([0-9][0-9a-z])$)");
+  llvm::SmallVector<StringRef, 5> groups;
+  if (!pattern.match(flag, &groups)) return std::nullopt;
+  return groups[3].empty() == is_cxx ? "" : ("-std=gnu" + groups[3] + groups[4]).str();
+}
+
+bool is_another_compilers(StringRef flag) {
+  static const Regex pattern(
+      "^-(acc|noacc|ta|gpu|mp|nomp|tp|stdpar|cuda|cudalib|fast|fastsse|traceback|target)(=.*)?$"
+      "|^-(M[a-z]|K[a-zP]|h[a-z]|q[a-z]|x[A-Z]|ax[A-Z]|-diag_|diag-|fp-model|ipo$|[ri]8$|cpp$|J)"
+      "|^-f(openacc|openmp|iopenmp|offload|no-openmp)($|=|-targets|-dim|-options|-memory|-force)"
+      "|^--offload-arch|^-(ffree|ffixed|fdefault)-|^-(free|fixed)$");
+  return pattern.match(flag);
+}
+
+// Calls `keeps` on each flag that has no spelling of its own in Clang.
+Flags translated(const Flags& flags, bool is_cxx, bool (*keeps)(StringRef)) {
+  Flags result;
+  for (const std::string& word : joined(flags)) {
+    StringRef flag = word;
+    if (const std::optional<std::string> standard = standard_of(flag, is_cxx)) {
+      if (!standard->empty()) result.push_back(*standard);
+    } else if (flag.consume_front("--preinclude")) {
+      result.push_back(("-include" + flag.ltrim('=')).str());
+    } else if (flag.consume_front("-Wp,-D")) {
+      result.push_back(("-D" + flag).str());
+    } else if (keeps(flag)) {
+      result.push_back(word);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+Flags parsing_flags(const Flags& flags, bool is_cxx) {
+  return translated(flags, is_cxx, [](StringRef flag) {
+    static const Regex pattern(
+        "^-([IDU]|isystem|iquote|idirafter|imacros|include[^-]|fopenmp-version="
+        "|f(ms-extensions|unsigned-char|signed-char|short-enums)$|m(avx2?|avx512f|fma|sse4.[12])$"
+        ")");
+    return pattern.match(flag);
+  });
+}
+
+Flags clang_flags(const Flags& flags, bool is_cxx) {
+  return translated(flags, is_cxx, [](StringRef flag) { return !is_another_compilers(flag); });
+}
+
+Flags with_absolute_paths(const Flags& flags, const fs::path& folder) {
+  Flags result = joined(flags);
+  for (std::string& flag : result) {
+    for (const StringRef option : kPathOptions) {
+      StringRef value = flag;
+      if (!value.consume_front(option) || value.empty() || value.starts_with("-")) continue;
+      const fs::path path = folder / value.ltrim('=').str();
+      // A header that is not there is to be looked for in the include folders.
+      if (!option.ends_with("include") || fs::exists(path)) flag = option.str() + path.string();
+      break;
+    }
+  }
+  return result;
+}
+
+std::string sharing_flag(const Flags& flags) {
+  static const Regex shares(
+      "^-(gpu|ta)=(.*[,:])?(managed|unified)(,|:|$)|^-(ta|acc|mp)=(multicore|host)$"
+      "|^-fopenmp-force-usm$|^-foffload-memory=unified$|^-stdpar(=gpu)?$");
+  static const Regex separates("^-gpu=(.*,)?(nomanaged|mem:separate)(,|$)");
+  std::string found;
+  bool is_separate = false;
+  for (const std::string& flag : flags) {
+    const bool is_explicit = !flag.starts_with("-stdpar");
+    if (separates.match(flag)) {
+      is_separate = true;
+      found.clear();
+    } else if (shares.match(flag) && (is_explicit || !is_separate)) {
+      found = flag;
+    }
+  }
+  // `-mp=multicore` beside `-acc=gpu`, or the reverse, leaves one model on the device.
+  const bool only_host = found.ends_with("=multicore") || found.ends_with("=host");
+  static const Regex offloads("^-(acc(=gpu)?|mp=gpu)$");
+  const bool has_gpu = llvm::any_of(flags, [](StringRef flag) { return offloads.match(flag); });
+  return only_host && has_gpu && !found.starts_with("-ta") ? "" : found;
+}
+
+bool compiles_cxx(const Flags& command) {
+  static const Regex driver(R"((\+\+|cxx|CC|icpc|icpx)(-[0-9.]+)?$)");
+  if (command.empty()) return false;
+  return llvm::is_contained(joined(command), "-xc++") || driver.match(command.front());
+}
+
+}  // namespace ferry::project

@@ -1,0 +1,27 @@
+// Reads the command lines of GNU, LLVM, NVIDIA, Cray, AMD and Intel compilers.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace ferry::project {
+
+using Flags = std::vector<std::string>;
+
+// Of a build's flags, those that change what a C or C++ source means, as Clang spells them.
+Flags parsing_flags(const Flags& flags, bool is_cxx);
+
+// Flags that a user gives for Clang may be pasted from a build. This drops other compilers' own.
+Flags clang_flags(const Flags& flags, bool is_cxx);
+
+// Makes the paths in -I and the like absolute.
+Flags with_absolute_paths(const Flags& flags, const std::filesystem::path& folder);
+
+// The flag by which host and device share memory. Empty if they do not.
+std::string sharing_flag(const Flags& flags);
+
+// Whether a whole command compiles a file as C++, whatever its extension.
+bool compiles_cxx(const Flags& command);
+
+}  // namespace ferry::project

@@ -1,0 +1,90 @@
+#include "command/job.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Threading.h>
+
+#include "checker/project/flags.h"
+#include "command/installation.h"
+
+namespace ferry::command {
+namespace {
+
+using settings::Settings;
+
+std::vector<Settings> read_layers(const CheckOptions& options) {
+  std::vector<Settings> layers;
+  std::string file = options.config;
+  if (file.empty() && !options.no_config) file = settings::find_file(options.settings.paths);
+  if (!file.empty()) layers.push_back(settings::read_file(file));
+  layers.push_back(options.settings);
+  layers.back().folder = std::filesystem::current_path();
+  return layers;
+}
+
+report::RuleSet chosen_rules(const std::vector<Settings>& layers) {
+  report::RuleSet chosen;
+  for (const report::Rule& rule : report::catalogue()) {
+    if (rule.is_on_by_default()) chosen.emplace(rule.name);
+  }
+  for (const Settings& layer : layers) {
+    if (!layer.select.empty()) chosen.clear();
+    for (const std::string& name : llvm::concat<const std::string>(layer.select, layer.enable))
+      chosen.emplace(report::find_rule(name).name);
+    for (const std::string& name : layer.disable)
+      chosen.erase(std::string(report::find_rule(name).name));
+  }
+  return chosen;
+}
+
+project::Request request_of(const std::vector<Settings>& layers) {
+  project::Request request;
+  for (const Settings& layer : layers) {
+    const auto shown = [&](const std::string& path) {
+      return &layer == &layers.back() ? path : layer.resolve(path);
+    };
+    if (!layer.paths.empty()) request.paths.clear();
+    for (const std::string& path : layer.paths) request.paths.push_back(shown(path));
+    if (!layer.build.empty()) request.build_dir = shown(layer.build);
+    llvm::append_range(request.flags, project::with_absolute_paths(layer.flags, layer.folder));
+  }
+  return request;
+}
+
+std::string cache_dir(const CheckOptions& options) {
+  if (options.no_cache) return {};
+  if (!options.cache_dir.empty()) return std::filesystem::absolute(options.cache_dir);
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? (folder + "/ferry").str() : "";
+}
+
+}  // namespace
+
+Job::Job(const CheckOptions& options)
+    : layers(read_layers(options)),
+      parsing{.stand_in_dir = private_dir() / "stand_ins",
+              .jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count(),
+              .cache_dir = cache_dir(options)},
+      rules(chosen_rules(layers)),
+      wants_timelines(options.format == "html") {
+  for (const Settings& layer : layers) {
+    if (!layer.memory.empty()) memory = layer.memory;
+    if (!layer.baseline.empty()) baseline = layer.resolve(layer.baseline);
+    if (layer.timeout > 0) parsing.time_limit = std::chrono::seconds(layer.timeout);
+  }
+  if (options.no_baseline || !options.new_baseline.empty()) baseline.clear();
+  sources = project::find_sources(request_of(layers));
+  std::erase_if(sources, [&](const project::Source& source) { return is_excluded(source.path); });
+  if (sources.empty()) throw std::runtime_error("every file is excluded");
+}
+
+bool Job::is_excluded(const std::string& file) const {
+  const auto excludes = [&](const Settings& layer) { return settings::is_excluded(layer, file); };
+  const auto is_file = [&](const std::string& path) {
+    return project::canonical_path(path) == file;
+  };
+  return llvm::any_of(layers, excludes) && llvm::none_of(layers.back().paths, is_file);
+}
+
+}  // namespace ferry::command

@@ -1,0 +1,25 @@
+// What one `ferry check` is to do, once the configuration file and the command line are merged.
+#pragma once
+
+#include "checker/frontend/frontend.h"
+#include "checker/report/catalogue.h"
+#include "command/check.h"
+
+namespace ferry::command {
+
+struct Job {
+  explicit Job(const CheckOptions& options);
+
+  // A file that the command line names is never excluded.
+  bool is_excluded(const std::string& file) const;
+
+  std::vector<settings::Settings> layers;  // the later overrules the earlier
+  std::vector<project::Source> sources;
+  frontend::Options parsing;
+  report::RuleSet rules;
+  std::string memory = "auto";
+  std::string baseline;
+  bool wants_timelines = false;
+};
+
+}  // namespace ferry::command
