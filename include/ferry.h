@@ -8,8 +8,6 @@
 #ifndef FERRY_H
 #define FERRY_H
 
-#include <stdio.h>
-
 #include "ferry/runtime.h"
 
 /* With both models on, OpenMP is taken to be for host threads, unless FERRY_USE_OPENMP is set. */
@@ -21,31 +19,7 @@
 #define FERRY_RUNTIME_ NULL
 #endif
 
-/* Maps and sends everything reachable from root. A block that is present is linked to, not sent. */
-#define ferry_copyin(root) FERRY_CALL_(FERRY_COPYIN_, NULL, root, NULL, ~)
-
-/* Undoes one ferry_copyin(root). The blocks that nothing else holds come back and are unmapped. */
-#define ferry_copyout(root) FERRY_CALL_(FERRY_COPYOUT_, NULL, root, NULL, ~)
-
-/* Like ferry_copyout, but brings nothing back. */
-#define ferry_delete(root) FERRY_CALL_(FERRY_DELETE_, NULL, root, NULL, ~)
-
-/* ferry_update_device(root) makes the device's graph equal to the host's, changed links included.
- * ferry_update_device(root, "cell.state,time") sends only these members and what they reach. */
-#define ferry_update_device(...) FERRY_CALL_(FERRY_UPDATE_DEVICE_, NULL, __VA_ARGS__, NULL, ~)
-
-/* The reverse of ferry_update_device. Links that a kernel changed come back as host addresses. */
-#define ferry_update_host(...) FERRY_CALL_(FERRY_UPDATE_HOST_, NULL, __VA_ARGS__, NULL, ~)
-
-/* Lists on a stream, by member, the pointers that a copy of root would not follow. */
-#define ferry_print_unfollowed(root, stream) \
-  FERRY_CALL_(FERRY_PRINT_UNFOLLOWED_, stream, root, NULL, ~)
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* What each of the calls above returns. */
+/* What each call returns. */
 typedef enum ferry_status {
   FERRY_OK = 0,
   FERRY_ERROR_ARGUMENT = 1,          /* a null or untyped root, or a member that does not exist */
@@ -55,9 +29,97 @@ typedef enum ferry_status {
   FERRY_ERROR_PARTIALLY_PRESENT = 5, /* the program has mapped only a part of a block */
   FERRY_ERROR_DEVICE_MEMORY = 6,
   FERRY_ERROR_HOST_MEMORY = 7,
-  FERRY_ERROR_DEVICE = 8,   /* the runtime or the driver refused a call */
-  FERRY_ERROR_ALLOCATOR = 9 /* another malloc is ahead of libferry's */
+  FERRY_ERROR_DEVICE = 8,      /* the runtime or the driver refused a call */
+  FERRY_ERROR_ALLOCATOR = 9,   /* another malloc is ahead of libferry's */
+  FERRY_ERROR_SHAPE = 10,      /* a shape or policy does not fit the type or the data */
+  FERRY_ERROR_UNFOLLOWED = 11, /* in strict mode, a pointer cannot be followed */
+  FERRY_DIFFERENT = 12         /* no error: ferry_verify has found a difference */
 } ferry_status;
+
+#include "ferry/call.h"
+#include "ferry/rule.h"
+
+/* Moving */
+
+/* Maps and sends everything reachable from root. A block that is present is linked to, not sent. */
+#define ferry_copyin(root) FERRY_CALL_NOW_(FERRY_COPYIN_, NULL, root, NULL, ~)
+
+/* Like ferry_copyin, but sends only the blocks that hold pointers. */
+#define ferry_create(root) FERRY_CALL_NOW_(FERRY_CREATE_, NULL, root, NULL, ~)
+
+/* Undoes one ferry_copyin(root). The blocks that nothing else holds come back and are unmapped. */
+#define ferry_copyout(root) FERRY_CALL_NOW_(FERRY_COPYOUT_, NULL, root, NULL, ~)
+
+/* Like ferry_copyout, but brings nothing back. */
+#define ferry_delete(root) FERRY_CALL_NOW_(FERRY_DELETE_, NULL, root, NULL, ~)
+
+/* ferry_update_device(root) makes the device's graph equal to the host's, changed links included.
+ * ferry_update_device(root, "cell.state,time") sends only these members and what they reach. */
+#define ferry_update_device(...) FERRY_CALL_NOW_(FERRY_UPDATE_DEVICE_, NULL, __VA_ARGS__, NULL, ~)
+
+/* The reverse of ferry_update_device. Links that a kernel changed come back as host addresses. */
+#define ferry_update_host(...) FERRY_CALL_NOW_(FERRY_UPDATE_HOST_, NULL, __VA_ARGS__, NULL, ~)
+
+/* These take (root, queue) or (root, queue, members), and update in order with an OpenACC queue. */
+#define ferry_update_device_async(...) FERRY_CALL_(FERRY_UPDATE_DEVICE_, NULL, __VA_ARGS__, NULL, ~)
+#define ferry_update_host_async(...) FERRY_CALL_(FERRY_UPDATE_HOST_, NULL, __VA_ARGS__, NULL, ~)
+
+/* Seeing. All but ferry_verify need no device, and send nothing. */
+
+/* Prints a table of the blocks and bytes that a copy would move, by member, and the pointers that
+ * it would not follow. */
+#define ferry_print_plan(root, stream) FERRY_CALL_NOW_(FERRY_PRINT_PLAN_, stream, root, NULL, ~)
+
+/* Writes the same as a Graphviz picture of the types and their links. */
+#define ferry_draw_plan(root, stream) FERRY_CALL_NOW_(FERRY_DRAW_PLAN_, stream, root, NULL, ~)
+
+/* Prints only the pointers that a copy would not follow. */
+#define ferry_print_unfollowed(root, stream) \
+  FERRY_CALL_NOW_(FERRY_PRINT_UNFOLLOWED_, stream, root, NULL, ~)
+
+/* Returns FERRY_DIFFERENT if host and device differ, and names those members on the stream, which
+ * may be null. */
+#define ferry_verify(root, stream) FERRY_CALL_NOW_(FERRY_VERIFY_, stream, root, NULL, ~)
+
+/* Steering. These stand at file scope, after the struct's definition, and hold for every object of
+ * that type in the program. */
+
+/* Gives a member's extents as one `lower:length` for each level of pointers. They are ordinary
+ * expressions, in which `self` points at the struct:
+ *
+ *   FERRY_SHAPE(Grid, rows, 0:self->height, 1:columns + 2); */
+#define FERRY_SHAPE(Type, member, ...) FERRY_SHAPE_(__COUNTER__, Type, member, NULL, __VA_ARGS__)
+
+/* The same for a member that really has another pointer type, as a void* does. */
+#define FERRY_SHAPE_AS(Type, member, Pointer, ...) \
+  FERRY_SHAPE_(__COUNTER__, Type, member, FERRY_TAG_(Pointer), __VA_ARGS__)
+
+/* Within a shape, the subscript of an outer level. The first level is 0. */
+#define FERRY_INDEX(level) (ferry_indices_[level])
+
+/* Says how a member and what it reaches move with the whole graph. The word is one of:
+ *   skip     not followed
+ *   create   given device memory, but neither sent nor brought back
+ *   copyin   sent, but not brought back
+ *   copyout  brought back, but not sent */
+#define FERRY_POLICY(Type, member, word) \
+  FERRY_RULE_(__COUNTER__, Type, member, ferry_policy_##word##_, NULL, 0, NULL, #word)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Names memory that malloc did not hand out, or one object's part of a pool, as a block. */
+FERRY_EXPORT_ ferry_status ferry_add_block(const volatile void* address, size_t bytes);
+
+/* Is to ferry_add_block what free is to malloc. */
+FERRY_EXPORT_ ferry_status ferry_remove_block(const volatile void* address);
+
+/* Makes this thread's calls use this device. A negative number restores the runtime's choice. */
+FERRY_EXPORT_ void ferry_set_device(int number);
+
+/* While on, a pointer that is neither null, followed nor skipped is an error. */
+FERRY_EXPORT_ void ferry_set_strict(int on);
 
 typedef void (*ferry_error_handler)(ferry_status status, const char* message, void* context);
 
@@ -65,66 +127,8 @@ typedef void (*ferry_error_handler)(ferry_status status, const char* message, vo
  * returns its status. A null handler restores the default. */
 FERRY_EXPORT_ void ferry_set_error_handler(ferry_error_handler handler, void* context);
 
-/* What follows serves the macros above. */
-
-enum ferry_operation_ {
-  FERRY_COPYIN_,
-  FERRY_COPYOUT_,
-  FERRY_DELETE_,
-  FERRY_UPDATE_DEVICE_,
-  FERRY_UPDATE_HOST_,
-  FERRY_PRINT_UNFOLLOWED_
-};
-
-/* One record, since arguments on the stack would shift the caller's variables from where its debug
- * information has them. New members go at the end. */
-typedef struct ferry_request_ {
-  size_t size; /* of this struct, as the caller was compiled */
-  const ferry_runtime_* runtime;
-  enum ferry_operation_ operation;
-  const volatile void* root;
-  const void* type_tag; /* a static variable, whose debug information names the root's type */
-  size_t root_size;     /* sizeof(root), for the extent of a variable-length array */
-  const char* members;
-  FILE* stream;
-  const char* root_text;
-  const char* file;
-  int line;
-} ferry_request_;
-
-FERRY_EXPORT_ ferry_status ferry_call_(const ferry_request_* request);
-
-/* Serves module ferry. root is gfortran's description of the argument; stat and errmsg may be null. */
-FERRY_EXPORT_ void ferry_call_fortran_(const ferry_runtime_* runtime, int operation,
-                                       const void* root, const char* members, int* stat,
-                                       char* errmsg, size_t errmsg_length,
-                                       const void* return_address);
-
 #ifdef __cplusplus
 }
-
-template <typename Object>
-static const void* ferry_type_tag_(Object* /*root*/) {
-  static Object** ferry_root_type_;
-  return &ferry_root_type_;
-}
-
-static inline ferry_status ferry_forward_(const ferry_request_& request) {
-  return ferry_call_(&request);
-}
-
-#define FERRY_CALL_(operation, stream, root, members, ...)                                       \
-  ferry_forward_({sizeof(ferry_request_), FERRY_RUNTIME_, operation, root,                       \
-                  ferry_type_tag_(true ? nullptr : (root)), 0, members, stream, #root, __FILE__, \
-                  __LINE__})
-#else
-#define FERRY_CALL_(operation, stream, root, members, ...)                                      \
-  __extension__({                                                                               \
-    static __typeof__(root)* ferry_root_type_;                                                  \
-    ferry_call_(&(ferry_request_){sizeof(ferry_request_), FERRY_RUNTIME_, operation, root,      \
-                                  &ferry_root_type_, sizeof *ferry_root_type_, members, stream, \
-                                  #root, __FILE__, __LINE__});                                  \
-  })
 #endif
 
 #endif

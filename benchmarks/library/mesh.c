@@ -1,6 +1,9 @@
 #include "mesh.h"
 
+#include <openacc.h>
 #include <stdlib.h>
+
+#include "measure.h"
 
 static void* volatile last_leak;
 
@@ -26,6 +29,7 @@ Mesh* build_mesh(int columns, int rows, int leak) {
     *cell = (Cell){.id = c,
                    .state = new_fields(c % 11),
                    .wall = {&wall[2 * c], &wall[2 * east], &wall[2 * c + 1], &wall[2 * north + 1]}};
+    if (leak && c % 2 == 1) last_leak = new_fields(0);
     cell->wall[0]->after = cell->wall[2]->after = cell;
     cell->wall[1]->before = cell->wall[3]->before = cell;
   }
@@ -36,6 +40,14 @@ size_t payload_bytes(const Mesh* mesh) {
   size_t fields = FIELDS * sizeof(double);
   return sizeof *mesh + mesh->cells * (sizeof(Cell) + fields) +
          mesh->walls * (sizeof(Wall) + 2 * fields);
+}
+
+void start_device(void) {
+  require(acc_get_device_type() != acc_device_host, "there is no device");
+  int ran[1] = {0};
+#pragma acc parallel copy(ran)
+  ran[0] = 1;
+  require(ran[0] == 1, "a kernel did not run");
 }
 
 #pragma acc routine seq

@@ -35,9 +35,12 @@ typedef struct {
   Wall* wall;
 } Mesh;
 
-/* The mesh wraps around at its edges. `leak` puts an unreachable block after each wall's two. */
+/* The mesh wraps around at its edges. `leak` puts an unreachable block after every second small one. */
 Mesh* build_mesh(int columns, int rows, int leak);
 size_t payload_bytes(const Mesh* mesh);
+
+/* Starting the device is no part of any copy. Ends the program if there is none. */
+void start_device(void);
 
 /* Advances the present mesh by one step. */
 void step_on_device(Mesh* mesh);

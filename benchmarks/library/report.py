@@ -13,6 +13,10 @@ Figures = dict[str, float]
 # Two buffers of 1 MiB for each of 16 threads; fewer threads pin less.
 PINNED_RING_MB = 32 * 2**20 / 1e6
 
+# With the pointers that lead to them.
+MEMBER_SIZES = {"walls": "4 bytes", "cell.height": "8 MB", "cell.state": "48 MB",
+                "wall.inflow": "96 MB"}
+
 
 @dataclass
 class Row:
@@ -26,8 +30,11 @@ class Row:
     def __str__(self) -> str:
         ratio = self.measured / self.baseline
         verdict = f"{ratio:.2f}" if ratio > 0.01 else f"1/{1 / ratio:.0f}"
-        return (f"| {self.title} | {self.measured:.1f} {self.unit} | {self.baseline_title} "
-                f"| {self.baseline:.1f} {self.unit} | {verdict} | {self.target} |")
+        return (f"| {self.title} | {self.amount(self.measured)} | {self.baseline_title} "
+                f"| {self.amount(self.baseline)} | {verdict} | {self.target} |")
+
+    def amount(self, value: float) -> str:
+        return f"{value:.{1 if value >= 1 else 3}f} {self.unit}"
 
 
 def measure(command: list[str], processes: int) -> Figures:
@@ -47,14 +54,12 @@ def mesh_rows(mesh: Figures, fragmented: Figures) -> list[Row]:
         Row("later `ferry_copyin`", mesh["later_copyin"], *flat_in),
         Row("`ferry_update_device`", mesh["update_device"], *flat_in, "0.6"),
         Row("`ferry_copyout`", mesh["copyout"], "flat `acc_copyout`", mesh["flat_copyout"], "1.5"),
-        Row("one member to the device", mesh["update_device_member"], *flat_in),
-        Row("one member to the host", mesh["update_host_member"], *flat_in),
         Row("first `ferry_copyin`, fragmented heap", fragmented["first_copyin"],
-            "dense heap", mesh["first_copyin"]),
+            "dense heap", mesh["first_copyin"], "3"),
     ]
     if "bus_to_device" in mesh:
         rows.append(Row("`ferry_update_device`", mesh["update_device"],
-                        "the bus, from pinned memory", mesh["bus_to_device"]))
+                        "the bus, from pinned memory", mesh["bus_to_device"], "1.5"))
         rows.append(Row("`ferry_copyout`", mesh["copyout"],
                         "the bus, to pinned memory", mesh["bus_to_host"]))
     return rows
@@ -74,6 +79,26 @@ def transfer_rows(program: str, processes: int) -> list[Row]:
         Row("flat array, later calls", array["later_copyin"], *flat, "0.5"),
         Row("extra host memory, less the pinned ring", memory["extra_mb"] - PINNED_RING_MB,
             "payload", memory["payload_mb"], "0.1", "MB"),
+    ]
+
+
+def scale_rows(program: str, processes: int) -> list[Row]:
+    mesh, tenfold, small = (measure([program, name], processes)
+                            for name in ("mesh", "tenfold", "ten-blocks"))
+    calls = {"first_copyin": "first `ferry_copyin`", "update_device": "`ferry_update_device`",
+             "copyout": "`ferry_copyout`"}
+    rows = [Row(f"{title}, 50 million blocks", tenfold[call], "5 million", mesh[call], "12")
+            for call, title in calls.items()]
+    whole = ("whole update", mesh["update_device"])
+    rows += [Row(f"`{member}`, {size}, to the {side}", mesh[f"{side}:{member}"], *whole)
+             for member, size in MEMBER_SIZES.items() for side in ("device", "host")]
+    by_hand = ("by hand", small["by_hand_in"])
+    return rows + [
+        Row("`walls` to the device, 50 million blocks", tenfold["device:walls"],
+            "5 million", mesh["device:walls"]),
+        Row("ten blocks, first `ferry_copyin`", small["first_copyin"], *by_hand),
+        Row("ten blocks, later `ferry_copyin`", small["copyin"], *by_hand, "1"),
+        Row("ten blocks, `ferry_copyout`", small["copyout"], "by hand", small["by_hand_out"], "1"),
     ]
 
 
@@ -99,6 +124,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.folder.resolve()
     rows = transfer_rows(str(folder / "transfer"), options.processes)
+    rows += scale_rows(str(folder / "scale"), options.processes)
     rows += fortran_rows(str(folder / "components"), options.processes)
     rows += tracking_rows(str(folder / "tracking"), 1)
     print("| | libferry | baseline | | ratio | target |\n|---|--:|---|--:|--:|--:|")

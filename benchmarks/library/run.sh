@@ -12,7 +12,9 @@ has_gpu || { echo "The benchmark needs an NVIDIA GPU, and nvidia-smi shows none.
 library=$(dirname "$(find "$build" -name libferry.so)")
 link=(-I"$source/include" -L"$library" -Wl,-rpath,"$library" -lferry)
 mkdir -p "$build/benchmark"
-gcc -g -O2 $(gpu_flags) "$here"/{transfer,mesh}.c "${link[@]}" -o "$build/benchmark/transfer"
+for program in transfer scale; do
+  gcc -g -O2 $(gpu_flags) "$here"/{$program,mesh}.c "${link[@]}" -o "$build/benchmark/$program"
+done
 gcc -O2 "$here/tracking.c" "${link[@]}" -o "$build/benchmark/tracking"
 gfortran -g -O2 $(gpu_flags) -I"$build/include/ferry/fortran" "$here/components.f90" \
   -Wl,--no-as-needed "${link[@]}" -lferry-fortran -o "$build/benchmark/components"

@@ -49,10 +49,6 @@ static void time_mesh(int leak) {
     TIME("copyout", ferry_copyout(mesh));
     TIME("later_copyin", ferry_copyin(mesh));
   }
-  for (int i = 0; i < REPEATS; i++) {
-    TIME("update_host_member", ferry_update_host(mesh, "cell.state"));
-    TIME("update_device_member", ferry_update_device(mesh, "cell.state"));
-  }
   ferry_delete(mesh);
   require(has_advanced(mesh, REPEATS), "the mesh came back wrong");
   time_flat(payload_bytes(mesh));
@@ -134,13 +130,7 @@ static void measure_memory(void) {
 
 int main(int argc, char** argv) {
   require(argc == 2, "name a scenario: mesh, fragmented, array, by-hand or memory");
-  require(acc_get_device_type() != acc_device_host, "there is no device");
-  /* Starting the device is no part of any copy. */
-  int warm_up[1] = {0};
-#pragma acc parallel copy(warm_up)
-  warm_up[0] = 1;
-  require(warm_up[0] == 1, "a kernel did not run");
-
+  start_device();
   if (strcmp(argv[1], "mesh") == 0) time_mesh(0);
   if (strcmp(argv[1], "fragmented") == 0) time_mesh(1);
   if (strcmp(argv[1], "array") == 0) time_array();

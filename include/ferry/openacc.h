@@ -15,6 +15,12 @@ static inline int ferry_acc_current_device_(void) {
   return (int)type * FERRY_ACC_DEVICES_PER_TYPE_ + acc_get_device_num(type);
 }
 
+static inline int ferry_acc_numbered_device_(int number) {
+  acc_device_t type = acc_get_device_type();
+  if (number >= acc_get_num_devices(type)) return -1;
+  return (int)type * FERRY_ACC_DEVICES_PER_TYPE_ + number;
+}
+
 static inline void ferry_acc_attach_thread_(int device) {
   acc_set_device_num(device % FERRY_ACC_DEVICES_PER_TYPE_,
                      (acc_device_t)(device / FERRY_ACC_DEVICES_PER_TYPE_));
@@ -83,6 +89,10 @@ static inline void ferry_acc_detach_(void** pointer, int device) {
   acc_detach(pointer);
 }
 
+static inline void ferry_acc_send_queued_(void* to, void* from, size_t bytes, int queue) {
+  acc_memcpy_to_device_async(to, from, bytes, queue);
+}
+
 #ifdef FERRY_LIBGOMP_
 /* libgomp's acc_map_data walks the whole present table. Its OpenMP calls do not, and they share
  * that table. OpenMP numbers NVIDIA's devices first. */
@@ -105,20 +115,33 @@ static inline int ferry_acc_try_unmap_(void* host, int device) {
 
 static inline const ferry_runtime_* ferry_acc_runtime_(void) {
   static const ferry_runtime_ runtime = {
-      sizeof(ferry_runtime_),    "OpenACC",
-      ferry_acc_current_device_, ferry_acc_attach_thread_,
-      ferry_acc_allocate_,       ferry_acc_deallocate_,
-      ferry_acc_send_,           ferry_acc_receive_,
-      ferry_acc_device_address_, ferry_acc_retain_,
-      ferry_acc_release_,        ferry_acc_map_,
+      sizeof(ferry_runtime_),
+      "OpenACC",
+      ferry_acc_current_device_,
+      ferry_acc_attach_thread_,
+      ferry_acc_allocate_,
+      ferry_acc_deallocate_,
+      ferry_acc_send_,
+      ferry_acc_receive_,
+      ferry_acc_device_address_,
+      ferry_acc_retain_,
+      ferry_acc_release_,
+      ferry_acc_map_,
       ferry_acc_unmap_,
 #ifdef FERRY_LIBGOMP_
-      ferry_acc_try_map_,        ferry_acc_try_unmap_,
+      ferry_acc_try_map_,
+      ferry_acc_try_unmap_,
 #else
       NULL,
       NULL,
 #endif
-      ferry_acc_attach_,         ferry_acc_detach_,
+      ferry_acc_attach_,
+      ferry_acc_detach_,
+      ferry_acc_numbered_device_,
+      ferry_acc_send_queued_,
+      acc_wait,
+      acc_wait_all,
+      acc_async_test,
   };
   return &runtime;
 }

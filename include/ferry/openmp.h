@@ -23,9 +23,12 @@ static inline void* ferry_omp_allocate_(size_t bytes, int device) {
 #define omp_target_alloc ferry_omp_allocate_
 #endif
 
+static inline int ferry_omp_numbered_device_(int number) {
+  return number >= 0 && number < omp_get_num_devices() ? number : -1;
+}
+
 static inline int ferry_omp_current_device_(void) {
-  int device = omp_get_default_device();
-  return device >= 0 && device < omp_get_num_devices() ? device : -1;
+  return ferry_omp_numbered_device_(omp_get_default_device());
 }
 
 /* Each OpenMP call names its device, so a thread needs no preparing. */
@@ -99,13 +102,23 @@ static inline void ferry_omp_detach_(void** pointer, int device) {
 
 static inline const ferry_runtime_* ferry_omp_runtime_(void) {
   static const ferry_runtime_ runtime = {
-      sizeof(ferry_runtime_),   "OpenMP",           ferry_omp_current_device_,
-      ferry_omp_attach_thread_, omp_target_alloc,   omp_target_free,
-      ferry_omp_send_,          ferry_omp_receive_, ferry_omp_device_address_,
-      ferry_omp_retain_,        ferry_omp_release_, ferry_omp_map_,
+      sizeof(ferry_runtime_),
+      "OpenMP",
+      ferry_omp_current_device_,
+      ferry_omp_attach_thread_,
+      omp_target_alloc,
+      omp_target_free,
+      ferry_omp_send_,
+      ferry_omp_receive_,
+      ferry_omp_device_address_,
+      ferry_omp_retain_,
+      ferry_omp_release_,
+      ferry_omp_map_,
       ferry_omp_unmap_,
 #ifdef FERRY_LIBGOMP_ /* Only libgomp refuses every overlap. */
-      ferry_omp_map_,           ferry_omp_unmap_,   ferry_omp_attach_,
+      ferry_omp_map_,
+      ferry_omp_unmap_,
+      ferry_omp_attach_,
       ferry_omp_detach_,
 #else
       NULL,
@@ -113,6 +126,11 @@ static inline const ferry_runtime_* ferry_omp_runtime_(void) {
       NULL,
       NULL,
 #endif
+      ferry_omp_numbered_device_,
+      NULL,
+      NULL,
+      NULL,
+      NULL,
   };
   return &runtime;
 }

@@ -14,7 +14,7 @@ typedef struct ferry_runtime_ {
 
   /* A number for the calling thread's device, or -1 for the host. */
   int (*current_device)(void);
-  /* Lets one of libferry's threads send and receive. */
+  /* Points the calling thread at the device, where the model's calls name none. */
   void (*attach_thread)(int device);
 
   void* (*allocate)(size_t bytes, int device);
@@ -39,6 +39,15 @@ typedef struct ferry_runtime_ {
    * a pointer that they found attached. */
   void (*attach)(void** pointer, int device);
   void (*detach)(void** pointer, int device);
+
+  /* What current_device gives once the program has chosen this device, or -1 if there is none. */
+  int (*numbered_device)(int number);
+
+  /* All are null where the model has no queues. */
+  void (*send_queued)(void* to, void* from, size_t bytes, int queue);
+  void (*wait)(int queue);
+  void (*wait_all)(void);
+  int (*is_idle)(int queue);
 } ferry_runtime_;
 
 /* Says that memory from malloc is a device's, and no block of the program's. Returns it. */

@@ -1,5 +1,7 @@
 #include "emulator/memory.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -7,11 +9,6 @@
 #include <cstring>
 
 #include "emulator/environment.h"
-
-// glibc's allocator under its inner names. libferry wraps malloc, and must not take device memory
-// for host blocks.
-void* glibc_memalign(size_t alignment, size_t bytes) asm("__libc_memalign");
-void glibc_free(void* address) asm("__libc_free");
 
 namespace ferry::emulator {
 namespace {
@@ -24,6 +21,15 @@ constexpr size_t kAlignment = 256;
 constexpr int kUninitialized = 0x55;
 
 std::atomic<size_t> used_bytes;
+
+// libferry and the sanitizers wrap malloc, and must not take device memory for host blocks.
+template <typename Function>
+Function* from_glibc(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), name));
+}
+
+const auto glibc_memalign = from_glibc<void*(size_t, size_t)>("memalign");
+const auto glibc_free = from_glibc<void(void*)>("free");
 
 }  // namespace
 

@@ -17,6 +17,7 @@ set_source_files_properties(openacc_runtime.c PROPERTIES COMPILE_OPTIONS -fopena
 set_source_files_properties(openmp_runtime.c PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_link_options(ferry_fortran PRIVATE -fopenmp -foffload=disable)
 target_link_libraries(ferry_fortran PUBLIC ferry)
+target_include_directories(ferry_fortran PRIVATE ../library)
 target_include_directories(ferry_fortran INTERFACE
   $<BUILD_INTERFACE:${module_dir}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ferry/fortran>)
 target_compile_options(ferry_fortran INTERFACE $<$<COMPILE_LANGUAGE:Fortran>:-g>)

@@ -18,10 +18,18 @@ module ferry
   integer, parameter :: ferry_error_host_memory = 7
   integer, parameter :: ferry_error_device = 8
   integer, parameter :: ferry_error_allocator = 9
+  integer, parameter :: ferry_error_shape = 10
+  integer, parameter :: ferry_error_unfollowed = 11
 
   ! Each is spelled out: through an abstract interface, gfortran 12 passes some calls no type.
   interface
     subroutine ferry_copyin(root, stat, errmsg)
+      class(*), dimension(..), target :: root
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_create(root, stat, errmsg)
       class(*), dimension(..), target :: root
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
@@ -39,16 +47,33 @@ module ferry
       character(*), optional, intent(inout) :: errmsg
     end subroutine
 
-    subroutine ferry_update_device(root, members, stat, errmsg)
+    subroutine ferry_update_device(root, members, stat, errmsg, queue)
       class(*), dimension(..), target :: root
       character(*), optional, intent(in) :: members
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
+      integer(selected_int_kind(9)), optional, intent(in) :: queue
     end subroutine
 
-    subroutine ferry_update_host(root, members, stat, errmsg)
+    subroutine ferry_update_host(root, members, stat, errmsg, queue)
       class(*), dimension(..), target :: root
       character(*), optional, intent(in) :: members
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+      integer(selected_int_kind(9)), optional, intent(in) :: queue
+    end subroutine
+
+    ! Reports go to the standard error stream, or replace the file that is named.
+    subroutine ferry_print_plan(root, file, stat, errmsg)
+      class(*), dimension(..), target :: root
+      character(*), optional, intent(in) :: file
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_draw_plan(root, file, stat, errmsg)
+      class(*), dimension(..), target :: root
+      character(*), optional, intent(in) :: file
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
     end subroutine
@@ -57,6 +82,43 @@ module ferry
       class(*), dimension(..), target :: root
       integer(selected_int_kind(9)), optional, intent(out) :: stat
       character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_verify(root, differs, file, stat, errmsg)
+      class(*), dimension(..), target :: root
+      logical(4), optional, intent(out) :: differs
+      character(*), optional, intent(in) :: file
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    ! The word is 'skip', 'create', 'copyin' or 'copyout'. It holds for every object of the type.
+    subroutine ferry_policy(root, members, word, stat, errmsg)
+      class(*), dimension(..), target :: root
+      character(*), intent(in) :: members
+      character(*), intent(in) :: word
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_add_block(block, stat, errmsg)
+      class(*), dimension(..), target :: block
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_remove_block(block, stat, errmsg)
+      class(*), dimension(..), target :: block
+      integer(selected_int_kind(9)), optional, intent(out) :: stat
+      character(*), optional, intent(inout) :: errmsg
+    end subroutine
+
+    subroutine ferry_set_device(number)
+      integer(selected_int_kind(9)), intent(in) :: number
+    end subroutine
+
+    subroutine ferry_set_strict(on)
+      logical(4), intent(in) :: on
     end subroutine
   end interface
 end module

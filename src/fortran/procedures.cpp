@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "api/fortran_calls.h"
 #include "runtimes.h"
 
 namespace {
@@ -53,45 +55,110 @@ const ferry_runtime_* program_runtime() {
   return runtime;
 }
 
+// A character argument, without the blanks that fill it up.
+class Text {
+ public:
+  Text(const char* letters, size_t length) {
+    if (!letters) return;
+    const std::string_view padded(letters, length);
+    text_ = padded.substr(0, padded.find_last_not_of(' ') + 1);
+  }
+
+  // Null if the argument is absent.
+  const char* get() const { return text_ ? text_->c_str() : nullptr; }
+
+ private:
+  std::optional<std::string> text_;
+};
+
 // Inlined, so that the return address is the user's.
-[[gnu::always_inline]] inline void call(ferry_operation_ operation, const void* root,
-                                        const char* members, size_t members_length, int32_t* stat,
-                                        char* errmsg, size_t errmsg_length) {
-  const std::string paths = members ? std::string(members, members_length) : "";
-  ferry_call_fortran_(program_runtime(), operation, root, members ? paths.c_str() : nullptr, stat,
-                      errmsg, errmsg ? errmsg_length : 0, __builtin_return_address(0));
+[[gnu::always_inline]] inline ferry_fortran_call_ call_on(const void* root, int32_t* stat,
+                                                          char* errmsg, size_t length) {
+  return {root, stat, errmsg, length, __builtin_return_address(0)};
+}
+
+void perform(ferry_operation_ operation, const ferry_fortran_call_& call,
+             const ferry_fortran_options_& options = {}) {
+  ferry_call_fortran_(call, program_runtime(), operation, options);
 }
 
 }  // namespace
 
 // The lengths of character arguments follow all the others.
+#pragma GCC visibility push(default)
 extern "C" {
 
-FERRY_EXPORT_ void ferry_copyin_(const void* root, int32_t* stat, char* errmsg, size_t length) {
-  call(FERRY_COPYIN_, root, nullptr, 0, stat, errmsg, length);
+void ferry_copyin_(const void* root, int32_t* stat, char* errmsg, size_t length) {
+  perform(FERRY_COPYIN_, call_on(root, stat, errmsg, length));
 }
 
-FERRY_EXPORT_ void ferry_copyout_(const void* root, int32_t* stat, char* errmsg, size_t length) {
-  call(FERRY_COPYOUT_, root, nullptr, 0, stat, errmsg, length);
+void ferry_create_(const void* root, int32_t* stat, char* errmsg, size_t length) {
+  perform(FERRY_CREATE_, call_on(root, stat, errmsg, length));
 }
 
-FERRY_EXPORT_ void ferry_delete_(const void* root, int32_t* stat, char* errmsg, size_t length) {
-  call(FERRY_DELETE_, root, nullptr, 0, stat, errmsg, length);
+void ferry_copyout_(const void* root, int32_t* stat, char* errmsg, size_t length) {
+  perform(FERRY_COPYOUT_, call_on(root, stat, errmsg, length));
 }
 
-FERRY_EXPORT_ void ferry_print_unfollowed_(const void* root, int32_t* stat, char* errmsg,
-                                           size_t length) {
-  call(FERRY_PRINT_UNFOLLOWED_, root, nullptr, 0, stat, errmsg, length);
+void ferry_delete_(const void* root, int32_t* stat, char* errmsg, size_t length) {
+  perform(FERRY_DELETE_, call_on(root, stat, errmsg, length));
 }
 
-FERRY_EXPORT_ void ferry_update_device_(const void* root, const char* members, int32_t* stat,
-                                        char* errmsg, size_t members_length, size_t length) {
-  call(FERRY_UPDATE_DEVICE_, root, members, members_length, stat, errmsg, length);
+void ferry_print_unfollowed_(const void* root, int32_t* stat, char* errmsg, size_t length) {
+  perform(FERRY_PRINT_UNFOLLOWED_, call_on(root, stat, errmsg, length));
 }
 
-FERRY_EXPORT_ void ferry_update_host_(const void* root, const char* members, int32_t* stat,
-                                      char* errmsg, size_t members_length, size_t length) {
-  call(FERRY_UPDATE_HOST_, root, members, members_length, stat, errmsg, length);
+void ferry_update_device_(const void* root, const char* members, int32_t* stat, char* errmsg,
+                          const int32_t* queue, size_t members_length, size_t length) {
+  perform(FERRY_UPDATE_DEVICE_, call_on(root, stat, errmsg, length),
+          {.members = Text(members, members_length).get(), .queue = queue});
+}
+
+void ferry_update_host_(const void* root, const char* members, int32_t* stat, char* errmsg,
+                        const int32_t* queue, size_t members_length, size_t length) {
+  perform(FERRY_UPDATE_HOST_, call_on(root, stat, errmsg, length),
+          {.members = Text(members, members_length).get(), .queue = queue});
+}
+
+void ferry_print_plan_(const void* root, const char* file, int32_t* stat, char* errmsg,
+                       size_t file_length, size_t length) {
+  perform(FERRY_PRINT_PLAN_, call_on(root, stat, errmsg, length),
+          {.file = Text(file, file_length).get()});
+}
+
+void ferry_draw_plan_(const void* root, const char* file, int32_t* stat, char* errmsg,
+                      size_t file_length, size_t length) {
+  perform(FERRY_DRAW_PLAN_, call_on(root, stat, errmsg, length),
+          {.file = Text(file, file_length).get()});
+}
+
+void ferry_verify_(const void* root, int32_t* differs, const char* file, int32_t* stat,
+                   char* errmsg, size_t file_length, size_t length) {
+  perform(FERRY_VERIFY_, call_on(root, stat, errmsg, length),
+          {.file = Text(file, file_length).get(), .differs = differs});
+}
+
+void ferry_policy_(const void* root, const char* members, const char* word, int32_t* stat,
+                   char* errmsg, size_t members_length, size_t word_length, size_t length) {
+  ferry_policy_fortran_(call_on(root, stat, errmsg, length), Text(members, members_length).get(),
+                        Text(word, word_length).get());
+}
+
+void ferry_add_block_(const void* block, int32_t* stat, char* errmsg, size_t length) {
+  ferry_add_block_fortran_(call_on(block, stat, errmsg, length));
+}
+
+void ferry_remove_block_(const void* block, int32_t* stat, char* errmsg, size_t length) {
+  ferry_remove_block_fortran_(call_on(block, stat, errmsg, length));
+}
+
+void ferry_set_device_(const int32_t* number) {
+  ferry_set_device(*number);
+}
+
+void ferry_set_strict_(const int32_t* on) {
+  ferry_set_strict(*on);
 }
 
 }  // extern "C"
+#pragma GCC visibility pop

@@ -1,64 +1,17 @@
 #include "api/call.h"
 
-#include <map>
-#include <mutex>
 #include <utility>
 
 #include "api/fortran_root.h"
-#include "api/unfollowed.h"
-#include "graph/path.h"
+#include "api/library.h"
+#include "device/choice.h"
+#include "graph/survey.h"
+#include "report/plan.h"
+#include "report/verdict.h"
 #include "support/error.h"
-#include "transfer/roots.h"
 
 namespace ferry {
 namespace {
-
-struct DeviceState {
-  explicit DeviceState(int number) : device(number), roots(device) {}
-
-  Device device;
-  Roots roots;
-  std::vector<Range> freed;  // since the last call for this device
-};
-
-struct Library {
-  std::mutex mutex;
-  Program program;
-  std::map<std::pair<std::string, int>, DeviceState> devices;
-};
-
-// Never destroyed: the runtime may be gone by then, and the program's exit handlers may still call.
-Library& library() {
-  static auto* const instance = new Library;
-  return *instance;
-}
-
-void require_tracking() {
-  static const bool is_tracking = heap::is_tracking();
-  if (!is_tracking) {
-    throw Error(FERRY_ERROR_ALLOCATOR,
-                "the program's malloc is not libferry's, so the sizes of its blocks are unknown. "
-                "Link -lferry into the executable, before any other allocator, or name libferry.so "
-                "first in LD_PRELOAD");
-  }
-  if (!heap::is_complete()) {
-    throw Error(FERRY_ERROR_HOST_MEMORY,
-                "there was no address space left to record the heap in. Raise `ulimit -v`");
-  }
-}
-
-Roots& roots_on(const ferry_runtime_& runtime, int number) {
-  auto& devices = library().devices;
-  DeviceState& state = devices.try_emplace({runtime.model, number}, number).first->second;
-  state.device.use(runtime);
-  const std::vector<Range> freed = heap::take_freed();
-  for (auto& [key, each] : devices) each.freed.insert(each.freed.end(), freed.begin(), freed.end());
-  if (!state.freed.empty()) {
-    normalise(state.freed);
-    state.roots.forget(std::exchange(state.freed, {}));
-  }
-  return state.roots;
-}
 
 // The type that the root points at. The macro's argument is a pointer or, in C, perhaps an array.
 const Type* object_type(const Type* argument) {
@@ -71,7 +24,7 @@ const Type* object_type(const Type* argument) {
 }
 
 Root find_root(const CRoot& root, Resolver& resolver) {
-  const Type* argument = library().program.tagged_type(root.type_tag, root.caller);
+  const Type* argument = resolver.program().tagged_type(root.type_tag, root.caller);
   if (!argument) {
     throw Error(FERRY_ERROR_DEBUG_INFO,
                 "there is no debug information for this call, so the root's type is unknown. "
@@ -88,63 +41,152 @@ Root find_root(const CRoot& root, Resolver& resolver) {
 }
 
 Root find_root(const FortranRoot& root, Resolver& resolver) {
-  const Type& type = fortran_root_type(library().program, root.argument);
+  const Type& type = fortran_root_type(resolver.program(), root.argument);
   return find_fortran_root(resolver, type, root.argument);
 }
 
 // Letting go needs no look at the root itself, which may even have been freed.
-void release(const CRoot& root, Roots& roots, bool bring_back) {
-  const Type* argument = library().program.tagged_type(root.type_tag, root.caller);
+void release(const CRoot& root, const Resolver& resolver, Roots& roots, bool bring_back) {
+  const Type* argument = resolver.program().tagged_type(root.type_tag, root.caller);
   roots.release(root.address, object_type(argument), bring_back);
 }
 
-void release(const FortranRoot& root, Roots& roots, bool bring_back) {
-  const Type& type = fortran_root_type(library().program, root.argument);
+void release(const FortranRoot& root, const Resolver& resolver, Roots& roots, bool bring_back) {
+  const Type& type = fortran_root_type(resolver.program(), root.argument);
   roots.release(fortran_root_address(root.argument), &type, bring_back);
 }
 
-void perform_with_root(const Call& call, Roots* roots) {
-  const std::vector<Frame> frames = current_frames();
-  Resolver resolver(library().program, frames);
+Address address_in_use(const Call& call) {
+  if (call.operation == FERRY_COPYIN_ || call.operation == FERRY_CREATE_) return 0;
+  const auto* root = std::get_if<FortranRoot>(&call.root);
+  return root ? fortran_root_address(root->argument) : std::get<CRoot>(call.root).address;
+}
+
+bool is_plan(ferry_operation_ operation) {
+  return operation == FERRY_PRINT_PLAN_ || operation == FERRY_DRAW_PLAN_ ||
+         operation == FERRY_PRINT_UNFOLLOWED_;
+}
+
+void show_plan(const Call& call, const Resolver& resolver, const Root& root) {
+  if (!call.stream)
+    throw Error(FERRY_ERROR_ARGUMENT, "the stream is null. Check that its file could be opened");
+  const Plan plan = make_plan(resolver, root, call.root_text);
+  if (call.operation == FERRY_PRINT_PLAN_) print_table(plan, call.stream);
+  if (call.operation == FERRY_DRAW_PLAN_) print_picture(plan, call.stream);
+  if (call.operation == FERRY_PRINT_UNFOLLOWED_) print_doubts(plan, call.stream);
+}
+
+ferry_status act_on_device(const Call& call, const Resolver& resolver, const Root& root,
+                           Roots& roots) {
+  const Context context{resolver, call.is_strict, call.failure_is_fatal};
+  switch (call.operation) {
+    case FERRY_COPYIN_:
+      roots.copyin(context, root, Roots::Contents::kSent);
+      return FERRY_OK;
+    case FERRY_CREATE_:
+      roots.copyin(context, root, Roots::Contents::kLeftOut);
+      return FERRY_OK;
+    case FERRY_UPDATE_DEVICE_:
+      roots.update_device(context, root, call.members);
+      return FERRY_OK;
+    case FERRY_UPDATE_HOST_:
+      roots.update_host(context, root, call.members);
+      return FERRY_OK;
+    case FERRY_VERIFY_:
+      return print_verdict(resolver, root, call.root_text, roots.compare(root), call.stream)
+                 ? FERRY_OK
+                 : FERRY_DIFFERENT;
+    default:
+      throw Error(FERRY_ERROR_ARGUMENT,
+                  "this libferry is older than the caller's ferry.h. Install the newer one");
+  }
+}
+
+// `roots` is null for a call that needs no device.
+ferry_status act_on_root(const Call& call, Resolver& resolver, Roots* roots) {
+  resolver.program().load_rules();
   const Root root =
       std::visit([&](const auto& given) { return find_root(given, resolver); }, call.root);
   try {
-    if (!roots) return print_unfollowed(resolver, root, call.root_text, call.stream);
-    if (call.operation == FERRY_COPYIN_) return roots->copyin(resolver, root);
-    if (call.operation == FERRY_UPDATE_HOST_)
-      return roots->update_host(resolver, root, call.members);
-    roots->update_device(resolver, root, call.members);
+    if (roots) return act_on_device(call, resolver, root, *roots);
+    show_plan(call, resolver, root);
+    return FERRY_OK;
   } catch (const Error& error) {
-    if (error.culprit() == 0) throw;
-    const auto paths = find_paths(resolver, root, call.root_text, {error.culprit()});
-    if (paths.empty()) throw;
-    throw Error(error.status(), paths.begin()->second + ": " + error.what());
+    const bool has_culprit = error.culprit().slot != 0 || error.culprit().block != 0;
+    const auto path =
+        has_culprit ? find_path(resolver, root, call.root_text, error.culprit()) : std::nullopt;
+    if (!path) throw;
+    throw Error(error.status(), *path + ": " + error.what());
   }
+}
+
+Outcome act(const Call& call, std::optional<int> device) {
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  library.catch_up();
+  const std::vector<Frame> frames = current_frames();
+  Resolver resolver(library.program(), library.named_blocks(), frames);
+  if (!device) return {act_on_root(call, resolver, nullptr)};
+
+  DeviceState& state = library.device(*call.runtime, *device);
+  state.device.begin_call(*call.runtime, call.queue);
+  state.roots.forget(std::exchange(state.gone, {}), resolver, address_in_use(call));
+  ferry_status status = FERRY_OK;
+  if (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_DELETE_) {
+    const bool bring_back = call.operation == FERRY_COPYOUT_;
+    std::visit([&](const auto& root) { release(root, resolver, state.roots, bring_back); },
+               call.root);
+  } else {
+    status = act_on_root(call, resolver, &state.roots);
+  }
+  return {status, state.device.traffic().sent, state.device.traffic().received};
 }
 
 }  // namespace
 
-void perform(const Call& call) {
-  const bool needs_device = call.operation != FERRY_PRINT_UNFOLLOWED_;
-  const std::optional<int> device = needs_device ? Device::current(call.runtime) : std::nullopt;
-  if (needs_device && !device) return;
+Outcome perform(const Call& call) {
+  if (is_plan(call.operation)) return act(call, std::nullopt);
+  Library::instance().require_own_device();
+  const DeviceChoice choice(call.runtime, call.device);
+  const std::optional<int> device = choice.number();
+  return device ? act(call, device) : Outcome{};
+}
 
-  const std::scoped_lock lock(library().mutex);
-  require_tracking();
-  library().program.refresh();
-  Roots* roots = device ? &roots_on(*call.runtime, *device) : nullptr;
-  if (roots && (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_DELETE_)) {
-    const bool bring_back = call.operation == FERRY_COPYOUT_;
-    std::visit([&](const auto& root) { release(root, *roots, bring_back); }, call.root);
-  } else {
-    perform_with_root(call, roots);
+void add_block(Range block) {
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  library.catch_up();
+  library.add_block(block);
+}
+
+void remove_block(Address start) {
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  library.catch_up();
+  library.remove_block(start);
+}
+
+void set_policy(FortranRoot root, const std::string& members, const std::string& word) {
+  const auto* known = std::ranges::find(kPolicyWords, word, &PolicyWord::word);
+  if (known == kPolicyWords.end()) {
+    throw Error(FERRY_ERROR_ARGUMENT,
+                "'" + word + "' is no policy. Use skip, create, copyin or copyout");
+  }
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  library.catch_up();
+  Program& program = library.program();
+  const Resolver resolver(program, library.named_blocks(), {});
+  for (const Declaration& each :
+       find_declarations(resolver, fortran_root_type(program, root.argument), members)) {
+    program.set_policy(*each.owner, each.member, known->policy);
   }
 }
 
 std::string source_line(Address code) {
-  const std::scoped_lock lock(library().mutex);
-  library().program.refresh();
-  return library().program.source_line(code).value_or("ferry");
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  return library.source_line(code).value_or("ferry");
 }
 
 }  // namespace ferry

@@ -3,6 +3,7 @@
 
 #include <ferry.h>
 
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -29,10 +30,23 @@ struct Call {
   FILE* stream;
   const char* root_text;
   std::variant<CRoot, FortranRoot> root;
+  std::optional<int> queue;
+  int device = -1;  // negative for the runtime's choice
+  bool is_strict = false;
+  bool failure_is_fatal = false;
 };
 
-// Throws an Error whose message is complete, member path included.
-void perform(const Call& call);
+struct Outcome {
+  ferry_status status = FERRY_OK;
+  size_t bytes_sent = 0;
+  size_t bytes_received = 0;
+};
+
+// These throw an Error whose message is complete, member path included.
+Outcome perform(const Call& call);
+void add_block(Range block);
+void remove_block(Address start);
+void set_policy(FortranRoot root, const std::string& members, const std::string& word);
 
 // The file and line of some code, or "ferry" if they are unknown.
 std::string source_line(Address code);

@@ -35,6 +35,17 @@ Root find_fortran_root(Resolver& resolver, const Type& type, Address argument) {
   return resolver.find_root(root.descriptor.data, type, (last + 1) * element_size);
 }
 
+Range fortran_extent(Address argument) {
+  const auto array = fortran::read<fortran::AnyArgument>(argument);
+  const size_t size = array.descriptor.element_size;
+  Range extent{array.descriptor.data, array.descriptor.data + size};
+  for (const fortran::Dimension& each : std::span(array.dimensions, array.descriptor.rank)) {
+    const ptrdiff_t reach = each.stride * std::max<ptrdiff_t>(each.extent() - 1, 0);
+    (reach < 0 ? extent.start : extent.end) += reach * size;
+  }
+  return extent;
+}
+
 std::string c_member_paths(std::string_view fortran_paths) {
   std::string paths(fortran_paths);
   for (char& letter : paths) {

@@ -12,6 +12,8 @@ namespace ferry {
 Address fortran_root_address(Address argument);
 const Type& fortran_root_type(Program& program, Address argument);
 Root find_fortran_root(Resolver& resolver, const Type& type, Address argument);
+// From the argument's lowest element to its highest.
+Range fortran_extent(Address argument);
 
 // Spells "Cell%State" as C would, and as the debug information has it.
 std::string c_member_paths(std::string_view fortran_paths);

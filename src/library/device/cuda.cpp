@@ -23,6 +23,27 @@ constexpr int kAttributeContext = 1;
 constexpr unsigned kAfterDefaultStream = 0;  // where the runtime's last copy may still be going on
 constexpr unsigned kNoTiming = 2;
 
+// One side of a two-dimensional copy, and the copy.
+struct Rows {
+  static constexpr unsigned kHost = 1;
+  static constexpr unsigned kDevice = 2;
+
+  size_t left = 0;
+  size_t top = 0;
+  unsigned side;
+  void* host = nullptr;
+  Address device = 0;
+  void* array = nullptr;
+  size_t pitch;
+};
+
+struct RowCopy {
+  Rows from;
+  Rows to;
+  size_t width;
+  size_t height;
+};
+
 struct Driver {
   int (*error_text)(int, const char**);
   int (*pointer_attribute)(void*, int, Address);
@@ -35,6 +56,7 @@ struct Driver {
   int (*wait)(Event);
   int (*send)(Address, const void*, size_t, Stream);
   int (*receive)(void*, Address, size_t, Stream);
+  int (*copy_rows)(const RowCopy*, Stream);
 };
 
 std::optional<Driver> load_driver() {
@@ -57,6 +79,7 @@ std::optional<Driver> load_driver() {
   load(driver.wait, "cuEventSynchronize");
   load(driver.send, "cuMemcpyHtoDAsync_v2");
   load(driver.receive, "cuMemcpyDtoHAsync_v2");
+  load(driver.copy_rows, "cuMemcpy2DAsync_v2");
   return has_all ? std::optional(driver) : std::nullopt;
 }
 
@@ -89,19 +112,26 @@ struct PinnedBuffers {
 
 class CudaLane final : public Lane {
  public:
-  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffers& buffers)
-      : driver_(driver), in_context_(driver, context), stream_(stream), buffers_(buffers) {}
+  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffers& buffers,
+           Traffic& traffic)
+      : driver_(driver),
+        in_context_(driver, context),
+        stream_(stream),
+        buffers_(buffers),
+        traffic_(traffic) {}
 
   std::byte* buffer(unsigned index) override { return buffers_.memory + index * kLaneBufferSize; }
 
   void start_send(unsigned index, Address to, size_t bytes) override {
     check(driver_.send(to, buffer(index), bytes, stream_));
     mark_busy(index);
+    traffic_.sent += bytes;
   }
 
   void start_receive(unsigned index, Address from, size_t bytes) override {
     check(driver_.receive(buffer(index), from, bytes, stream_));
     mark_busy(index);
+    traffic_.received += bytes;
   }
 
   void wait(unsigned index) override {
@@ -109,7 +139,31 @@ class CudaLane final : public Lane {
     is_busy_[index] = false;
   }
 
+  void send_column(const Column& to) override {
+    copy({in_buffer(to), on_device(to), to.size, to.count});
+    traffic_.sent += to.size * to.count;
+  }
+
+  void receive_column(const Column& from) override {
+    copy({on_device(from), in_buffer(from), from.size, from.count});
+    traffic_.received += from.size * from.count;
+  }
+
  private:
+  Rows in_buffer(const Column& column) {
+    return {.side = Rows::kHost, .host = buffer(0), .pitch = column.size};
+  }
+
+  static Rows on_device(const Column& column) {
+    return {.side = Rows::kDevice, .device = column.first, .pitch = column.stride};
+  }
+
+  void copy(const RowCopy& rows) {
+    check(driver_.copy_rows(&rows, stream_));
+    mark_busy(0);
+    wait(0);
+  }
+
   void mark_busy(unsigned index) {
     check(driver_.record(buffers_.copied[index], stream_));
     is_busy_[index] = true;
@@ -128,6 +182,7 @@ class CudaLane final : public Lane {
   InContext in_context_;
   Stream stream_;
   const PinnedBuffers& buffers_;
+  Traffic& traffic_;
   std::array<bool, kBuffers> is_busy_{};
 };
 
@@ -168,6 +223,10 @@ struct PinnedRing::State {
   std::atomic<bool> was_refused = false;
 };
 
+bool is_cuda_loaded() {
+  return load_driver().has_value();
+}
+
 PinnedRing::PinnedRing() = default;
 PinnedRing::~PinnedRing() = default;
 
@@ -192,12 +251,13 @@ bool PinnedRing::prepare(Address device_memory, unsigned lanes) {
 }
 
 // Each lane pins its own buffers, so the first ones are at work while the others wait their turn.
-std::unique_ptr<Lane> PinnedRing::open(unsigned lane) {
+std::unique_ptr<Lane> PinnedRing::open(unsigned lane, Traffic& traffic) {
   State& state = *state_;
   std::optional<PinnedBuffers>& buffers = state.lanes[lane];
   if (!buffers) buffers = pin_buffers(*state.driver, state.context);
   if (buffers)
-    return std::make_unique<CudaLane>(*state.driver, state.context, state.stream, *buffers);
+    return std::make_unique<CudaLane>(*state.driver, state.context, state.stream, *buffers,
+                                      traffic);
   state.was_refused = true;
   return nullptr;
 }

@@ -8,6 +8,8 @@
 
 namespace ferry {
 
+bool is_cuda_loaded();
+
 class PinnedRing {
  public:
   PinnedRing();
@@ -17,7 +19,7 @@ class PinnedRing {
   bool prepare(Address device_memory, unsigned lanes);
 
   // Called by the thread that will use the lane. Null if no more memory can be pinned.
-  std::unique_ptr<Lane> open(unsigned lane);
+  std::unique_ptr<Lane> open(unsigned lane, Traffic& traffic);
 
  private:
   struct State;

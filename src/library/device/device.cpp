@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/portable_lane.h"
 #include "support/error.h"
 #include "support/workers.h"
 
@@ -11,51 +12,39 @@ namespace {
 // Less than this is not worth another thread, nor pinned memory.
 constexpr size_t kBytesPerLane = 4 * kLaneBufferSize;
 
+// The queues are asked whether they still need their data each time that this much has been added.
+constexpr size_t kMostInFlight = size_t{16} << 20;
+constexpr size_t kCostOfKeeping = 4096;
+
 void check(int result, const ferry_runtime_& runtime, const std::string& action) {
   if (result == 0) return;
   throw Error(FERRY_ERROR_DEVICE, std::string("the ") + runtime.model + " runtime could not " +
                                       action + " (error " + std::to_string(result) + ")");
 }
 
-// Copies with the model's own memcpy, which every device has.
-class PortableLane final : public Lane {
- public:
-  PortableLane(const ferry_runtime_& runtime, int device) : runtime_(runtime), device_(device) {}
-
-  std::byte* buffer(unsigned index) override {
-    if (!buffers_[index]) {
-      buffers_[index] = std::make_unique_for_overwrite<std::byte[]>(kLaneBufferSize);
-    }
-    return buffers_[index].get();
-  }
-
-  void start_send(unsigned index, Address to, size_t bytes) override {
-    check(runtime_.send(bytes_at(to), buffer(index), bytes, device_), runtime_, "send data");
-  }
-
-  void start_receive(unsigned index, Address from, size_t bytes) override {
-    check(runtime_.receive(buffer(index), bytes_at(from), bytes, device_), runtime_, "fetch data");
-  }
-
-  void wait(unsigned /*index*/) override {}
-
- private:
-  const ferry_runtime_& runtime_;
-  int device_;
-  std::unique_ptr<std::byte[]> buffers_[kBuffers];
-};
-
 }  // namespace
 
-std::optional<int> Device::current(const ferry_runtime_* runtime) {
-  const int number = runtime ? runtime->current_device() : -1;
-  // No one maps this, so it is present only where everything is.
-  static char never_mapped = 0;
-  if (number < 0 || runtime->device_address(&never_mapped, number)) return {};
-  return number;
+void Device::begin_call(const ferry_runtime_& runtime, std::optional<int> queue) {
+  runtime_ = &runtime;
+  queue_ = runtime.wait ? queue : std::nullopt;
+  traffic_.sent = traffic_.received = 0;
+}
+
+void Device::wait_for_queue() {
+  if (!queue_) return;
+  runtime_->wait(*queue_);
+  in_flight_.erase(*queue_);
+  queue_.reset();
+}
+
+void Device::wait_for_all_queues() {
+  if (runtime_->wait_all) runtime_->wait_all();
+  in_flight_.clear();
+  queue_.reset();
 }
 
 Address Device::allocate(size_t bytes) {
+  wait_for_queue();
   void* memory = runtime_->allocate(bytes, number_);
   if (!memory) {
     throw Error(FERRY_ERROR_DEVICE_MEMORY,
@@ -66,6 +55,7 @@ Address Device::allocate(size_t bytes) {
 }
 
 void Device::deallocate(Address memory) {
+  wait_for_queue();
   runtime_->deallocate(bytes_at(memory), number_);
 }
 
@@ -85,10 +75,12 @@ std::optional<bool> Device::is_absent(Range host) {
 }
 
 void Device::retain(Range host) {
+  wait_for_queue();
   runtime_->retain(bytes_at(host.start), host.size(), number_);
 }
 
 void Device::release(Range host, bool bring_back) {
+  wait_for_queue();
   runtime_->release(bytes_at(host.start), host.size(), bring_back, number_);
 }
 
@@ -106,26 +98,60 @@ void Device::unmap(Address host, Entry entry) {
 bool Device::attach(Address slot) {
   const bool can_attach = runtime_->attach && read_slot(slot) != 0 && device_address(slot) != 0 &&
                           device_address(read_slot(slot)) != 0;
-  if (can_attach) runtime_->attach(reinterpret_cast<void**>(slot), number_);
-  return can_attach;
+  if (!can_attach) return false;
+  wait_for_queue();
+  runtime_->attach(reinterpret_cast<void**>(slot), number_);
+  return true;
 }
 
 void Device::detach(Address slot) {
+  wait_for_queue();
   runtime_->detach(reinterpret_cast<void**>(slot), number_);
+}
+
+void Device::send(Address to, std::byte* from, size_t bytes) {
+  traffic_.sent += bytes;
+  if (!queue_)
+    return check(runtime_->send(bytes_at(to), from, bytes, number_), *runtime_, "send data");
+  bytes_since_drop_ += bytes + kCostOfKeeping;
+  if (bytes_since_drop_ > kMostInFlight) drop_finished_sends();
+  std::vector<std::byte>& kept =
+      in_flight_.emplace(*queue_, std::vector(from, from + bytes))->second;
+  runtime_->send_queued(bytes_at(to), kept.data(), bytes, *queue_);
+}
+
+void Device::receive(std::byte* to, Address from, size_t bytes) {
+  wait_for_queue();
+  traffic_.received += bytes;
+  check(runtime_->receive(to, bytes_at(from), bytes, number_), *runtime_, "fetch data");
+}
+
+bool Device::moves_columns(size_t bytes, Address some_memory) {
+  return bytes >= kBytesPerLane && ring_.prepare(some_memory, 1);
 }
 
 void Device::with_lanes(size_t bytes, Address some_memory, const std::function<void(Lane&)>& work) {
   const bool is_large = bytes >= kBytesPerLane;
+  if (is_large) wait_for_queue();
   const auto lanes = static_cast<unsigned>(
       is_large ? std::min<size_t>(bytes / kBytesPerLane, workers::available()) : 1);
   const bool is_pinned = is_large && ring_.prepare(some_memory, lanes);
   workers::run(lanes, [&](unsigned index) {
-    const std::unique_ptr<Lane> pinned = is_pinned ? ring_.open(index) : nullptr;
+    const std::unique_ptr<Lane> pinned = is_pinned ? ring_.open(index, traffic_) : nullptr;
     if (pinned) return work(*pinned);
     if (index != 0) runtime_->attach_thread(number_);
-    PortableLane lane(*runtime_, number_);
+    PortableLane lane(*this, std::min(bytes, kLaneBufferSize));
     work(lane);
   });
+}
+
+void Device::drop_finished_sends() {
+  bytes_since_drop_ = 0;
+  for (auto entry = in_flight_.begin(); entry != in_flight_.end();) {
+    const auto next_queue = in_flight_.upper_bound(entry->first);
+    if (runtime_->is_idle(entry->first)) in_flight_.erase(entry, next_queue);
+    entry = next_queue;
+  }
 }
 
 }  // namespace ferry

@@ -4,7 +4,9 @@
 #include <ferry.h>
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <vector>
 
 #include "device/cuda.h"
 #include "device/lane.h"
@@ -13,13 +15,16 @@ namespace ferry {
 
 class Device {
  public:
-  // The calling thread's device, or nothing if it shares the host's memory.
-  static std::optional<int> current(const ferry_runtime_* runtime);
-
   explicit Device(int number) : number_(number) {}
 
-  // Each call brings its own functions: the last caller's library may have been closed.
-  void use(const ferry_runtime_& runtime) { runtime_ = &runtime; }
+  // Each call brings its own functions: the last caller's library may have been closed. With a
+  // queue, small sends go on it, and everything else waits for it first.
+  void begin_call(const ferry_runtime_& runtime, std::optional<int> queue);
+  const Traffic& traffic() const { return traffic_; }  // of this call
+
+  void wait_for_queue();
+  // Needed before bytes are fetched and put back, which would undo what a kernel wrote meanwhile.
+  void wait_for_all_queues();
 
   Address allocate(size_t bytes);
   void deallocate(Address memory);
@@ -41,12 +46,26 @@ class Device {
   bool attach(Address slot);
   void detach(Address slot);
 
+  // The model's own copies.
+  void send(Address to, std::byte* from, size_t bytes);
+  void receive(std::byte* to, Address from, size_t bytes);
+
+  // Whether the lanes for a transfer of this size leave the bytes between fields alone.
+  bool moves_columns(size_t bytes, Address some_memory);
+
   // Calls work on as many threads as suit a transfer of this size, each with a lane of its own.
   void with_lanes(size_t bytes, Address some_memory, const std::function<void(Lane&)>& work);
 
  private:
+  void drop_finished_sends();
+
   const ferry_runtime_* runtime_ = nullptr;
   int number_;
+  std::optional<int> queue_;  // until it has been waited for
+  // The data of queued sends, which must last until they have ended.
+  std::multimap<int, std::vector<std::byte>> in_flight_;
+  size_t bytes_since_drop_ = 0;
+  Traffic traffic_;
   PinnedRing ring_;
 };
 

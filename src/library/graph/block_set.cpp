@@ -1,5 +1,6 @@
 #include "graph/block_set.h"
 
+#include "support/ranges.h"
 #include "support/workers.h"
 
 namespace ferry {
@@ -87,6 +88,28 @@ BlockSet BlockSet::operator|(const BlockSet& other) const {
 BlockSet BlockSet::operator-(const BlockSet& other) const {
   BlockSet result{.heap = heap - other.heap};
   std::ranges::set_difference(fixed, other.fixed, std::back_inserter(result.fixed));
+  return result;
+}
+
+BlockSet BlockSet::operator&(const BlockSet& other) const {
+  BlockSet result{.heap = heap & other.heap};
+  std::ranges::set_intersection(fixed, other.fixed, std::back_inserter(result.fixed));
+  return result;
+}
+
+BlockSet BlockSet::within(std::span<const Range> ranges) const {
+  BlockSet result{.heap = heap.within(ranges)};
+  std::ranges::copy_if(fixed, std::back_inserter(result.fixed), [&](const FixedBlock& block) {
+    return any_contains(ranges, block.extent.start);
+  });
+  return result;
+}
+
+BlockSet BlockSet::starting_at(const AddressSet& starts) const {
+  BlockSet result{.heap = starts & heap};
+  std::ranges::copy_if(fixed, std::back_inserter(result.fixed), [&](const FixedBlock& block) {
+    return starts.contains(block.extent.start);
+  });
   return result;
 }
 

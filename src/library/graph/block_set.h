@@ -33,7 +33,13 @@ struct BlockSet {
   bool empty() const { return heap.empty() && fixed.empty(); }
   BlockSet operator|(const BlockSet& other) const;
   BlockSet operator-(const BlockSet& other) const;
+  BlockSet operator&(const BlockSet& other) const;
   bool operator==(const BlockSet&) const = default;
+
+  // The blocks that start in these ranges, which are sorted and disjoint.
+  BlockSet within(std::span<const Range> ranges) const;
+  // The blocks that start at these addresses.
+  BlockSet starting_at(const AddressSet& starts) const;
 
   // Sorted ranges that cover the blocks. Each starts and ends with a block.
   std::vector<Range> ranges(const Joining& joining) const;

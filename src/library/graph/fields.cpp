@@ -7,6 +7,17 @@ namespace {
 
 // Fields further apart than this are covered one by one.
 constexpr size_t kWidestStride = 16384;
+constexpr size_t kFewFields = 8;
+
+// A strided copy costs a field as much as this many bytes of a plain one.
+constexpr size_t kLeastColumnGap = 48;
+constexpr size_t kLeastColumnExtent = size_t{1} << 20;
+constexpr size_t kWidestColumn = 4096;
+
+bool is_worth_striding(const Column& fields) {
+  return fields.size <= kWidestColumn && fields.stride >= fields.size + kLeastColumnGap &&
+         fields.stride <= kLeastColumnExtent && fields.extent().size() >= kLeastColumnExtent;
+}
 
 }  // namespace
 
@@ -22,10 +33,13 @@ Fields::Fields(const AddressSet& slots) {
 
 void Fields::add(Address first, size_t count, size_t size, size_t stride) {
   if (count == 0 || size == 0) return;
-  const Range extent{first, first + (count - 1) * stride + size};
+  const Column fields{first, count, size, stride};
+  const Range extent = fields.extent();
   if (count == 1 || stride == size) {
     rows_.push_back({extent, extent.size(), extent.size()});
-  } else if (stride <= kWidestStride) {
+  } else if (is_worth_striding(fields)) {
+    columns_.push_back(fields);
+  } else if (stride <= kWidestStride && count > kFewFields) {
     rows_.push_back({extent, size, stride});
     is_dense_ = false;
   } else {

@@ -7,6 +7,7 @@
 
 #include "graph/resolver.h"
 #include "support/address_set.h"
+#include "support/column.h"
 
 namespace ferry {
 
@@ -15,6 +16,10 @@ class Fields {
   Fields() = default;
   explicit Fields(std::span<const Objects> members);
   explicit Fields(const AddressSet& slots);
+
+  // The fields of long arrays, which are worth moving without what lies between them. The rest of
+  // this class is about the others.
+  const std::vector<Column>& columns() const { return columns_; }
 
   // Sorted, disjoint ranges that cover the fields, and short gaps between them.
   const std::vector<Range>& cover() const { return cover_; }
@@ -48,6 +53,7 @@ class Fields {
   void add(Address first, size_t count, size_t size, size_t stride);
   void index();
 
+  std::vector<Column> columns_;
   std::vector<Row> rows_;
   std::vector<Range> cover_;
   bool is_dense_ = true;

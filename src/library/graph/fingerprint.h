@@ -17,7 +17,10 @@ inline uint64_t fingerprint(Address slot, Address pointer) {
   return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
 }
 
-// May say no when the links are unchanged, where finding out would take as long as a walk.
-bool has_same_links(const Graph& graph, Resolver resolver);
+// Whether the graph's links are unchanged if its fingerprint is. May say no where finding out would
+// take as long as a walk.
+bool fingerprint_decides(const Graph& graph, Resolver resolver);
+
+uint64_t fingerprint(const AddressSet& slots);
 
 }  // namespace ferry

@@ -1,34 +1,80 @@
 #include "graph/graph.h"
 
 namespace ferry {
+namespace {
+
+std::vector<Range> united(std::vector<Range> ranges, const std::vector<Range>& more) {
+  ranges.insert(ranges.end(), more.begin(), more.end());
+  normalise(ranges, Touching::kKeptApart);
+  return ranges;
+}
+
+// The pointers of a part, and those of the whole in slots that the part has no news of.
+template <typename Pointer>
+std::vector<Pointer> updated(const std::vector<Pointer>& whole, std::vector<Pointer> part,
+                             const AddressSet& revisited) {
+  std::ranges::copy_if(whole, std::back_inserter(part),
+                       [&](const Pointer& pointer) { return !revisited.contains(pointer.slot); });
+  return part;
+}
+
+}  // namespace
+
+bool Graph::includes(const Graph& part) const {
+  const auto has_all = [](const std::vector<Range>& whole, const std::vector<Range>& some) {
+    return std::ranges::all_of(some, [&](Range each) { return any_contains(whole, each.start); });
+  };
+  return part.unfollowed.empty() && part.offset_pointers.empty() && offset_pointers.empty() &&
+         (part.blocks - blocks).empty() && (part.slots - slots).empty() &&
+         has_all(host_state, part.host_state) && has_all(kept, part.kept);
+}
 
 Graph Graph::with(const Graph& part) const {
-  std::vector<Address> addresses;
-  addresses.reserve(part.unfollowed.size());
-  for (const Unfollowed& pointer : part.unfollowed) addresses.push_back(pointer.slot);
-  const AddressSet now_unfollowed = AddressSet::of(std::move(addresses));
+  const AddressSet now_unfollowed = slots_of(part.unfollowed);
+  const AddressSet revisited = part.slots | now_unfollowed;
+  return {
+      .blocks = blocks | part.blocks,
+      .slots = (slots - now_unfollowed) | part.slots,
+      .unfollowed = updated(unfollowed, part.unfollowed, revisited),
+      .offset_pointers = updated(offset_pointers, part.offset_pointers, revisited),
+      .host_state = united(host_state, part.host_state),
+      .kept = united(kept, part.kept),
+      // Only for a new block has the part seen every way that leads there.
+      .unsent = unsent | (part.unsent - blocks),
+      .unreturned = unreturned | (part.unreturned - blocks),
+      .suspect = suspect | (part.suspect - blocks),
+      .tables = part.tables,
+      .landmarks = part.landmarks,
+  };
+}
 
-  Graph result{blocks | part.blocks, (slots - now_unfollowed) | part.slots, part.unfollowed,
-               host_state, part.landmarks};
-  for (const Unfollowed& pointer : unfollowed) {
-    if (!part.slots.contains(pointer.slot) && !now_unfollowed.contains(pointer.slot)) {
-      result.unfollowed.push_back(pointer);
-    }
-  }
-  result.host_state.insert(result.host_state.end(), part.host_state.begin(), part.host_state.end());
-  normalise(result.host_state);
-  return result;
+Graph Graph::within(const Graph& other) const {
+  Graph part{.blocks = blocks & other.blocks, .slots = slots & other.slots};
+  std::ranges::copy_if(other.offset_pointers, std::back_inserter(part.offset_pointers),
+                       [&](const OffsetPointer& each) { return part.slots.contains(each.slot); });
+  const std::vector<Range> ranges = part.blocks.ranges({});
+  const auto lies_within = [&](Range each) { return any_contains(ranges, each.start); };
+  std::ranges::copy_if(host_state, std::back_inserter(part.host_state), lies_within);
+  std::ranges::copy_if(kept, std::back_inserter(part.kept), lies_within);
+  part.unsent = unsent & part.blocks;
+  part.unreturned = unreturned & part.blocks;
+  return part;
 }
 
 Graph Graph::extract(std::span<const Range> ranges) {
-  Graph erased{.blocks = {.heap = blocks.heap.within(ranges)}, .slots = slots.within(ranges)};
+  Graph erased{.blocks = blocks.within(ranges)};
+  if (erased.blocks.empty()) return erased;
+  erased.slots = slots.within(ranges);
   fingerprint.reset();
-  blocks = blocks - erased.blocks;
+  for (BlockSet* set : {&blocks, &unsent, &unreturned, &suspect}) *set = *set - erased.blocks;
   slots = slots - erased.slots;
-  std::erase_if(unfollowed,
-                [&](const Unfollowed& each) { return any_contains(ranges, each.slot); });
+  const auto is_erased = [&](const auto& pointer) { return any_contains(ranges, pointer.slot); };
+  std::erase_if(unfollowed, is_erased);
+  std::erase_if(offset_pointers, is_erased);
   std::erase_if(landmarks, [&](Address slot) { return any_contains(ranges, slot); });
-  std::erase_if(host_state, [&](Range each) { return any_contains(ranges, each.start); });
+  for (std::vector<Range>* parts : {&host_state, &kept}) {
+    std::erase_if(*parts, [&](Range each) { return any_contains(ranges, each.start); });
+  }
   return erased;
 }
 

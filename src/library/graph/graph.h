@@ -20,19 +20,53 @@ struct Unfollowed {
   bool is_surely_pointer;
 };
 
+// A pointer that lies outside its block, as for an array that starts at index 1.
+struct OffsetPointer {
+  Address slot;
+  ptrdiff_t bias;  // leads into the block
+};
+
+template <typename Pointer>
+AddressSet slots_of(const std::vector<Pointer>& pointers) {
+  std::vector<Address> slots;
+  slots.reserve(pointers.size());
+  for (const Pointer& pointer : pointers) slots.push_back(pointer.slot);
+  return AddressSet::of(std::move(slots));
+}
+
 struct Graph {
   BlockSet blocks;
   AddressSet slots;  // hold null, or an address in one of the blocks
   std::vector<Unfollowed> unfollowed;
+  bool is_unfollowed_sorted = false;
+  std::vector<OffsetPointer> offset_pointers;
   std::vector<Range> host_state;  // parts of blocks that never come back
+  std::vector<Range> kept;        // those that do only when an update names them
+
+  // The blocks that every way from the root reaches through a link with that caveat.
+  BlockSet unsent;
+  BlockSet unreturned;
+  BlockSet suspect;
+
+  AddressSet tables;  // the starts of the blocks that hold links, as the last walk found them
   // The slots of structs that stand alone, not in long arrays. Directives name these most.
   std::vector<Address> landmarks;
   std::optional<uint64_t> fingerprint;  // of the slots, while the graph is just what a walk found
 
+  bool has_host_values() const {
+    return !unfollowed.empty() || !host_state.empty() || !kept.empty();
+  }
+
+  // Whether `with` would add nothing. This takes time for the part alone.
+  bool includes(const Graph& part) const;
+
   // This graph with a part that was walked again.
   Graph with(const Graph& part) const;
 
-  // Removes what lies in these heap ranges, which are sorted and disjoint.
+  // The part of this graph that the other has too.
+  Graph within(const Graph& other) const;
+
+  // Removes what lies in these ranges, which are sorted and disjoint.
   // Returns the blocks and slots that it removed.
   Graph extract(std::span<const Range> ranges);
 };

@@ -1,7 +1,8 @@
 #include "graph/members.h"
 
-#include <unordered_set>
+#include <set>
 
+#include "graph/shape.h"
 #include "support/error.h"
 
 namespace ferry {
@@ -17,6 +18,13 @@ std::vector<std::string> split(std::string_view text, char separator) {
     }
   }
   return parts;
+}
+
+std::vector<std::string> names_in(std::string path) {
+  for (size_t arrow = 0; (arrow = path.find("->")) != path.npos;) path.replace(arrow, 2, ".");
+  // A path may be written as a plan prints it.
+  for (size_t brackets = 0; (brackets = path.find("[]")) != path.npos;) path.erase(brackets, 2);
+  return split(path, '.');
 }
 
 // The one pointer of a pointer type, a vector or a smart pointer. Null for any other type.
@@ -44,6 +52,8 @@ class Level {
     }
     const Member member = name.empty() ? Member{} : find_member(*type_, name);
     if (member.type) {
+      last_ = {find_owner(*type_, name), name};
+      is_skipped_ |= member.policy == Policy::kSkip;
       // gfortran keeps the length of a deferred-length string in a component of its own.
       const Member length =
           type_->is_fortran ? find_member(*type_, "_" + name + "_length") : Member{};
@@ -51,11 +61,15 @@ class Level {
       return enter(member);
     }
     const std::string known = list_members(*type_);
-    throw Error(FERRY_ERROR_ARGUMENT, "there is no member '" + name + "' for the path \"" + path +
-                                          "\". " +
-                                          (known.empty() ? "A '" + type_->name + "' has no members"
-                                                         : "The members there are: " + known));
+    throw Error(FERRY_ERROR_ARGUMENT,
+                "there is no member '" + name + "' for the path \"" + path + "\". " +
+                    (known.empty() ? "A '" + title(*type_) + "' has no members"
+                                   : "The members there are: " + known));
   }
+
+  const Declaration& last() const { return last_; }
+  Caveats caveats() const { return caveats_; }
+  bool is_skipped() const { return is_skipped_; }
 
   std::vector<Objects> finish() && {
     if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
@@ -65,7 +79,9 @@ class Level {
 
  private:
   bool unwrap() {
-    if (type_->kind == Type::Kind::kArray) {
+    if (type_->links.size() == 1 && type_->links[0].shape && type_->members.empty()) {
+      follow(type_->links[0]);
+    } else if (type_->kind == Type::Kind::kArray) {
       enter_elements();
     } else if (type_->members.size() == 1) {
       enter(type_->members[0]);
@@ -78,6 +94,7 @@ class Level {
   }
 
   void enter(const Member& member) {
+    caveats_ |= caveats_of(member.policy);
     type_ = member.type;
     objects_ = members_at(member);
   }
@@ -107,13 +124,23 @@ class Level {
 
   void follow(const Link& link) {
     std::vector<Objects> targets;
-    std::unordered_set<Address> seen;
+    std::set<std::pair<Address, size_t>> seen;
+    const auto add = [&](const std::optional<Target>& target) {
+      if (!target || !seen.emplace(target->objects.first, target->objects.count).second) return;
+      targets.push_back(target->objects);
+      targets.back().first += target->base_offset;
+    };
+    const auto add_last = [&](const ShapedPointer& pointer) {
+      if (pointer.is_last) add(pointer.target);
+    };
     for (const Objects& holders : objects_) {
       for (size_t i = 0; i < holders.count; ++i) {
-        const std::optional<Target> target = resolver_.follow(holders.at(i) + link.offset, link);
-        if (!target || !seen.insert(target->objects.first).second) continue;
-        targets.push_back(target->objects);
-        targets.back().first += target->base_offset;
+        const Address slot = holders.at(i) + link.offset;
+        if (link.shape) {
+          follow_shape(resolver_, slot, *link.shape, add_last);
+        } else {
+          add(resolver_.follow(slot, link));
+        }
       }
     }
     type_ = &resolver_.target_of(link);
@@ -125,22 +152,40 @@ class Level {
   const Type* type_;
   std::vector<Objects> objects_;
   std::vector<Objects> companions_;  // move with the last member
+  Declaration last_{};
+  Caveats caveats_ = 0;
+  bool is_skipped_ = false;
 };
 
 }  // namespace
 
-std::vector<Objects> find_members(Resolver resolver, const Target& root, std::string_view paths) {
-  std::vector<Objects> members;
+std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths) {
+  std::vector<Selection> selections;
   for (const std::string& path : split(paths, ',')) {
-    std::string dotted = path;
-    for (size_t arrow = 0; (arrow = dotted.find("->")) != dotted.npos;)
-      dotted.replace(arrow, 2, ".");
     Level level(resolver, root.objects);
-    for (const std::string& name : split(dotted, '.')) level.enter(name, path);
+    for (const std::string& name : names_in(path)) {
+      level.enter(name, path);
+      if (!level.is_skipped()) continue;
+      throw Error(FERRY_ERROR_ARGUMENT, "the policy of '" + name + "' is skip, so the path \"" +
+                                            path + "\" leads to nothing on the device");
+    }
+    auto alike = std::ranges::find(selections, level.caveats(), &Selection::caveats);
+    if (alike == selections.end()) alike = selections.insert(alike, {.caveats = level.caveats()});
     const std::vector<Objects> found = std::move(level).finish();
-    members.insert(members.end(), found.begin(), found.end());
+    alike->members.insert(alike->members.end(), found.begin(), found.end());
   }
-  return members;
+  return selections;
+}
+
+std::vector<Declaration> find_declarations(Resolver resolver, const Type& root,
+                                           std::string_view paths) {
+  std::vector<Declaration> declarations;
+  for (const std::string& path : split(paths, ',')) {
+    Level level(resolver, {.type = &root});
+    for (const std::string& name : names_in(path)) level.enter(name, path);
+    declarations.push_back(level.last());
+  }
+  return declarations;
 }
 
 }  // namespace ferry

@@ -1,5 +1,6 @@
 #include "graph/resolver.h"
 
+#include "graph/suspicion.h"
 #include "heap/heap.h"
 #include "support/error.h"
 #include "types/class_name.h"
@@ -12,10 +13,14 @@ size_t element_size(const Type& type) {
   return std::max<size_t>(type.size, 1);
 }
 
+size_t least_size(const Type& type) {
+  return type.is_flexible ? type.members.back().offset : type.size;
+}
+
 // Leftover values in uninitialised members can land in any block. Many fail this test.
 bool fits(Range block, Address pointer, const Type& type) {
   if (pointer == block.end) return block.size() >= type.size;
-  return block.end - pointer >= (type.is_flexible ? type.members.back().offset : type.size);
+  return block.end - pointer >= least_size(type);
 }
 
 // A stack variable's type is known, so a stale address is not mistaken for a link to it.
@@ -31,11 +36,11 @@ Block block_of(const Variable& variable) {
 }
 
 // All the places in the block that lie a whole number of strides from the pointer.
-Objects array_around(Address pointer, const Type& type, size_t stride, Range block) {
-  const Address first = block.start + (pointer - block.start) % stride;
-  const size_t room = block.end - first;
+Objects array_around(Address pointer, const Type& type, size_t stride, const Block& block) {
+  const Address first = block.room.start + (pointer - block.room.start) % stride;
+  const size_t room = block.room.end - first;
   const size_t count = room < type.size ? 0 : (room - element_size(type)) / stride + 1;
-  return {&type, first, room == 0 ? 0 : count, stride, block};
+  return {&type, first, room == 0 ? 0 : count, stride, block.extent};
 }
 
 // A Fortran pointer may name one component of each element of an array of a larger type.
@@ -46,13 +51,15 @@ size_t stride_of(Address slot, const Link& link, const Type& type, Range block) 
 }
 
 // A block is taken for an array of the pointer's type wherever it could be one.
-Objects objects_around(Address pointer, const Type& type, Range block) {
+Objects objects_around(Address pointer, const Type& type, const Block& block) {
   if (!type.is_flexible) return array_around(pointer, type, element_size(type), block);
-  return {&type, pointer, pointer < block.end ? 1U : 0U, element_size(type), block};
+  const bool is_whole =
+      block.room.contains(Range{pointer, pointer + std::max<size_t>(least_size(type), 1)});
+  return {&type, pointer, is_whole ? 1U : 0U, element_size(type), block.extent};
 }
 
 void require_usable(const Type& type, Address slot) {
-  if (!type.why_unusable.empty()) throw Error(FERRY_ERROR_TYPE, type.why_unusable, slot);
+  if (!type.why_unusable.empty()) throw Error(FERRY_ERROR_TYPE, type.why_unusable, {.slot = slot});
 }
 
 }  // namespace
@@ -66,21 +73,20 @@ std::optional<Objects> Objects::tail() const {
   if (!type->tail.element || count == 0 || start > block.end) return {};
   // Many such objects may lie in one block. They all get one answer, which is scanned once.
   const Type& element = *type->tail.element;
-  if (first != block.start) return array_around(start, element, element.size, block);
+  if (first != block.start) return array_around(start, element, element.size, Block{block});
   Objects elements = inner(0, type->tail);
   elements.count = (block.end - start) / elements.stride;
   return elements;
 }
 
 Root Resolver::find_root(Address address, const Type& declared_type, size_t known_size) {
-  const Type& type = program_->complete(declared_type);
-  require_usable(type, 0);
+  const Type& type = usable(declared_type, 0);
   std::optional<Block> block = find_block(address, type, false);
   // The user says what the root is, even if it was declared as something else.
   const Variable holder = block ? Variable{} : find_variable(address, type);
   if (!holder.extent.empty() && fits(holder.extent, address, type)) block = block_of(holder);
   if (!block && !heap::find(address).empty()) {
-    throw Error(FERRY_ERROR_ARGUMENT, "the root's block is too small for a '" + type.name +
+    throw Error(FERRY_ERROR_ARGUMENT, "the root's block is too small for a '" + title(type) +
                                           "' of " + std::to_string(type.size) +
                                           " bytes. Check its malloc");
   }
@@ -98,8 +104,8 @@ Root Resolver::find_root(Address address, const Type& declared_type, size_t know
 }
 
 std::optional<Target> Resolver::follow(Address slot, const Link& link) {
-  const Address pointer = read_slot(slot);
-  const Type* target = link.is_followed() ? type_behind(slot, link) : nullptr;
+  const Address pointer = link.is_followed() ? read_slot(slot) : 0;
+  const Type* target = pointer != 0 ? type_behind(slot, link) : nullptr;
   if (!target) return {};
   const Type& type = *target;
   const std::optional<Block> block =
@@ -111,13 +117,37 @@ std::optional<Target> Resolver::follow(Address slot, const Link& link) {
   require_usable(type, slot);
   if (link.rank > 0) {
     const size_t stride = stride_of(slot, link, type, block->extent);
-    return Target{*block, array_around(pointer, type, stride, block->extent)};
+    return Target{.block = *block,
+                  .objects = array_around(pointer, type, stride, *block),
+                  .is_suspect = is_suspect(slot, link, type, block->room)};
   }
-  if (link.kind != Link::Kind::kVectorBegin) return target_in(*block, pointer, type, slot);
+  if (link.kind != Link::Kind::kVectorBegin) {
+    Target found = target_in(*block, pointer, type, slot);
+    // An object that names its own class needs no other proof.
+    const bool is_vouched_for = found.objects.type != &type || link.kind != Link::Kind::kPointer;
+    found.is_suspect = !is_vouched_for && is_suspect(slot, link, type, block->room);
+    return found;
+  }
   const Address end = read_slot(slot + link.extra);
   if (end < pointer || end > block->extent.end) return {};
   const size_t size = element_size(type);
   return Target{*block, {&type, pointer, (end - pointer) / size, size, block->extent}};
+}
+
+std::optional<Block> Resolver::block_holding(Range section, const Type& type) {
+  if (const Range allocation = heap::find(section.start); !allocation.empty())
+    return {{allocation}};
+  const Variable variable = find_variable(section.start, type);
+  if (!variable.extent.empty()) return block_of(variable);
+  if (const Range named = named_->find(section.start); !named.empty()) return block_of({named});
+  const bool is_automatic = is_on_stack(section.start) && is_on_stack(section.end - 1);
+  return is_automatic ? std::optional(block_of({section})) : std::nullopt;
+}
+
+const Type& Resolver::usable(const Type& type, Address slot) const {
+  const Type& definition = program_->complete(type);
+  require_usable(definition, slot);
+  return definition;
 }
 
 const std::vector<const Type*>& Resolver::containers_of(const Type& part) {
@@ -128,8 +158,9 @@ const std::vector<const Type*>& Resolver::containers_of(const Type& part) {
 
 // An object with virtual functions says what it really is.
 Target Resolver::target_in(Block block, Address pointer, const Type& type, Address slot) {
-  const Target as_declared{block, objects_around(pointer, type, block.extent)};
-  if (!type.is_polymorphic || pointer == block.extent.end) return as_declared;
+  const Target as_declared{block, objects_around(pointer, type, block)};
+  if (!type.is_polymorphic || !block.room.contains(Range{pointer, pointer + kPointerSize}))
+    return as_declared;
   const auto [entry, is_new] = dynamic_types_.try_emplace(read_slot(pointer));
   if (is_new) entry->second = program_->dynamic_type(entry->first);
   const std::optional<DynamicType>& real = entry->second;
@@ -142,12 +173,12 @@ Target Resolver::target_in(Block block, Address pointer, const Type& type, Addre
                 "the object is a '" + real->name +
                     "', which has no debug information. Compile "
                     "the file that defines it with -g, and add -fstandalone-debug for Clang",
-                slot);
+                {.slot = slot});
   }
   const Address whole = pointer - real->base_offset;
-  if (!block.extent.contains(Range{whole, whole + real->type->size})) return as_declared;
+  if (!block.room.contains(Range{whole, whole + real->type->size})) return as_declared;
   require_usable(*real->type, slot);
-  return {block, objects_around(whole, *real->type, block.extent), real->base_offset};
+  return {block, objects_around(whole, *real->type, block), real->base_offset};
 }
 
 // Null for a pointer that is not to be followed. Only a live one costs a search for its type.
@@ -155,7 +186,8 @@ const Type* Resolver::type_behind(Address slot, const Link& link) {
   const bool is_polymorphic = link.kind == Link::Kind::kPolymorphic;
   if (!is_polymorphic && link.target->kind != Type::Kind::kDeclared) return link.target;
   const Address pointer = read_slot(slot);
-  if (heap::find(pointer).empty() && find_variable(pointer, *link.target).extent.empty()) {
+  if (heap::find(pointer).empty() && named_->find(pointer).empty() &&
+      find_variable(pointer, *link.target).extent.empty()) {
     return nullptr;
   }
   if (!is_polymorphic) {
@@ -171,18 +203,18 @@ const Type* Resolver::type_behind(Address slot, const Link& link) {
   throw Error(FERRY_ERROR_DEBUG_INFO,
               "its dynamic type is unknown. Compile that type's module with -g, or nullify the "
               "pointer if it is not in use",
-              slot);
+              {.slot = slot});
 }
 
 void Resolver::refuse_automatic_array(Address slot, const Link& link, const Type& type) const {
-  if (link.rank == 0 || frames_.empty()) return;
+  if (link.rank == 0) return;
   const auto array = fortran::read<fortran::Descriptor>(slot);
-  const Range stack{frames_.front().memory.start, frames_.back().memory.end};
-  if (stack.contains(array.data) && array.rank == link.rank && array.element_size == type.size) {
-    throw Error(FERRY_ERROR_TYPE,
-                "it points at an array on the stack whose extent is unknown. Make that array "
-                "allocatable, or nullify the pointer if it is not in use",
-                slot);
+  if (is_on_stack(array.data) && array.rank == link.rank && array.element_size == type.size) {
+    throw Error(
+        FERRY_ERROR_TYPE,
+        "it points at an array on the stack whose extent is unknown. Make that array "
+        "allocatable, name it with ferry_add_block, or nullify the pointer if it is not in use",
+        {.slot = slot});
   }
 }
 
@@ -193,6 +225,12 @@ std::optional<Block> Resolver::find_block(Address pointer, const Type& type, boo
 }
 
 std::optional<Block> Resolver::block_at(Address address, Address pointer, const Type& type) {
+  if (const Range named = named_->find(address); !named.empty()) {
+    Block block = *block_holding({address, address + 1}, type);
+    if (!block.extent.contains(named)) block = block_of({named});
+    block.room = named;
+    return fits(named, pointer, type) ? std::optional(block) : std::nullopt;
+  }
   const Range allocation = heap::find(address);
   if (!allocation.empty()) {
     return fits(allocation, pointer, type) ? std::optional(Block{allocation}) : std::nullopt;
@@ -201,6 +239,11 @@ std::optional<Block> Resolver::block_at(Address address, Address pointer, const 
   const bool is_target = !variable.extent.empty() && fits(variable.extent, pointer, type) &&
                          (type.kind == Type::Kind::kDeclared || agrees(variable, pointer, type));
   return is_target ? std::optional(block_of(variable)) : std::nullopt;
+}
+
+bool Resolver::is_on_stack(Address address) const {
+  return !frames_.empty() &&
+         Range{frames_.front().memory.start, frames_.back().memory.end}.contains(address);
 }
 
 Variable Resolver::find_variable(Address address, const Type& type) {

@@ -43,6 +43,13 @@ void merge_overlaps(std::vector<FixedBlock>& blocks) {
   blocks = std::move(merged);
 }
 
+// The runtime would attach an offset pointer to whatever it happens to point at.
+void choose_landmarks(Graph& graph) {
+  const AddressSet fit = graph.slots - slots_of(graph.offset_pointers);
+  std::erase_if(graph.landmarks, [&](Address slot) { return !fit.contains(slot); });
+  graph.landmarks.resize(std::min(graph.landmarks.size(), kMostLandmarks));
+}
+
 Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_walker) {
   Graph graph;
   const bool is_over = first_walker.work(kWorkBeforeThreads);
@@ -51,22 +58,46 @@ Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_
 
   graph.blocks.heap = shared.marks.take(SharedWalk::kBlocks);
   graph.slots = shared.marks.take(SharedWalk::kSlots);
+  graph.tables = shared.marks.take(SharedWalk::kTables);
+  if (shared.depends_on_more_than_slots) graph.fingerprint.reset();
   merge_overlaps(graph.blocks.fixed);
-  normalise(graph.host_state);
+  normalise(graph.host_state, Touching::kKeptApart);
+  normalise(graph.kept, Touching::kKeptApart);
   // Where two types disagree about a slot, the one that could follow it is right.
   std::erase_if(graph.unfollowed, [&](Unfollowed each) { return graph.slots.contains(each.slot); });
-  std::erase_if(graph.landmarks, [&](Address slot) { return !graph.slots.contains(slot); });
-  graph.landmarks.resize(std::min(graph.landmarks.size(), kMostLandmarks));
+  choose_landmarks(graph);
   return graph;
+}
+
+using Start = std::function<void(SharedWalk&, Walker&)>;
+
+// Returns the caveats that it met as well.
+std::pair<Graph, Caveats> walk_avoiding(Caveats avoided, const Resolver& resolver,
+                                        const Start& start) {
+  SharedWalk shared;
+  shared.avoided = avoided;
+  Walker walker(shared, resolver, kSmallCache);
+  start(shared, walker);
+  Graph graph = complete_walk(shared, resolver, walker);
+  return {std::move(graph), shared.met};
+}
+
+// Caveats are rare, so each one that occurs may cost a walk of its own.
+Graph walk_from(const Resolver& resolver, const Start& start) {
+  auto [graph, met] = walk_avoiding(0, resolver, start);
+  const std::array behind{std::pair{kNotSent, &graph.unsent},
+                          std::pair{kNotReturned, &graph.unreturned},
+                          std::pair{kSuspect, &graph.suspect}};
+  for (const auto& [caveat, blocks] : behind) {
+    if (met & caveat) *blocks = graph.blocks - walk_avoiding(caveat, resolver, start).first.blocks;
+  }
+  return std::move(graph);
 }
 
 }  // namespace
 
 Graph walk(const Resolver& resolver, const Target& root) {
-  SharedWalk shared;
-  Walker walker(shared, resolver, kSmallCache);
-  walker.reach(root);
-  Graph graph = complete_walk(shared, resolver, walker);
+  Graph graph = walk_from(resolver, [&](SharedWalk&, Walker& walker) { walker.reach(root); });
 
   // Only the root's type is the user's own word.
   const std::vector<Link>& links = root.objects.type->links;
@@ -80,13 +111,12 @@ Graph walk(const Resolver& resolver, const Target& root) {
 }
 
 Graph walk(const Resolver& resolver, std::span<const Objects> starts) {
-  SharedWalk shared;
-  for (const Objects& objects : starts) {
-    const Task task{objects};
-    if (objects.type->has_links()) shared.queue.push({&task, 1});
-  }
-  Walker walker(shared, resolver, kSmallCache);
-  return complete_walk(shared, resolver, walker);
+  return walk_from(resolver, [&](SharedWalk& shared, Walker&) {
+    for (const Objects& objects : starts) {
+      const Task task{objects};
+      if (objects.type->has_links()) shared.queue.push({&task, 1});
+    }
+  });
 }
 
 }  // namespace ferry

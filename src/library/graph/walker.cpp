@@ -1,6 +1,7 @@
 #include "graph/walker.h"
 
 #include "graph/fingerprint.h"
+#include "graph/shape.h"
 
 namespace ferry {
 namespace {
@@ -18,13 +19,16 @@ Walker::Walker(SharedWalk& shared, Resolver resolver, size_t cache_size)
     : shared_(shared), resolver_(std::move(resolver)), marker_(shared.marks, cache_size) {}
 
 void Walker::reach(const Target& target, Address doubtful_pointer) {
-  const Block& block = target.block;
+  add_block(target.block);
+  enqueue(target.objects, doubtful_pointer);
+}
+
+void Walker::add_block(const Block& block) {
   if (block.storage == Block::Storage::kHeap) {
     blocks_.add(block.extent.start);
   } else if (marker_.claim(SharedWalk::kFixedBlocks, block.extent.start)) {
     found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
   }
-  enqueue(target.objects, doubtful_pointer);
 }
 
 bool Walker::work(size_t most) {
@@ -49,12 +53,17 @@ void Walker::finish(Graph& graph) {
   shared_.queue.put_off(doubtful_tasks_);
   blocks_.flush();
   slots_.flush();
+  tables_.flush();
+  shared_.met |= met_;
+  if (depends_on_more_than_slots_) shared_.depends_on_more_than_slots = true;
   const auto append = [](auto& all, const auto& more) {
     all.insert(all.end(), more.begin(), more.end());
   };
   append(graph.blocks.fixed, found_.blocks.fixed);
   append(graph.unfollowed, found_.unfollowed);
+  append(graph.offset_pointers, found_.offset_pointers);
   append(graph.host_state, found_.host_state);
+  append(graph.kept, found_.kept);
   append(graph.landmarks, found_.landmarks);
   graph.fingerprint = graph.fingerprint.value_or(0) + fingerprint_;
 }
@@ -65,11 +74,34 @@ void Walker::enqueue(const Objects& objects, Address doubtful_pointer) {
   // A strided view of a block must not pass for a scan of all of it.
   const Address view = objects.first + (objects.stride > type.size ? 1 : 0);
   if (!marker_.claim(SharedWalk::scanned_as(type), view)) return;
+  tables_.add(objects.block.start);
 
   const bool is_doubtful = doubtful_pointer != 0 && objects.block.size() > type.size &&
                            !resolver_.containers_of(type).empty();
   const Task task{objects, is_doubtful ? doubtful_pointer : 0};
   (is_doubtful && shared_.queue.can_put_off() ? doubtful_tasks_ : own_tasks_).push_back(task);
+}
+
+// Sections may overlap in any way, so each of their objects is claimed on its own.
+void Walker::enqueue_section(const Objects& section) {
+  const bool is_repeated = section.type == last_section_.type &&
+                           section.first == last_section_.first &&
+                           section.count <= last_section_.count;
+  if (!section.type->has_links() || is_repeated) return;
+  last_section_ = section;
+  const uint32_t set = SharedWalk::scanned_in_section_as(*section.type);
+  for (size_t i = 0; i < section.count; ++i) {
+    Objects fresh = section;
+    fresh.first = section.at(i);
+    for (fresh.count = 0; i < section.count && marker_.claim(set, section.at(i)); ++i)
+      ++fresh.count;
+    if (fresh.count > 0) own_tasks_.push_back({fresh});
+  }
+}
+
+bool Walker::admits(Caveats caveats) {
+  met_ |= caveats;
+  return (caveats & shared_.avoided) == 0;
 }
 
 bool Walker::points_at_member(const Task& task) {
@@ -94,7 +126,8 @@ void Walker::perform(const Task& task) {
   if (task.doubtful_pointer != 0 && points_at_member(task)) return;
   Objects objects = task.objects;
   const Type& type = *objects.type;
-  if (const std::optional<Objects> tail = objects.tail()) enqueue(*tail, 0);
+  const std::optional<Objects> tail = objects.tail();
+  if (tail && admits(type.tail.caveats)) enqueue(*tail, 0);
   if (objects.count <= kFewObjects) note_landmarks(objects);
 
   const size_t work_each = type.links.size() + type.inner_arrays.size() + 1;
@@ -129,14 +162,17 @@ void Walker::scan(const Objects& objects) {
     const Address object = objects.at(i);
     for (const Link& link : links) {
       const Address slot = object + link.offset;
-      const bool is_plain = link.kind == Link::Kind::kPointer && !link.may_be_end;
+      const bool is_plain =
+          link.kind == Link::Kind::kPointer && !link.may_be_end && link.caveats == 0;
       if (is_plain && follow_quickly(read_slot(slot), *link.target)) {
         add_slot(slot);
       } else {
         visit(slot, link);
       }
     }
-    for (const InnerArray& array : inner_arrays) own_tasks_.push_back({objects.inner(i, array)});
+    for (const InnerArray& array : inner_arrays) {
+      if (admits(array.caveats)) own_tasks_.push_back({objects.inner(i, array)});
+    }
   }
 }
 
@@ -147,7 +183,7 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
   const size_t offset = pointer - recent.first;
   if (offset < recent.bytes && recent.type == &target && offset % recent.stride == 0) return true;
 
-  const bool may_start_block = pointer % heap::kAlignment == 0 && pointer < heap::kAddressLimit;
+  const bool may_start_block = pointer % heap::kAlignment == 0 && pointer < kAddressLimit;
   if (target.kind != Type::Kind::kScalar || !may_start_block) return false;
   if (heap::size_at(pointer) < std::max<size_t>(target.size, 1)) return false;
   blocks_.add(pointer);
@@ -155,9 +191,17 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
 }
 
 [[gnu::noinline]] void Walker::visit(Address slot, const Link& link) {
+  if (!admits(link.caveats)) return;
   switch (link.kind) {
     case Link::Kind::kHostState:
+    case Link::Kind::kSkipped:
       found_.host_state.push_back({slot, slot + link.extra});
+      break;
+    case Link::Kind::kKept:
+      found_.kept.push_back({slot, slot + link.extra});
+      break;
+    case Link::Kind::kShaped:
+      follow_shaped(slot, link);
       break;
     case Link::Kind::kOwnerCounts:
       keep_owner_state(slot, link);
@@ -176,14 +220,14 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
 
 void Walker::follow(Address slot, const Link& link) {
   const Address pointer = read_slot(slot);
-  const std::optional<Target> target = pointer != 0 ? resolver_.follow(slot, link) : std::nullopt;
+  const std::optional<Target> target = resolver_.follow(slot, link);
   if (pointer != 0 && !target) {
     found_.unfollowed.push_back({slot, pointer, &link, false});
     return;
   }
   add_slot(slot);
   if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
-  if (!target) return;
+  if (!target || !admits(target->is_suspect ? kSuspect : 0)) return;
 
   const Objects& objects = target->objects;
   const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
@@ -194,8 +238,28 @@ void Walker::follow(Address slot, const Link& link) {
   }
 }
 
+void Walker::follow_shaped(Address member, const Link& link) {
+  depends_on_more_than_slots_ = true;
+  follow_shape(resolver_, member, *link.shape, [&](const ShapedPointer& pointer) {
+    ++work_done_;
+    const Address value = read_slot(pointer.slot);
+    if (value != 0 && !pointer.target) {
+      found_.unfollowed.push_back({pointer.slot, value, &link, true});
+      return;
+    }
+    add_slot(pointer.slot);
+    if (!pointer.target) return;
+    const Target& target = *pointer.target;
+    if (target.bias != 0) found_.offset_pointers.push_back({pointer.slot, target.bias});
+    add_block(target.block);
+    if (target.objects.type->has_links()) tables_.add(target.block.extent.start);
+    if (pointer.is_last) enqueue_section(target.objects);
+  });
+}
+
 // A shared_ptr's two pointers must stay a pair, and its counts must stay true.
 void Walker::keep_owner_state(Address slot, const Link& link) {
+  depends_on_more_than_slots_ = true;
   found_.host_state.push_back({slot - std::min(link.offset, kPointerSize), slot + kPointerSize});
   const Range counts{read_slot(slot), read_slot(slot) + link.extra};
   if (heap::find(counts.start).contains(counts)) found_.host_state.push_back(counts);

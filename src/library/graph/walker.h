@@ -26,8 +26,13 @@ struct SharedWalk {
   static constexpr uint32_t kBlocks = 0;
   static constexpr uint32_t kSlots = 1;
   static constexpr uint32_t kFixedBlocks = 2;
-  static uint32_t scanned_as(const Type& type) { return kFixedBlocks + type.id; }
+  static constexpr uint32_t kTables = 3;
+  static uint32_t scanned_as(const Type& type) { return kTables + 2 * type.id; }
+  static uint32_t scanned_in_section_as(const Type& type) { return scanned_as(type) + 1; }
 
+  Caveats avoided = 0;  // links with any of these are left alone
+  std::atomic<Caveats> met = 0;
+  std::atomic<bool> depends_on_more_than_slots = false;
   Marks marks;
   WorkQueue<Task> queue;
 };
@@ -53,7 +58,10 @@ class Walker {
     size_t stride = 1;
   };
 
+  void add_block(const Block& block);
   void enqueue(const Objects& objects, Address doubtful_pointer);
+  void enqueue_section(const Objects& objects);
+  bool admits(Caveats caveats);
   bool points_at_member(const Task& task);
   void share_tasks();
   void perform(const Task& task);
@@ -62,6 +70,7 @@ class Walker {
   bool follow_quickly(Address pointer, const Type& target);
   void visit(Address slot, const Link& link);
   void follow(Address slot, const Link& link);
+  void follow_shaped(Address member, const Link& link);
   void keep_owner_state(Address slot, const Link& link);
   void add_slot(Address slot);
 
@@ -70,11 +79,15 @@ class Walker {
   Marker marker_;
   MarkBatch blocks_{marker_, SharedWalk::kBlocks};
   MarkBatch slots_{marker_, SharedWalk::kSlots};
+  MarkBatch tables_{marker_, SharedWalk::kTables};
   std::vector<Task> own_tasks_;
   std::vector<Task> doubtful_tasks_;
   std::array<Recent, 64> recent_;
   std::vector<size_t> landmark_objects_;  // for each type
+  Objects last_section_;
   uint64_t fingerprint_ = 0;
+  Caveats met_ = 0;
+  bool depends_on_more_than_slots_ = false;
   Address last_vector_ = 0;
   size_t work_done_ = 0;
   size_t last_sharing_ = 0;

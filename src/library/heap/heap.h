@@ -1,6 +1,7 @@
 // What libferry knows about the live blocks of the malloc family.
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 #include "heap/shadow.h"
@@ -14,6 +15,9 @@ bool is_tracking();
 // False once a block went unrecorded for lack of address space.
 bool is_complete();
 
+// Blocks that are closer together than this leave the allocator no room for another between them.
+size_t room_for_a_block();
+
 // The block that holds this address, or an empty range.
 Range find(Address address);
 
@@ -23,11 +27,18 @@ inline void watch(Address start) {
   if (byte != kNoBlock) byte |= kWatched;
 }
 
+// A block has one flag, so it may be taken off only while a single part of libferry watches.
+void add_watcher();
+bool may_unwatch();
+
 inline void unwatch(Address start) {
   region_of(start)->byte(start) &= ~kWatched;
 }
 
 std::vector<Range> take_freed();
+
+// The lock that `free` may take. It must be held across a fork.
+std::mutex& freed_lock();
 
 // While one of these lives, what its thread frees stays allocated for good.
 class KeepFreedMemory {

@@ -1,5 +1,4 @@
 // The malloc family, as the program sees it: each call goes to the next allocator, and is recorded.
-// The standard library's `new` calls these too.
 #include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
@@ -64,10 +63,11 @@ void* choose_malloc(size_t size) noexcept;
 constinit std::atomic<NextMalloc::Function> chosen_malloc = choose_malloc;
 
 void* choose_malloc(size_t size) noexcept {
+  chosen_malloc = malloc_padded;  // meanwhile: tcmalloc allocates when it is first asked for a size
   void* probe = NextMalloc::call(1);
   const bool pads_itself = malloc_usable_size(probe) >= kAlignment;
   NextFree::call(probe);
-  chosen_malloc = pads_itself ? NextMalloc::find() : malloc_padded;
+  if (pads_itself) chosen_malloc = NextMalloc::find();
   return malloc_padded(size);
 }
 
@@ -98,9 +98,7 @@ thread_local bool keeps_freed_memory = false;
 NextFree::Function real_free = nullptr;
 
 [[gnu::noinline]] void free_watched(void* block) noexcept {
-  const Address start = address_of(block);
-  report_freed({start, start + size_at(start)});
-  region_of(start)->byte(start) = kNoBlock;
+  forget_any(block);
   NextFree::call(block);
 }
 
@@ -118,6 +116,18 @@ bool is_tracking() {
   const bool tracked = !find(address_of(probe)).empty();
   program_free(probe);
   return tracked;
+}
+
+size_t room_for_a_block() {
+  // glibc's smallest block has 24 bytes to use, with a header of 8 on either side.
+  constexpr size_t kSmallestInGlibc = 24;
+  static const size_t room = [] {
+    void* probe = std::malloc(1);
+    const bool is_glibc = malloc_usable_size(probe) == kSmallestInGlibc;
+    std::free(probe);
+    return is_glibc ? kSmallestInGlibc + 2 * sizeof(size_t) : kAlignment;
+  }();
+  return room;
 }
 
 // Swapping the function keeps the test of the flag off free's usual path.

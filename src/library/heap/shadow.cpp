@@ -21,6 +21,7 @@ constexpr Address kLowestBlock = 4096;
 
 std::atomic<size_t> largest_size;
 std::atomic<bool> missed_a_block;
+unsigned watchers = 0;
 
 std::mutex freed_mutex;
 std::vector<Range>* freed = nullptr;  // never destroyed: free is called until the very end
@@ -106,6 +107,26 @@ void report_freed(Range block) {
 std::vector<Range> take_freed() {
   const std::scoped_lock lock(freed_mutex);
   return freed ? std::exchange(*freed, {}) : std::vector<Range>{};
+}
+
+void add_watcher() {
+  ++watchers;
+}
+
+bool may_unwatch() {
+  return watchers == 1;
+}
+
+std::mutex& freed_lock() {
+  return freed_mutex;
+}
+
+void forget_any(const volatile void* block) noexcept {
+  const Address start = address_of(block);
+  Region* region = region_of(start);
+  if (!region) return;
+  if (region->byte(start) & kWatched) report_freed({start, start + size_at(start)});
+  region->byte(start) = kNoBlock;
 }
 
 bool is_complete() {

@@ -51,7 +51,6 @@ struct Region {
   }
 };
 
-inline constexpr Address kAddressLimit = Address{1} << 48;
 inline constexpr size_t kRegionCount = kAddressLimit / kRegionSize;
 extern std::atomic<Region*> regions[kRegionCount];
 
@@ -72,6 +71,9 @@ inline size_t size_at(Address start) {
 
 // Takes any block, null too. Returns the block.
 void* record_any(void* block, size_t size) noexcept;
+
+// Takes any block, and reports it if it is watched.
+void forget_any(const volatile void* block) noexcept;
 
 void report_freed(Range block);
 

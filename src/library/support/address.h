@@ -11,6 +11,7 @@ namespace ferry {
 using Address = uintptr_t;
 
 inline constexpr size_t kPointerSize = sizeof(Address);
+inline constexpr Address kAddressLimit = Address{1} << 48;
 
 struct Range {
   Address start = 0;
@@ -49,6 +50,12 @@ inline Address read_slot(Address slot) {
 
 inline void write_slot(Address slot, Address value) {
   write_slot(bytes_at(slot), value);
+}
+
+// Tells most numbers from addresses: small integers lie below, and floating-point values above.
+inline bool looks_like_address(Address value) {
+  constexpr Address kLowest = 64 * 1024;
+  return value >= kLowest && value < kAddressLimit;
 }
 
 inline Address round_up(Address address, size_t multiple) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "support/address_set.h"
@@ -11,7 +12,33 @@
 namespace ferry {
 
 class AddressCounts {
+  struct Counts {
+    Page counted;                    // the addresses whose count is not zero
+    std::vector<SharedBits> digits;  // the lowest first
+  };
+  using Pages = std::map<Address, Counts>;
+
  public:
+  // For many short ranges that lie close together. It remembers its place.
+  class Reader {
+   public:
+    explicit Reader(const AddressCounts& counts) : pages_(counts.pages_) {}
+
+    template <typename Visit>
+    void for_each(Range range, Visit&& visit) {
+      const Address key = range.start / kPageSpan * kPageSpan;
+      if (std::exchange(key_, key) != key) first_ = pages_.lower_bound(key);
+      for (auto entry = first_; entry != pages_.end() && entry->first < range.end; ++entry) {
+        entry->second.counted.for_each(range, visit);
+      }
+    }
+
+   private:
+    const Pages& pages_;
+    Address key_ = ~Address{0};
+    Pages::const_iterator first_;
+  };
+
   void add(const AddressSet& set);
   void subtract(const AddressSet& set);
 
@@ -26,22 +53,14 @@ class AddressCounts {
   // Visits the addresses whose count is not zero.
   template <typename Visit>
   void for_each(Range range, Visit&& visit) const {
-    auto entry = pages_.lower_bound(range.start / kPageSpan * kPageSpan);
-    for (; entry != pages_.end() && entry->first < range.end; ++entry) {
-      entry->second.counted.for_each(range, visit);
-    }
+    Reader(*this).for_each(range, visit);
   }
 
   // The pages with counted addresses that lie near these ranges, which are sorted.
   AddressSet near(std::span<const Range> ranges) const;
 
  private:
-  struct Counts {
-    Page counted;                    // the addresses whose count is not zero
-    std::vector<SharedBits> digits;  // the lowest first
-  };
-
-  std::map<Address, Counts> pages_;
+  Pages pages_;
 };
 
 }  // namespace ferry

@@ -61,6 +61,14 @@ AddressSet AddressSet::of(std::vector<Address> addresses) {
   return AddressSet(std::move(pages));
 }
 
+size_t AddressSet::size() const {
+  size_t count = 0;
+  for (const Page& page : pages_) {
+    for (const uint64_t word : *page.bits) count += std::popcount(word);
+  }
+  return count;
+}
+
 bool AddressSet::contains(Address address) const {
   const auto page = std::ranges::lower_bound(pages_, page_key(address), {}, &Page::key);
   if (page == pages_.end() || page->key != page_key(address)) return false;
@@ -86,15 +94,6 @@ AddressSet AddressSet::within(std::span<const Range> ranges) const {
     pages.push_back({page.key, bits});
   }
   return AddressSet(std::move(pages));
-}
-
-bool AddressSet::overlaps(std::span<const Range> ranges) const {
-  bool found = false;
-  for (auto page = pages_.begin(); page != pages_.end() && !found; ++page) {
-    for (const Range range : ranges_near(*page, ranges))
-      page->for_each(range, [&](Address) { found = true; });
-  }
-  return found;
 }
 
 AddressSet AddressSet::operator|(const AddressSet& other) const {

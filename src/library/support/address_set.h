@@ -66,6 +66,7 @@ class AddressSet {
   static AddressSet of(std::vector<Address> addresses);
 
   bool empty() const { return pages_.empty(); }
+  size_t size() const;
   bool contains(Address address) const;
   std::span<const Page> pages() const { return pages_; }
   std::span<const Page> pages_near(Range range) const;
@@ -78,7 +79,6 @@ class AddressSet {
 
   // The members that lie in these ranges, which are sorted and disjoint.
   AddressSet within(std::span<const Range> ranges) const;
-  bool overlaps(std::span<const Range> ranges) const;
 
   AddressSet operator|(const AddressSet& other) const;
   AddressSet operator&(const AddressSet& other) const;

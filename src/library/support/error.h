@@ -10,18 +10,24 @@
 
 namespace ferry {
 
+// The slot, or the start of the block, that is at fault.
+struct Culprit {
+  Address slot = 0;
+  Address block = 0;
+};
+
 class Error : public std::runtime_error {
  public:
-  // The culprit is the slot or block at fault. Its member path is put before the message.
-  Error(ferry_status status, const std::string& message, Address culprit = 0)
+  // The culprit's member path is put before the message.
+  Error(ferry_status status, const std::string& message, Culprit culprit = {})
       : std::runtime_error(message), status_(status), culprit_(culprit) {}
 
   ferry_status status() const { return status_; }
-  Address culprit() const { return culprit_; }
+  Culprit culprit() const { return culprit_; }
 
  private:
   ferry_status status_;
-  Address culprit_;
+  Culprit culprit_;
 };
 
 }  // namespace ferry

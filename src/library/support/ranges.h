@@ -14,12 +14,15 @@ inline bool any_contains(std::span<const Range> ranges, Address address) {
   return range != ranges.end() && range->contains(address);
 }
 
-// Sorts the ranges, and joins those that touch or overlap.
-inline void normalise(std::vector<Range>& ranges) {
+enum class Touching : bool { kJoined, kKeptApart };
+
+// Sorts the ranges, and joins those that overlap.
+inline void normalise(std::vector<Range>& ranges, Touching touching = Touching::kJoined) {
+  const size_t reach = touching == Touching::kJoined ? 1 : 0;
   if (!std::ranges::is_sorted(ranges)) std::ranges::sort(ranges);
   size_t kept = 0;
   for (const Range range : ranges) {
-    if (kept > 0 && range.start <= ranges[kept - 1].end) {
+    if (kept > 0 && range.start < ranges[kept - 1].end + reach) {
       ranges[kept - 1].end = std::max(ranges[kept - 1].end, range.end);
     } else if (!range.empty()) {
       ranges[kept++] = range;

@@ -68,7 +68,7 @@ void BlockCounts::reconcile(std::vector<FixedBlock>& blocks) const {
       throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
                   "it overlaps another variable that is still mapped. Call ferry_delete or "
                   "ferry_copyout before a mapped variable goes out of scope",
-                  block.extent.start);
+                  {.block = block.extent.start});
     }
     if (held) block = held->block;
   }

@@ -50,7 +50,7 @@ class Search {
                   "the program has mapped only a part of this block of " +
                       std::to_string(block.size()) +
                       " bytes. Map all of it, or unmap that part before this call",
-                  block.start);
+                  {.block = block.start});
     }
     found.push_back({.host = block, .device = first});
   }

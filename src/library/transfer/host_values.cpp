@@ -1,13 +1,9 @@
 #include "transfer/host_values.h"
 
+#include <utility>
+
 namespace ferry {
 namespace {
-
-// Tells most numbers from addresses: small integers lie below, and floating-point values above.
-bool looks_like_address(Address value) {
-  constexpr Address kLowest = 64 * 1024;
-  return value >= kLowest && value < heap::kAddressLimit;
-}
 
 // A slot that is not surely a pointer may hold a result, which must not be lost.
 bool keeps_host_value(const Unfollowed& pointer, Address on_host, Address on_device) {
@@ -18,19 +14,41 @@ bool keeps_host_value(const Unfollowed& pointer, Address on_host, Address on_dev
 
 }  // namespace
 
-HostValues::HostValues(Graph& graph) : graph_(graph) {
-  pointers_.reserve(graph.unfollowed.size());
-  for (const Unfollowed& pointer : graph.unfollowed) pointers_.push_back(read_slot(pointer.slot));
-  for (const Range range : graph.host_state) {
-    state_.insert(state_.end(), bytes_at(range.start), bytes_at(range.end));
+HostValues::HostValues(Graph& graph, std::span<const Range> ranges, bool guards_kept,
+                       const AddressMap& map)
+    : map_(map) {
+  // Sorting pays only where a small part comes back, and then again and again.
+  const bool is_whole = ranges.size() == 1 && ranges[0] == kEverywhere;
+  if (!is_whole && !std::exchange(graph.is_unfollowed_sorted, true)) {
+    std::ranges::sort(graph.unfollowed, {}, &Unfollowed::slot);
+  }
+  for (const Range range : ranges) {
+    auto pointer =
+        is_whole ? graph.unfollowed.begin()
+                 : std::ranges::lower_bound(graph.unfollowed, range.start, {}, &Unfollowed::slot);
+    for (; pointer != graph.unfollowed.end() && pointer->slot < range.end; ++pointer) {
+      pointers_.emplace_back(&*pointer, read_slot(pointer->slot));
+    }
+  }
+  note_state(graph.host_state, ranges);
+  if (guards_kept) note_state(graph.kept, ranges);
+}
+
+void HostValues::note_state(std::span<const Range> state, std::span<const Range> ranges) {
+  auto next = state.begin();
+  for (const Range range : ranges) {
+    next = std::ranges::upper_bound(next, state.end(), range.start, {}, &Range::end);
+    for (; next != state.end() && next->start < range.end; ++next) {
+      state_ranges_.push_back(*next);
+      state_.insert(state_.end(), bytes_at(next->start), bytes_at(next->end));
+    }
   }
 }
 
-void HostValues::restore(const AddressMap& map) {
-  Translator to_host(map, Translator::To::kHost);
-  for (size_t i = 0; i < pointers_.size(); ++i) {
-    Unfollowed& pointer = graph_.unfollowed[i];
-    const Address on_host = pointers_[i];
+HostValues::~HostValues() {
+  Translator to_host(map_, Translator::To::kHost);
+  for (const auto& [unfollowed, on_host] : pointers_) {
+    Unfollowed& pointer = *unfollowed;
     const Address on_device = read_slot(pointer.slot);
     if (on_device == on_host) continue;
     if (on_device != pointer.value && to_host(on_device) != on_device) {
@@ -42,7 +60,7 @@ void HostValues::restore(const AddressMap& map) {
     }
   }
   const std::byte* saved = state_.data();
-  for (const Range range : graph_.host_state) {
+  for (const Range range : state_ranges_) {
     if (std::memcmp(bytes_at(range.start), saved, range.size()) != 0) {
       std::memcpy(bytes_at(range.start), saved, range.size());
     }

@@ -1,7 +1,8 @@
 // Keeps what belongs to the host safe from a copy back: unfollowed pointers, and host state such as
-// reference counts. It notes them before the copy, and puts them right after it.
+// reference counts. It notes them when it is made, and puts them right when it ends, even if the copy has failed.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "graph/graph.h"
@@ -11,13 +12,18 @@ namespace ferry {
 
 class HostValues {
  public:
-  explicit HostValues(Graph& graph);
-
-  void restore(const AddressMap& map);
+  // Guards what lies in these ranges, which are sorted and disjoint.
+  HostValues(Graph& graph, std::span<const Range> ranges, bool guards_kept, const AddressMap& map);
+  ~HostValues();
+  HostValues(const HostValues&) = delete;
+  HostValues& operator=(const HostValues&) = delete;
 
  private:
-  Graph& graph_;
-  std::vector<Address> pointers_;
+  void note_state(std::span<const Range> state, std::span<const Range> ranges);
+
+  const AddressMap& map_;
+  std::vector<std::pair<Unfollowed*, Address>> pointers_;
+  std::vector<Range> state_ranges_;
   std::vector<std::byte> state_;
 };
 

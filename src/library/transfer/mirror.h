@@ -14,7 +14,8 @@ namespace ferry {
 
 class Mirror {
  public:
-  explicit Mirror(Device& device) : residents_(device), mover_(device, residents_, slots_) {}
+  explicit Mirror(Device& device)
+      : residents_(device), mover_(device, residents_, slots_, offsets_) {}
 
   const Residents& residents() const { return residents_; }
   const Mover& mover() const { return mover_; }
@@ -23,14 +24,26 @@ class Mirror {
   // `outdated` blocks are sent even if they are there. A failure leaves the graph unheld.
   void hold(const Graph& graph, const BlockSet& outdated = {});
 
-  // Sends blocks of a held graph again.
-  void update(const Graph& graph, const BlockSet& outdated);
+  // Sends blocks of a held graph again; of its unsent blocks, only the links. Returns the
+  // fingerprint of the slots in the others.
+  uint64_t update(const Graph& graph, const BlockSet& outdated);
+  // The fields lie in these blocks.
+  void update(const Fields& fields, const BlockSet& blocks);
+
+  // Throws if a send to any of these blocks has failed halfway, and not been made good.
+  void require_whole(const BlockSet& blocks) const;
 
   // Detaches and unmaps what no other graph holds. bring_back concerns borrowed blocks only.
   void release(const Graph& graph, bool bring_back);
 
-  // Drops the parts of graphs that lie in ranges which the program has freed.
-  void release_freed(std::span<const Graph> parts, std::span<const Range> freed);
+  // The same for a root's last graph. Where the device's links in shared blocks would be left
+  // dangling, because the host has changed them since they were sent, it sends them again.
+  void release_root(const Graph& graph, bool bring_back);
+
+  // Drops the parts of graphs that lie in ranges which the program has freed, and what is left of
+  // the graphs whose roots lay there.
+  void release_freed(std::span<const Graph> parts, std::span<const Range> freed,
+                     std::span<const Graph> rootless);
 
   // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
   void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
@@ -38,11 +51,18 @@ class Mirror {
   bool shares_slots(const Graph& graph) const { return !slots_.shared(graph.slots).empty(); }
 
  private:
+  template <typename Send>
+  auto tearing_on_failure(const BlockSet& blocks, Send send);
+  uint64_t send(const Graph& graph, const BlockSet& blocks, const BlockSet& unsent);
+  AddressSet slots_leading_into(const BlockSet& targets, const BlockSet& holders,
+                                const AddressSet& slots) const;
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
 
   Residents residents_;
   AddressCounts slots_;
   AddressSet attached_by_program_;
+  Offsets offsets_;
+  BlockSet torn_;
   Mover mover_;
 };
 

@@ -1,6 +1,11 @@
 #include "transfer/mover.h"
 
+#include <atomic>
 #include <mutex>
+
+#include "graph/fingerprint.h"
+#include "heap/sanitizer.h"
+#include "transfer/column_stream.h"
 
 namespace ferry {
 namespace {
@@ -10,77 +15,139 @@ Range slot_starts(Range range) {
   return {range.start, range.end - std::min(range.size(), kPointerSize - 1)};
 }
 
-class Packer {
- public:
-  Packer(const AddressMap& map, const AddressCounts& slots)
-      : to_device_(map, Translator::To::kDevice), slots_(slots) {}
-
-  void operator()(Range host, std::byte* buffer) {
-    std::memcpy(buffer, bytes_at(host.start), host.size());
-    slots_.for_each(slot_starts(host), [&](Address slot) {
-      std::byte* copy = buffer + (slot - host.start);
-      write_slot(copy, to_device_(read_slot(copy)));
-    });
-  }
-
- private:
-  Translator to_device_;
-  const AddressCounts& slots_;
-};
-
-void translate_for_host(const AddressMap& map, const AddressCounts& slots, Range host,
-                        std::byte* buffer) {
-  Translator to_host(map, Translator::To::kHost);
-  slots.for_each(slot_starts(host), [&](Address slot) {
-    std::byte* copy = buffer + (slot - host.start);
-    write_slot(copy, to_host(read_slot(copy)));
-  });
+// Visits each block that overlaps the range, and the part of it that lies there.
+template <typename Visit>
+void for_each_part(const BlockSet& blocks, Range range, Visit&& visit) {
+  const auto cut = [&](Range block) {
+    visit(block, Range{std::max(block.start, range.start), std::min(block.end, range.end)});
+  };
+  const Range first = blocks.find(range.start);
+  if (!first.empty() && first.start < range.start) cut(first);
+  blocks.for_each(range, cut);
 }
 
 }  // namespace
 
-void Mover::send(const BlockSet& blocks) const {
+// One thread's translation of the pointers in staging buffers.
+class Mover::Repointer {
+ public:
+  Repointer(const Mover& mover, Translator::To direction)
+      : translate_(mover.residents_.map(), direction),
+        slots_(mover.slots_),
+        offsets_(mover.offsets_) {}
+
+  // The buffer stands for the host range.
+  void repoint(Range host, std::byte* buffer) {
+    const Range starts = slot_starts(host);
+    if (!offsets_.empty()) offsets_.move_in(starts, buffer);
+    uint64_t sum = 0;
+    slots_.for_each(starts, [&](Address slot) {
+      std::byte* copy = buffer + (slot - host.start);
+      const Address pointer = read_slot(copy);
+      sum += ferry::fingerprint(slot, pointer);
+      write_slot(copy, translate_(pointer));
+    });
+    fingerprint_ += sum;
+    if (!offsets_.empty()) offsets_.move_out(starts, buffer);
+  }
+
+  void pack(Range host, std::byte* buffer) {
+    heap::sanitizer::copy_unchecked(buffer, bytes_at(host.start), host.size());
+    repoint(host, buffer);
+  }
+
+  void unpack(Range host, std::byte* buffer) {
+    repoint(host, buffer);
+    heap::sanitizer::copy_unchecked(bytes_at(host.start), buffer, host.size());
+  }
+
+  uint64_t fingerprint() const { return fingerprint_; }
+
+ private:
+  Translator translate_;
+  AddressCounts::Reader slots_;
+  const Offsets& offsets_;
+  uint64_t fingerprint_ = 0;
+};
+
+uint64_t Mover::send(const BlockSet& blocks) const {
+  std::vector<Piece> pieces = residents_.pieces(blocks);
+  const bool has_holes = std::ranges::any_of(pieces, &Piece::has_holes);
+  std::atomic<uint64_t> fingerprint = 0;
   const auto pack = [&](Range host, std::byte* buffer) {
-    Packer(residents_.map(), slots_)(host, buffer);
+    Repointer repointer(*this, Translator::To::kDevice);
+    const auto pack_part = [&](Range, Range part) {
+      repointer.pack(part, buffer + (part.start - host.start));
+    };
+    if (has_holes) {
+      for_each_part(blocks, host, pack_part);
+    } else {
+      repointer.pack(host, buffer);
+    }
+    if (repointer.fingerprint() != 0) fingerprint += repointer.fingerprint();
   };
-  stream_to_device(device_, residents_.pieces(blocks), splits_pointer(), pack);
+  stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
+  return fingerprint;
 }
 
 void Mover::send(const Fields& fields) const {
   const auto pack = [&](Range host, std::byte* buffer) {
-    Packer packer(residents_.map(), slots_);
-    fields.for_each(host, [&](Range field) { packer(field, buffer + (field.start - host.start)); });
+    Repointer repointer(*this, Translator::To::kDevice);
+    fields.for_each(
+        host, [&](Range field) { repointer.pack(field, buffer + (field.start - host.start)); });
   };
   std::vector<Piece> pieces = residents_.pieces(fields.cover());
   for (Piece& piece : pieces) piece.has_holes = !fields.is_dense();
   stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
+
+  const auto gather = [&](const Column& part, std::byte* buffer) {
+    Repointer repointer(*this, Translator::To::kDevice);
+    for (size_t i = 0; i < part.count; ++i) repointer.pack(part.at(i), buffer + i * part.size);
+  };
+  for (const Column& column : fields.columns()) {
+    column_to_device(device_, column, device_address(column.first), gather);
+  }
 }
 
+template <typename Visit>
+void Mover::read_parts(const BlockSet& blocks, Visit&& visit) const {
+  const auto examine = [&](Range host, std::byte* buffer) {
+    Repointer(*this, Translator::To::kHost).repoint(host, buffer);
+    for_each_part(blocks, host, [&](Range block, Range part) {
+      visit(block, part, buffer + (part.start - host.start));
+    });
+  };
+  stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), examine);
+}
+
+// The allocator's bytes between the blocks have changed since they were sent.
 void Mover::receive(BlockSet blocks) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
-  const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(residents_.map(), slots_, host, buffer);
-    const auto copy = [&](Range block) {
-      const Address start = std::max(block.start, host.start);
-      const Address end = std::min(block.end, host.end);
-      std::memcpy(bytes_at(start), buffer + (start - host.start), end - start);
-    };
-    // The allocator's bytes between the blocks have changed since they were sent.
-    const Range first = blocks.find(host.start);
-    if (!first.empty() && first.start < host.start) copy(first);
-    blocks.for_each(host, copy);
-  };
-  stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), unpack);
+  read_parts(blocks, [](Range, Range part, const std::byte* bytes) {
+    heap::sanitizer::copy_unchecked(bytes_at(part.start), bytes, part.size());
+  });
 }
 
 void Mover::receive(const Fields& fields) const {
   const auto unpack = [&](Range host, std::byte* buffer) {
-    translate_for_host(residents_.map(), slots_, host, buffer);
+    Repointer(*this, Translator::To::kHost).repoint(host, buffer);
     fields.for_each(host, [&](Range field) {
       std::memcpy(bytes_at(field.start), buffer + (field.start - host.start), field.size());
     });
   };
   stream_from_device(device_, residents_.pieces(fields.cover()), splits_pointer(), unpack);
+
+  const auto scatter = [&](const Column& part, std::byte* buffer) {
+    Repointer repointer(*this, Translator::To::kHost);
+    for (size_t i = 0; i < part.count; ++i) repointer.unpack(part.at(i), buffer + i * part.size);
+  };
+  for (const Column& column : fields.columns()) {
+    column_from_device(device_, column, device_address(column.first), scatter);
+  }
+}
+
+void Mover::read(const BlockSet& blocks, const ReadPart& visit) const {
+  read_parts(blocks, visit);
 }
 
 void Mover::read_slots(const BlockSet& blocks, const AddressSet& slots,
@@ -93,6 +160,10 @@ void Mover::read_slots(const BlockSet& blocks, const AddressSet& slots,
                    [&](Address slot) { visit(slot, read_slot(buffer + (slot - host.start))); });
   };
   stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), examine);
+}
+
+Address Mover::device_address(Address host) const {
+  return residents_.map().at_host(host)->to_device(host);
 }
 
 CutTest Mover::splits_pointer() const {

@@ -8,9 +8,6 @@
 namespace ferry {
 namespace {
 
-// glibc's blocks are at least this far apart when there is room for another between them.
-constexpr size_t kRoomForABlock = 40;
-
 // Standard entries are made while the table is shorter than this.
 constexpr size_t kShortTable = 128;
 
@@ -30,7 +27,8 @@ void warn_of_too_many() {
 }
 
 Joining into_runs(std::span<const Address> barriers) {
-  return {.widest_gap = kRoomForABlock - 1, .only_empty_gaps = true, .barriers = barriers};
+  return {
+      .widest_gap = heap::room_for_a_block() - 1, .only_empty_gaps = true, .barriers = barriers};
 }
 
 // Nothing if there are too many. It stops keeping them then, since they may be millions.
@@ -94,7 +92,7 @@ void PresentTable::detach(const AddressSet& slots) {
   });
 }
 
-void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held) {
+std::vector<Range> PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held) {
   std::vector<Range> split_runs;
   for (const Range range : ranges) {
     forget_attachments(range);
@@ -115,15 +113,19 @@ void PresentTable::leave(std::span<const Range> ranges, const BlockCounts& held)
       run = runs_.erase(run);
     }
   }
-  if (split_runs.empty()) return;
+  return split_runs;
+}
 
+void PresentTable::enter_again(std::span<const Range> split_runs, std::span<const Range> left,
+                               const BlockCounts& held) {
+  if (split_runs.empty()) return;
   BlockSet staying = held.near(split_runs);
   staying.heap = staying.heap.within(split_runs);
   // A freed block leaves an empty gap, which its run must not close again.
   std::vector<Address> barriers;
-  barriers.reserve(split_runs.size() + ranges.size());
+  barriers.reserve(split_runs.size() + left.size());
   for (const Range range : split_runs) barriers.push_back(range.start);
-  for (const Range range : ranges) barriers.push_back(range.start);
+  for (const Range range : left) barriers.push_back(range.start);
   enter(staying, std::move(barriers), {});
 }
 

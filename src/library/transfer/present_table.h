@@ -27,8 +27,10 @@ class PresentTable {
   void attach(std::span<const Address> slots);
   void detach(const AddressSet& slots);
 
-  // Takes out the runs that overlap these ranges, and enters anew those of their blocks that stay.
-  void leave(std::span<const Range> ranges, const BlockCounts& held);
+  // Takes out the runs that overlap these ranges. Returns those in which some blocks stay.
+  std::vector<Range> leave(std::span<const Range> ranges, const BlockCounts& held);
+  void enter_again(std::span<const Range> split_runs, std::span<const Range> left,
+                   const BlockCounts& held);
 
  private:
   struct Run {

@@ -14,7 +14,8 @@ constexpr size_t kDeviceAlignment = 256;
 
 constexpr size_t kPagesPerBatch = 64;
 
-unsigned devices_in_use = 0;
+// Held blocks that lie among those to be moved are avoided while they take no more pages than this.
+constexpr size_t kMostPagesOfOthers = 64;
 
 std::vector<Range> join(const BlockSet& blocks, std::span<const Address> barriers = {}) {
   return blocks.ranges({.widest_gap = kWidestGap, .barriers = barriers});
@@ -30,17 +31,13 @@ BlockSet blocks_of(const BlockSet& all, std::span<const Segment> segments) {
   std::vector<Address> starts;
   starts.reserve(segments.size());
   for (const Segment& segment : segments) starts.push_back(segment.host.start);
-  BlockSet result{.heap = AddressSet::of(starts) & all.heap};
-  std::ranges::copy_if(all.fixed, std::back_inserter(result.fixed), [&](const FixedBlock& block) {
-    return std::ranges::binary_search(starts, block.extent.start);
-  });
-  return result;
+  return all.starting_at(AddressSet::of(std::move(starts)));
 }
 
 }  // namespace
 
 Residents::Residents(Device& device) : device_(device), table_(device, map_) {
-  ++devices_in_use;
+  heap::add_watcher();
 }
 
 BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landmarks) {
@@ -78,10 +75,10 @@ BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landma
 
 void Residents::release(const BlockSet& blocks, bool bring_back) {
   const BlockSet leaving = counts_.held_once(blocks);
-  const std::vector<Range> ranges = cover(leaving);
+  const std::vector<Range> ranges =
+      leaving == last_cover_.blocks ? last_cover_.ranges : cover(leaving, join(leaving));
   counts_.subtract(blocks);
-  // A block has one flag for all devices.
-  if (devices_in_use == 1) for_each_heap_block(leaving, heap::unwatch);
+  if (heap::may_unwatch()) for_each_heap_block(leaving, heap::unwatch);
   vacate(ranges, bring_back);
 }
 
@@ -91,28 +88,42 @@ void Residents::release_freed(std::span<const BlockSet> references,
   vacate(extents, false);
 }
 
+bool Residents::holds_alone(const BlockSet& blocks) const {
+  return (borrowed_ & blocks).empty() && counts_.held_once(blocks) == blocks;
+}
+
 BlockSet Residents::without_borrowed(const BlockSet& blocks) const {
   return blocks - borrowed_;
 }
 
 std::vector<Piece> Residents::pieces(const BlockSet& blocks) const {
-  return pieces(cover(blocks));
+  if (blocks.empty()) return {};
+  if (blocks == last_cover_.blocks) return pieces(last_cover_.ranges);
+  std::vector<Range> ranges = join(blocks);
+  const AddressSet others = counts_.near(ranges).heap - blocks.heap;
+  if (others.pages().size() <= kMostPagesOfOthers) return pieces(cover(blocks, std::move(ranges)));
+  // Going around each of so many would take longer than moving them too.
+  std::vector<Piece> wide = pieces(within_segments(blocks, std::move(ranges), {}));
+  for (Piece& piece : wide) piece.has_holes = true;
+  return wide;
 }
 
 // Ranges that each lie in one segment, and take in no other held block.
-std::vector<Range> Residents::cover(const BlockSet& blocks) const {
-  if (blocks.empty()) return {};
-  if (blocks == last_cover_.blocks) return last_cover_.ranges;
-  std::vector<Range> ranges = join(blocks);
-  std::vector<Address> barriers = others_among(blocks, ranges);
-  for (const Range range : ranges) {
+std::vector<Range> Residents::cover(const BlockSet& blocks, std::vector<Range> joined) const {
+  std::vector<Address> others = others_among(blocks, joined);
+  last_cover_ = {blocks, within_segments(blocks, std::move(joined), std::move(others))};
+  return last_cover_.ranges;
+}
+
+std::vector<Range> Residents::within_segments(const BlockSet& blocks, std::vector<Range> joined,
+                                              std::vector<Address> barriers) const {
+  for (const Range range : joined) {
     map_.for_each(range, [&](const Segment& segment) {
       if (segment.host.start > range.start) barriers.push_back(segment.host.start);
     });
   }
   std::ranges::sort(barriers);
-  last_cover_ = {blocks, barriers.empty() ? std::move(ranges) : join(blocks, barriers)};
-  return last_cover_.ranges;
+  return barriers.empty() ? std::move(joined) : join(blocks, barriers);
 }
 
 std::vector<Piece> Residents::pieces(std::span<const Range> ranges) const {
@@ -174,7 +185,7 @@ void Residents::place(const BlockSet& blocks, std::span<const Range> ranges) {
 void Residents::vacate(std::span<const Range> ranges, bool bring_back) {
   last_cover_ = {};
   borrowed_ = borrowed_ - counts_.unheld(borrowed_);
-  table_.leave(ranges, counts_);
+  const std::vector<Range> split_runs = table_.leave(ranges, counts_);
   const AddressMap::FirstBlock first_block = first_held();
   for (const Range range : ranges) {
     map_.for_each(range, [&](const Segment& segment) {
@@ -183,6 +194,7 @@ void Residents::vacate(std::span<const Range> ranges, bool bring_back) {
     });
     map_.prune(range, first_block);
   }
+  table_.enter_again(split_runs, ranges, counts_);
 }
 
 AddressMap::FirstBlock Residents::first_held() const {

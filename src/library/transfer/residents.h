@@ -29,17 +29,22 @@ class Residents {
   // The same for blocks that the program has freed, whose extents the heap no longer knows.
   void release_freed(std::span<const BlockSet> references, std::span<const Range> extents);
 
+  // Whether these held blocks have no other holder, the program included.
+  bool holds_alone(const BlockSet& blocks) const;
+
   // Those of the blocks that are in device memory of libferry's own.
   BlockSet without_borrowed(const BlockSet& blocks) const;
 
-  // Pieces that cover these held blocks, and no other held block.
+  // Pieces that cover these held blocks. One that takes in others too has holes.
   std::vector<Piece> pieces(const BlockSet& blocks) const;
   // Pieces for those parts of these ranges that have an image on the device.
   std::vector<Piece> pieces(std::span<const Range> ranges) const;
 
  private:
   std::vector<Address> others_among(const BlockSet& blocks, std::span<const Range> ranges) const;
-  std::vector<Range> cover(const BlockSet& blocks) const;
+  std::vector<Range> cover(const BlockSet& blocks, std::vector<Range> joined) const;
+  std::vector<Range> within_segments(const BlockSet& blocks, std::vector<Range> joined,
+                                     std::vector<Address> barriers) const;
   void place(const BlockSet& blocks, std::span<const Range> ranges);
   void vacate(std::span<const Range> ranges, bool bring_back);
   AddressMap::FirstBlock first_held() const;

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "graph/fingerprint.h"
-#include "graph/members.h"
+#include "graph/doubts.h"
 #include "graph/walk.h"
 #include "support/error.h"
+#include "transfer/differences.h"
 #include "transfer/host_values.h"
 
 namespace ferry {
@@ -17,24 +17,26 @@ Error never_mapped() {
           "and not its address, and do not free or reallocate the root in between"};
 }
 
-// Whether the root is a struct within the holder's root, as &model->grid is.
-bool is_member(const Root& root, const Root& holder) {
-  const Objects& outer = holder.target.objects;
-  return root.target.block.extent == outer.block && root.address >= outer.first &&
-         outer.type->size > root.type()->size &&
-         has_member_at(*outer.type, (root.address - outer.first) % outer.stride, *root.type());
-}
-
 }  // namespace
 
-void Roots::copyin(const Resolver& resolver, const Root& root) {
+void Roots::copyin(const Context& context, const Root& root, Contents contents) {
   if (const auto known = find(root.address, root.type()); known != mappings_.end()) {
     ++known->second.copyins;
     return;
   }
   settle_stale_links();
-  Mapping mapping{root, reconciled(walk(resolver, root.target))};
-  mirror_.hold(mapping.graph);
+  Mapping mapping{root, admitted(context, walk(context.resolver, root.target))};
+  Graph& graph = mapping.graph;
+  const BlockSet unsent_by_policy = graph.unsent;
+  if (contents == Contents::kLeftOut) graph.unsent = graph.blocks;
+  mirror_.hold(graph);
+  graph.unsent = unsent_by_policy;
+  try {
+    mapping.suspects.note(mirror_.mover(), graph.suspect);
+  } catch (...) {
+    mirror_.release(graph, false);
+    throw;
+  }
   mappings_.emplace(root.address, std::move(mapping));
 }
 
@@ -49,87 +51,48 @@ void Roots::release(Address root, const Type* type, bool bring_back) {
   }
   if (bring_back) {
     settle_stale_links();
-    const BlockSet leaving = counts().held_once(mapping.graph.blocks);
-    receive(mapping, mirror_.residents().without_borrowed(leaving), {});
+    const BlockSet leaving = counts().held_once(mapping.graph.blocks) - mapping.graph.unreturned;
+    receive(mapping, mirror_.residents().without_borrowed(leaving), true);
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
-  mirror_.release(graph, bring_back);
+  mirror_.release_root(graph, bring_back);
 }
 
-void Roots::update_device(const Resolver& resolver, const Root& root, const char* members) {
-  const std::vector<Mapping*> holders = holders_of(root);
-  if (!members && find(root.address, root.type()) != mappings_.end()) {
-    return update_whole(resolver, root, *holders.front());
-  }
+Comparison Roots::compare(const Root& root) {
+  const Graph& graph = holders_of(root).front()->graph;
   settle_stale_links();
-  const auto named = named_part(resolver, root, members, *holders.front());
-  const Graph part = reconciled(named ? walk(resolver, *named) : walk(resolver, root.target));
-  // The rest of the device's graph may still lead to the old blocks, so all of them stay.
-  for (Mapping* holder : holders) {
-    replace(resolver, *holder, holder->graph.with(part),
-            holder == holders.front() ? part.blocks : BlockSet{});
-  }
-  if (named) mirror_.mover().send(Fields(*named));
+  Comparison comparison{.mapped = graph.blocks};
+  const BlockSet meant_to_match = graph.blocks - graph.unsent - graph.unreturned;
+  comparison.differing = find_differences(mirror_.mover(), meant_to_match, graph);
+  return comparison;
 }
 
-void Roots::update_whole(const Resolver& resolver, const Root& root, Mapping& mapping) {
-  settle_stale_links(&mapping);
-  if (has_same_links(mapping.graph, resolver))
-    return mirror_.update(mapping.graph, mapping.graph.blocks);
-  Graph graph = reconciled(walk(resolver, root.target));
-  // Equal pages become the old ones, which the counts share.
-  graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
-  const BlockSet outdated = graph.blocks;
-  replace(resolver, mapping, std::move(graph), outdated);
-  mapping.freed_on_device.clear();
-}
+void Roots::forget(std::vector<Range> gone, const Resolver& resolver, Address in_use) {
+  const auto is_mapped = [&](Range block) { return counts().holds(block); };
+  for (const Range block : stack_.take_ended(resolver, in_use, is_mapped)) gone.push_back(block);
+  if (gone.empty()) return;
+  normalise(gone);
 
-void Roots::update_host(const Resolver& resolver, const Root& root, const char* members) {
-  Mapping& holder = *holders_of(root).front();
-  settle_stale_links();
-  if (!members && find(root.address, root.type()) != mappings_.end()) {
-    return receive(holder, holder.graph.blocks, {});
-  }
-  const auto named = named_part(resolver, root, members, holder);
-  std::vector<Objects> writable = named.value_or(std::vector<Objects>{});
-  std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
-  receive(holder, {}, Fields(writable));
-
-  // What comes back may hold links that a kernel changed, and those may lead to more.
-  BlockSet received;
-  while (true) {
-    const BlockSet reached =
-        reconciled(named ? walk(resolver, *named) : walk(resolver, root.target)).blocks;
-    const BlockSet missing = reached - counts().unheld(reached) - received;
-    if (missing.empty()) return;
-    receive(holder, missing, {});
-    received = received | missing;
-  }
-}
-
-void Roots::forget(std::span<const Range> freed) {
-  std::vector<Graph> freed_parts;
   std::vector<Range> on_device;
-  for (const Piece& piece : mirror_.residents().pieces(freed)) {
+  for (const Piece& piece : mirror_.residents().pieces(gone)) {
     on_device.push_back({piece.device, piece.device_end() + 1});
   }
-  for (auto& [root, mapping] : mappings_) {
-    if (!mapping.graph.blocks.heap.overlaps(freed)) continue;
-    Graph part = mapping.graph.extract(freed);
-    freed_parts.push_back(std::move(part));
-    mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
-                                   on_device.end());
-    normalise(mapping.freed_on_device);
-    may_have_stale_links_ = true;
-  }
-  mirror_.release_freed(freed_parts, freed);
-
-  for (const Range block : freed) {
-    auto entry = mappings_.lower_bound(block.start);
-    while (entry != mappings_.end() && entry->first < block.end) {
-      mirror_.release(mappings_.extract(entry++).mapped().graph, false);
+  std::vector<Graph> freed_parts;
+  std::vector<Graph> rootless;
+  for (auto entry = mappings_.begin(); entry != mappings_.end();) {
+    Mapping& mapping = entry->second;
+    if (Graph part = mapping.graph.extract(gone); !part.blocks.empty()) {
+      freed_parts.push_back(std::move(part));
+      mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
+                                     on_device.end());
+      normalise(mapping.freed_on_device);
+      may_have_stale_links_ = true;
     }
+    const bool has_lost_root = any_contains(gone, mapping.root.target.block.extent.start);
+    if (has_lost_root) rootless.push_back(std::move(mapping.graph));
+    entry = has_lost_root ? mappings_.erase(entry) : std::next(entry);
   }
+  mirror_.release_freed(freed_parts, gone, rootless);
 }
 
 Roots::Mappings::iterator Roots::find(Address root, const Type* type) {
@@ -154,47 +117,14 @@ std::vector<Roots::Mapping*> Roots::holders_of(const Root& root) {
   return holders;
 }
 
-// The objects that an update is about, or none if it is about the root's whole block.
-std::optional<std::vector<Objects>> Roots::named_part(const Resolver& resolver, const Root& root,
-                                                      const char* members,
-                                                      const Mapping& holder) const {
-  Target start = root.target;
-  if (is_member(root, holder.root)) {
-    start.objects.first = root.address;
-    start.objects.count = 1;
-  } else if (!members) {
-    return {};
+// Readies what a walk has found for the device.
+Graph Roots::admitted(const Context& context, Graph graph) {
+  if (context.is_strict) require_all_followed(graph);
+  for (BlockSet* blocks : {&graph.blocks, &graph.unsent, &graph.unreturned, &graph.suspect}) {
+    counts().reconcile(blocks->fixed);
   }
-  std::vector<Objects> named =
-      members ? find_members(resolver, start, members) : std::vector{start.objects};
-  for (const Objects& objects : named) {
-    if (counts().holds(objects.block)) continue;
-    throw Error(FERRY_ERROR_NOT_MAPPED,
-                "this block is not on the device, since it was linked in after the last copy. "
-                "Call ferry_update_device for it, or for the whole graph, first",
-                objects.block.start);
-  }
-  return named;
-}
-
-Graph Roots::reconciled(Graph graph) const {
-  counts().reconcile(graph.blocks.fixed);
+  stack_.add(graph.blocks.fixed, context.resolver);
   return graph;
-}
-
-void Roots::replace(const Resolver& resolver, Mapping& mapping, Graph graph,
-                    const BlockSet& outdated) {
-  if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
-    mirror_.update(graph, outdated);
-    // The old sets stay, since the counts share their pages.
-    graph.blocks = std::move(mapping.graph.blocks);
-    graph.slots = std::move(mapping.graph.slots);
-    mapping.graph = std::move(graph);
-    return;
-  }
-  mirror_.hold(graph, outdated);
-  mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
-  if (mirror_.shares_slots(mapping.graph)) share_changes(resolver, mapping);
 }
 
 // The device may still link to a freed block. That must be known before its address is used again,
@@ -209,24 +139,14 @@ void Roots::settle_stale_links(const Mapping* except) {
   may_have_stale_links_ = except && !except->freed_on_device.empty();
 }
 
-// A changed link in a shared block gives the other roots new blocks too, which they must hold.
-void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
-  for (auto& [address, other] : mappings_) {
-    if (&other == &changed || (other.graph.slots & changed.graph.slots).empty()) continue;
-    const Graph reached = reconciled(walk(resolver, other.root.target));
-    Graph grown =
-        other.graph.with({.blocks = reached.blocks - (reached.blocks - changed.graph.blocks),
-                          .slots = reached.slots & changed.graph.slots});
-    mirror_.hold(grown);
-    mirror_.release(std::exchange(other.graph, std::move(grown)), false);
-  }
-}
-
-void Roots::receive(Mapping& holder, const BlockSet& blocks, const Fields& fields) {
-  HostValues host_values(holder.graph);
-  mirror_.mover().receive(blocks);
-  mirror_.mover().receive(fields);
-  host_values.restore(mirror_.residents().map());
+void Roots::receive(Mapping& holder, const BlockSet& blocks, bool is_whole) {
+  mirror_.require_whole(holder.graph.blocks);
+  const Mover& mover = mirror_.mover();
+  const BlockSet wanted = blocks - holder.suspects.unchanged(mover, holder.graph.suspect & blocks);
+  const bool is_guard_cheap = is_whole || !holder.graph.has_host_values();
+  const std::vector<Range> ranges = is_guard_cheap ? std::vector{kEverywhere} : wanted.ranges({});
+  const HostValues guard(holder.graph, ranges, true, mirror_.residents().map());
+  mover.receive(wanted);
 }
 
 }  // namespace ferry

@@ -1,4 +1,5 @@
 // The roots that are mapped on one device, and what each of libferry's calls does to them.
+// roots.cpp maps and unmaps them, and updates.cpp moves what is mapped.
 #pragma once
 
 #include <map>
@@ -7,25 +8,44 @@
 #include <vector>
 
 #include "graph/graph.h"
+#include "graph/members.h"
 #include "graph/resolver.h"
+#include "graph/stack_watch.h"
 #include "transfer/mirror.h"
+#include "transfer/suspects.h"
 
 namespace ferry {
+
+// The circumstances of one call.
+struct Context {
+  const Resolver& resolver;
+  bool is_strict = false;
+  bool failure_is_fatal = false;  // then nobody can see a call that has happened in part
+};
+
+// How the device's copy of a graph compares with the host's.
+struct Comparison {
+  BlockSet mapped;
+  std::vector<Range> differing;  // sorted and disjoint
+};
 
 class Roots {
  public:
   explicit Roots(Device& device) : mirror_(device) {}
 
-  void copyin(const Resolver& resolver, const Root& root);
+  enum class Contents : bool { kLeftOut, kSent };
+  void copyin(const Context& context, const Root& root, Contents contents);
   // The type may be null. It only tells apart roots at one address: a struct and its first member.
   void release(Address root, const Type* type, bool bring_back);
 
   // `members` is null for the whole graph. The root may also lie within another root's graph.
-  void update_device(const Resolver& resolver, const Root& root, const char* members);
-  void update_host(const Resolver& resolver, const Root& root, const char* members);
+  void update_device(const Context& context, const Root& root, const char* members);
+  void update_host(const Context& context, const Root& root, const char* members);
+  Comparison compare(const Root& root);
 
-  // Lets go of mapped blocks that the program has freed. The ranges are sorted and disjoint.
-  void forget(std::span<const Range> freed);
+  // Lets go of the mapped blocks in these ranges, and of the stack variables that have ended.
+  // `in_use` is an address that the caller takes to be mapped, or zero.
+  void forget(std::vector<Range> gone, const Resolver& resolver, Address in_use);
 
  private:
   struct Mapping {
@@ -33,24 +53,35 @@ class Roots {
     Graph graph;
     size_t copyins = 1;
     std::vector<Range> freed_on_device;  // where its links may lead, until they are settled
+    Suspects suspects;
+    bool links_had_changed = false;  // at the last update
   };
   using Mappings = std::multimap<Address, Mapping>;
 
   Mappings::iterator find(Address root, const Type* type);
   std::vector<Mapping*> holders_of(const Root& root);
-  std::optional<std::vector<Objects>> named_part(const Resolver& resolver, const Root& root,
-                                                 const char* members, const Mapping& holder) const;
-  Graph reconciled(Graph graph) const;
-  void replace(const Resolver& resolver, Mapping& mapping, Graph graph, const BlockSet& outdated);
-  void update_whole(const Resolver& resolver, const Root& root, Mapping& mapping);
+  Graph admitted(const Context& context, Graph graph);
   void settle_stale_links(const Mapping* except = nullptr);
+  void receive(Mapping& holder, const BlockSet& blocks, bool is_whole);
+
+  // Nothing if an update is about the root's whole block.
+  std::optional<std::vector<Selection>> named_part(const Resolver& resolver, const Root& root,
+                                                   const char* members,
+                                                   const Mapping& holder) const;
+  void update_whole(const Context& context, const Root& root, Mapping& mapping);
+  bool update_if_links_are_same(const Context& context, Mapping& mapping);
+  void update_part(const Context& context, std::span<Mapping* const> holders, const Graph& part,
+                   Caveats caveats);
+  void replace(const Context& context, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void share_changes(const Resolver& resolver, const Mapping& changed);
-  void receive(Mapping& holder, const BlockSet& blocks, const Fields& fields);
+  void receive(Mapping& holder, const Selection& selection);
+  void receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part);
 
   const BlockCounts& counts() const { return mirror_.residents().counts(); }
 
   Mirror mirror_;
   Mappings mappings_;
+  StackWatch stack_;
   bool may_have_stale_links_ = false;
 };
 

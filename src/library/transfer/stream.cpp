@@ -9,6 +9,9 @@ namespace {
 // The bus carries this much in the time that it takes to start another copy.
 constexpr size_t kWidestHole = 64 * 1024;
 
+// So few pieces are sent one by one rather than with what lies between them.
+constexpr size_t kFewPieces = 32;
+
 // One copy. It holds its pieces whole, except that the first and the last may go on outside it.
 struct Chunk {
   Range device;
@@ -18,7 +21,8 @@ struct Chunk {
 
 class Plan {
  public:
-  Plan(std::vector<Piece> pieces, const CutTest& splits_pointer) : pieces_(std::move(pieces)) {
+  Plan(std::vector<Piece> pieces, const CutTest& splits_pointer, bool may_make_holes)
+      : pieces_(std::move(pieces)), may_make_holes_(may_make_holes) {
     if (!std::ranges::is_sorted(pieces_, {}, &Piece::device)) {
       std::ranges::sort(pieces_, {}, &Piece::device);
     }
@@ -31,6 +35,8 @@ class Plan {
     for (const Chunk& chunk : chunks_) bytes += chunk.device.size();
     if (bytes > 0) device.with_lanes(bytes, chunks_.front().device.start, work);
   }
+
+  bool has_holes() const { return std::ranges::any_of(chunks_, &Chunk::has_holes); }
 
   const Chunk* take() {
     const size_t index = next_++;
@@ -66,7 +72,8 @@ class Plan {
   bool join_last_chunk(const Piece& previous, const Piece& piece) {
     Chunk& chunk = chunks_.back();
     const size_t gap = piece.device - chunk.device.end;
-    if (!piece.allocation || piece.allocation != previous.allocation || gap > kWidestHole ||
+    const size_t widest_gap = may_make_holes_ ? kWidestHole : previous.padding;
+    if (!piece.allocation || piece.allocation != previous.allocation || gap > widest_gap ||
         piece.device_end() - chunk.device.start > kLaneBufferSize) {
       return false;
     }
@@ -76,6 +83,7 @@ class Plan {
   }
 
   std::vector<Piece> pieces_;
+  bool may_make_holes_;
   std::vector<Chunk> chunks_;
   std::atomic<size_t> next_ = 0;
 };
@@ -88,7 +96,9 @@ unsigned other(unsigned buffer) {
 
 void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
                       const Staging& pack) {
-  Plan plan(std::move(pieces), splits_pointer);
+  const bool are_many = pieces.size() > kFewPieces;
+  Plan plan(std::move(pieces), splits_pointer, are_many);
+  if (plan.has_holes()) device.wait_for_all_queues();
   plan.run(device, [&](Lane& lane) {
     for (unsigned buffer = 0; const Chunk* chunk = plan.take(); buffer = other(buffer)) {
       if (chunk->has_holes) lane.start_receive(buffer, chunk->device.start, chunk->device.size());
@@ -102,7 +112,7 @@ void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& 
 
 void stream_from_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
                         const Staging& unpack) {
-  Plan plan(std::move(pieces), splits_pointer);
+  Plan plan(std::move(pieces), splits_pointer, true);
   plan.run(device, [&](Lane& lane) {
     const auto request = [&](unsigned buffer) {
       const Chunk* chunk = plan.take();

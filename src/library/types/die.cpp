@@ -1,8 +1,20 @@
 #include "types/die.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace ferry::dwarf {
+namespace {
+
+size_t dimension(Dwarf_Die subrange) {
+  if (const auto count = number(subrange, DW_AT_count)) return *count;
+  const auto upper = number(subrange, DW_AT_upper_bound);
+  const Dwarf_Word usual_lower = is_fortran(subrange) ? 1 : 0;
+  const Dwarf_Word lower = number(subrange, DW_AT_lower_bound).value_or(usual_lower);
+  return upper ? std::max<int64_t>(static_cast<int64_t>(*upper + 1 - lower), 0) : 0;
+}
+
+}  // namespace
 
 int tag(Dwarf_Die die) {
   return dwarf_tag(&die);
@@ -46,12 +58,48 @@ bool is_record(Dwarf_Die die) {
   return kind == DW_TAG_structure_type || kind == DW_TAG_class_type || kind == DW_TAG_union_type;
 }
 
+bool is_pointer(Dwarf_Die die) {
+  const int kind = tag(die);
+  return kind == DW_TAG_pointer_type || kind == DW_TAG_reference_type ||
+         kind == DW_TAG_rvalue_reference_type;
+}
+
 bool is_fortran(Dwarf_Die die) {
   Dwarf_Die unit;
   const int language = dwarf_srclang(dwarf_diecu(&die, &unit, nullptr, nullptr));
   return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
          language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
          language == DW_LANG_Fortran08;
+}
+
+size_t element_count(Dwarf_Die array) {
+  size_t count = 1;
+  for (const Dwarf_Die child : children(array)) {
+    if (tag(child) == DW_TAG_subrange_type) count *= dimension(child);
+  }
+  return count;
+}
+
+uint64_t identity(Dwarf_Die record) {
+  std::string text(name(record));
+  for (const unsigned attribute : {DW_AT_byte_size, DW_AT_decl_line}) {
+    text += ' ' + std::to_string(number(record, attribute).value_or(0));
+  }
+  for (const Dwarf_Die child : children(record)) {
+    const bool is_data = tag(child) == DW_TAG_member && !has(child, DW_AT_declaration);
+    if (is_data && !has(child, DW_AT_artificial)) (text += ' ') += name(child);
+  }
+  return std::hash<std::string>{}(text);
+}
+
+std::string_view typedef_name(Dwarf_Die die) {
+  std::string_view last;
+  std::optional<Dwarf_Die> type = reference(die, DW_AT_type);
+  for (int depth = 0; depth < kDeepestNesting && type && !is_pointer(*type); ++depth) {
+    if (tag(*type) == DW_TAG_typedef) last = name(*type);
+    type = reference(*type, DW_AT_type);
+  }
+  return last;
 }
 
 std::optional<Dwarf_Die> bare_type(Dwarf_Die die) {

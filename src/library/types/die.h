@@ -22,7 +22,17 @@ std::optional<Dwarf_Die> reference(Dwarf_Die die, unsigned attribute);
 std::vector<Dwarf_Die> children(Dwarf_Die die);
 
 bool is_record(Dwarf_Die die);
+bool is_pointer(Dwarf_Die die);  // or a reference
 bool is_fortran(Dwarf_Die die);
+
+// Over all of an array's dimensions. Zero if one is flexible or variable.
+size_t element_count(Dwarf_Die array);
+
+// The same for a struct in every unit that includes its definition.
+uint64_t identity(Dwarf_Die record);
+
+// The last typedef on the way from an entry to its bare type, or "".
+std::string_view typedef_name(Dwarf_Die die);
 
 // The entry's type without typedefs and qualifiers, or nothing for void.
 std::optional<Dwarf_Die> bare_type(Dwarf_Die die);

@@ -21,14 +21,16 @@ struct VectorNames {
 constexpr std::array kVectorNames{VectorNames{"_M_start", "_M_finish", "_M_end_of_storage"},
                                   VectorNames{"__begin_", "__end_", "__cap_"}};
 
-void add_part(Type& whole, const Type& part, size_t offset, bool in_union) {
+void add_part(Type& whole, const Type& part, size_t offset, bool in_union, Caveats caveats) {
   for (Link link : part.links) {
     link.offset += offset;
+    link.caveats |= caveats;
     link.in_union |= in_union;
     whole.links.push_back(link);
   }
   for (InnerArray inner : part.inner_arrays) {
     inner.offset += offset;
+    inner.caveats |= caveats;
     whole.inner_arrays.push_back(inner);
   }
   if (whole.why_unusable.empty()) whole.why_unusable = part.why_unusable;
@@ -40,6 +42,28 @@ bool names_an_end(const std::string& name) {
     if (name == word || name == word + "_" || name.ends_with("_" + word)) return true;
   }
   return name.starts_with("end") || name.find("_end") != name.npos || name.ends_with("End");
+}
+
+void add_member(Type& record, const Member& member, bool in_union) {
+  const Type& type = *member.type;
+  if (member.policy == Policy::kSkip) {
+    record.links.push_back(
+        {.offset = member.offset, .kind = Link::Kind::kSkipped, .extra = type.size});
+    return;
+  }
+  const Caveats caveats = caveats_of(member.policy);
+  if ((caveats & kNotSent) && !type.has_links()) {
+    record.why_unusable = "the member '" + member.name +
+                          "' holds no pointer, so it is sent with its struct whatever its policy "
+                          "says. Give it a block of its own, or remove the policy";
+  }
+  add_part(record, type, member.offset, in_union, caveats);
+  if (type.kind == Type::Kind::kPointer && !type.links.empty()) {
+    record.links.back().may_be_end = !record.is_fortran && names_an_end(member.name);
+  } else if (caveats & kNotReturned) {
+    record.links.push_back(
+        {.offset = member.offset, .kind = Link::Kind::kKept, .extra = type.size});
+  }
 }
 
 Link* pointer_member(Type& record, std::string_view name) {
@@ -76,6 +100,8 @@ void recognise_tail(Type& record) {
     record.is_flexible = type.is_flexible;
     if (type.tail.element) record.tail = {last.offset + type.tail.offset, 0, type.tail.element};
   }
+  record.tail.caveats = type.tail.caveats | caveats_of(last.policy);
+  if (last.policy == Policy::kSkip || !type.has_links()) record.tail = {};
 }
 
 }  // namespace
@@ -88,15 +114,12 @@ void lay_out_array(Type& array) {
     array.inner_arrays.push_back({0, array.count, &element});
     return;
   }
-  for (size_t i = 0; i < array.count; ++i) add_part(array, element, i * element.size, false);
+  for (size_t i = 0; i < array.count; ++i) add_part(array, element, i * element.size, false, 0);
 }
 
 void lay_out_record(Type& record, bool is_union) {
   for (const Member& member : record.members) {
-    add_part(record, *member.type, member.offset, is_union);
-    const bool is_pointer = member.type->kind == Type::Kind::kPointer && member.type->has_links();
-    if (is_pointer && !record.is_fortran)
-      record.links.back().may_be_end = names_an_end(member.name);
+    add_member(record, member, is_union);
   }
   if (is_union || record.members.empty() || record.is_fortran) return;
   recognise_vector(record);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "support/ranges.h"
 #include "types/class_name.h"
 #include "types/die.h"
 
@@ -22,20 +23,6 @@ const char* path_of(const dl_phdr_info& loaded) {
 bool is_c_library(const std::filesystem::path& path) {
   const std::string name = path.filename();
   return name.starts_with("libc.so") || name.starts_with("ld-linux");
-}
-
-// Symbols may alias or nest, but each address must have one block.
-void merge_overlaps(std::vector<Range>& ranges) {
-  std::ranges::sort(ranges);
-  std::vector<Range> merged;
-  for (const Range range : ranges) {
-    if (!merged.empty() && range.start < merged.back().end) {
-      merged.back().end = std::max(merged.back().end, range.end);
-    } else {
-      merged.push_back(range);
-    }
-  }
-  ranges = std::move(merged);
 }
 
 }  // namespace
@@ -161,7 +148,8 @@ const std::vector<Range>& Module::globals() {
     if (std::string_view(name).starts_with("_ZTV")) virtual_tables_.emplace_back(global, name);
     if (!std::string_view(name).starts_with("_ZT")) globals_->push_back(global);
   }
-  merge_overlaps(*globals_);
+  // Symbols may alias or nest, but each address must have one block.
+  normalise(*globals_, Touching::kKeptApart);
   return *globals_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "heap/sanitizer.h"
 #include "types/class_name.h"
 #include "types/die.h"
 #include "types/fortran.h"
@@ -37,13 +38,15 @@ unsigned long long count_loader_events() {
 }  // namespace
 
 Program::Program()
-    : types_([this](Dwarf_Die declaration) {
-        return find_definitions(dwarf::qualified_name(declaration));
-      }) {}
+    : types_(
+          [this](Dwarf_Die declaration) {
+            return find_definitions(dwarf::qualified_name(declaration));
+          },
+          rules_) {}
 
-void Program::refresh() {
+std::vector<Range> Program::refresh() {
   const unsigned long long events = count_loader_events();
-  if (events == loader_events_) return;
+  if (events == loader_events_) return {};
   loader_events_ = events;
   std::vector<Module*> now;
   for_each_loaded([&](const dl_phdr_info& loaded) {
@@ -53,16 +56,41 @@ void Program::refresh() {
                       : modules_.emplace_back(std::make_unique<Module>(loaded)).get());
     return false;
   });
+  std::vector<Range> closed;
+  for (const Module* module : loaded_) {
+    if (std::ranges::find(now, module) == now.end()) closed.push_back(module->extent());
+  }
   loaded_ = std::move(now);
   tags_.clear();
   locals_.clear();
+  return closed;
+}
+
+void Program::load_rules() {
+  const unsigned changes = rules::changes();
+  if (changes == rule_changes_) return;
+  rules_.load([this](Address tag, Address caller) { return find_tagged_type(tag, caller); });
+  types_.forget_entries();
+  rule_changes_ = changes;
+}
+
+void Program::set_policy(const Type& record, const std::string& member, Policy policy) {
+  if (find_member(record, member).policy == policy) return;
+  rules_.set_policy(record.identity, member, policy);
+  types_.forget_entries();
 }
 
 const Type* Program::tagged_type(Address tag, Address caller) {
   const std::scoped_lock lock(mutex_);
+  const std::optional<Dwarf_Die> entry = find_tagged_type(tag, caller);
+  return entry ? &types_.type(entry) : nullptr;
+}
+
+// A tag is a pointer to the type that it stands for.
+std::optional<Dwarf_Die> Program::find_tagged_type(Address tag, Address caller) {
   const std::optional<Dwarf_Die> variable = find_tag(tag, caller);
   const std::optional<Dwarf_Die> pointer = variable ? dwarf::bare_type(*variable) : std::nullopt;
-  return pointer ? &types_.type_of(*pointer) : nullptr;
+  return pointer ? dwarf::bare_type(*pointer) : std::nullopt;
 }
 
 const Type* Program::fortran_type(Address table) {
@@ -111,11 +139,19 @@ Variable Program::find_static(Address address, bool may_be_literal) {
 }
 
 Variable Program::find_local(Address address, std::span<const Frame> frames) {
+  // AddressSanitizer moves variables out of their frames, and alone knows where they are.
+  if (const Range moved = heap::sanitizer::find_local(address); !moved.empty()) return {moved};
+  const std::vector<Variable> all = locals_holding(address, frames);
+  const auto size = [](const Variable& variable) { return variable.extent.size(); };
+  return all.empty() ? Variable{} : std::ranges::max(all, {}, size);
+}
+
+std::vector<Variable> Program::locals_holding(Address address, std::span<const Frame> frames) {
   const auto owner = std::ranges::find_if(
       frames, [&](const Frame& frame) { return frame.memory.contains(address); });
   if (owner == frames.end()) return {};
   const std::scoped_lock lock(mutex_);
-  Variable largest;
+  std::vector<Variable> found;
   // A struct that was passed by value lies in the caller's frame, but the callee describes it.
   for (auto frame = owner == frames.begin() ? owner : owner - 1; frame <= owner; ++frame) {
     for (const LocalVariable& local : locals_at(frame->code)) {
@@ -124,12 +160,14 @@ Variable Program::find_local(Address address, std::span<const Frame> frames) {
       Dwarf_Word size = 0;
       std::optional<Dwarf_Die> type = dwarf::bare_type(local.entry);
       if (!type || dwarf_aggregate_size(&*type, &size) != 0) continue;
-      if (address - start < size && size > largest.extent.size()) {
-        largest = {.extent = {start, start + size}, .type = &types_.type_of(local.entry)};
+      // Damaged debug information must not send a copy beyond the stack.
+      if (address - start < size && start >= frames.front().memory.start &&
+          size <= frames.back().memory.start - start) {
+        found.push_back({.extent = {start, start + size}, .type = &types_.type_of(local.entry)});
       }
     }
   }
-  return largest;
+  return found;
 }
 
 std::vector<const Type*> Program::containers_of(const Type& part) {

@@ -33,8 +33,13 @@ class Program {
  public:
   Program();
 
-  // Takes in the libraries that were opened or closed since the last call.
-  void refresh();
+  // Takes in the libraries that were opened or closed since the last call. Returns where the closed
+  // ones lay.
+  std::vector<Range> refresh();
+
+  // Takes in the shapes and policies of those libraries. Throws if one does not fit.
+  void load_rules();
+  void set_policy(const Type& record, const std::string& member, Policy policy);
 
   // The type of the expression that a call's macro was given, or null without debug information.
   const Type* tagged_type(Address tag, Address caller);
@@ -61,11 +66,14 @@ class Program {
   // Literals are found only if wanted, since nothing marks their extent but a final null.
   Variable find_static(Address address, bool may_be_literal);
   Variable find_local(Address address, std::span<const Frame> frames);
+  // The compiler may describe several at one address.
+  std::vector<Variable> locals_holding(Address address, std::span<const Frame> frames);
 
  private:
   const Type& define(const Type& declared);
   Module* module_at(Address address) const;
   std::optional<Dwarf_Die> find_tag(Address tag, Address caller);
+  std::optional<Dwarf_Die> find_tagged_type(Address tag, Address caller);
   void add_tag(Address address, Dwarf_Die variable);
   void index_tags(Dwarf_Die scope, Address bias, int depth);
   std::vector<Dwarf_Die> find_definitions(std::string_view qualified_name);
@@ -75,6 +83,8 @@ class Program {
   unsigned long long loader_events_ = 0;
   std::vector<Module*> loaded_;
   std::vector<std::unique_ptr<Module>> modules_;  // closed ones too: their types live on
+  RuleBook rules_;
+  unsigned rule_changes_ = 0;
   TypeReader types_;
   std::unordered_map<Address, std::optional<Dwarf_Die>> tags_;
   std::unordered_map<Address, std::vector<LocalVariable>> locals_;

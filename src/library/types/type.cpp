@@ -19,10 +19,40 @@ bool is_reserved(std::string_view name) {
   return name.starts_with("_M_") || name.starts_with("__");
 }
 
+// Of a union's members, one with links is the likelier to be meant.
+const Member* member_at(const Type& type, size_t offset) {
+  const Member* found = nullptr;
+  for (const Member& member : type.members) {
+    if (!covers(member, offset)) continue;
+    const bool is_empty_base =
+        member.type->kind == Type::Kind::kRecord && member.type->members.empty();
+    if (member.type->has_links()) return &member;
+    if (!found && !is_empty_base) found = &member;
+  }
+  return found;
+}
+
 }  // namespace
 
+Caveats caveats_of(Policy policy) {
+  if (policy == Policy::kCreate) return kNotSent | kNotReturned;
+  if (policy == Policy::kCopyin) return kNotReturned;
+  return policy == Policy::kCopyout ? kNotSent : 0;
+}
+
+std::string title(const Type& type) {
+  // A pointer's name is that of what it leads to, with stars. That may be nothing.
+  const bool is_nameless = type.name.empty() || type.name.starts_with('*');
+  if (!is_nameless) return type.name;
+  return (type.alias.empty() ? "unnamed type" : type.alias) + type.name;
+}
+
 bool same_type(const Type& a, const Type& b) {
-  return &a == &b || (a.kind == b.kind && a.size == b.size && a.name == b.name);
+  if (&a == &b) return true;
+  if (a.kind != b.kind || a.size != b.size || a.name != b.name) return false;
+  if (a.kind == Type::Kind::kArray) return same_type(*a.element, *b.element);
+  return !a.name.empty() ||
+         std::ranges::equal(a.members, b.members, {}, &Member::name, &Member::name);
 }
 
 bool has_part(const Type& type, size_t offset, const Type& part) {
@@ -56,13 +86,21 @@ std::string name_slot(const Type& type, size_t offset) {
     return name_index(type, static_cast<ptrdiff_t>(offset / size)) +
            name_slot(*type.element, offset % size);
   }
-  for (const Member& member : type.members) {
-    if (!member.type->has_links() || !covers(member, offset)) continue;
-    const bool is_hidden = is_searched(member) || is_reserved(member.name);
-    const std::string name = (type.is_fortran ? "%" : ".") + member.name;
-    return (is_hidden ? "" : name) + name_slot(*member.type, offset - member.offset);
+  const Member* member = member_at(type, offset);
+  if (!member) return "";
+  const bool is_hidden = is_searched(*member) || is_reserved(member->name);
+  const std::string name = is_hidden ? "" : (type.is_fortran ? "%" : ".") + member->name;
+  if (member->policy == Policy::kSkip) return name;
+  return name + name_slot(*member->type, offset - member->offset);
+}
+
+size_t rest_of_member(const Type& type, size_t offset) {
+  if (type.kind == Type::Kind::kArray && type.element->size != 0) {
+    return rest_of_member(*type.element, offset % type.element->size);
   }
-  return "";
+  if (type.kind != Type::Kind::kRecord) return offset < type.size ? type.size - offset : 0;
+  const Member* member = member_at(type, offset);
+  return member ? rest_of_member(*member->type, offset - member->offset) : 0;
 }
 
 std::string name_index(const Type& type, ptrdiff_t index) {
@@ -80,6 +118,15 @@ Member find_member(const Type& type, std::string_view name) {
     if (inherited.type) return inherited;
   }
   return {"", 0, nullptr};
+}
+
+const Type* find_owner(const Type& type, std::string_view name) {
+  for (const Member& member : type.members) {
+    if (member.name == name) return &type;
+    const Type* owner = is_searched(member) ? find_owner(*member.type, name) : nullptr;
+    if (owner) return owner;
+  }
+  return nullptr;
 }
 
 std::string list_members(const Type& type) {

@@ -8,15 +8,40 @@
 #include <string_view>
 #include <vector>
 
+#include "types/rules.h"
+
 namespace ferry {
 
 struct Type;
+
+// What may hold for the blocks behind a link, as a set of bits.
+using Caveats = uint8_t;
+inline constexpr Caveats kNotSent = 1;
+inline constexpr Caveats kNotReturned = 2;
+inline constexpr Caveats kSuspect = 4;  // the pointer may be a leftover that only happens to hit
+
+Caveats caveats_of(Policy policy);
+
+// A member's FERRY_SHAPE.
+struct Shape {
+  // Each step of a subscript passes `count` elements: more than one behind a pointer to arrays.
+  struct Level {
+    const Type* element;
+    size_t count;
+  };
+
+  const Rule* rule = nullptr;
+  size_t member_offset = 0;
+  size_t array_length = 0;  // if the member is an array of pointers, which is then the first level
+  std::vector<Level> levels;
+};
 
 struct Member {
   std::string name;  // empty for a base class or an anonymous member
   size_t offset;
   const Type* type;
   bool is_parent = false;  // a Fortran type's parent, which has a name but is searched too
+  Policy policy = Policy::kNone;
 };
 
 // A place in an object that needs more than copying.
@@ -26,9 +51,12 @@ struct Link {
     kVectorBegin,   // the elements end at the pointer that lies `extra` bytes further on
     kVectorCursor,  // points into the block of the kVectorBegin `extra` bytes before it
     kPolymorphic,   // a Fortran class, whose type table is named `extra` bytes further on
+    kShaped,        // leads where its shape says
     kHandle,        // means something to a host library only
     kOwnerCounts,   // points at `extra` bytes of reference counts, which the host goes on changing
     kHostState,     // `extra` bytes in place, such as a stream, which the host goes on changing
+    kSkipped,       // the same, for a member that the user has had skipped
+    kKept,          // `extra` bytes in place that come back only when an update names them
   };
 
   size_t offset = 0;
@@ -39,11 +67,14 @@ struct Link {
   uint8_t rank = 0;            // of a Fortran array, whose descriptor begins with the pointer
   bool may_be_strided = false;
   bool may_be_end = false;  // its name suggests that it points one past an array
+  Caveats caveats = 0;
   size_t extra = 0;
+  const Shape* shape = nullptr;
 
   bool is_allocatable() const { return rank > 0 && !may_be_strided; }
   bool is_followed() const {
-    return kind == Kind::kPointer || kind == Kind::kVectorBegin || kind == Kind::kPolymorphic;
+    return kind == Kind::kPointer || kind == Kind::kVectorBegin || kind == Kind::kPolymorphic ||
+           kind == Kind::kShaped;
   }
 };
 
@@ -52,6 +83,7 @@ struct InnerArray {
   size_t offset = 0;
   size_t count = 0;
   const Type* element = nullptr;
+  Caveats caveats = 0;
 };
 
 struct Type {
@@ -60,6 +92,8 @@ struct Type {
   Kind kind = Kind::kScalar;
   uint32_t id = 0;
   std::string name;
+  std::string alias;      // a typedef of it, where it has no name
+  uint64_t identity = 0;  // of a record
   size_t size = 0;
   bool is_fortran = false;
   bool is_polymorphic = false;  // in C++: it begins with a pointer to a virtual table
@@ -92,14 +126,23 @@ bool has_part(const Type& type, size_t offset, const Type& part);
 bool has_member_at(const Type& type, size_t offset, const Type& part);
 bool has_part_anywhere(const Type& type, const Type& part);
 
-// Names the pointer at this offset, as in ".inflow.rows[2]" or "%inflow%rows(3)".
+// The type's name, for a message.
+std::string title(const Type& type);
+
+// Names the pointer or other member at this offset, as in ".inflow.rows[2]" or "%inflow%rows(3)".
 std::string name_slot(const Type& type, size_t offset);
+
+// The size of what is left of the innermost member at this offset. Zero in padding.
+size_t rest_of_member(const Type& type, size_t offset);
 
 // Spells the index of an element. A Fortran one is counted from one.
 std::string name_index(const Type& type, ptrdiff_t index);
 
 // Looks in base classes and anonymous members too. The member's type is null if there is none.
 Member find_member(const Type& type, std::string_view name);
+
+// The type, or the base class of it, that declares this member. Null if none does.
+const Type* find_owner(const Type& type, std::string_view name);
 
 // The names that find_member finds, for a message.
 std::string list_members(const Type& type);

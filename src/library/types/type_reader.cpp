@@ -1,6 +1,7 @@
 #include "types/type_reader.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/address.h"
 #include "types/die.h"
@@ -9,12 +10,6 @@
 
 namespace ferry {
 namespace {
-
-bool is_pointer(Dwarf_Die entry) {
-  const int tag = dwarf::tag(entry);
-  return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
-         tag == DW_TAG_rvalue_reference_type;
-}
 
 // A Fortran allocatable or pointer array.
 bool is_descriptor(Dwarf_Die entry) {
@@ -33,20 +28,11 @@ std::optional<Dwarf_Die> pointee(Dwarf_Die pointer) {
 
 std::string type_name(std::optional<Dwarf_Die> entry) {
   std::string stars;
-  while (entry && is_pointer(*entry) && stars.size() < dwarf::kDeepestNesting) {
+  while (entry && dwarf::is_pointer(*entry) && stars.size() < dwarf::kDeepestNesting) {
     stars += '*';
     entry = pointee(*entry);
   }
   return std::string(entry ? dwarf::name(*entry) : "void") + stars;
-}
-
-// Zero for a flexible or variable dimension.
-size_t dimension(Dwarf_Die subrange) {
-  if (const auto count = dwarf::number(subrange, DW_AT_count)) return *count;
-  const auto upper = dwarf::number(subrange, DW_AT_upper_bound);
-  const Dwarf_Word usual_lower = dwarf::is_fortran(subrange) ? 1 : 0;
-  const Dwarf_Word lower = dwarf::number(subrange, DW_AT_lower_bound).value_or(usual_lower);
-  return upper ? std::max<int64_t>(static_cast<int64_t>(*upper + 1 - lower), 0) : 0;
 }
 
 // Libraries hand out their own objects as `typedef struct hidden* handle`.
@@ -63,10 +49,28 @@ std::string only_declared(const std::string& name) {
          "-g, and add -fstandalone-debug for Clang or -femit-class-debug-always for g++";
 }
 
+void mark_unusable(Type& type, const std::string& why) {
+  type.kind = Type::Kind::kScalar;
+  type.members.clear();
+  type.element = nullptr;
+  type.why_unusable = "the type '" + title(type) + "' " + why;
+}
+
+void mark_damaged(Type& type) {
+  mark_unusable(type, "has damaged debug information. Build the program again");
+}
+
+// Whether every link of a member lies within the record.
+bool fits_in(const Type& record, const Member& member) {
+  const bool may_overhang = member.type->kind == Type::Kind::kDeclared;
+  return member.offset <= record.size &&
+         (may_overhang || member.type->size <= record.size - member.offset);
+}
+
 }  // namespace
 
-TypeReader::TypeReader(FindDefinitions find_definitions)
-    : find_definitions_(std::move(find_definitions)) {}
+TypeReader::TypeReader(FindDefinitions find_definitions, const RuleBook& rules)
+    : find_definitions_(std::move(find_definitions)), rules_(rules) {}
 
 const Type& TypeReader::type(std::optional<Dwarf_Die> entry) {
   const Type& type = read(entry, 0);
@@ -114,7 +118,7 @@ Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
   const size_t size = dwarf::number(*entry, DW_AT_byte_size).value_or(0);
   Type& type = *(known = &new_type(Type::Kind::kScalar, type_name(entry), size));
   type.is_fortran = dwarf::is_fortran(*entry);
-  if (is_pointer(*entry) || is_descriptor(*entry)) {
+  if (dwarf::is_pointer(*entry) || is_descriptor(*entry)) {
     type.kind = Type::Kind::kPointer;
     type.size = kPointerSize;
   } else if (dwarf::tag(*entry) == DW_TAG_array_type) {
@@ -132,15 +136,14 @@ Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
 const Type& TypeReader::read(std::optional<Dwarf_Die> entry, int depth) {
   Type& type = declare(entry);
   if (unread_.erase(&type) == 0) return type;
-  if (depth > dwarf::kDeepestNesting) {
-    type.kind = Type::Kind::kScalar;
-    type.why_unusable = "the type '" + type.name + "' is nested too deeply to be read";
-  }
+  if (depth > dwarf::kDeepestNesting) mark_unusable(type, "is nested too deeply to be read");
+  being_read_.insert(&type);
   if (type.kind == Type::Kind::kPointer) read_pointer(type, *entry);
   if (type.kind == Type::Kind::kArray) read_array(type, *entry, depth);
   const bool is_class = type.is_fortran && type.name.starts_with("__class_");
   if (is_class) read_class(type, *entry, depth);
   if (type.kind == Type::Kind::kRecord) read_record(type, *entry, depth);
+  being_read_.erase(&type);
   return type;
 }
 
@@ -170,7 +173,10 @@ void TypeReader::read_pointer(Type& pointer, Dwarf_Die entry) {
   if (target && dwarf::tag(*target) == DW_TAG_subroutine_type) return;
   Link link = target && dwarf::is_record(*target) ? link_to_record(dwarf::name(*target)) : Link{};
   // A library's own types lead far, and are of no use here.
-  link.target = &declare(link.kind == Link::Kind::kPointer ? target : std::nullopt);
+  Type& target_type = declare(link.kind == Link::Kind::kPointer ? target : std::nullopt);
+  if (target_type.alias.empty()) target_type.alias = dwarf::typedef_name(entry);
+  pointer.alias = target_type.alias;
+  link.target = &target_type;
   pointer.links.push_back(link);
 }
 
@@ -192,6 +198,13 @@ void TypeReader::read_class(Type& container, Dwarf_Die entry, int depth) {
     link.kind = Link::Kind::kPolymorphic;
     link.extra = dwarf::number(parts[1], DW_AT_data_member_location).value_or(0);
   }
+  const auto overhangs = [&](const Link& link) {
+    return link.extra >= container.size || container.size - link.extra < kPointerSize;
+  };
+  if (std::ranges::any_of(container.links, overhangs)) {
+    container.links.clear();
+    mark_damaged(container);
+  }
 }
 
 void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
@@ -199,15 +212,14 @@ void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
   if (array.element->kind == Type::Kind::kDeclared) {
     array.element = &read_definition(*array.element, depth);
   }
-  array.count = 1;
-  for (const Dwarf_Die child : dwarf::children(entry)) {
-    if (dwarf::tag(child) == DW_TAG_subrange_type) array.count *= dimension(child);
-  }
-  array.size = array.count * array.element->size;
+  array.count = dwarf::element_count(entry);
+  const bool overflows = __builtin_mul_overflow(array.count, array.element->size, &array.size);
+  if (overflows || !is_sound(*array.element)) return mark_damaged(array);
   lay_out_array(array);
 }
 
 void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
+  record.identity = dwarf::identity(entry);
   for (const Dwarf_Die child : dwarf::children(entry)) {
     const bool is_part =
         dwarf::tag(child) == DW_TAG_member || dwarf::tag(child) == DW_TAG_inheritance;
@@ -224,6 +236,10 @@ void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
     if (!is_host_state(member.type->name)) continue;
     const size_t end = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
     member.type = &host_state(member.type->name, end > member.offset ? end - member.offset : 0);
+  }
+  for (Member& member : record.members) {
+    if (!is_sound(*member.type) || !fits_in(record, member)) return mark_damaged(record);
+    if (const MemberRules* rules = rules_.find(record.identity, member.name)) apply(*rules, member);
   }
   lay_out_record(record, dwarf::tag(entry) == DW_TAG_union_type);
 }
@@ -257,6 +273,23 @@ void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
   }
   const bool is_parent = record.is_fortran && offset == 0 && dwarf::name(entry) == type->name;
   record.members.push_back({std::string(dwarf::name(entry)), offset, type, is_parent});
+}
+
+void TypeReader::apply(const MemberRules& rules, Member& member) {
+  member.policy = rules.policy;
+  if (!rules.shape) return;
+  Shape& shape = shapes_.emplace_back(Shape{.rule = rules.shape, .member_offset = member.offset});
+  for (const MemberRules::Level& level : rules.levels) {
+    shape.levels.push_back({&declare(level.element), level.count});
+  }
+  if (rules.is_array) shape.array_length = std::exchange(shape.levels[0].count, 1);
+
+  Type& shaped = new_type(member.type->kind, member.type->name, member.type->size);
+  shaped.element = member.type->element;
+  shaped.count = member.type->count;
+  shaped.links.push_back(
+      {.target = shape.levels.back().element, .kind = Link::Kind::kShaped, .shape = &shape});
+  member.type = &shaped;
 }
 
 const Type& TypeReader::host_state(std::string_view name, size_t size) {

@@ -7,8 +7,10 @@
 #include <functional>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
+#include "types/rule_book.h"
 #include "types/type.h"
 
 namespace ferry {
@@ -17,7 +19,10 @@ class TypeReader {
  public:
   // Finds the definitions, in any unit of the program, that match a declaration.
   using FindDefinitions = std::function<std::vector<Dwarf_Die>(Dwarf_Die declaration)>;
-  explicit TypeReader(FindDefinitions find_definitions);
+  TypeReader(FindDefinitions find_definitions, const RuleBook& rules);
+
+  // Has each entry read anew when it is next asked for, as it must be once the rules have changed.
+  void forget_entries() { by_entry_.clear(); }
 
   // These read every type that theirs leads to.
   const Type& type(std::optional<Dwarf_Die> entry);
@@ -43,10 +48,16 @@ class TypeReader {
   void read_array(Type& array, Dwarf_Die entry, int depth);
   void read_record(Type& record, Dwarf_Die entry, int depth);
   void read_member(Type& record, Dwarf_Die entry, int depth);
+  void apply(const MemberRules& rules, Member& member);
   const Type& host_state(std::string_view name, size_t size);
+  // Only damage makes a type a part of itself.
+  bool is_sound(const Type& part) const { return !being_read_.contains(&part); }
 
   FindDefinitions find_definitions_;
+  const RuleBook& rules_;
   std::deque<Type> types_;
+  std::deque<Shape> shapes_;
+  std::unordered_set<const Type*> being_read_;
   std::unordered_map<const void*, Type*> by_entry_;
   // Types that have a name and a size so far. Pointers lead on through this, not by recursion.
   std::unordered_map<const Type*, Dwarf_Die> unread_;

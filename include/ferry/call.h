@@ -1,0 +1,78 @@
+/* How the macros of ferry.h reach the library. Include ferry.h, not this file. */
+#ifndef FERRY_CALL_H
+#define FERRY_CALL_H
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "runtime.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum ferry_operation_ {
+  FERRY_COPYIN_,
+  FERRY_COPYOUT_,
+  FERRY_DELETE_,
+  FERRY_UPDATE_DEVICE_,
+  FERRY_UPDATE_HOST_,
+  FERRY_PRINT_UNFOLLOWED_,
+  FERRY_CREATE_,
+  FERRY_PRINT_PLAN_,
+  FERRY_DRAW_PLAN_,
+  FERRY_VERIFY_
+};
+
+#define FERRY_NO_QUEUE_ INT_MIN
+
+/* One record, since arguments on the stack would shift the caller's variables from where its debug
+ * information has them. New members go at the end. */
+typedef struct ferry_request_ {
+  size_t size; /* of this struct, as the caller was compiled */
+  const ferry_runtime_* runtime;
+  enum ferry_operation_ operation;
+  const volatile void* root;
+  const void* type_tag; /* a static variable, whose debug information names the root's type */
+  size_t root_size;     /* sizeof(root), for the extent of a variable-length array */
+  const char* members;
+  FILE* stream;
+  const char* root_text;
+  const char* file;
+  int line;
+  int queue;
+} ferry_request_;
+
+FERRY_EXPORT_ ferry_status ferry_call_(const ferry_request_* request);
+
+#ifdef __cplusplus
+}
+
+template <typename Object>
+static const void* ferry_type_tag_(Object* /*root*/) {
+  static Object** ferry_root_type_;
+  return &ferry_root_type_;
+}
+
+static inline ferry_status ferry_forward_(const ferry_request_& request) {
+  return ferry_call_(&request);
+}
+
+#define FERRY_CALL_(operation, stream, root, queue, members, ...)                                \
+  ferry_forward_({sizeof(ferry_request_), FERRY_RUNTIME_, operation, root,                       \
+                  ferry_type_tag_(true ? nullptr : (root)), 0, members, stream, #root, __FILE__, \
+                  __LINE__, queue})
+#else
+#define FERRY_CALL_(operation, stream, root, queue, members, ...)                               \
+  __extension__({                                                                               \
+    static __typeof__(root)* ferry_root_type_;                                                  \
+    ferry_call_(&(ferry_request_){sizeof(ferry_request_), FERRY_RUNTIME_, operation, root,      \
+                                  &ferry_root_type_, sizeof *ferry_root_type_, members, stream, \
+                                  #root, __FILE__, __LINE__, queue});                           \
+  })
+#endif
+
+#define FERRY_CALL_NOW_(operation, stream, root, members, ...) \
+  FERRY_CALL_(operation, stream, root, FERRY_NO_QUEUE_, members, ~)
+
+#endif

@@ -1,0 +1,128 @@
+#include "api/settings.h"
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <string_view>
+
+#include "support/error.h"
+
+namespace ferry {
+namespace {
+
+struct Handler {
+  ferry_error_handler function = nullptr;
+  void* context = nullptr;
+};
+
+std::mutex handler_mutex;
+Handler handler;
+std::atomic<bool> has_handler = false;
+
+constexpr int kUnset = -1;
+std::atomic<int> strictness = kUnset;
+thread_local int chosen_device = kUnset;
+
+bool is_on(const char* variable) {
+  const char* setting = std::getenv(variable);
+  return setting && *setting && setting != std::string_view("0");
+}
+
+bool is_strict() {
+  static const bool by_environment = is_on("FERRY_STRICT");
+  const int chosen = strictness;
+  return chosen == kUnset ? by_environment : chosen != 0;
+}
+
+std::string place_of(const CallSite& site) {
+  if (!site.file) return source_line(site.return_address - 1);
+  return site.file + (":" + std::to_string(site.line));
+}
+
+std::string text_of(const CallSite& site) {
+  return site.name + (site.root_text ? "(" + std::string(site.root_text) + ")" : "");
+}
+
+Outcome logged(const CallSite& site, const std::function<Outcome()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  const Outcome outcome = action();
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  std::fprintf(stderr, "ferry: %s: %s: %zu bytes to the device, %zu to the host, %.3f ms\n",
+               place_of(site).c_str(), text_of(site).c_str(), outcome.bytes_sent,
+               outcome.bytes_received, time.count());
+  return outcome;
+}
+
+ferry_status fail(const CallSite& site, ferry_status status, const std::string& cause) {
+  const std::string message = place_of(site) + ": error: " + text_of(site) + ": " + cause;
+  if (site.message) {
+    *site.message = message;
+    return status;
+  }
+  const Handler current = [] {
+    const std::scoped_lock lock(handler_mutex);
+    return handler;
+  }();
+  if (!current.function) {
+    std::fprintf(stderr, "%s\n", message.c_str());
+    std::exit(EXIT_FAILURE);
+  }
+  current.function(status, message.c_str(), current.context);
+  return status;
+}
+
+}  // namespace
+
+Call with_settings(Call call, const CallSite& site) {
+  call.device = chosen_device;
+  call.is_strict = is_strict();
+  call.failure_is_fatal = !site.message && !has_handler;
+  return call;
+}
+
+ferry_status conduct(const CallSite& site, const std::function<Outcome()>& action) {
+  static const bool logs = is_on("FERRY_LOG");
+  std::optional<Error> failure;
+  try {
+    return (logs ? logged(site, action) : action()).status;
+  } catch (const Error& error) {
+    failure = error;
+  } catch (const std::exception& error) {
+    failure.emplace(FERRY_ERROR_HOST_MEMORY,
+                    std::string("the host is out of memory or threads: ") + error.what());
+  }
+  // The handler may jump away, so it is called outside the catch.
+  return fail(site, failure->status(), failure->what());
+}
+
+const char* name_of(ferry_operation_ operation, bool is_queued) {
+  if (is_queued) {
+    return operation == FERRY_UPDATE_HOST_ ? "ferry_update_host_async"
+                                           : "ferry_update_device_async";
+  }
+  // In the order of ferry_operation_.
+  constexpr std::array kNames{"ferry_copyin",        "ferry_copyout",     "ferry_delete",
+                              "ferry_update_device", "ferry_update_host", "ferry_print_unfollowed",
+                              "ferry_create",        "ferry_print_plan",  "ferry_draw_plan",
+                              "ferry_verify"};
+  return static_cast<size_t>(operation) < kNames.size() ? kNames[operation] : "ferry";
+}
+
+}  // namespace ferry
+
+void ferry_set_error_handler(ferry_error_handler function, void* context) {
+  const std::scoped_lock lock(ferry::handler_mutex);
+  ferry::handler = {function, context};
+  ferry::has_handler = function != nullptr;
+}
+
+void ferry_set_strict(int on) {
+  ferry::strictness = on != 0 ? 1 : 0;
+}
+
+void ferry_set_device(int number) {
+  ferry::chosen_device = number;
+}

@@ -1,0 +1,53 @@
+#include "graph/doubts.h"
+
+#include "support/error.h"
+
+namespace ferry {
+namespace {
+
+bool lies_before_a_block(Address pointer, const Type& target) {
+  const Address second = pointer + std::max<size_t>(target.size, 1);
+  return heap::find(second).start == second && second != 0;
+}
+
+}  // namespace
+
+std::string why_unfollowed(Address value, const Link& link) {
+  if (value == 0 || link.shape || (link.in_union && !looks_like_address(value))) return "";
+  if (link.kind == Link::Kind::kHandle || link.may_be_handle) return "a handle";
+  if (link.in_union) return "a union member that points at nothing known";
+  if (lies_before_a_block(value, *link.target)) {
+    return "points one element before a block, and needs a FERRY_SHAPE with a lower bound";
+  }
+  const Range block = heap::find(value);
+  if (!block.empty())
+    return "points into a block that has no room for a '" + title(*link.target) + "'";
+  return "points at nothing known";
+}
+
+void require_all_followed(const Graph& graph) {
+  const Unfollowed* first = nullptr;
+  for (const Unfollowed& pointer : graph.unfollowed) {
+    const bool is_earlier = !first || pointer.slot < first->slot;
+    if (is_earlier && pointer.link && !why_unfollowed(pointer.value, *pointer.link).empty()) {
+      first = &pointer;
+    }
+  }
+  const std::string remedy =
+      ". Set it to null, skip it with FERRY_POLICY, or describe it with FERRY_SHAPE";
+  if (first) {
+    throw Error(
+        FERRY_ERROR_UNFOLLOWED,
+        "strict mode refuses this pointer: " + why_unfollowed(first->value, *first->link) + remedy,
+        {.slot = first->slot});
+  }
+  graph.suspect.for_each(kEverywhere, [&](Range block) {
+    throw Error(FERRY_ERROR_UNFOLLOWED,
+                "strict mode refuses this pointer: it, or one that leads to it, lands in a block "
+                "that does not look like its type" +
+                    remedy,
+                {.block = block.start});
+  });
+}
+
+}  // namespace ferry

@@ -1,0 +1,23 @@
+// Follows a member that has a FERRY_SHAPE, through all of the shape's levels.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "graph/resolver.h"
+
+namespace ferry {
+
+// One pointer on the way. It has no target if it is null or its section is empty.
+struct ShapedPointer {
+  Address slot;
+  size_t level;
+  std::optional<Target> target;
+  bool is_last;  // else its target's objects are pointers, which come next
+};
+
+// Visits depth first. Throws if a section does not fit the memory that it names.
+void follow_shape(Resolver& resolver, Address member, const Shape& shape,
+                  const std::function<void(const ShapedPointer&)>& visit);
+
+}  // namespace ferry

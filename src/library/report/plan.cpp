@@ -1,0 +1,107 @@
+#include "report/plan.h"
+
+#include <map>
+
+#include "graph/doubts.h"
+#include "graph/marks.h"
+#include "graph/survey.h"
+#include "graph/walk.h"
+
+namespace ferry {
+namespace {
+
+// The walk decides what is followed, as it does for a copy. The survey only puts names to it.
+class Planner {
+ public:
+  Planner(const Resolver& resolver, const Root& root, const std::string& root_text)
+      : graph_(walk(resolver, root.target)),
+        unfollowed_(slots_of(graph_.unfollowed)),
+        survey_(resolver, root, root_text) {
+    count_block(plan_.rows.emplace_back(), root.target.block.extent);
+  }
+
+  Plan run() && {
+    survey_.run([this](const Survey::Step& step) { return visit(step); });
+    for (size_t i = 0; i < plan_.rows.size(); ++i) {
+      const Survey::Route& route = survey_.routes()[i];
+      plan_.rows[i].path = route.path;
+      plan_.rows[i].from = route.from;
+      plan_.rows[i].type = route.type;
+    }
+    for (auto& [key, doubt] : doubts_) plan_.doubts.push_back(std::move(doubt));
+    std::ranges::stable_sort(plan_.doubts, {}, &Plan::Doubt::first_path);
+    return std::move(plan_);
+  }
+
+ private:
+  Survey::Next visit(const Survey::Step& step) {
+    plan_.rows.resize(survey_.routes().size());
+    const Link& link = *step.link;
+    if (link.kind == Link::Kind::kSkipped) note_doubt(step, false, "skipped by its policy");
+    if (!step.target) {
+      const bool is_pointer = link.is_followed() || link.kind == Link::Kind::kHandle;
+      if (is_pointer && unfollowed_.contains(step.slot)) {
+        note_doubt(step, false, why_unfollowed(read_slot(step.slot), link));
+      }
+      return Survey::Next::kPass;
+    }
+    const Range block = step.target->block.extent;
+    if (!graph_.slots.contains(step.slot) || graph_.blocks.find(block.start).empty()) {
+      return Survey::Next::kPass;
+    }
+    Plan::Row& row = plan_.rows[step.route];
+    ++row.pointers;
+    row.has_shape = link.shape != nullptr;
+    count_block(row, block);
+    if (step.target->is_suspect && !graph_.suspect.find(block.start).empty()) {
+      note_doubt(step, true,
+                 "lands in a block that does not look like an array of '" +
+                     title(*step.target->objects.type) + "'");
+    }
+    return Survey::Next::kEnter;
+  }
+
+  void count_block(Plan::Row& row, Range block) {
+    if (!counted_.claim(0, block.start)) return;
+    ++row.blocks;
+    row.bytes += block.size();
+    if (!graph_.unsent.empty() && !graph_.unsent.find(block.start).empty()) row.caveats |= kNotSent;
+    if (!graph_.unreturned.empty() && !graph_.unreturned.find(block.start).empty()) {
+      row.caveats |= kNotReturned;
+    }
+  }
+
+  void note_doubt(const Survey::Step& step, bool is_followed, const std::string& reason) {
+    if (reason.empty()) return;
+    Plan::Doubt& doubt = doubts_[{step.route, reason}];
+    if (doubt.count == 0) doubt = {step.route, is_followed, reason, survey_.path_of(step)};
+    ++doubt.count;
+  }
+
+  static constexpr size_t kCachedPages = 256;
+
+  Graph graph_;
+  AddressSet unfollowed_;
+  Survey survey_;
+  Marks marks_;
+  Marker counted_{marks_, kCachedPages};
+  std::map<std::pair<size_t, std::string>, Plan::Doubt> doubts_;
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan make_plan(const Resolver& resolver, const Root& root, const std::string& root_text) {
+  return Planner(resolver, root, root_text).run();
+}
+
+std::string steering_of(const Plan::Row& row) {
+  std::string words = row.has_shape ? "shape" : "";
+  for (const auto& [word, policy] : kPolicyWords) {
+    if (row.caveats == 0 || row.caveats != caveats_of(policy)) continue;
+    words += (words.empty() ? "" : ", ") + std::string(word);
+  }
+  return words;
+}
+
+}  // namespace ferry

@@ -1,0 +1,186 @@
+#include <utility>
+
+#include "graph/fingerprint.h"
+#include "graph/walk.h"
+#include "support/error.h"
+#include "transfer/host_values.h"
+#include "transfer/roots.h"
+
+namespace ferry {
+namespace {
+
+// Whether the root is a struct within the holder's root, as &model->grid is.
+bool is_member(const Root& root, const Root& holder) {
+  const Objects& outer = holder.target.objects;
+  return root.target.block.extent == outer.block && root.address >= outer.first &&
+         outer.type->size > root.type()->size &&
+         has_member_at(*outer.type, (root.address - outer.first) % outer.stride, *root.type());
+}
+
+// A policy on the way to a part holds for the new blocks in it.
+Graph under_policy(Graph part, Caveats caveats) {
+  if (caveats & kNotSent) part.unsent = part.blocks;
+  if (caveats & kNotReturned) part.unreturned = part.blocks;
+  return part;
+}
+
+}  // namespace
+
+void Roots::update_device(const Context& context, const Root& root, const char* members) {
+  const std::vector<Mapping*> holders = holders_of(root);
+  if (!members && find(root.address, root.type()) != mappings_.end()) {
+    return update_whole(context, root, *holders.front());
+  }
+  settle_stale_links();
+  const Resolver& resolver = context.resolver;
+  const auto named = named_part(resolver, root, members, *holders.front());
+  if (!named)
+    return update_part(context, holders, admitted(context, walk(resolver, root.target)), 0);
+
+  std::vector<Graph> parts;
+  for (const Selection& each : *named)
+    parts.push_back(admitted(context, walk(resolver, each.members)));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    update_part(context, holders, parts[i], (*named)[i].caveats);
+    mirror_.update(Fields((*named)[i].members), holders.front()->graph.blocks);
+  }
+}
+
+void Roots::update_host(const Context& context, const Root& root, const char* members) {
+  Mapping& holder = *holders_of(root).front();
+  settle_stale_links();
+  if (!members && find(root.address, root.type()) != mappings_.end()) {
+    return receive(holder, holder.graph.blocks - holder.graph.unreturned, true);
+  }
+  const Resolver& resolver = context.resolver;
+  const auto named = named_part(resolver, root, members, holder);
+  if (!named) return receive_reachable(holder, [&] { return walk(resolver, root.target); });
+  for (const Selection& selection : *named) {
+    receive(holder, selection);
+    receive_reachable(holder, [&] { return walk(resolver, selection.members); });
+  }
+}
+
+std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver, const Root& root,
+                                                        const char* members,
+                                                        const Mapping& holder) const {
+  Target start = root.target;
+  if (is_member(root, holder.root)) {
+    start.objects.first = root.address;
+    start.objects.count = 1;
+  } else if (!members) {
+    return {};
+  }
+  std::vector<Selection> named =
+      members ? find_members(resolver, start, members) : std::vector{Selection{{start.objects}}};
+  for (const Selection& selection : named) {
+    for (const Objects& objects : selection.members) {
+      if (counts().holds(objects.block)) continue;
+      throw Error(FERRY_ERROR_NOT_MAPPED,
+                  "this block is not on the device, since it was linked in after the last copy. "
+                  "Call ferry_update_device for it, or for the whole graph, first",
+                  {.block = objects.block.start});
+    }
+  }
+  return named;
+}
+
+void Roots::update_whole(const Context& context, const Root& root, Mapping& mapping) {
+  settle_stale_links(&mapping);
+  mapping.links_had_changed = !update_if_links_are_same(context, mapping);
+  if (mapping.links_had_changed) {
+    Graph graph = admitted(context, walk(context.resolver, root.target));
+    // Equal pages become the old ones, which the counts share.
+    graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
+    const BlockSet outdated = graph.blocks;
+    replace(context, mapping, std::move(graph), outdated);
+    mapping.freed_on_device.clear();
+  }
+  mapping.suspects.clear();
+  mapping.suspects.note(mirror_.mover(), mapping.graph.suspect);
+}
+
+// Packing reads every slot anyway, so it is quickest to send first and compare afterwards. That is
+// done where a needless send shows nowhere: no other holder sees it, and no caller outlives a failure.
+bool Roots::update_if_links_are_same(const Context& context, Mapping& mapping) {
+  const Graph& graph = mapping.graph;
+  if (!fingerprint_decides(graph, context.resolver)) return false;
+  if (context.is_strict && (!graph.unfollowed.empty() || !graph.suspect.empty())) return false;
+  const bool sends_first = context.failure_is_fatal && !mapping.links_had_changed &&
+                           graph.unsent.empty() && mirror_.residents().holds_alone(graph.blocks);
+  if (sends_first) return mirror_.update(graph, graph.blocks) == graph.fingerprint;
+  if (fingerprint(graph.slots) != graph.fingerprint) return false;
+  mirror_.update(graph, graph.blocks);
+  return true;
+}
+
+void Roots::update_part(const Context& context, std::span<Mapping* const> holders,
+                        const Graph& part, Caveats caveats) {
+  BlockSet outdated = part.blocks;
+  for (Mapping* holder : holders) {
+    if (holder->graph.includes(part)) continue;
+    if (!(caveats & kNotSent)) outdated = outdated - counts().unheld(outdated);
+    // The rest of the device's graph may still lead to the old blocks, so all of them stay.
+    replace(context, *holder, holder->graph.with(under_policy(part, caveats)), {});
+  }
+  mirror_.update(part, outdated);
+  for (Mapping* holder : holders) {
+    holder->suspects.note(mirror_.mover(), holder->graph.suspect & part.blocks);
+  }
+}
+
+void Roots::replace(const Context& context, Mapping& mapping, Graph graph,
+                    const BlockSet& outdated) {
+  if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
+    mirror_.update(graph, outdated);
+    // The old sets stay, since the counts share their pages.
+    graph.blocks = std::move(mapping.graph.blocks);
+    graph.slots = std::move(mapping.graph.slots);
+    mapping.graph = std::move(graph);
+    return;
+  }
+  mirror_.hold(graph, outdated);
+  mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
+  if (mirror_.shares_slots(mapping.graph)) share_changes(context.resolver, mapping);
+}
+
+// A changed link in a shared block gives the other roots new blocks too, which they must hold.
+void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
+  for (auto& [address, other] : mappings_) {
+    if (&other == &changed || (other.graph.slots & changed.graph.slots).empty()) continue;
+    const Graph reached = admitted({resolver}, walk(resolver, other.root.target));
+    Graph grown = other.graph.with(reached.within(changed.graph));
+    mirror_.hold(grown);
+    mirror_.release(std::exchange(other.graph, std::move(grown)), false);
+  }
+}
+
+void Roots::receive(Mapping& holder, const Selection& selection) {
+  mirror_.require_whole(holder.graph.blocks);
+  std::vector<Objects> writable = selection.members;
+  std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
+  const Fields fields(writable);
+  std::vector<Range> ranges = fields.cover();
+  for (const Column& column : fields.columns()) ranges.push_back(column.extent());
+  normalise(ranges);
+  const bool overrides_policy = (selection.caveats & kNotReturned) != 0;
+  const HostValues guard(holder.graph, ranges, !overrides_policy, mirror_.residents().map());
+  mirror_.mover().receive(fields);
+}
+
+// What comes back may hold links that a kernel changed, and those may lead to more.
+void Roots::receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part) {
+  BlockSet received;
+  while (true) {
+    Graph part = walk_part();
+    BlockSet reached = part.blocks - part.unreturned;
+    counts().reconcile(reached.fixed);
+    const BlockSet missing = reached - counts().unheld(reached) - received;
+    if (missing.empty()) return;
+    receive(holder, missing, false);
+    if (missing.starting_at(part.tables).empty()) return;
+    received = received | missing;
+  }
+}
+
+}  // namespace ferry
