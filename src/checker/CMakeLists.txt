@@ -16,8 +16,9 @@ ferry_add_layer(ir cereal::cereal)
 ferry_add_layer(analysis ferry_ir)
 target_precompile_headers(ferry_analysis PRIVATE analysis/machine.h <llvm/ADT/STLExtras.h>)
 ferry_add_layer(settings)
+ferry_add_layer(work cereal::cereal)
 ferry_add_layer(project ferry_ir)
-ferry_add_layer(frontend ferry_project ${CLANG_CPP})
+ferry_add_layer(frontend ferry_project ferry_work ${CLANG_CPP})
 
 # Clang's headers are large, so they are precompiled, and what includes them is not optimised hard.
 target_precompile_headers(ferry_frontend PRIVATE frontend/clang/clang_headers.h)

@@ -2,14 +2,10 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "checker/analysis/analyze.h"
-#include "checker/project/programs.h"
 #include "checker/report/baseline.h"
 #include "checker/report/suppressions.h"
 #include "checker/rules/abandoned_directive.h"
-#include "checker/rules/rules.h"
-#include "checker/rules/timelines.h"
-#include "command/progress.h"
+#include "command/programs.h"
 
 namespace ferry::command {
 namespace {
@@ -84,40 +80,25 @@ class Inspection {
 
   void analyse() {
     rules::Judge judge(sources_, job_.rules);
-    std::vector<std::vector<const ir::Unit*>> programs = project::link_programs(units_);
-    for (auto [index, members] : llvm::enumerate(programs)) {
-      progress_.show("analysing program", index + 1, programs.size());
-      const ir::Program program(std::move(members));
-      const ir::Function* last_root = nullptr;
-      const auto examine = [&](analysis::Trace& trace) {
-        judge.examine(trace);
-        // A root's later traces are variations on its first.
-        if (std::exchange(last_root, &trace.root) != &trace.root) keep_timelines(trace);
-      };
-      for (const ir::Function* root : analysis::analyze(program, examine)) give_up_on(*root);
+    std::set<report::Timeline> timelines;
+    for (Judgement& judgement : judge_programs(units_, job_, sources_, progress_)) {
+      judge.absorb(std::move(judgement.verdict));
+      for (const ir::Problem& problem : judgement.problems) {
+        if (not_analysed_.insert(problem.span).second) outcome_.problems.push_back(problem);
+      }
+      for (const report::Timeline& timeline : judgement.timelines) {
+        if (timelines.insert(timeline).second) outcome_.timelines.push_back(timeline);
+      }
     }
     outcome_.findings = judge.findings();
     if (job_.rules.contains(rules::kAbandonedDirective))
       llvm::append_range(outcome_.findings, rules::find_abandoned(units_, sources_));
   }
 
-  void give_up_on(const ir::Function& root) {
-    if (!too_intricate_.insert(root.span).second) return;
-    outcome_.problems.push_back(
-        {root.span, "'" + root.name + "' and what it calls are too intricate to follow together"});
-  }
-
-  void keep_timelines(analysis::Trace& trace) {
-    if (!job_.wants_timelines) return;
-    for (const report::Timeline& timeline : rules::timelines(trace, sources_)) {
-      if (timelines_.insert(timeline).second) outcome_.timelines.push_back(timeline);
-    }
-  }
-
   // In any other file, a comment may be there for a finding that could not be made.
   std::set<ir::Id> wholly_checked_files() const {
     std::set<ir::Id> files;
-    if (shares_memory_ || !too_intricate_.empty()) return files;
+    if (shares_memory_ || !not_analysed_.empty()) return files;
     for (const ir::Unit& unit : units_) {
       for (const auto& [file, path] : unit.files) files.insert(file);
     }
@@ -144,8 +125,7 @@ class Inspection {
   Progress progress_;
   std::vector<ir::Unit> units_;
   Outcome outcome_;
-  std::set<report::Timeline> timelines_;
-  std::set<ir::Span> too_intricate_;
+  std::set<ir::Span> not_analysed_;
   bool shares_memory_ = false;
 };
 

@@ -65,7 +65,7 @@ Job::Job(const CheckOptions& options)
     : layers(read_layers(options)),
       parsing{.stand_in_dir = private_dir() / "stand_ins",
               .jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count(),
-              .cache_dir = cache_dir(options)},
+              .store = work::Store(cache_dir(options))},
       rules(chosen_rules(layers)),
       wants_timelines(options.format == "html") {
   for (const Settings& layer : layers) {

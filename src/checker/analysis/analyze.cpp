@@ -48,11 +48,12 @@ std::vector<const Function*> possible_roots(const ir::Program& program) {
 }  // namespace
 
 std::vector<const Function*> analyze(const ir::Program& program,
-                                     const std::function<void(Trace&)>& consume) {
+                                     const std::function<void(Trace&)>& consume,
+                                     const std::function<bool(const Function&)>& may_start) {
   std::vector<const Function*> abandoned;
   FunctionSet entered;
   for (const Function* root : possible_roots(program)) {
-    if (entered.contains(root)) continue;
+    if (entered.contains(root) || !may_start(*root)) continue;
     std::vector<Scenario> scenarios{{}};
     try {
       for (std::size_t index = 0; index < std::min(scenarios.size(), 1 + kMostScenarios); ++index) {

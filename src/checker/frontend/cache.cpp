@@ -1,30 +1,21 @@
 #include "checker/frontend/cache.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/raw_ostream.h>
 
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/string.hpp>
-#include <sstream>
+#include <fstream>
 
 #include "checker/project/fortran_sources.h"
+#include "checker/work/bytes.h"
 
 namespace ferry::frontend {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kMostBytes = 1ULL << 30;
-
-std::string seal(llvm::StringRef contents) {
-  return fmt::format("{:016x}", digest_of(contents));
-}
+using Modules = std::map<std::string, std::string>;  // files' texts, by their names
 
 std::uint64_t current_digest(const std::string& path, const Options& options) {
   if (!options.edited_files.empty()) {
@@ -39,7 +30,7 @@ std::uint64_t current_digest(const std::string& path, const Options& options) {
 
 FilesRead fortran_inputs(const project::Source& source, const Options& options) {
   FilesRead files;
-  if (options.cache_dir.empty()) return files;
+  if (!options.store.is_open()) return files;
   project::Source part = source;
   for (const std::string& path :
        llvm::concat<const std::string>(llvm::ArrayRef(source.path), source.needs)) {
@@ -51,20 +42,8 @@ FilesRead fortran_inputs(const project::Source& source, const Options& options) 
 }
 
 Cache::Cache(const Options& options) : options_(options) {
-  if (options.cache_dir.empty()) return;
-  llvm::sys::fs::create_directories(options.cache_dir, true, llvm::sys::fs::owner_all);
-  llvm::pruneCache(options.cache_dir, {.MaxSizeBytes = kMostBytes});
-  const fs::path command = fs::canonical("/proc/self/exe");
-  surroundings_ = fmt::format("{} {} {}", command.string(), fs::file_size(command),
-                              fs::last_write_time(command).time_since_epoch().count());
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
-    surroundings_ += '\0' + llvm::sys::Process::GetEnv(variable).value_or("");
-}
-
-// LLVM prunes the files whose names begin like this.
-std::string Cache::entry_path(const project::Source& source) const {
-  return fmt::format("{}/llvmcache-{}", options_.cache_dir,
-                     seal(surroundings_ + project::identity(source)));
+    environment_ += llvm::sys::Process::GetEnv(variable).value_or("") + '\n';
 }
 
 bool Cache::is_unchanged(const std::string& path, std::uint64_t digest) {
@@ -76,29 +55,37 @@ bool Cache::is_unchanged(const std::string& path, std::uint64_t digest) {
 }
 
 std::optional<ir::Unit> Cache::find(const project::Source& source) {
-  if (options_.cache_dir.empty()) return std::nullopt;
-  const auto buffer = llvm::MemoryBuffer::getFile(entry_path(source));
-  if (!buffer) return std::nullopt;
-  const auto [checksum, contents] = (*buffer)->getBuffer().split('\n');
-  if (checksum != seal(contents)) return std::nullopt;
-  std::istringstream stream(contents.str());
+  const std::optional<std::string> entry =
+      options_.store.find(environment_ + project::identity(source));
+  if (!entry) return std::nullopt;
   FilesRead files;
+  Modules modules;
   std::string unit;
-  cereal::BinaryInputArchive{stream}(files, unit);
+  work::from_bytes(*entry, files, modules, unit);
   if (!llvm::all_of(files, [&](const auto& file) { return is_unchanged(file.first, file.second); }))
     return std::nullopt;
+  const fs::path folder = module_dir(source.path, source.model, options_);
+  for (const auto& [name, text] : modules) {
+    fs::create_directories(folder);
+    if (!(std::ofstream(folder / name) << text << std::flush)) return std::nullopt;
+  }
   return ir::deserialize(unit);
 }
 
-void Cache::store(const project::Source& source, const FilesRead& files,
-                  const std::string& unit) const {
-  if (options_.cache_dir.empty() || files.empty()) return;
-  std::ostringstream contents;
-  cereal::BinaryOutputArchive{contents}(files, unit);
-  llvm::consumeError(llvm::writeToOutput(entry_path(source), [&](llvm::raw_ostream& stream) {
-    stream << seal(contents.view()) << '\n' << contents.view();
-    return llvm::Error::success();
-  }));
+void Cache::keep(const project::Source& source, const FilesRead& files,
+                 const std::string& unit) const {
+  if (!options_.store.is_open() || files.empty()) return;
+  Modules modules;
+  if (source.language != ir::Language::kC) {
+    std::error_code has_none;
+    for (const fs::directory_entry& entry :
+         fs::directory_iterator(module_dir(source.path, source.model, options_), has_none)) {
+      if (entry.is_regular_file())
+        modules[entry.path().filename()] = project::read_file(entry.path());
+    }
+  }
+  options_.store.keep(environment_ + project::identity(source),
+                      work::to_bytes(files, modules, unit));
 }
 
 }  // namespace ferry::frontend

@@ -1,5 +1,5 @@
 // Keeps parsed units between runs. An entry is good while every file that its parse read, or
-// looked for, is as it was. The cache is only an aid: an entry that cannot be used is a miss.
+// looked for, is as it was.
 #pragma once
 
 #include <optional>
@@ -15,15 +15,15 @@ class Cache {
  public:
   explicit Cache(const Options& options);
 
+  // For Fortran, these also put back and keep the modules that the source makes.
   std::optional<ir::Unit> find(const project::Source& source);
-  void store(const project::Source& source, const FilesRead& files, const std::string& unit) const;
+  void keep(const project::Source& source, const FilesRead& files, const std::string& unit) const;
 
  private:
-  std::string entry_path(const project::Source& source) const;
   bool is_unchanged(const std::string& path, std::uint64_t digest);
 
   const Options& options_;
-  std::string surroundings_;  // all but its files and flags that a parse depends on
+  std::string environment_;
   std::map<std::string, std::uint64_t> digests_;
 };
 

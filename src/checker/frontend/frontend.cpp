@@ -4,68 +4,53 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/raw_ostream.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
-#include <list>
 #include <set>
 #include <system_error>
 
 #include "checker/frontend/cache.h"
+#include "checker/work/children.h"
 
 namespace ferry::frontend {
 namespace {
 
 constexpr unsigned kPatienceWhenBlocked = 20;
 
-struct Child {
-  std::size_t index = 0;
-  int output = -1;
-};
-
 bool is_fortran(const project::Source& source) {
   return source.language != ir::Language::kC;
 }
 
-int checked(int result, const char* what) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
-  return result;
-}
-
-// Forking, with no exec, spares each file the cost of loading Clang's libraries.
-[[noreturn]] void run_child(const project::Source& source, const Options& options,
-                            const Cache& cache, int output) noexcept {
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
-  // The limit is on CPU time, so that a busy machine costs no file. The alarm ends a blocked read.
-  const auto seconds = static_cast<rlim_t>(options.time_limit.count());
+// The limit is on CPU time, so that a busy machine costs no file. The alarm ends a blocked read.
+void limit_time(std::chrono::seconds limit) {
+  const auto seconds = static_cast<rlim_t>(limit.count());
   const rlimit cpu_time{seconds, seconds + 1};
   setrlimit(RLIMIT_CPU, &cpu_time);
   alarm(seconds * kPatienceWhenBlocked);
+}
+
+std::string parse_in_child(const project::Source& source, const Options& options,
+                           const Cache& cache) {
+  limit_time(options.time_limit);
   FilesRead files_read = is_fortran(source) ? fortran_inputs(source, options) : FilesRead();
   const ir::Unit unit = is_fortran(source) ? parse_with_flang(source, options)
                                            : parse_with_clang(source, options, files_read);
-  const std::string bytes = ir::serialize(unit);
-  // Of a Fortran file that fails, it is not known what it looked for.
-  if (!is_fortran(source) || unit.problems.empty()) cache.store(source, files_read, bytes);
-  llvm::raw_fd_ostream(output, false) << bytes;
-  _exit(0);
+  std::string bytes = ir::serialize(unit);
+  cache.keep(source, files_read, bytes);
+  return bytes;
 }
 
-ir::Unit failed_unit(const project::Source& source, int status, const Options& options) {
+ir::Unit failed_unit(const project::Source& source, int signal, const Options& options) {
   const char* parser = is_fortran(source) ? "Flang" : "Clang";
   std::string reason = fmt::format("{} stopped on this file", parser);
-  if (WIFSIGNALED(status) && (WTERMSIG(status) == SIGXCPU || WTERMSIG(status) == SIGALRM)) {
+  if (signal == SIGXCPU || signal == SIGALRM) {
     reason = fmt::format("{} did not finish this file in {} s; --timeout allows more", parser,
                          options.time_limit.count());
-  } else if (WIFSIGNALED(status)) {
-    reason = fmt::format("{} crashed on this file ({})", parser, strsignal(WTERMSIG(status)));
+  } else if (signal != 0) {
+    reason = fmt::format("{} crashed on this file ({})", parser, strsignal(signal));
   }
   const ir::Id id = ir::id_of(source.path);
   return {.id = id,
@@ -75,65 +60,33 @@ ir::Unit failed_unit(const project::Source& source, int status, const Options& o
           .language = source.language};
 }
 
-ir::Unit read_unit(int output) {
-  const auto bytes = llvm::MemoryBuffer::getOpenFile(output, "unit", -1, false);
-  if (!bytes) throw std::system_error(bytes.getError(), "cannot read a parser's result");
-  return ir::deserialize((*bytes)->getBuffer().str());
-}
-
-// Fills in the units that the cache has, and returns the places of the others. A Fortran file that
-// is parsed needs its modules to be made again.
-std::list<std::size_t> take_cached(const std::vector<project::Source>& sources, Cache& cache,
-                                   std::vector<ir::Unit>& units) {
-  std::list<std::size_t> missed;
-  std::set<std::pair<std::string_view, ir::Model>> needed;
-  for (std::size_t index = sources.size(); index-- > 0;) {
-    const project::Source& source = sources[index];
-    std::optional<ir::Unit> unit;
-    if (!needed.contains({source.path, source.model})) unit = cache.find(source);
-    if (unit) {
-      units[index] = std::move(*unit);
-      continue;
-    }
-    missed.push_front(index);
-    for (const std::string& path : source.needs) needed.emplace(path, source.model);
-  }
-  return missed;
-}
-
 std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
                                  const Options& options, Cache& cache) {
   std::vector<ir::Unit> units(sources.size());
-  std::map<pid_t, Child> running;
-  std::list<std::size_t> waiting = take_cached(sources, cache, units);
   std::set<std::pair<std::string_view, ir::Model>> unfinished;
-  for (const std::size_t index : waiting)
-    unfinished.emplace(sources[index].path, sources[index].model);
-  const auto has_its_modules = [&](std::size_t index) {
-    return llvm::none_of(sources[index].needs, [&](const std::string& path) {
-      return unfinished.contains({path, sources[index].model});
-    });
-  };
-  while (!waiting.empty() || !running.empty()) {
-    const auto next =
-        running.size() < options.jobs ? llvm::find_if(waiting, has_its_modules) : waiting.end();
-    if (next != waiting.end()) {
-      const int output = checked(memfd_create("unit", 0), "cannot start a parser");
-      const pid_t pid = checked(fork(), "cannot start a parser");
-      if (pid == 0) run_child(sources[*next], options, cache, output);
-      running[pid] = {*next, output};
-      waiting.erase(next);
+  std::list<work::Task> tasks;
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    const project::Source& source = sources[index];
+    const auto has_its_modules = [&] {
+      return llvm::none_of(source.needs, [&](const std::string& path) {
+        return unfinished.contains({path, source.model});
+      });
+    };
+    if (std::optional<ir::Unit> unit = has_its_modules() ? cache.find(source) : std::nullopt) {
+      units[index] = std::move(*unit);
       continue;
     }
-    int status = 0;
-    const auto ended = running.extract(checked(wait(&status), "cannot wait for a parser"));
-    if (!ended) continue;
-    const auto [index, output] = ended.mapped();
-    units[index] = status == 0 ? read_unit(output) : failed_unit(sources[index], status, options);
-    unfinished.erase({sources[index].path, sources[index].model});
-    close(output);
-    if (options.on_progress) options.on_progress(units.size() - unfinished.size(), units.size());
+    const auto finish = [&, index](const work::Ending& ending) {
+      units[index] = ending.has_succeeded ? ir::deserialize(ending.result)
+                                          : failed_unit(source, ending.signal, options);
+      unfinished.erase({source.path, source.model});
+      if (options.on_progress) options.on_progress(units.size() - unfinished.size(), units.size());
+    };
+    unfinished.emplace(source.path, source.model);
+    tasks.push_back(
+        {[&] { return parse_in_child(source, options, cache); }, finish, has_its_modules});
   }
+  work::run_in_children(std::move(tasks), options.jobs);
   return units;
 }
 
@@ -169,6 +122,13 @@ std::filesystem::path make_scratch_dir() {
 
 }  // namespace
 
+std::filesystem::path module_dir(const std::string& source_path, ir::Model model,
+                                 const Options& options) {
+  return options.scratch_dir / fmt::format("{:x}-{}",
+                                           static_cast<std::uint64_t>(ir::id_of(source_path)),
+                                           static_cast<int>(model));
+}
+
 std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options) {
   Options with_scratch = options;
@@ -176,9 +136,9 @@ std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
   const llvm::scope_exit clean_up([&] {
     if (!with_scratch.scratch_dir.empty()) std::filesystem::remove_all(with_scratch.scratch_dir);
   });
-  Cache cache(options);
+  Cache cache(with_scratch);
   std::vector<ir::Unit> units = parse_each(sources, with_scratch, cache);
-  for (const char* version : {"60", "51"}) retry_as(version, sources, options, cache, units);
+  for (const char* version : {"60", "51"}) retry_as(version, sources, with_scratch, cache, units);
   return units;
 }
 

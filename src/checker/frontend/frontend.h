@@ -12,6 +12,7 @@
 #include "checker/frontend/files_read.h"
 #include "checker/ir/unit.h"
 #include "checker/project/project.h"
+#include "checker/work/store.h"
 
 namespace ferry::frontend {
 
@@ -20,7 +21,7 @@ struct Options {
   std::map<std::string, std::string> edited_files;  // read in place of what is on disk
   std::chrono::seconds time_limit{60};              // for each file
   unsigned jobs = 1;
-  std::string cache_dir;  // empty for no cache
+  work::Store store;
   std::function<void(std::size_t done, std::size_t all)> on_progress;
   std::filesystem::path scratch_dir;  // for Fortran's modules; parse_all makes and removes it
 };
@@ -29,6 +30,10 @@ struct Options {
 // A Fortran source finds its modules only if the sources that it `needs` are parsed in the same call.
 std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options);
+
+// Where a Fortran source leaves its modules for the sources that need them.
+std::filesystem::path module_dir(const std::string& source_path, ir::Model model,
+                                 const Options& options);
 
 // These parse in this process.
 ir::Unit parse_with_clang(const project::Source& source, const Options& options,

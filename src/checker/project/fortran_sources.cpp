@@ -77,6 +77,7 @@ class Outliner {
     for (const fs::path folder :
          llvm::concat<const std::string>(std::vector{from.parent_path().string()}, folders_)) {
       if (fs::is_regular_file(folder / groups[1].str())) return read(folder / groups[1].str());
+      outline.files.insert(folder / groups[1].str());
     }
   }
 

@@ -27,7 +27,7 @@ struct Outline {
   std::set<std::string> defines;  // modules, and submodules as "ancestor:name"
   std::set<std::string> uses;
   std::set<ir::Model> models;
-  std::set<std::filesystem::path> files;
+  std::set<std::filesystem::path> files;  // that were read or looked for
 };
 Outline outline_of(const Source& source);
 

@@ -39,11 +39,20 @@ void Judge::examine(analysis::Trace& trace) {
     candidate.causes.push_back(wording);
     candidate.follows_from.insert(candidate.follows_from.end(),
                                   {candidate.causes.front(), wording});
-    const bool is_known = llvm::any_of(candidate.follows_from,
-                                       [&](const Cause& cause) { return blamed_.contains(cause); });
-    blamed_.insert(candidate.causes.begin(), candidate.causes.end());
-    if (!is_known) accepted_.push_back(std::move(candidate));
+    accept_if_new(std::move(candidate));
   }
+}
+
+void Judge::accept_if_new(Candidate candidate) {
+  const bool is_known = llvm::any_of(candidate.follows_from,
+                                     [&](const Cause& cause) { return blamed_.contains(cause); });
+  blamed_.insert(candidate.causes.begin(), candidate.causes.end());
+  if (!is_known) accepted_.push_back(std::move(candidate));
+}
+
+void Judge::absorb(Verdict verdict) {
+  for (Candidate& candidate : verdict.accepted) accept_if_new(std::move(candidate));
+  acquitted_.merge(verdict.acquitted);
 }
 
 std::vector<report::Finding> Judge::findings() const {

@@ -20,6 +20,11 @@ struct Candidate {
   std::vector<Cause> follows_from;  // it is no news if one of these has had a finding
 };
 
+struct Verdict {
+  std::vector<Candidate> accepted;
+  std::set<Cause> acquitted;
+};
+
 class Judge {
  public:
   Judge(const report::Sources& sources, std::set<std::string, std::less<>> enabled)
@@ -27,10 +32,16 @@ class Judge {
 
   void examine(analysis::Trace& trace);
 
+  // One judge can take over what another, of another program, has found.
+  Verdict verdict() const { return {accepted_, acquitted_}; }
+  void absorb(Verdict verdict);
+
   // In the order of the source.
   std::vector<report::Finding> findings() const;
 
  private:
+  void accept_if_new(Candidate candidate);
+
   const report::Sources& sources_;
   std::set<std::string, std::less<>> enabled_;
   std::vector<Candidate> accepted_;

@@ -1,0 +1,57 @@
+#include "command/judgement.h"
+
+#include "checker/work/bytes.h"
+
+// These are in cereal's namespace so as not to clash with those that serve a unit.
+namespace cereal {
+
+void serialize(auto& archive, ferry::ir::Span& span) {
+  archive(span.file, span.begin, span.end, span.in_macro);
+}
+
+void serialize(auto& archive, ferry::ir::Problem& problem) {
+  archive(problem.span, problem.message, problem.costs_file);
+}
+
+void serialize(auto& archive, ferry::report::Note& note) {
+  archive(note.span, note.message);
+}
+
+void serialize(auto& archive, ferry::report::Edit& edit) {
+  archive(edit.span, edit.text);
+}
+
+void serialize(auto& archive, ferry::report::Fix& fix) {
+  archive(fix.summary, fix.edits, fix.is_certain);
+}
+
+void serialize(auto& archive, ferry::rules::Candidate& candidate) {
+  auto& [rule, span, message, notes, fix] = candidate.finding;
+  archive(rule, span, message, notes, fix, candidate.causes, candidate.follows_from);
+}
+
+void serialize(auto& archive, ferry::report::Timeline::Step& step) {
+  archive(step.act, step.span, step.is_present);
+}
+
+void serialize(auto& archive, ferry::report::Timeline& timeline) {
+  archive(timeline.name, timeline.steps);
+}
+
+}  // namespace cereal
+
+namespace ferry::command {
+
+std::string serialize(const Judgement& judgement) {
+  const auto& [verdict, problems, timelines, quoted_text] = judgement;
+  return work::to_bytes(verdict.accepted, verdict.acquitted, problems, timelines, quoted_text);
+}
+
+Judgement deserialize(const std::string& bytes) {
+  Judgement judgement;
+  auto& [verdict, problems, timelines, quoted_text] = judgement;
+  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, problems, timelines, quoted_text);
+  return judgement;
+}
+
+}  // namespace ferry::command
