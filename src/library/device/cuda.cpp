@@ -44,12 +44,17 @@ struct RowCopy {
   size_t height;
 };
 
+// The bus takes five times as long over narrow rows as the device does, so those are gathered there.
+constexpr size_t kWidestNarrowRow = 16;
+constexpr size_t kScratchSize = kWidestNarrowRow * kMostFieldsInCopy;
+
 struct Driver {
   int (*error_text)(int, const char**);
   int (*pointer_attribute)(void*, int, Address);
   int (*push_context)(Context);
   int (*pop_context)(Context*);
   int (*pin)(void*, size_t, unsigned);
+  int (*allocate)(Address*, size_t);
   int (*create_stream)(Stream*, unsigned);
   int (*create_event)(Event*, unsigned);
   int (*record)(Event, Stream);
@@ -73,6 +78,7 @@ std::optional<Driver> load_driver() {
   load(driver.push_context, "cuCtxPushCurrent_v2");
   load(driver.pop_context, "cuCtxPopCurrent_v2");
   load(driver.pin, "cuMemHostRegister_v2");
+  load(driver.allocate, "cuMemAlloc_v2");
   load(driver.create_stream, "cuStreamCreate");
   load(driver.create_event, "cuEventCreate");
   load(driver.record, "cuEventRecord");
@@ -108,11 +114,12 @@ class InContext {
 struct PinnedBuffers {
   std::byte* memory = nullptr;
   std::array<Event, Lane::kBuffers> copied{};
+  Address scratch = 0;  // on the device, once a column has needed it
 };
 
 class CudaLane final : public Lane {
  public:
-  CudaLane(const Driver& driver, Context context, Stream stream, const PinnedBuffers& buffers,
+  CudaLane(const Driver& driver, Context context, Stream stream, PinnedBuffers& buffers,
            Traffic& traffic)
       : driver_(driver),
         in_context_(driver, context),
@@ -140,26 +147,38 @@ class CudaLane final : public Lane {
   }
 
   void send_column(const Column& to) override {
-    copy({in_buffer(to), on_device(to), to.size, to.count});
-    traffic_.sent += to.size * to.count;
+    const Rows packed = packed_rows(to);
+    if (packed.device != 0) check(driver_.send(packed.device, buffer(0), to.bytes(), stream_));
+    copy({packed, spread_rows(to), to.size, to.count});
+    finish();
+    traffic_.sent += to.bytes();
   }
 
   void receive_column(const Column& from) override {
-    copy({on_device(from), in_buffer(from), from.size, from.count});
-    traffic_.received += from.size * from.count;
+    const Rows packed = packed_rows(from);
+    copy({spread_rows(from), packed, from.size, from.count});
+    if (packed.device != 0) check(driver_.receive(buffer(0), packed.device, from.bytes(), stream_));
+    finish();
+    traffic_.received += from.bytes();
   }
 
  private:
-  Rows in_buffer(const Column& column) {
+  Rows packed_rows(const Column& column) {
+    const bool uses_scratch =
+        column.size <= kWidestNarrowRow &&
+        (buffers_.scratch != 0 || driver_.allocate(&buffers_.scratch, kScratchSize) == kSuccess);
+    if (uses_scratch)
+      return {.side = Rows::kDevice, .device = buffers_.scratch, .pitch = column.size};
     return {.side = Rows::kHost, .host = buffer(0), .pitch = column.size};
   }
 
-  static Rows on_device(const Column& column) {
+  static Rows spread_rows(const Column& column) {
     return {.side = Rows::kDevice, .device = column.first, .pitch = column.stride};
   }
 
-  void copy(const RowCopy& rows) {
-    check(driver_.copy_rows(&rows, stream_));
+  void copy(const RowCopy& rows) const { check(driver_.copy_rows(&rows, stream_)); }
+
+  void finish() {
     mark_busy(0);
     wait(0);
   }
@@ -181,7 +200,7 @@ class CudaLane final : public Lane {
   const Driver& driver_;
   InContext in_context_;
   Stream stream_;
-  const PinnedBuffers& buffers_;
+  PinnedBuffers& buffers_;
   Traffic& traffic_;
   std::array<bool, kBuffers> is_busy_{};
 };

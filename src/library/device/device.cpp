@@ -10,7 +10,7 @@ namespace ferry {
 namespace {
 
 // Less than this is not worth another thread, nor pinned memory.
-constexpr size_t kBytesPerLane = 4 * kLaneBufferSize;
+constexpr size_t kBytesPerLane = size_t{4} << 20;
 
 // The queues are asked whether they still need their data each time that this much has been added.
 constexpr size_t kMostInFlight = size_t{16} << 20;

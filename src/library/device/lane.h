@@ -12,6 +12,9 @@ namespace ferry {
 // The size of a buffer. With half this, the driver cannot start copies fast enough to fill the bus.
 inline constexpr size_t kLaneBufferSize = size_t{1} << 20;
 
+// Gathering takes longer than sending, so even a column of one buffer is shared between threads.
+inline constexpr size_t kMostFieldsInCopy = 32768;
+
 // The bytes that have crossed the bus.
 struct Traffic {
   std::atomic<size_t> sent = 0;

@@ -12,6 +12,7 @@ struct Column {
   size_t stride = 0;
 
   Range at(size_t index) const { return {first + index * stride, first + index * stride + size}; }
+  size_t bytes() const { return count * size; }
   Range extent() const { return {first, at(count - 1).end}; }
   Column part(size_t from, size_t length) const { return {at(from).start, length, size, stride}; }
 };

@@ -6,13 +6,10 @@
 namespace ferry {
 namespace {
 
-// Gathering takes longer than sending, so even a column of one buffer is shared between threads.
-constexpr size_t kMostFieldsInPart = 16384;
-
 using MovePart = std::function<void(Lane&, const Column& on_host, const Column& on_device)>;
 
 void for_each_part(Device& device, const Column& column, Address image, const MovePart& move) {
-  const size_t fields_in_part = std::min(kLaneBufferSize / column.size, kMostFieldsInPart);
+  const size_t fields_in_part = std::min(kLaneBufferSize / column.size, kMostFieldsInCopy);
   const Column on_device{image, column.count, column.size, column.stride};
   std::atomic<size_t> next = 0;
   device.with_lanes(column.extent().size(), image, [&](Lane& lane) {
