@@ -59,6 +59,9 @@ bool Allowances::learn_from(const Complaint& complaint) {
       return declarations_.emplace(quoted, declaration_of(quoted, after, source_.is_cxx)).second;
     }
   }
+  const std::size_t patches_before = patches_.size();
+  for (Patch& patch : patches_for(complaint)) patches_.insert(std::move(patch));
+  if (patches_.size() > patches_before) return true;
   if (!source_.is_cxx) return false;
   static const llvm::Regex restrict_keyword(
       R"([*&][[:blank:]]*(const[[:blank:]]+)?restrict[[:blank:],)])");

@@ -7,16 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "checker/ir/unit.h"
+#include "checker/frontend/clang/dialect.h"
 #include "checker/project/project.h"
 
 namespace ferry::frontend {
-
-struct Complaint {
-  ir::Problem problem;
-  std::string line;        // of the source, where the tokens are spelled
-  std::size_t column = 0;  // from 0
-};
 
 class Allowances {
  public:
@@ -27,6 +21,7 @@ class Allowances {
 
   bool skips_header(const std::string& header) const;
   const std::set<std::string>& flags() const { return flags_; }
+  const std::set<Patch>& patches() const { return patches_; }
   std::string declarations() const;
 
   // Tells the user of those that can change a finding.
@@ -40,6 +35,7 @@ class Allowances {
   std::map<std::string, ir::Problem> skipped_headers_;
   std::map<std::string, std::string> declarations_;
   std::set<std::string> flags_;
+  std::set<Patch> patches_;
   std::vector<std::string> assumptions_;
 };
 

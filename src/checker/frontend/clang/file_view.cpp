@@ -33,14 +33,6 @@ class TextFile : public vfs::File {
   std::string text_;
 };
 
-// The line that `text` starts with, and those that continue it.
-StringRef continued_line(StringRef text) {
-  std::size_t end = text.find('\n');
-  while (end != StringRef::npos && text.take_front(end).rtrim().ends_with("\\"))
-    end = text.find('\n', end + 1);
-  return text.take_front(end);
-}
-
 // Finds each `<name>` as in copy(x<name>) or copy<name>(x). Elsewhere it is C++.
 std::vector<StringRef> invocations_in(StringRef clauses) {
   static const llvm::Regex data_clause(
@@ -69,7 +61,7 @@ void hide_abandoned_forms(const std::string& path, std::string& text,
     llvm::SmallVector<StringRef, 2> groups;
     if (!line.contains("pragma") || !opening.match(line, &groups)) continue;
     const std::size_t sentinel = groups[1].data() - text.data();
-    const StringRef rest = continued_line(StringRef(text).substr(sentinel + groups[1].size()));
+    const StringRef rest = continued_line(StringRef(text).substr(sentinel + groups[1].size()), 0);
     const StringRef name = rest.ltrim(" \t\r\n\\").take_while(llvm::isAlpha);
     if (name == "shape" || name == "policy") {
       llvm::copy(kAbandonedSentinel, text.begin() + sentinel);
@@ -90,6 +82,17 @@ std::string absolute(const llvm::Twine& path) {
 }
 
 }  // namespace
+
+StringRef continued_line(StringRef text, std::size_t offset) {
+  const auto is_continued = [&](std::size_t line_end) {
+    return line_end != StringRef::npos && text.take_front(line_end).rtrim(" \t\r").ends_with("\\");
+  };
+  std::size_t before = text.rfind('\n', offset);
+  while (is_continued(before)) before = text.rfind('\n', before);
+  std::size_t end = text.find('\n', offset);
+  while (is_continued(end)) end = text.find('\n', end + 1);
+  return text.slice(before + 1, end);
+}
 
 const std::string* FileView::edited_text(const std::string& path) const {
   if (edited_files_.empty()) return nullptr;
@@ -113,6 +116,10 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> FileView::openFileForRead(const llvm::
   const std::string* edited = edited_text(path.str());
   std::string text = edited ? *edited : (*buffer)->getBuffer().str();
   files_read_[absolute(path)] = digest_of(text);
+  const ir::Id id = patches_.empty() ? 0 : ir::id_of(project::canonical_path(path.str()));
+  for (const Patch& patch : patches_) {
+    if (patch.span.file == id) text.replace(patch.span.begin, patch.text.size(), patch.text);
+  }
   if (StringRef(text).contains("acc")) hide_abandoned_forms(path.str(), text, invocations_);
   const vfs::Status sized = vfs::Status::copyWithNewSize(*found, text.size());
   return std::make_unique<TextFile>(sized, std::move(text));

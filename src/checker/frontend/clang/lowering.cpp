@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/clang/abandoned.h"
+#include "checker/frontend/clang/file_view.h"
 
 namespace ferry::frontend {
 namespace {
@@ -91,6 +92,9 @@ class LoweringAction : public ASTFrontendAction {
     } else {
       UnitBuilder builder(compiler.getASTContext(), source, unit_, errors);
       for (const AbandonedPragma& pragma : pragmas_.abandoned) read_abandoned(pragma, builder);
+      for (const Patch& patch : allowances_.patches()) {
+        if (patch.stops_following) builder.unfollowed_clauses.push_back(patch.span);
+      }
       builder.build();
       for (ir::Coverage& directive : unit_.coverage)
         account_for(directive, builder.stretches, errors);
@@ -112,9 +116,12 @@ class LoweringAction : public ASTFrontendAction {
       errors.back().span.end = errors.back().span.begin;
       if (error.location.isInvalid()) continue;
       const auto [file, offset] = sources.getDecomposedSpellingLoc(error.location);
-      const std::size_t column = sources.getColumnNumber(file, offset) - 1;
-      const StringRef line = sources.getBufferData(file).substr(offset - column).split('\n').first;
-      complaints.push_back({errors.back(), line.str(), column});
+      const StringRef text = sources.getBufferData(file);
+      const StringRef line = continued_line(text, offset);
+      const std::size_t begin = line.data() - text.data();
+      const ir::Span start = source.span(SourceRange(sources.getComposedLoc(file, offset)));
+      complaints.push_back({errors.back(), line.str(),
+                            {start.file, static_cast<std::uint32_t>(begin)}, offset - begin});
     }
     for (const SourceLocation location : pragmas_.live) {
       const ir::Span span = source.pragma_span(location);
@@ -197,7 +204,7 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level,
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   const bool drops_code = message.starts_with("extra tokens at the end of '#pragma omp");
-  if (level == DiagnosticsEngine::Warning && !drops_code) return;
+  if (level == DiagnosticsEngine::Warning ? !drops_code : is_harmless(message)) return;
   errors.push_back(
       {diagnostic.getLocation(), message.str().str(), level == DiagnosticsEngine::Fatal});
 }

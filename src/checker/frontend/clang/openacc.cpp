@@ -176,6 +176,11 @@ class OpenAccLowering {
         meaning.action == Action::kUpdate ||
         (meaning.action == Action::kMap && !meaning.must_be_present && !meaning.only_if_present);
     ir::Item& item = directive.items.back();
+    if (llvm::any_of(builder_.unit.unfollowed_clauses,
+                     [&](const ir::Span& clause) { return clause.contains(item.span); })) {
+      item.address = ir::make(Op::kEscape, item.pointee ? item.pointee : item.address);
+      return;
+    }
     if (!moves || item.shape == ir::Shape::kPointer || !builder_.unit.relies_on_shape(type)) return;
     item.shape = ir::Shape::kGraph;
     item.address = ir::make(Op::kEscape, std::move(item.address));

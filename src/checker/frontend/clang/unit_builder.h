@@ -49,6 +49,9 @@ class UnitBuilder {
   // The types that hold an abandoned shape or policy directive.
   llvm::DenseSet<const clang::Decl*> shaped_records;
 
+  // Clauses that Clang saw in place of ones that it rejects.
+  std::vector<ir::Span> unfollowed_clauses;
+
  private:
   void visit(const clang::Decl* declaration);
   void note_device_variables(const clang::OpenACCDeclareDecl* declare);

@@ -16,6 +16,8 @@ typedef enum acc_device_t {
   acc_device_host = 2,
   acc_device_not_host = 4,
   acc_device_nvidia = 5,
+  acc_device_tesla = 5,
+  acc_device_cuda = 5,
   acc_device_radeon = 8
 } acc_device_t;
 
@@ -105,6 +107,11 @@ void acc_memcpy_device_async(void*, const void*, size_t, int);
 void acc_memcpy_d2d(void*, const void*, size_t, int, int);
 void acc_memcpy_d2d_async(void*, const void*, size_t, int, int, int);
 
+void acc_set_device(acc_device_t);
+void acc_present_dump(void);
+void acc_clear_freelists(void);
+size_t acc_get_memory(void);
+size_t acc_get_free_memory(void);
 void* acc_get_current_cuda_device(void);
 void* acc_get_current_cuda_context(void);
 void* acc_get_cuda_stream(int);

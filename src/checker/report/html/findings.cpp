@@ -37,7 +37,7 @@ void add_remark(const Page& page, Excerpt& excerpt, const Note& note, std::strin
   Line& line = excerpt[position.line];
   if (line.remarks.empty()) line.code = page.marked_line(note.span);
   line.remarks += fmt::format("<span class='remark {}'>{}</span>", style,
-                              escaped(StringRef(note.message).ltrim()));
+                              escaped(note.message));
 }
 
 std::string table(Page& page, ir::Id file, const Excerpt& excerpt) {
@@ -45,7 +45,7 @@ std::string table(Page& page, ir::Id file, const Excerpt& excerpt) {
   std::size_t expected = excerpt.begin()->first;
   for (const auto& [number, line] : excerpt) {
     if (number != expected) rows += "<tr class='gap'><th>⋮<td>\n";
-    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}{}\n", page.anchor(file, number), number,
+    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}{}</td>\n", page.anchor(file, number), number,
                         line.code, line.remarks);
     expected = number + 1;
   }
@@ -59,13 +59,15 @@ std::string story(Page& page, const Finding& finding) {
   add_remark(page, excerpts[finding.span.file], {finding.span, finding.message},
              find_rule(finding.rule).severity());
   std::string advice;
+  std::size_t number = 0;
   for (const Note& note : finding.notes) {
     if (!note.span) {
       advice += fmt::format("<p>{}</p>\n", escaped(note.message));
       continue;
     }
     if (!excerpts.contains(note.span.file)) files.push_back(note.span.file);
-    add_remark(page, excerpts[note.span.file], note, "note");
+    const std::string step = fmt::format("{}. {}", ++number, StringRef(note.message).ltrim().str());
+    add_remark(page, excerpts[note.span.file], {note.span, step}, "note");
   }
   std::string tables;
   for (const ir::Id file : files) tables += table(page, file, excerpts[file]);
@@ -79,10 +81,10 @@ std::string described(Page& page, const Fix& fix) {
     const Position begin = page.sources.position(span.file, span.begin);
     const Position end = page.sources.position(span.file, span.end);
     const bool ends_line = end.column == 1 && (edit.text.empty() || edit.text.ends_with('\n'));
-    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}<del>{}</del><ins>{}</ins>{}\n",
+    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}<del>{}</del><ins>{}</ins>{}</td>\n",
                         page.anchor(span.file, begin.line), begin.line,
                         escaped(begin.line_text.substr(0, begin.column - 1)),
-                        escaped(page.sources.text(span)), escaped(edit.text),
+                        escaped(page.sources.text(span)), escaped(StringRef(edit.text).rtrim("\r\n")),
                         ends_line ? "" : escaped(StringRef(end.line_text).substr(end.column - 1)));
   }
   return fmt::format("<p class='fix'><b>{}</b> {}</p>\n<table class='code'>{}</table>\n",

@@ -43,7 +43,7 @@ std::string listing(Page& page, ir::Id file) {
   for (const llvm::StringRef code :
        llvm::split(text.substr(page.sources.position(file, 0).line_begin).rtrim(), '\n')) {
     ++line;
-    rows += fmt::format("<tr id='{}'><th>{}<td>{}{}\n", page.anchor(file, line), line,
+    rows += fmt::format("<tr id='{}'><th>{}<td>{}{}</td>\n", page.anchor(file, line), line,
                         escaped(code.rtrim('\r')), remarks.contains(line) ? remarks[line] : "");
   }
   return fmt::format(

@@ -21,7 +21,7 @@ struct Lanes {
 Lanes lanes_of(Act act) {
   switch (act) {
     case Act::kMake:
-      return {.host = "<i>made</i>"};
+      return {.host = "<i>created</i>"};
     case Act::kMap:
       return {.device = "<i>mapped</i>"};
     case Act::kToDevice:

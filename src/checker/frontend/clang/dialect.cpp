@@ -1,0 +1,150 @@
+#include "checker/frontend/clang/dialect.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace ferry::frontend {
+namespace {
+
+using llvm::Regex;
+using llvm::StringRef;
+
+constexpr StringRef kSpacing = " \t\r\n\\";
+
+struct Clause {
+  StringRef name;
+  StringRef whole;  // with its brackets
+};
+
+// The directive's own words count as clauses too.
+std::vector<Clause> clauses_of(StringRef line) {
+  const auto is_in_name = [](char next) { return llvm::isAlnum(next) || next == '_'; };
+  std::vector<Clause> clauses;
+  while (!(line = line.drop_until(is_in_name)).empty()) {
+    const StringRef name = line.take_while(is_in_name);
+    StringRef rest = line.substr(name.size());
+    if (rest.ltrim(kSpacing).starts_with("(")) {
+      int depth = 0;
+      rest = rest.drop_until([&](char next) {
+                   depth += (next == '(') - (next == ')');
+                   return next == ')' && depth == 0;
+                 }).substr(1);
+    }
+    clauses.push_back({name, line.drop_back(rest.size())});
+    line = rest;
+  }
+  return clauses;
+}
+
+class Patcher {
+ public:
+  explicit Patcher(const Complaint& complaint)
+      : complaint_(complaint),
+        message_(complaint.problem.message),
+        line_(complaint.line),
+        at_(line_.substr(complaint.column)) {}
+
+  std::vector<Patch> patch() {
+    const std::vector<Clause> clauses = clauses_of(line_);
+    if (clauses.size() < 2 || clauses[0].name != "pragma") return {};
+    if (clauses[1].name != "acc") {
+      // Such as `#pragma unroll`, between a directive and its loop.
+      if (message_.contains("can only be applied to a 'for' loop")) overwrite(line_);
+      return patches_;
+    }
+    if (message_ == "expected identifier" || message_ == "expected expression") drop_separator();
+    for (const Clause& clause : clauses) {
+      if (clause.whole.begin() <= at_.data() && at_.data() < clause.whole.end())
+        mend(clause, clauses);
+    }
+    return patches_;
+  }
+
+ private:
+  void drop_separator() {
+    const StringRef before = line_.drop_back(at_.size()).rtrim(kSpacing);
+    if (at_.starts_with(";") || at_.starts_with(",")) return overwrite(at_.take_front());
+    if (before.ends_with(",")) overwrite(before.take_back());
+  }
+
+  void mend(const Clause& clause, const std::vector<Clause>& all) {
+    const auto is = [&](std::initializer_list<StringRef> names) {
+      return llvm::is_contained(names, clause.name);
+    };
+    if (is({"shortloop", "unroll", "for", "all"})) return overwrite(clause.whole);
+    if (is({"device_type", "dtype"}) && message_.starts_with("invalid value"))
+      return overwrite(at_.take_while(llvm::isAlnum), "*");
+    if (is({"reduction"}) && at_.starts_with("-")) return overwrite(at_.take_front(), "+");
+    if (is({"use_device"})) return unfollow(all);
+    if (is({"seq"})) {
+      for (const Clause& other : all) {
+        if (llvm::is_contained({"independent", "auto", "gang", "worker", "vector"}, other.name))
+          overwrite(other.whole);
+      }
+    }
+    // These clauses need only know which data is meant, and not how much.
+    const bool has_no_extent = is({"present", "no_create", "delete", "deviceptr"});
+    if (at_.starts_with("*this") || (has_no_extent && StringRef("*&").contains(at_.front())))
+      return overwrite(at_.take_front());
+    if (has_no_extent && message_.contains("sub-array")) {
+      const StringRef entry = clause.whole.substr(clause.whole.find('[', entry_start(clause)));
+      overwrite(entry.take_front(entry.find(']') + 1));
+    }
+  }
+
+  // Where, in the clause, the entry with the error starts.
+  std::size_t entry_start(const Clause& clause) const {
+    const std::size_t comma = clause.whole.take_front(at_.data() - clause.whole.data()).rfind(',');
+    return comma == StringRef::npos ? 0 : comma;
+  }
+
+  // Clang takes no member in `use_device`, but does in `no_create`, which moves nothing either.
+  void unfollow(const std::vector<Clause>& all) {
+    for (const Clause& clause : all) {
+      if (clause.name == "host_data") overwrite(clause.name, "data");
+      if (clause.name == "if_present") overwrite(clause.name);
+      if (clause.name != "use_device") continue;
+      overwrite(clause.whole, (" no_create" + clause.whole.substr(clause.name.size())).str());
+      patches_.back().stops_following = true;
+    }
+  }
+
+  // Fills up with blanks, and keeps the lines as they are.
+  void overwrite(StringRef part, std::string text = {}) {
+    for (const char byte : part.substr(text.size()))
+      text += kSpacing.contains(byte) ? byte : ' ';
+    ir::Span span = complaint_.line_span;
+    span.begin += part.data() - line_.data();
+    span.end = span.begin + part.size();
+    if (span && !part.empty()) patches_.push_back({span, std::move(text)});
+  }
+
+  const Complaint& complaint_;
+  StringRef message_;
+  StringRef line_;
+  StringRef at_;
+  std::vector<Patch> patches_;
+};
+
+}  // namespace
+
+bool is_harmless(StringRef message) {
+  static const Regex about_scheduling(
+      "argument on '(gang|worker|vector)' clause|^loop with a '[a-z]+' clause may not exist"
+      "|^OpenACC clause '(gang|worker|vector|independent|auto)' may not appear on the same"
+      "|^OpenACC clause '(num_gangs|num_workers|vector_length)' (cannot combine|requires)"
+      "|^OpenACC 'tile' clause size|^inner loops must be tightly nested|in 'cache' directive");
+  static const Regex about_form(
+      "^OpenACC '[a-z ]*loop' (construct must have (init|a term)|variable must monot)"
+      "|^OpenACC '(data|update|routine)' construct must have at least one"
+      "|^statement associated with OpenACC 'atomic|^function static variables are not permitted"
+      "|of OpenACC 'declare' directive was already referenced");
+  return about_scheduling.match(message) || about_form.match(message);
+}
+
+std::vector<Patch> patches_for(const Complaint& complaint) {
+  return Patcher(complaint).patch();
+}
+
+}  // namespace ferry::frontend

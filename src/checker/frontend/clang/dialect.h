@@ -1,0 +1,37 @@
+// The OpenACC that vendors' compilers take and Clang does not. Most of it is about how loops are
+// scheduled, which the checker can do without.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+#include "checker/ir/unit.h"
+
+namespace ferry::frontend {
+
+// An error, with the line on which its token is spelled and the lines that continue that one.
+struct Complaint {
+  ir::Problem problem;
+  std::string line;
+  ir::Span line_span;
+  std::size_t column = 0;  // from 0
+};
+
+// Overwrites bytes with as many others.
+struct Patch {
+  ir::Span span;
+  std::string text;
+  bool stops_following = false;  // the data that is named within the span
+
+  auto operator<=>(const Patch&) const = default;
+};
+
+// Whether Clang keeps all the code and every data clause after this error.
+bool is_harmless(llvm::StringRef message);
+
+// What would make the directive one that Clang takes, and that moves the same data.
+std::vector<Patch> patches_for(const Complaint& complaint);
+
+}  // namespace ferry::frontend
