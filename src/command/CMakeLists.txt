@@ -5,7 +5,8 @@ file(RELATIVE_PATH private_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 file(RELATIVE_PATH include_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
 add_executable(ferry_command
-  main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp judgement.cpp programs.cpp run.cpp)
+  main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp judgement.cpp programs.cpp run.cpp
+  time_budget.cpp)
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry)
 target_include_directories(ferry_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ferry_command PRIVATE

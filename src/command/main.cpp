@@ -70,11 +70,11 @@ void add_finding_options(CLI::App& check, CheckOptions& options) {
 
 void add_speed_options(CLI::App& check, CheckOptions& options) {
   check.option_defaults()->group("Speed");
-  check.add_option("-j,--jobs", options.jobs, "How many files to parse at once")
+  check.add_option("-j,--jobs", options.jobs, "How many files or programs to work on at once")
       ->check(CLI::PositiveNumber);
   check
       .add_option("--timeout", options.settings.timeout,
-                  "CPU seconds to parse one file; 60 if unset")
+                  "CPU seconds to parse a file, or analyse a program; 60 if unset")
       ->check(CLI::PositiveNumber);
   check
       .add_option("--cache-dir", options.cache_dir, "Keep parsed files here, not in ~/.cache/ferry")

@@ -9,6 +9,7 @@
 #include "checker/project/programs.h"
 #include "checker/rules/timelines.h"
 #include "checker/work/children.h"
+#include "command/time_budget.h"
 
 namespace ferry::command {
 namespace {
@@ -24,7 +25,7 @@ struct Program {
 
 std::vector<Program> programs_of(const std::vector<ir::Unit>& units, const Job& job) {
   // A fix's summary names files relative to the current folder.
-  const std::string request = fmt::format("{} {} {}", std::filesystem::current_path().string(),
+  const std::string request = fmt::format("{} {} {} {}", std::filesystem::current_path().string(), job.parsing.time_limit.count(),
                                           job.wants_timelines, fmt::join(job.rules, " "));
   std::map<const ir::Unit*, std::uint64_t> digests;
   std::vector<Program> programs;
@@ -55,21 +56,27 @@ std::uint64_t text_digest(const Program& program, const report::Sources& sources
 Judgement judge(const Program& program, const Job& job, const report::Sources& sources) {
   Judgement judgement;
   rules::Judge judge(sources, job.rules);
+  const ir::Program linked(program.units);
+  TimeBudget budget(linked, job.parsing.time_limit);
   const ir::Function* last_root = nullptr;
   const auto examine = [&](analysis::Trace& trace) {
     judge.examine(trace);
     // A root's later traces are variations on its first.
-    if (std::exchange(last_root, &trace.root) != &trace.root && job.wants_timelines)
+    const bool is_first = std::exchange(last_root, &trace.root) != &trace.root;
+    if (is_first && job.wants_timelines)
       llvm::append_range(judgement.timelines, rules::timelines(trace, sources));
+    if (!is_first && !budget.allows(trace.root)) throw analysis::TooComplex{};
   };
-  const auto is_own = [&](const ir::Function& root) {
-    return root.is_entry || program.own_units.contains(root.unit);
-  };
-  const ir::Program linked(program.units);
-  for (const ir::Function* root : analysis::analyze(linked, examine, is_own)) {
+  const auto may_start = [&](const ir::Function& root) {
+    if (!root.is_entry && !program.own_units.contains(root.unit)) return false;
+    if (budget.allows(root)) return true;
     judgement.problems.push_back(
-        {root->span,
-         "'" + root->name + "' and what it calls are too intricate to follow together"});
+        {root.span, fmt::format("there was no time left for '{}'; --timeout allows more", root.name)});
+    return false;
+  };
+  for (const ir::Function* root : analysis::analyze(linked, examine, may_start)) {
+    judgement.problems.push_back(
+        {root->span, "'" + root->name + "' and what it calls are too intricate to follow together"});
   }
   judgement.verdict = judge.verdict();
   if (!judgement.verdict.accepted.empty() || !judgement.timelines.empty())

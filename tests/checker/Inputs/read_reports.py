@@ -1,4 +1,4 @@
-"""Reads the JSON and SARIF reports of the current folder as a tool would, and applies their fixes."""
+"""Reads the JSON and SARIF reports of this folder as a tool would, and applies their fixes."""
 
 import json
 import os

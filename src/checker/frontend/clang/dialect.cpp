@@ -29,7 +29,8 @@ std::vector<Clause> clauses_of(StringRef line) {
       rest = rest.drop_until([&](char next) {
                    depth += (next == '(') - (next == ')');
                    return next == ')' && depth == 0;
-                 }).substr(1);
+                 })
+                 .substr(1);
     }
     clauses.push_back({name, line.drop_back(rest.size())});
     line = rest;
@@ -112,8 +113,7 @@ class Patcher {
 
   // Fills up with blanks, and keeps the lines as they are.
   void overwrite(StringRef part, std::string text = {}) {
-    for (const char byte : part.substr(text.size()))
-      text += kSpacing.contains(byte) ? byte : ' ';
+    for (const char byte : part.substr(text.size())) text += kSpacing.contains(byte) ? byte : ' ';
     ir::Span span = complaint_.line_span;
     span.begin += part.data() - line_.data();
     span.end = span.begin + part.size();
@@ -138,7 +138,7 @@ bool is_harmless(StringRef message) {
   static const Regex about_form(
       "^OpenACC '[a-z ]*loop' (construct must have (init|a term)|variable must monot)"
       "|^OpenACC '(data|update|routine)' construct must have at least one"
-      "|^statement associated with OpenACC 'atomic|^function static variables are not permitted"
+      "|^function static variables are not permitted"
       "|of OpenACC 'declare' directive was already referenced");
   return about_scheduling.match(message) || about_form.match(message);
 }

@@ -19,7 +19,8 @@ llvm::StringRef continued_line(llvm::StringRef text, std::size_t offset);
 
 class FileView : public llvm::vfs::ProxyFileSystem {
  public:
-  FileView(const std::map<std::string, std::string>& edited_files, const std::set<Patch>& patches, FilesRead& files_read)
+  FileView(const std::map<std::string, std::string>& edited_files, const std::set<Patch>& patches,
+           FilesRead& files_read)
       : ProxyFileSystem(llvm::vfs::getRealFileSystem()),
         edited_files_(edited_files),
         patches_(patches),

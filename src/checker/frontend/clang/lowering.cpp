@@ -120,8 +120,10 @@ class LoweringAction : public ASTFrontendAction {
       const StringRef line = continued_line(text, offset);
       const std::size_t begin = line.data() - text.data();
       const ir::Span start = source.span(SourceRange(sources.getComposedLoc(file, offset)));
-      complaints.push_back({errors.back(), line.str(),
-                            {start.file, static_cast<std::uint32_t>(begin)}, offset - begin});
+      complaints.push_back({errors.back(),
+                            line.str(),
+                            {start.file, static_cast<std::uint32_t>(begin)},
+                            offset - begin});
     }
     for (const SourceLocation location : pragmas_.live) {
       const ir::Span span = source.pragma_span(location);

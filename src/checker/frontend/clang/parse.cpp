@@ -49,7 +49,8 @@ Attempt attempt(const project::Source& source, const Options& options, const All
   for (const std::string& word : words) arguments.push_back(word.c_str());
   ErrorCollector collector;
   DiagnosticOptions diagnostic_options;
-  const auto files = llvm::makeIntrusiveRefCnt<FileView>(options.edited_files, allowances.patches(), files_read);
+  const auto files =
+      llvm::makeIntrusiveRefCnt<FileView>(options.edited_files, allowances.patches(), files_read);
   CreateInvocationOptions how;
   how.Diags = CompilerInstance::createDiagnostics(*files, diagnostic_options, &collector, false);
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, how);

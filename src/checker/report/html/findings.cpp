@@ -36,8 +36,7 @@ void add_remark(const Page& page, Excerpt& excerpt, const Note& note, std::strin
   }
   Line& line = excerpt[position.line];
   if (line.remarks.empty()) line.code = page.marked_line(note.span);
-  line.remarks += fmt::format("<span class='remark {}'>{}</span>", style,
-                              escaped(note.message));
+  line.remarks += fmt::format("<span class='remark {}'>{}</span>", style, escaped(note.message));
 }
 
 std::string table(Page& page, ir::Id file, const Excerpt& excerpt) {
@@ -45,8 +44,8 @@ std::string table(Page& page, ir::Id file, const Excerpt& excerpt) {
   std::size_t expected = excerpt.begin()->first;
   for (const auto& [number, line] : excerpt) {
     if (number != expected) rows += "<tr class='gap'><th>⋮<td>\n";
-    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}{}</td>\n", page.anchor(file, number), number,
-                        line.code, line.remarks);
+    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}{}</td>\n", page.anchor(file, number),
+                        number, line.code, line.remarks);
     expected = number + 1;
   }
   return fmt::format("<table class='code'><caption>{}</caption>\n{}</table>\n",
@@ -81,11 +80,12 @@ std::string described(Page& page, const Fix& fix) {
     const Position begin = page.sources.position(span.file, span.begin);
     const Position end = page.sources.position(span.file, span.end);
     const bool ends_line = end.column == 1 && (edit.text.empty() || edit.text.ends_with('\n'));
-    rows += fmt::format("<tr><th><a href='#{}'>{}</a><td>{}<del>{}</del><ins>{}</ins>{}</td>\n",
-                        page.anchor(span.file, begin.line), begin.line,
-                        escaped(begin.line_text.substr(0, begin.column - 1)),
-                        escaped(page.sources.text(span)), escaped(StringRef(edit.text).rtrim("\r\n")),
-                        ends_line ? "" : escaped(StringRef(end.line_text).substr(end.column - 1)));
+    rows +=
+        fmt::format("<tr><th><a href='#{}'>{}</a><td>{}<del>{}</del><ins>{}</ins>{}</td>\n",
+                    page.anchor(span.file, begin.line), begin.line,
+                    escaped(begin.line_text.substr(0, begin.column - 1)),
+                    escaped(page.sources.text(span)), escaped(StringRef(edit.text).rtrim("\r\n")),
+                    ends_line ? "" : escaped(StringRef(end.line_text).substr(end.column - 1)));
   }
   return fmt::format("<p class='fix'><b>{}</b> {}</p>\n<table class='code'>{}</table>\n",
                      fix.is_certain ? "Fix" : "Unsafe fix", escaped(fix.summary), rows);
