@@ -25,8 +25,9 @@ struct Program {
 
 std::vector<Program> programs_of(const std::vector<ir::Unit>& units, const Job& job) {
   // A fix's summary names files relative to the current folder.
-  const std::string request = fmt::format("{} {} {} {}", std::filesystem::current_path().string(), job.parsing.time_limit.count(),
-                                          job.wants_timelines, fmt::join(job.rules, " "));
+  const std::string request =
+      fmt::format("{} {} {} {}", std::filesystem::current_path().string(),
+                  job.parsing.time_limit.count(), job.wants_timelines, fmt::join(job.rules, " "));
   std::map<const ir::Unit*, std::uint64_t> digests;
   std::vector<Program> programs;
   for (std::vector<const ir::Unit*>& members : project::link_programs(units)) {
@@ -71,12 +72,14 @@ Judgement judge(const Program& program, const Job& job, const report::Sources& s
     if (!root.is_entry && !program.own_units.contains(root.unit)) return false;
     if (budget.allows(root)) return true;
     judgement.problems.push_back(
-        {root.span, fmt::format("there was no time left for '{}'; --timeout allows more", root.name)});
+        {root.span,
+         fmt::format("there was no time left for '{}'; --timeout allows more", root.name)});
     return false;
   };
   for (const ir::Function* root : analysis::analyze(linked, examine, may_start)) {
     judgement.problems.push_back(
-        {root->span, "'" + root->name + "' and what it calls are too intricate to follow together"});
+        {root->span,
+         "'" + root->name + "' and what it calls are too intricate to follow together"});
   }
   judgement.verdict = judge.verdict();
   if (!judgement.verdict.accepted.empty() || !judgement.timelines.empty())

@@ -110,10 +110,9 @@ int run(const RunOptions& options) {
     }
     return kExitBySignal + WTERMSIG(status);
   }
-  if (std::filesystem::is_empty(witness)) {
-    if (WEXITSTATUS(status) == 0) throw std::runtime_error(stayed_on_host(program));
-    std::cerr << "ferry: note: " << stayed_on_host(program) << '\n';
-  }
+  // A program that fails has said why itself, perhaps before it got to the device.
+  if (WEXITSTATUS(status) == 0 && std::filesystem::is_empty(witness))
+    throw std::runtime_error(stayed_on_host(program));
   return WEXITSTATUS(status);
 }
 

@@ -28,7 +28,8 @@ std::size_t TimeBudget::size_of(const ir::Function& function) {
 }
 
 std::size_t TimeBudget::size_of(const ir::Node& node) {
-  const ir::Function* callee = node.op == ir::Op::kFunction ? program_.function(node.value) : nullptr;
+  const ir::Function* callee =
+      node.op == ir::Op::kFunction ? program_.function(node.value) : nullptr;
   std::size_t size = callee ? size_of(*callee) : 1;
   for (const ir::Node& operand : node.operands) size += size_of(operand);
   return std::min(size, kMostQuickNodes);

@@ -48,7 +48,7 @@ std::optional<std::string> sharing_in(const std::vector<Line>& lines) {
   static const llvm::Regex host_only("=(multicore|host)$");
   std::optional<std::string> in_every_build;
   for (const Line& line : lines) {
-    const std::string flag = sharing_flag(line.words);
+    std::string flag = sharing_flag(line.words);
     // A build for the host is no evidence of what a build for the device would need.
     if (host_only.match(flag)) continue;
     if (!flag.empty() && !line.is_conditional) return flag;

@@ -25,14 +25,15 @@ struct model {
   Table table;
 };
 
-int main(int argc, char **argv) {
+int main(void) {
+  int uses_device = 1;
   struct model *m = malloc(sizeof *m);
   double scale[1] = {3};
   m->table = (Table){2, malloc(4 * sizeof(double *))};
   for (int r = 0; r < 4; r++) m->table.rows[r] = calloc(kColumns, sizeof(double));
-#pragma acc enter data copyin(m[0:1], scale) if (argc > 0)
-  // FIXED: {{^}}  if (argc > 0) ferry_copyin(m);
-  // FIXED-NEXT: {{^}}#pragma acc enter data copyin(scale) if (argc > 0)
+#pragma acc enter data copyin(m[0:1], scale) if (uses_device)
+  // FIXED: {{^}}  if (uses_device) ferry_copyin(m);
+  // FIXED-NEXT: {{^}}#pragma acc enter data copyin(scale) if (uses_device)
   m->table.rows[3][3] = 2;
 #pragma acc update device(m[0:1])
 #pragma acc parallel loop present(m[0:1], scale)
