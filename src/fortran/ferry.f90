@@ -92,7 +92,8 @@ module ferry
       character(*), optional, intent(inout) :: errmsg
     end subroutine
 
-    ! The word is 'skip', 'create', 'copyin' or 'copyout'. It holds for every object of the type.
+    ! The word is 'skip', 'create', 'copyin' or 'copyout'. It holds for these components of every
+    ! object that has the root's type.
     subroutine ferry_policy(root, members, word, stat, errmsg)
       class(*), dimension(..), target :: root
       character(*), intent(in) :: members

@@ -24,6 +24,32 @@ typedef struct {
   double* own;
 } Mesh;
 
+/* libferry's own allocations would take the places of these rows. */
+static void freed_rows(int rows, int columns) {
+  double** table = malloc(rows * sizeof *table);
+  for (int i = 0; i < rows; i++) table[i] = filled(columns, 0);
+  double* kept = table[0];
+  for (int i = 1; i < rows; i++) free(table[i]);
+  ferry_copyin(table);
+  for (int i = 1; i < rows; i++) EXPECT(!IS_PRESENT(table[i]));
+  ferry_update_device(table);
+  ferry_copyout(table);
+  EXPECT(table[0] == kept && !IS_PRESENT(kept));
+}
+
+/* A suspect block that a kernel has once changed is the graph's, even if it changes back. */
+static void changed_back(void) {
+  Mesh* mesh = calloc(1, sizeof *mesh);
+  mesh->after_a_header = (Triangle*)((char*)calloc(1, 16 + sizeof(Triangle)) + 16);
+  ferry_copyin(mesh);
+  for (long id = 1; id >= 0; id--) {
+    DEVICE_ONCE(mesh) mesh->after_a_header->id = id;
+    ferry_update_host(mesh);
+    EXPECT(mesh->after_a_header->id == id);
+  }
+  ferry_delete(mesh);
+}
+
 int main(void) {
   double* numbers = filled(100, 1.5);
   double* three_numbers = filled(3, 2.5);
@@ -62,7 +88,12 @@ int main(void) {
     EXPECT(mesh->own[1] == 4.5 + round && mesh->after_a_header->id == round);
   }
 
-  *mesh = (Mesh){.into_a_struct = (Triangle*)calloc(2, sizeof *others)};
+  changed_back();
+  freed_rows(100, 50);
+  freed_rows(10, 8);
+  freed_rows(1000, 2);
+
+  *mesh = (Mesh){.into_a_struct = (Triangle*)calloc(5, sizeof *others)};
   ferry_set_strict(1);
   EXPECT_ERROR(ferry_copyin(mesh), FERRY_ERROR_UNFOLLOWED, "mesh->into_a_struct: strict mode");
   return 0;

@@ -97,6 +97,21 @@ static void two_ways(void) {
   EXPECT(solver->seen[1] == 2 && solver->state[N - 1] == 50);
 }
 
+/* After a swap, the results are in the block that was the scratch. */
+static void swapped(void) {
+  Solver* solver = new_solver();
+  ferry_copyin(solver);
+  DEVICE_ONCE(solver) {
+    double* newer = solver->scratch[0];
+    newer[0] = solver->state[0] + 1;
+    solver->result[0] = 0;
+    solver->scratch[0] = solver->state;
+    solver->state = newer;
+  }
+  ferry_copyout(solver);
+  EXPECT(solver->state[0] == 6);
+}
+
 static void created(void) {
   Solver* solver = new_solver();
   for (int i = 0; i < N; i++) solver->input[i] = 0.625;
@@ -115,6 +130,7 @@ int main(void) {
   whole_graph();
   named_members();
   two_ways();
+  swapped();
   created();
   return 0;
 }

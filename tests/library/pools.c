@@ -74,7 +74,7 @@ static void untyped_and_automatic(int length) {
   Holder* holder = calloc(1, sizeof *holder);
   *holder = (Holder){.payload = nodes, .automatic = automatic};
   ferry_copyin(holder);
-  EXPECT(!IS_PRESENT(nodes));
+  EXPECT(!IS_PRESENT(nodes[0].value));
 
   holder->has_nodes = 1;
   ferry_update_device(holder);

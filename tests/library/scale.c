@@ -32,7 +32,7 @@ int main(void) {
     EXPECT(!IS_PRESENT(between[i]));
   }
 
-  // CHECK: ferry_update_device(mesh): 808 bytes to the device, 0 to the host
+  // CHECK: ferry_update_device(mesh) of small: 808 bytes to the device, 0 to the host
   ferry_update_device(mesh, "small");
 
   /* These members lie among others, which must stay as each side has them. */

@@ -24,15 +24,37 @@ class Field {
   Value* values_;
 };
 
+struct Source {
+  virtual ~Source() = default;
+};
+
+struct TabledSource : Source {
+  double* table = filled(1, 0);
+};
+
+// Two types with no names, on one line, that differ in nothing but a member's type.
+#define DECLARE_BOXES \
+  typedef struct {    \
+    float* values;    \
+  } Floats;           \
+  typedef struct {    \
+    Source* values;   \
+  } Sources
+DECLARE_BOXES;
+
 struct Model {
+  Floats floats{new float[2]};
+  Sources sources{new TabledSource};
   Field<double> density{100, 4};
   std::vector<double> history{1, 2, 3};
 };
 
 FERRY_SHAPE(Field<double>, values_, self->first() : self->size());
 FERRY_POLICY(Model, history, skip);
+FERRY_POLICY(Floats, values, skip);
+FERRY_SHAPE(Sources, values, 0 : 1);
 
-// MISSPELT: the policy of 'histroy' at {{.*}}shaped_classes.cpp:{{[0-9]+}} names no member.{{.*}}: density, history
+// MISSPELT: the policy of 'histroy' at {{.*}}shaped_classes.cpp:{{[0-9]+}} names no member.{{.*}}: floats, sources, density, history
 #ifdef MISSPELT
 FERRY_POLICY(Model, histroy, skip);
 #endif
@@ -52,6 +74,8 @@ int main() {
   const physics::Field<float> unshaped(0, 1);
   ferry_copyin(model);
   EXPECT(!IS_PRESENT(model->history.data()) && unshaped.size() == 1);
+  EXPECT(!IS_PRESENT(model->floats.values));
+  EXPECT(IS_PRESENT(static_cast<physics::TabledSource*>(model->sources.values)->table));
   model->history.resize(1000, 7);
   DEVICE_ONCE(model) model->density[103] = 5;
   EXPECT(model->density[103] == 0);

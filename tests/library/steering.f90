@@ -27,10 +27,12 @@ program steering
   do i = 0, 2
     allocate (mesh%cell(1, i)%state(4), mesh%cell(1, i)%scratch(8), mesh%cell(1, i)%history(2), source=1d0)
   end do
-  call ferry_policy(mesh, 'Cell%Scratch', 'create')
+  call ferry_policy(mesh%cell, 'Scratch', 'create')
   call ferry_policy(mesh%cell, 'history', 'SKIP')
   call ferry_policy(mesh, 'time', 'keep', stat=status, errmsg=message)
   if (status /= ferry_error_argument .or. index(message, "'keep' is no policy") == 0) error stop 1
+  call ferry_policy(mesh, 'cell%state', 'skip', stat=status, errmsg=message)
+  if (index(message, "'mesh_t' itself declares no component") == 0) error stop 6
 
   ! CHECK: root%cell(:,:)%state real(kind=8) 3 3 96
   ! CHECK-NEXT: root%cell(:,:)%scratch real(kind=8) 3 3 192 create

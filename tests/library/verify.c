@@ -43,7 +43,7 @@ int main(void) {
   EXPECT(ferry_verify(mesh, stdout) == FERRY_DIFFERENT);
   EXPECT(mesh->cell[5].state[2] == 5 && mesh->time == 0.3);
 
-  // LOG: ferry_update_device(mesh): 8 bytes to the device, 0 to the host
+  // LOG: ferry_update_device(mesh) of time: 8 bytes to the device, 0 to the host
   ferry_update_device(mesh, "time");
   ferry_update_device(mesh, "cell.flags,extra");
   ferry_update_host(mesh, "cell[].state");

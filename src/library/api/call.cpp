@@ -48,12 +48,12 @@ Root find_root(const FortranRoot& root, Resolver& resolver) {
 // Letting go needs no look at the root itself, which may even have been freed.
 void release(const CRoot& root, const Resolver& resolver, Roots& roots, bool bring_back) {
   const Type* argument = resolver.program().tagged_type(root.type_tag, root.caller);
-  roots.release(root.address, object_type(argument), bring_back);
+  roots.release(resolver, root.address, object_type(argument), bring_back);
 }
 
 void release(const FortranRoot& root, const Resolver& resolver, Roots& roots, bool bring_back) {
   const Type& type = fortran_root_type(resolver.program(), root.argument);
-  roots.release(fortran_root_address(root.argument), &type, bring_back);
+  roots.release(resolver, fortran_root_address(root.argument), &type, bring_back);
 }
 
 Address address_in_use(const Call& call) {
@@ -176,11 +176,15 @@ void set_policy(FortranRoot root, const std::string& members, const std::string&
   const auto lock = library.lock();
   library.catch_up();
   Program& program = library.program();
-  const Resolver resolver(program, library.named_blocks(), {});
-  for (const Declaration& each :
-       find_declarations(resolver, fortran_root_type(program, root.argument), members)) {
-    program.set_policy(*each.owner, each.member, known->policy);
+  const Type& type = fortran_root_type(program, root.argument);
+  const std::vector<std::string> names = split_list(members, ',');
+  for (const std::string& name : names) {
+    if (std::ranges::find(type.members, name, &Member::name) != type.members.end()) continue;
+    throw Error(FERRY_ERROR_ARGUMENT,
+                "the type '" + title(type) + "' itself declares no component '" + name +
+                    "'. A policy holds for a whole type, so give an object of the type that does");
   }
+  for (const std::string& name : names) program.set_policy(type, name, known->policy);
 }
 
 std::string source_line(Address code) {

@@ -10,7 +10,7 @@ using namespace ferry;
 ferry_status ferry_call_(const ferry_request_* request) {
   const bool is_queued = request->queue != FERRY_NO_QUEUE_;
   const CallSite site{name_of(request->operation, is_queued), request->root_text, request->file,
-                      request->line};
+                      request->line, request->members};
   const Call call{
       .runtime = request->runtime,
       .operation = request->operation,
@@ -45,6 +45,7 @@ ferry_status ferry_remove_block(const volatile void* address) {
 }
 
 void ferry_add_rule_(const ferry_rule_* rule) {
+  const heap::Unrecorded own_memory;
   rules::add(*rule, address_of(__builtin_return_address(0)) - 1);
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "support/error.h"
+#include "support/workers.h"
 
 namespace ferry {
 namespace {
@@ -46,6 +47,7 @@ Library::Library() {
     kAfter();
   };
   pthread_atfork(before, kAfter, in_child);
+  workers::on_thread_start([] { heap::is_unrecorded = true; });
 }
 
 void Library::catch_up() {

@@ -1,5 +1,6 @@
 #include "api/settings.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <chrono>
@@ -8,6 +9,7 @@
 #include <mutex>
 #include <string_view>
 
+#include "heap/heap.h"
 #include "support/error.h"
 
 namespace ferry {
@@ -28,7 +30,8 @@ thread_local int chosen_device = kUnset;
 
 bool is_on(const char* variable) {
   const char* setting = std::getenv(variable);
-  return setting && *setting && setting != std::string_view("0");
+  constexpr std::array<std::string_view, 5> kOff{"", "0", "false", "no", "off"};
+  return setting && std::ranges::find(kOff, setting) == kOff.end();
 }
 
 bool is_strict() {
@@ -43,15 +46,17 @@ std::string place_of(const CallSite& site) {
 }
 
 std::string text_of(const CallSite& site) {
-  return site.name + (site.root_text ? "(" + std::string(site.root_text) + ")" : "");
+  if (!site.root_text) return site.name;
+  return site.name + ("(" + std::string(site.root_text) + ")");
 }
 
 Outcome logged(const CallSite& site, const std::function<Outcome()>& action) {
   const auto start = std::chrono::steady_clock::now();
   const Outcome outcome = action();
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-  std::fprintf(stderr, "ferry: %s: %s: %zu bytes to the device, %zu to the host, %.3f ms\n",
-               place_of(site).c_str(), text_of(site).c_str(), outcome.bytes_sent,
+  const std::string members = site.members ? " of " + std::string(site.members) : "";
+  std::fprintf(stderr, "ferry: %s: %s%s: %zu bytes to the device, %zu to the host, %.3f ms\n",
+               place_of(site).c_str(), text_of(site).c_str(), members.c_str(), outcome.bytes_sent,
                outcome.bytes_received, time.count());
   return outcome;
 }
@@ -87,6 +92,7 @@ ferry_status conduct(const CallSite& site, const std::function<Outcome()>& actio
   static const bool logs = is_on("FERRY_LOG");
   std::optional<Error> failure;
   try {
+    const heap::Unrecorded own_memory;
     return (logs ? logged(site, action) : action()).status;
   } catch (const Error& error) {
     failure = error;

@@ -16,6 +16,7 @@ struct CallSite {
   const char* root_text = nullptr;
   const char* file = nullptr;  // if null, the return address says where the call is
   int line = 0;
+  const char* members = nullptr;
   Address return_address = 0;
   std::string* message = nullptr;  // if set, a failure is only written here
 };

@@ -27,26 +27,28 @@ template <typename Visit>
 void PortableLane::for_each_window(const Column& column, Visit&& visit) {
   const size_t most = column.stride > kWidestStride ? 1 : buffer_size_ / column.stride;
   for (size_t from = 0; from < column.count; from += most) {
-    visit(column.part(from, std::min(most, column.count - from)), buffer(0) + from * column.size);
+    const Column window = column.part(from, std::min(most, column.count - from));
+    visit(window, window.packed_at(address_of(buffer(0)) + from * column.size));
   }
 }
 
+Column PortableLane::in_second_buffer(Column window) {
+  window.first = address_of(buffer(1));
+  return window;
+}
+
 void PortableLane::send_column(const Column& to) {
-  for_each_window(to, [&](const Column& window, const std::byte* fields) {
+  for_each_window(to, [&](const Column& window, const Column& fields) {
     if (window.count > 1) start_receive(1, window.first, window.extent().size());
-    for (size_t i = 0; i < window.count; ++i) {
-      std::memcpy(buffer(1) + i * window.stride, fields + i * window.size, window.size);
-    }
+    copy_fields(in_second_buffer(window), fields);
     start_send(1, window.first, window.extent().size());
   });
 }
 
 void PortableLane::receive_column(const Column& from) {
-  for_each_window(from, [&](const Column& window, std::byte* fields) {
+  for_each_window(from, [&](const Column& window, const Column& fields) {
     start_receive(1, window.first, window.extent().size());
-    for (size_t i = 0; i < window.count; ++i) {
-      std::memcpy(fields + i * window.size, buffer(1) + i * window.stride, window.size);
-    }
+    copy_fields(fields, in_second_buffer(window));
   });
 }
 

@@ -23,6 +23,7 @@ class PortableLane final : public Lane {
  private:
   template <typename Visit>
   void for_each_window(const Column& column, Visit&& visit);
+  Column in_second_buffer(Column window);
 
   Device& device_;
   size_t buffer_size_;

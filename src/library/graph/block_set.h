@@ -31,6 +31,9 @@ struct BlockSet {
   std::vector<FixedBlock> fixed;  // sorted
 
   bool empty() const { return heap.empty() && fixed.empty(); }
+  bool includes(const BlockSet& other) const {
+    return heap.includes(other.heap) && std::ranges::includes(fixed, other.fixed);
+  }
   BlockSet operator|(const BlockSet& other) const;
   BlockSet operator-(const BlockSet& other) const;
   BlockSet operator&(const BlockSet& other) const;

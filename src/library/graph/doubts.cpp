@@ -1,19 +1,13 @@
 #include "graph/doubts.h"
 
+#include "graph/suspicion.h"
 #include "support/error.h"
 
 namespace ferry {
-namespace {
-
-bool lies_before_a_block(Address pointer, const Type& target) {
-  const Address second = pointer + std::max<size_t>(target.size, 1);
-  return heap::find(second).start == second && second != 0;
-}
-
-}  // namespace
-
 std::string why_unfollowed(Address value, const Link& link) {
-  if (value == 0 || link.shape || (link.in_union && !looks_like_address(value))) return "";
+  const bool is_empty_allocation = heap::find(value) == Range{value, value + 1};
+  if (value == 0 || is_empty_allocation || (link.in_union && !looks_like_address(value))) return "";
+  if (link.shape) return looks_like_address(value) ? "" : "holds no address";
   if (link.kind == Link::Kind::kHandle || link.may_be_handle) return "a handle";
   if (link.in_union) return "a union member that points at nothing known";
   if (lies_before_a_block(value, *link.target)) {
@@ -33,13 +27,17 @@ void require_all_followed(const Graph& graph) {
       first = &pointer;
     }
   }
-  const std::string remedy =
-      ". Set it to null, skip it with FERRY_POLICY, or describe it with FERRY_SHAPE";
+  const std::string remedy = ". Set it to null, give it the policy skip, or in C and C++ a shape";
   if (first) {
     throw Error(
         FERRY_ERROR_UNFOLLOWED,
         "strict mode refuses this pointer: " + why_unfollowed(first->value, *first->link) + remedy,
         {.slot = first->slot});
+  }
+  if (graph.may_be_offset != 0) {
+    throw Error(FERRY_ERROR_UNFOLLOWED,
+                "strict mode refuses this pointer: " + std::string(kMayBeOffset),
+                {.slot = graph.may_be_offset});
   }
   graph.suspect.for_each(kEverywhere, [&](Range block) {
     throw Error(FERRY_ERROR_UNFOLLOWED,

@@ -31,6 +31,11 @@ Fields::Fields(const AddressSet& slots) {
   index();
 }
 
+Fields::Fields(std::span<const Range> ranges) {
+  for (const Range range : ranges) add(range.start, 1, range.size(), range.size());
+  index();
+}
+
 void Fields::add(Address first, size_t count, size_t size, size_t stride) {
   if (count == 0 || size == 0) return;
   const Column fields{first, count, size, stride};

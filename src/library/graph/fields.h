@@ -16,6 +16,7 @@ class Fields {
   Fields() = default;
   explicit Fields(std::span<const Objects> members);
   explicit Fields(const AddressSet& slots);
+  explicit Fields(std::span<const Range> ranges);
 
   // The fields of long arrays, which are worth moving without what lies between them. The rest of
   // this class is about the others.

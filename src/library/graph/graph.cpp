@@ -1,5 +1,7 @@
 #include "graph/graph.h"
 
+#include <utility>
+
 namespace ferry {
 namespace {
 
@@ -20,13 +22,24 @@ std::vector<Pointer> updated(const std::vector<Pointer>& whole, std::vector<Poin
 
 }  // namespace
 
-bool Graph::includes(const Graph& part) const {
+void Graph::sort_unfollowed() {
+  if (!std::exchange(is_unfollowed_sorted, true))
+    std::ranges::sort(unfollowed, {}, &Unfollowed::slot);
+}
+
+bool Graph::includes(const Graph& part) {
+  const auto is_known = [&](const Unfollowed& pointer) {
+    sort_unfollowed();
+    const auto known = std::ranges::lower_bound(unfollowed, pointer.slot, {}, &Unfollowed::slot);
+    return known != unfollowed.end() && known->slot == pointer.slot &&
+           known->value == pointer.value;
+  };
   const auto has_all = [](const std::vector<Range>& whole, const std::vector<Range>& some) {
     return std::ranges::all_of(some, [&](Range each) { return any_contains(whole, each.start); });
   };
-  return part.unfollowed.empty() && part.offset_pointers.empty() && offset_pointers.empty() &&
-         (part.blocks - blocks).empty() && (part.slots - slots).empty() &&
-         has_all(host_state, part.host_state) && has_all(kept, part.kept);
+  return std::ranges::all_of(part.unfollowed, is_known) && blocks.includes(part.blocks) &&
+         slots.includes(part.slots) && has_all(host_state, part.host_state) &&
+         has_all(kept, part.kept);
 }
 
 Graph Graph::with(const Graph& part) const {
@@ -43,7 +56,7 @@ Graph Graph::with(const Graph& part) const {
       .unsent = unsent | (part.unsent - blocks),
       .unreturned = unreturned | (part.unreturned - blocks),
       .suspect = suspect | (part.suspect - blocks),
-      .tables = part.tables,
+      .tables = tables | part.tables,
       .landmarks = part.landmarks,
   };
 }
@@ -58,6 +71,8 @@ Graph Graph::within(const Graph& other) const {
   std::ranges::copy_if(kept, std::back_inserter(part.kept), lies_within);
   part.unsent = unsent & part.blocks;
   part.unreturned = unreturned & part.blocks;
+  part.suspect = suspect & part.blocks;
+  part.tables = tables;
   return part;
 }
 

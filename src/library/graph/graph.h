@@ -48,7 +48,13 @@ struct Graph {
   BlockSet unreturned;
   BlockSet suspect;
 
-  AddressSet tables;  // the starts of the blocks that hold links, as the last walk found them
+  AddressSet tables;          // the starts of the blocks that hold links
+  Address may_be_offset = 0;  // the slot of one pointer that may be meant for another block
+
+  // Of a part: the blocks that it reaches only through sections or named parts, and those.
+  BlockSet in_sections;
+  std::vector<Range> sections;
+
   // The slots of structs that stand alone, not in long arrays. Directives name these most.
   std::vector<Address> landmarks;
   std::optional<uint64_t> fingerprint;  // of the slots, while the graph is just what a walk found
@@ -57,8 +63,10 @@ struct Graph {
     return !unfollowed.empty() || !host_state.empty() || !kept.empty();
   }
 
-  // Whether `with` would add nothing. This takes time for the part alone.
-  bool includes(const Graph& part) const;
+  void sort_unfollowed();
+
+  // Whether `with` would change nothing but offsets. This takes time for the part alone.
+  bool includes(const Graph& part);
 
   // This graph with a part that was walked again.
   Graph with(const Graph& part) const;

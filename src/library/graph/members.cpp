@@ -8,23 +8,11 @@
 namespace ferry {
 namespace {
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else if (letter != ' ') {
-      parts.back() += letter;
-    }
-  }
-  return parts;
-}
-
 std::vector<std::string> names_in(std::string path) {
   for (size_t arrow = 0; (arrow = path.find("->")) != path.npos;) path.replace(arrow, 2, ".");
   // A path may be written as a plan prints it.
   for (size_t brackets = 0; (brackets = path.find("[]")) != path.npos;) path.erase(brackets, 2);
-  return split(path, '.');
+  return split_list(path, '.');
 }
 
 // The one pointer of a pointer type, a vector or a smart pointer. Null for any other type.
@@ -52,7 +40,7 @@ class Level {
     }
     const Member member = name.empty() ? Member{} : find_member(*type_, name);
     if (member.type) {
-      last_ = {find_owner(*type_, name), name};
+      passed_.insert(passed_.end(), objects_.begin(), objects_.end());
       is_skipped_ |= member.policy == Policy::kSkip;
       // gfortran keeps the length of a deferred-length string in a component of its own.
       const Member length =
@@ -67,14 +55,13 @@ class Level {
                                    : "The members there are: " + known));
   }
 
-  const Declaration& last() const { return last_; }
-  Caveats caveats() const { return caveats_; }
   bool is_skipped() const { return is_skipped_; }
 
-  std::vector<Objects> finish() && {
+  Selection finish() && {
     if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
     objects_.insert(objects_.end(), companions_.begin(), companions_.end());
-    return std::move(objects_);
+    std::ranges::sort(passed_, {}, &Objects::block);
+    return {std::move(objects_), caveats_, std::move(passed_)};
   }
 
  private:
@@ -152,16 +139,28 @@ class Level {
   const Type* type_;
   std::vector<Objects> objects_;
   std::vector<Objects> companions_;  // move with the last member
-  Declaration last_{};
+  std::vector<Objects> passed_;
   Caveats caveats_ = 0;
   bool is_skipped_ = false;
 };
 
 }  // namespace
 
+std::vector<std::string> split_list(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char letter : text) {
+    if (letter == separator) {
+      parts.emplace_back();
+    } else if (letter != ' ') {
+      parts.back() += letter;
+    }
+  }
+  return parts;
+}
+
 std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths) {
   std::vector<Selection> selections;
-  for (const std::string& path : split(paths, ',')) {
+  for (const std::string& path : split_list(paths, ',')) {
     Level level(resolver, root.objects);
     for (const std::string& name : names_in(path)) {
       level.enter(name, path);
@@ -169,23 +168,9 @@ std::vector<Selection> find_members(Resolver resolver, const Target& root, std::
       throw Error(FERRY_ERROR_ARGUMENT, "the policy of '" + name + "' is skip, so the path \"" +
                                             path + "\" leads to nothing on the device");
     }
-    auto alike = std::ranges::find(selections, level.caveats(), &Selection::caveats);
-    if (alike == selections.end()) alike = selections.insert(alike, {.caveats = level.caveats()});
-    const std::vector<Objects> found = std::move(level).finish();
-    alike->members.insert(alike->members.end(), found.begin(), found.end());
+    selections.push_back(std::move(level).finish());
   }
   return selections;
-}
-
-std::vector<Declaration> find_declarations(Resolver resolver, const Type& root,
-                                           std::string_view paths) {
-  std::vector<Declaration> declarations;
-  for (const std::string& path : split(paths, ',')) {
-    Level level(resolver, {.type = &root});
-    for (const std::string& name : names_in(path)) level.enter(name, path);
-    declarations.push_back(level.last());
-  }
-  return declarations;
 }
 
 }  // namespace ferry

@@ -1,6 +1,7 @@
 // Finds what a list of member paths, such as "cell.state,time", names in a graph.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -8,22 +9,19 @@
 
 namespace ferry {
 
-// Members whose paths have the same policies on them.
+// Drops blanks.
+std::vector<std::string> split_list(std::string_view text, char separator);
+
+// What one path names.
 struct Selection {
   std::vector<Objects> members;
-  Caveats caveats = 0;
+  Caveats caveats = 0;  // of the policies on the path
+  // The structs that the path has passed, in the order of their blocks.
+  std::vector<Objects> passed;
 };
 
 // A path goes through pointers, arrays, vectors and smart pointers as if they were not there.
-// Returns the last members of the paths, in every object that has them.
+// Returns each path's last member, in every object that has it.
 std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths);
-
-// The type that declares the last member of each path, and that member's name.
-struct Declaration {
-  const Type* owner;
-  std::string member;
-};
-std::vector<Declaration> find_declarations(Resolver resolver, const Type& root,
-                                           std::string_view paths);
 
 }  // namespace ferry

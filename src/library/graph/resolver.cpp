@@ -108,6 +108,7 @@ std::optional<Target> Resolver::follow(Address slot, const Link& link) {
   const Type* target = pointer != 0 ? type_behind(slot, link) : nullptr;
   if (!target) return {};
   const Type& type = *target;
+  if (type.placement != Type::Placement::kAnywhere) return find_nodes(pointer, type, slot);
   const std::optional<Block> block =
       find_block(pointer, type, link.may_be_end && link.kind == Link::Kind::kPointer);
   if (!block) {
@@ -123,8 +124,11 @@ std::optional<Target> Resolver::follow(Address slot, const Link& link) {
   }
   if (link.kind != Link::Kind::kVectorBegin) {
     Target found = target_in(*block, pointer, type, slot);
-    // An object that names its own class needs no other proof.
-    const bool is_vouched_for = found.objects.type != &type || link.kind != Link::Kind::kPointer;
+    // An object that names its own class needs no other proof, and a constant takes no harm.
+    const bool is_vouched_for = found.objects.type != &type || link.kind != Link::Kind::kPointer ||
+                                block->storage == Block::Storage::kConstant;
+    found.may_be_offset =
+        pointer == block->extent.end && !link.may_be_end && lies_before_a_block(pointer, type);
     found.is_suspect = !is_vouched_for && is_suspect(slot, link, type, block->room);
     return found;
   }
@@ -154,6 +158,31 @@ const std::vector<const Type*>& Resolver::containers_of(const Type& part) {
   const auto [entry, is_new] = containers_.try_emplace(&part);
   if (is_new) entry->second = program_->containers_of(part);
   return entry->second;
+}
+
+std::optional<Target> Resolver::find_nodes(Address pointer, const Type& type, Address slot) {
+  const Range allocation = heap::find(pointer);
+  const Variable variable = allocation.empty() ? find_variable(pointer, type) : Variable{};
+  if (allocation.empty() && variable.extent.empty()) return {};
+  require_usable(type, slot);
+  const Block block = allocation.empty() ? block_of(variable) : Block{allocation};
+  size_t count = pointer == allocation.start ? allocation.size() / element_size(type) : 0;
+  if (type.placement == Type::Placement::kUnknown) count = 0;
+  if (type.placement == Type::Placement::kOneToABlock) {
+    // A node may end in padding and a hash.
+    count = count > 0 && allocation.size() - type.size < 2 * kPointerSize ? 1 : 0;
+  }
+  return Target{block, {&type, pointer, count, element_size(type), block.extent}};
+}
+
+Target Resolver::as_real_object(const Target& declared, Address slot) {
+  const Objects& object = declared.objects;
+  Target real = target_in(declared.block, object.first, *object.type, slot);
+  if (real.objects.type == object.type) return declared;
+  real.objects.first = object.first - real.base_offset;
+  real.objects.count = 1;
+  real.bias = declared.bias;
+  return real;
 }
 
 // An object with virtual functions says what it really is.

@@ -45,6 +45,7 @@ struct Target {
   size_t base_offset = 0;  // of the pointer's own type in the objects, which may derive from it
   ptrdiff_t bias = 0;      // what leads from a pointer that lies outside its block into it
   bool is_suspect = false;
+  bool may_be_offset = false;  // it ends its block, but also lies one element before the next
 };
 
 struct Root {
@@ -69,6 +70,9 @@ class Resolver {
   // The block in which a shape's section starts. On the stack, the section may itself be one.
   std::optional<Block> block_holding(Range section, const Type& type);
 
+  // One object with virtual functions, as what it really is.
+  Target as_real_object(const Target& declared, Address slot);
+
   // The type's definition. Throws if some of its pointers cannot be known.
   const Type& usable(const Type& type, Address slot) const;
 
@@ -79,10 +83,12 @@ class Resolver {
 
   Program& program() const { return *program_; }
   std::span<const Frame> frames() const { return frames_; }
+  bool has_named_blocks() const { return !named_->empty(); }
   bool is_on_stack(Address address) const;
 
  private:
   Target target_in(Block block, Address pointer, const Type& type, Address slot);
+  std::optional<Target> find_nodes(Address pointer, const Type& type, Address slot);
   const Type* type_behind(Address slot, const Link& link);
   void refuse_automatic_array(Address slot, const Link& link, const Type& type) const;
   std::optional<Block> find_block(Address pointer, const Type& type, bool may_be_end);

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "heap/heap.h"
 #include "support/error.h"
 
 namespace ferry {
@@ -30,12 +31,14 @@ class ShapeFollower {
  private:
   void follow(Address slot, size_t level) {
     const Address pointer = read_slot(slot);
-    const ferry_section_ section = pointer != 0 ? section_at(slot, level) : ferry_section_{};
     const bool is_last = level + 1 == shape_.levels.size();
-    if (section.length == 0) return visit_({slot, level, std::nullopt, is_last});
-    const Target target = target_of(slot, section, shape_.levels[level]);
+    // Other values may be no more than bytes that a leftover pointer has taken for this struct, and
+    // the shape's expressions could follow pointers in those.
+    if (!looks_like_address(pointer)) return visit_({slot, level, std::nullopt, is_last});
+    const ferry_section_ section = section_at(slot, level);
+    const std::optional<Target> target = target_of(slot, section, shape_.levels[level]);
     visit_({slot, level, target, is_last});
-    if (!is_last) follow_each(target.objects.first, section, level);
+    if (target && !is_last) follow_each(target->objects.first, section, level);
   }
 
   void follow_each(Address first_slot, ferry_section_ section, size_t level) {
@@ -52,7 +55,7 @@ class ShapeFollower {
     return section;
   }
 
-  Target target_of(Address slot, ferry_section_ section, const Shape::Level& level) {
+  std::optional<Target> target_of(Address slot, ferry_section_ section, const Shape::Level& level) {
     const Type& type = resolver_.usable(*level.element, slot);
     const size_t size = std::max<size_t>(type.size, 1);
     const Address pointer = read_slot(slot);
@@ -62,6 +65,8 @@ class ShapeFollower {
         __builtin_add_overflow(extent.start, bytes, &extent.end)) {
       throw misfit(slot, section, "is larger than any memory");
     }
+    // An empty array may have room for what a kernel will add, or no memory at all.
+    if (bytes == 0 && heap::find(extent.start).empty()) return {};
     if (!block_.extent.contains(extent.start)) block_ = block_holding(slot, section, extent, type);
     if (!block_.extent.contains(extent)) {
       throw misfit(slot, section,
@@ -71,9 +76,11 @@ class ShapeFollower {
                        "and not an upper bound");
     }
     const bool is_inside = block_.extent.contains(pointer);
-    return {.block = block_,
-            .objects = {&type, extent.start, bytes / size, size, block_.extent},
-            .bias = is_inside ? 0 : static_cast<ptrdiff_t>(extent.start - pointer)};
+    const Target target{.block = block_,
+                        .objects = {&type, extent.start, bytes / size, size, block_.extent},
+                        .bias = is_inside ? 0 : static_cast<ptrdiff_t>(extent.start - pointer)};
+    const bool may_be_derived = type.is_polymorphic && target.objects.count == 1;
+    return may_be_derived ? resolver_.as_real_object(target, slot) : target;
   }
 
   Block block_holding(Address slot, ferry_section_ section, Range extent, const Type& type) {

@@ -8,7 +8,7 @@
 
 namespace ferry {
 
-// One pointer on the way. It has no target if it is null or its section is empty.
+// One pointer on the way. It has no target if it holds no address, or an empty section in no block.
 struct ShapedPointer {
   Address slot;
   size_t level;

@@ -40,6 +40,8 @@ std::string spell_hop(const Hop& hop, Address place) {
   std::string member = name_slot(*objects.type, objects.offset_of(place));
   const auto distance = static_cast<ptrdiff_t>(objects.at(objects.index_of(place)) - hop.pointer) /
                         static_cast<ptrdiff_t>(objects.stride);
+  // A container's node has no number.
+  if (objects.type->placement != Type::Placement::kAnywhere) return "[]" + member;
   if (hop.rank > 0) return name_subscripts(hop, distance) + member;
   const bool is_alone = objects.count == 1 && distance == 0;
   if (is_alone && objects.type->is_fortran) return member;

@@ -43,6 +43,24 @@ void merge_overlaps(std::vector<FixedBlock>& blocks) {
   blocks = std::move(merged);
 }
 
+void take_blocks(Marks& marks, Graph& graph) {
+  const AddressSet plain = marks.take(SharedWalk::kBlocks);
+  const AddressSet suspect = marks.take(SharedWalk::kSuspectBlocks);
+  const AddressSet in_sections = marks.take(SharedWalk::kSectionBlocks);
+  graph.blocks.heap =
+      suspect.empty() && in_sections.empty() ? plain : plain | suspect | in_sections;
+  if (!graph.blocks.fixed.empty()) {
+    graph.blocks.heap = graph.blocks.heap - marks.take(SharedWalk::kFixedBlocks);
+    merge_overlaps(graph.blocks.fixed);
+  }
+  graph.suspect = graph.blocks.starting_at(suspect - plain - in_sections);
+  graph.in_sections = graph.blocks.starting_at(in_sections - plain);
+  std::erase_if(graph.sections, [&](Range each) {
+    return each.empty() || graph.in_sections.find(each.start).empty();
+  });
+  normalise(graph.sections, Touching::kKeptApart);
+}
+
 // The runtime would attach an offset pointer to whatever it happens to point at.
 void choose_landmarks(Graph& graph) {
   const AddressSet fit = graph.slots - slots_of(graph.offset_pointers);
@@ -56,16 +74,18 @@ Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_
   first_walker.finish(graph);
   if (!is_over) walk_on_all_threads(shared, resolver, graph);
 
-  graph.blocks.heap = shared.marks.take(SharedWalk::kBlocks);
+  take_blocks(shared.marks, graph);
   graph.slots = shared.marks.take(SharedWalk::kSlots);
   graph.tables = shared.marks.take(SharedWalk::kTables);
   if (shared.depends_on_more_than_slots) graph.fingerprint.reset();
-  merge_overlaps(graph.blocks.fixed);
   normalise(graph.host_state, Touching::kKeptApart);
   normalise(graph.kept, Touching::kKeptApart);
   // Where two types disagree about a slot, the one that could follow it is right.
   std::erase_if(graph.unfollowed, [&](Unfollowed each) { return graph.slots.contains(each.slot); });
   choose_landmarks(graph);
+  if (const AddressSet spare = shared.marks.take(SharedWalk::kSpareSlots); !spare.empty()) {
+    graph.slots = graph.slots | (spare - slots_of(graph.unfollowed));
+  }
   return graph;
 }
 
@@ -73,8 +93,9 @@ using Start = std::function<void(SharedWalk&, Walker&)>;
 
 // Returns the caveats that it met as well.
 std::pair<Graph, Caveats> walk_avoiding(Caveats avoided, const Resolver& resolver,
-                                        const Start& start) {
+                                        const Selection* part, const Start& start) {
   SharedWalk shared;
+  shared.part = part;
   shared.avoided = avoided;
   Walker walker(shared, resolver, kSmallCache);
   start(shared, walker);
@@ -83,13 +104,14 @@ std::pair<Graph, Caveats> walk_avoiding(Caveats avoided, const Resolver& resolve
 }
 
 // Caveats are rare, so each one that occurs may cost a walk of its own.
-Graph walk_from(const Resolver& resolver, const Start& start) {
-  auto [graph, met] = walk_avoiding(0, resolver, start);
+Graph walk_from(const Resolver& resolver, const Selection* part, const Start& start) {
+  auto [graph, met] = walk_avoiding(0, resolver, part, start);
   const std::array behind{std::pair{kNotSent, &graph.unsent},
                           std::pair{kNotReturned, &graph.unreturned},
                           std::pair{kSuspect, &graph.suspect}};
   for (const auto& [caveat, blocks] : behind) {
-    if (met & caveat) *blocks = graph.blocks - walk_avoiding(caveat, resolver, start).first.blocks;
+    if (!(met & caveat)) continue;
+    *blocks = *blocks | (graph.blocks - walk_avoiding(caveat, resolver, part, start).first.blocks);
   }
   return std::move(graph);
 }
@@ -97,7 +119,8 @@ Graph walk_from(const Resolver& resolver, const Start& start) {
 }  // namespace
 
 Graph walk(const Resolver& resolver, const Target& root) {
-  Graph graph = walk_from(resolver, [&](SharedWalk&, Walker& walker) { walker.reach(root); });
+  Graph graph =
+      walk_from(resolver, nullptr, [&](SharedWalk&, Walker& walker) { walker.reach(root); });
 
   // Only the root's type is the user's own word.
   const std::vector<Link>& links = root.objects.type->links;
@@ -110,9 +133,9 @@ Graph walk(const Resolver& resolver, const Target& root) {
   return graph;
 }
 
-Graph walk(const Resolver& resolver, std::span<const Objects> starts) {
-  return walk_from(resolver, [&](SharedWalk& shared, Walker&) {
-    for (const Objects& objects : starts) {
+Graph walk(const Resolver& resolver, const Selection& part) {
+  return walk_from(resolver, &part, [&](SharedWalk& shared, Walker&) {
+    for (const Objects& objects : part.members) {
       const Task task{objects};
       if (objects.type->has_links()) shared.queue.push({&task, 1});
     }

@@ -1,9 +1,8 @@
 // Finds everything that is reachable, with no recursion and, for a large graph, on several threads.
 #pragma once
 
-#include <span>
-
 #include "graph/graph.h"
+#include "graph/members.h"
 #include "graph/resolver.h"
 
 namespace ferry {
@@ -11,7 +10,7 @@ namespace ferry {
 // The graph holds the root's block.
 Graph walk(const Resolver& resolver, const Target& root);
 
-// The graph holds the objects' slots, but their blocks only if a pointer leads back to them.
-Graph walk(const Resolver& resolver, std::span<const Objects> starts);
+// The graph holds the members' slots and what they lead to, short of the structs on their path.
+Graph walk(const Resolver& resolver, const Selection& part);
 
 }  // namespace ferry

@@ -16,19 +16,41 @@ constexpr size_t kFewObjects = 16;
 }  // namespace
 
 Walker::Walker(SharedWalk& shared, Resolver resolver, size_t cache_size)
-    : shared_(shared), resolver_(std::move(resolver)), marker_(shared.marks, cache_size) {}
+    : shared_(shared),
+      resolver_(std::move(resolver)),
+      marker_(shared.marks, cache_size),
+      may_take_whole_blocks_(!shared.part || !resolver_.has_named_blocks()) {}
 
 void Walker::reach(const Target& target, Address doubtful_pointer) {
-  add_block(target.block);
+  add_block(target, target.block.room);
   enqueue(target.objects, doubtful_pointer);
 }
 
-void Walker::add_block(const Block& block) {
-  if (block.storage == Block::Storage::kHeap) {
-    blocks_.add(block.extent.start);
-  } else if (marker_.claim(SharedWalk::kFixedBlocks, block.extent.start)) {
+void Walker::add_block(const Target& target, Range reached) {
+  const Block& block = target.block;
+  const Address start = block.extent.start;
+  if (block.storage != Block::Storage::kHeap && marker_.claim(SharedWalk::kFixedBlocks, start)) {
     found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
   }
+  if (target.is_suspect && !target.objects.type->has_links()) {
+    marker_.claim(SharedWalk::kSuspectBlocks, start);
+  } else if (shared_.part && reached != block.extent) {
+    marker_.claim(SharedWalk::kSectionBlocks, start);
+    std::vector<Range>& sections = found_.sections;
+    if (sections.empty() || sections.back().end != reached.start) sections.push_back(reached);
+    sections.back().end = reached.end;
+  } else {
+    blocks_.add(start);
+  }
+}
+
+// A member's pointers often lead back to its owner, and from there to everything.
+bool Walker::leads_back(const Objects& objects) const {
+  if (!shared_.part || objects.type->kind != Type::Kind::kRecord) return false;
+  const auto passed =
+      std::ranges::equal_range(shared_.part->passed, objects.block, {}, &Objects::block);
+  return std::ranges::any_of(
+      passed, [&](const Objects& each) { return has_member_at(*objects.type, 0, *each.type); });
 }
 
 bool Walker::work(size_t most) {
@@ -63,6 +85,8 @@ void Walker::finish(Graph& graph) {
   append(graph.unfollowed, found_.unfollowed);
   append(graph.offset_pointers, found_.offset_pointers);
   append(graph.host_state, found_.host_state);
+  append(graph.sections, found_.sections);
+  graph.may_be_offset = std::max(graph.may_be_offset, found_.may_be_offset);
   append(graph.kept, found_.kept);
   append(graph.landmarks, found_.landmarks);
   graph.fingerprint = graph.fingerprint.value_or(0) + fingerprint_;
@@ -89,6 +113,7 @@ void Walker::enqueue_section(const Objects& section) {
                            section.count <= last_section_.count;
   if (!section.type->has_links() || is_repeated) return;
   last_section_ = section;
+  add_spare_slots(section);
   const uint32_t set = SharedWalk::scanned_in_section_as(*section.type);
   for (size_t i = 0; i < section.count; ++i) {
     Objects fresh = section;
@@ -96,6 +121,24 @@ void Walker::enqueue_section(const Objects& section) {
     for (fresh.count = 0; i < section.count && marker_.claim(set, section.at(i)); ++i)
       ++fresh.count;
     if (fresh.count > 0) own_tasks_.push_back({fresh});
+  }
+}
+
+// They are not followed, but a link that a kernel puts there comes back as a host address.
+void Walker::add_spare_slots(const Objects& section) {
+  const Range block = section.block;
+  const bool is_array =
+      (section.first - block.start) % section.stride == 0 && block.size() % section.stride == 0;
+  const bool has_spare = section.count * section.stride < block.size();
+  const Address whole_block = block.start + 1;  // no object starts there
+  if (!is_array || !has_spare ||
+      !marker_.claim(SharedWalk::scanned_in_section_as(*section.type), whole_block))
+    return;
+  for (Address object = block.start; object < block.end; object += section.stride) {
+    for (const Link& link : section.type->links) {
+      if (link.kind == Link::Kind::kPointer)
+        marker_.claim(SharedWalk::kSpareSlots, object + link.offset);
+    }
   }
 }
 
@@ -132,15 +175,22 @@ void Walker::perform(const Task& task) {
 
   const size_t work_each = type.links.size() + type.inner_arrays.size() + 1;
   if (objects.count > 1 && objects.count * work_each > 2 * kSlice) {
-    const size_t taken = kSlice / work_each + 1;
-    Task rest{objects};
-    rest.objects.first = objects.at(taken);
-    rest.objects.count -= taken;
-    shared_.queue.push({&rest, 1});
-    objects.count = taken;
+    objects.count = kSlice / work_each + 1;
+    share_slices(task.objects, objects.count);
   }
   work_done_ += objects.count * work_each;
   scan(objects);
+}
+
+// Hands out all but the first slice at once, so that no thread waits for another to wake.
+void Walker::share_slices(const Objects& objects, size_t length) {
+  std::vector<Task> slices;
+  for (size_t from = length; from < objects.count; from += length) {
+    Objects& slice = slices.emplace_back(Task{objects}).objects;
+    slice.first = objects.at(from);
+    slice.count = std::min(length, objects.count - from);
+  }
+  shared_.queue.push(slices);
 }
 
 void Walker::note_landmarks(const Objects& objects) {
@@ -184,7 +234,8 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
   if (offset < recent.bytes && recent.type == &target && offset % recent.stride == 0) return true;
 
   const bool may_start_block = pointer % heap::kAlignment == 0 && pointer < kAddressLimit;
-  if (target.kind != Type::Kind::kScalar || !may_start_block) return false;
+  if (target.kind != Type::Kind::kScalar || !may_start_block || !may_take_whole_blocks_)
+    return false;
   if (heap::size_at(pointer) < std::max<size_t>(target.size, 1)) return false;
   blocks_.add(pointer);
   return true;
@@ -227,9 +278,13 @@ void Walker::follow(Address slot, const Link& link) {
   }
   add_slot(slot);
   if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
-  if (!target || !admits(target->is_suspect ? kSuspect : 0)) return;
+  if (!target || leads_back(target->objects)) return;
+  if (target->may_be_offset) found_.may_be_offset = slot;
 
   const Objects& objects = target->objects;
+  // Numbers lead nowhere, so no second walk is needed to learn what hangs from them.
+  if (target->is_suspect && !objects.type->has_links()) return reach(*target);
+  if (target->is_suspect && !admits(kSuspect)) return;
   const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
   reach(*target, is_plain && !link.is_allocatable() ? pointer : 0);
   if (is_plain) {
@@ -251,7 +306,8 @@ void Walker::follow_shaped(Address member, const Link& link) {
     if (!pointer.target) return;
     const Target& target = *pointer.target;
     if (target.bias != 0) found_.offset_pointers.push_back({pointer.slot, target.bias});
-    add_block(target.block);
+    if (leads_back(target.objects)) return;
+    add_block(target, {target.objects.first, target.objects.at(target.objects.count)});
     if (target.objects.type->has_links()) tables_.add(target.block.extent.start);
     if (pointer.is_last) enqueue_section(target.objects);
   });

@@ -11,6 +11,7 @@
 
 #include "graph/graph.h"
 #include "graph/marks.h"
+#include "graph/members.h"
 #include "graph/resolver.h"
 #include "graph/work_queue.h"
 
@@ -22,15 +23,21 @@ struct Task {
 };
 
 struct SharedWalk {
-  // The numbers of the sets of marks.
-  static constexpr uint32_t kBlocks = 0;
-  static constexpr uint32_t kSlots = 1;
-  static constexpr uint32_t kFixedBlocks = 2;
-  static constexpr uint32_t kTables = 3;
+  // The numbers of the sets of marks. Each block is in at least one of the first three.
+  enum : uint32_t {
+    kBlocks,
+    kSuspectBlocks,  // of numbers, behind a suspect pointer
+    kSectionBlocks,  // of which a part reaches only a section
+    kSlots,
+    kSpareSlots,  // beyond a section, where a kernel may add elements
+    kFixedBlocks,
+    kTables,
+  };
   static uint32_t scanned_as(const Type& type) { return kTables + 2 * type.id; }
   static uint32_t scanned_in_section_as(const Type& type) { return scanned_as(type) + 1; }
 
-  Caveats avoided = 0;  // links with any of these are left alone
+  const Selection* part = nullptr;  // null for a walk from a root
+  Caveats avoided = 0;              // links with any of these are left alone
   std::atomic<Caveats> met = 0;
   std::atomic<bool> depends_on_more_than_slots = false;
   Marks marks;
@@ -58,13 +65,16 @@ class Walker {
     size_t stride = 1;
   };
 
-  void add_block(const Block& block);
+  void add_block(const Target& target, Range reached);
+  bool leads_back(const Objects& objects) const;
+  void add_spare_slots(const Objects& section);
   void enqueue(const Objects& objects, Address doubtful_pointer);
   void enqueue_section(const Objects& objects);
   bool admits(Caveats caveats);
   bool points_at_member(const Task& task);
   void share_tasks();
   void perform(const Task& task);
+  void share_slices(const Objects& objects, size_t length);
   void note_landmarks(const Objects& objects);
   void scan(const Objects& objects);
   bool follow_quickly(Address pointer, const Type& target);
@@ -86,6 +96,7 @@ class Walker {
   std::vector<size_t> landmark_objects_;  // for each type
   Objects last_section_;
   uint64_t fingerprint_ = 0;
+  bool may_take_whole_blocks_;
   Caveats met_ = 0;
   bool depends_on_more_than_slots_ = false;
   Address last_vector_ = 0;

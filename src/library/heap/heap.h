@@ -40,6 +40,19 @@ std::vector<Range> take_freed();
 // The lock that `free` may take. It must be held across a fork.
 std::mutex& freed_lock();
 
+// While one of these lives, what its thread allocates is not a block of the program's. It often
+// takes the place of one that was freed, and a dangling pointer must not be followed into it.
+class Unrecorded {
+ public:
+  Unrecorded();
+  ~Unrecorded();
+  Unrecorded(const Unrecorded&) = delete;
+  Unrecorded& operator=(const Unrecorded&) = delete;
+
+ private:
+  bool was_unrecorded_;
+};
+
 // While one of these lives, what its thread frees stays allocated for good.
 class KeepFreedMemory {
  public:

@@ -112,7 +112,9 @@ bool is_tracking() {
   // Through dlsym, to get the functions that the program gets.
   const auto program_malloc = reinterpret_cast<NextMalloc::Function>(dlsym(RTLD_DEFAULT, kMalloc));
   const auto program_free = reinterpret_cast<NextFree::Function>(dlsym(RTLD_DEFAULT, kFree));
+  const bool was_unrecorded = std::exchange(is_unrecorded, false);
   void* probe = program_malloc(kAlignment);
+  is_unrecorded = was_unrecorded;
   const bool tracked = !find(address_of(probe)).empty();
   program_free(probe);
   return tracked;

@@ -13,6 +13,8 @@
 namespace ferry::heap {
 
 std::atomic<Region*> regions[kRegionCount];
+constinit std::atomic<size_t> quick_limit = kLargestSmall + 1;
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool is_unrecorded = false;
 
 namespace {
 
@@ -22,6 +24,7 @@ constexpr Address kLowestBlock = 4096;
 std::atomic<size_t> largest_size;
 std::atomic<bool> missed_a_block;
 unsigned watchers = 0;
+std::atomic<unsigned> unrecorded_scopes;
 
 std::mutex freed_mutex;
 std::vector<Range>* freed = nullptr;  // never destroyed: free is called until the very end
@@ -86,19 +89,38 @@ Range find_large(unsigned level, Address address) {
 }  // namespace
 
 void* record_any(void* block, size_t size) noexcept {
-  if (!block) return block;
+  if (!block || is_unrecorded) return block;
   const Address start = address_of(block);
   Region* region = region_of(start) ? region_of(start) : make_region(start);
   if (!region) {
     missed_a_block = true;
     return block;
   }
-  if (size < kSmallestLarge) return record(block, size);
-  record_large(*region, start, size);
+  if (size <= kLargestSmall) {
+    region->byte(start) = static_cast<uint8_t>(size + 1);
+  } else if (size < kSmallestLarge) {
+    region->set_medium(start, size);
+  } else {
+    record_large(*region, start, size);
+  }
   return block;
 }
 
+Unrecorded::Unrecorded() : was_unrecorded_(std::exchange(is_unrecorded, true)) {
+  ++unrecorded_scopes;
+  quick_limit = 0;
+}
+
+// Another scope may begin between the count and the store, so the count is read again.
+Unrecorded::~Unrecorded() {
+  is_unrecorded = was_unrecorded_;
+  if (--unrecorded_scopes != 0) return;
+  quick_limit = kLargestSmall + 1;
+  if (unrecorded_scopes != 0) quick_limit = 0;
+}
+
 void report_freed(Range block) {
+  const Unrecorded own_memory;
   const std::scoped_lock lock(freed_mutex);
   if (!freed) freed = new std::vector<Range>;
   freed->push_back(block);

@@ -46,6 +46,10 @@ struct Region {
   uint16_t& medium_size(Address start) {
     return medium_sizes[start % kRegionSize / kMediumStretch];
   }
+  void set_medium(Address start, size_t size) {
+    medium_size(start) = static_cast<uint16_t>(size);
+    byte(start) = kMediumBlock;
+  }
   LargeEntry& large_entry(unsigned level, Address start) {
     return large[level][start % kRegionSize / large_stretch(level)];
   }
@@ -77,18 +81,22 @@ void forget_any(const volatile void* block) noexcept;
 
 void report_freed(Range block);
 
+// Blocks below this size take the quickest path. It is zero while any thread is unrecorded.
+extern std::atomic<size_t> quick_limit;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local bool is_unrecorded;
+
 // The two functions below are most of the cost of tracking. Their usual paths take no jump.
 
 inline void* record(void* block, size_t size) {
   const Address start = address_of(block);
   Region* region = region_of(start);
-  if (region && size <= kLargestSmall) [[likely]] {
+  if (region && size < quick_limit.load(std::memory_order_relaxed)) [[likely]] {
     region->byte(start) = static_cast<uint8_t>(size + 1);
     return block;
   }
-  if (!region || size >= kSmallestLarge) return record_any(block, size);
-  region->medium_size(start) = static_cast<uint16_t>(size);
-  region->byte(start) = kMediumBlock;
+  const bool is_medium = size > kLargestSmall && size < kSmallestLarge;
+  if (!region || !is_medium || is_unrecorded) return record_any(block, size);
+  region->set_medium(start, size);
   return block;
 }
 

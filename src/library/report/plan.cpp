@@ -37,7 +37,8 @@ class Planner {
   Survey::Next visit(const Survey::Step& step) {
     plan_.rows.resize(survey_.routes().size());
     const Link& link = *step.link;
-    if (link.kind == Link::Kind::kSkipped) note_doubt(step, false, "skipped by its policy");
+    if (link.kind == Link::Kind::kSkipped && link.target->has_links())
+      note_doubt(step, false, "skipped by its policy");
     if (!step.target) {
       const bool is_pointer = link.is_followed() || link.kind == Link::Kind::kHandle;
       if (is_pointer && unfollowed_.contains(step.slot)) {
@@ -53,22 +54,37 @@ class Planner {
     ++row.pointers;
     row.has_shape = link.shape != nullptr;
     count_block(row, block);
-    if (step.target->is_suspect && !graph_.suspect.find(block.start).empty()) {
+    note_doubts_of_link(step);
+    return Survey::Next::kEnter;
+  }
+
+  void note_doubts_of_link(const Survey::Step& step) {
+    const Range block = step.target->block.extent;
+    if (step.link->caveats & ~caveats_of_block(block)) {
+      note_doubt(step, true,
+                 "its policy has no effect, since another member reaches the same block");
+    }
+    if (step.target->may_be_offset) {
+      note_doubt(step, true, std::string(kMayBeOffset));
+    } else if (step.target->is_suspect && !graph_.suspect.find(block.start).empty()) {
       note_doubt(step, true,
                  "lands in a block that does not look like an array of '" +
                      title(*step.target->objects.type) + "'");
     }
-    return Survey::Next::kEnter;
   }
 
   void count_block(Plan::Row& row, Range block) {
     if (!counted_.claim(0, block.start)) return;
     ++row.blocks;
     row.bytes += block.size();
-    if (!graph_.unsent.empty() && !graph_.unsent.find(block.start).empty()) row.caveats |= kNotSent;
-    if (!graph_.unreturned.empty() && !graph_.unreturned.find(block.start).empty()) {
-      row.caveats |= kNotReturned;
-    }
+    row.caveats |= caveats_of_block(block);
+  }
+
+  Caveats caveats_of_block(Range block) const {
+    const auto is_in = [&](const BlockSet& set) {
+      return !set.empty() && !set.find(block.start).empty();
+    };
+    return (is_in(graph_.unsent) ? kNotSent : 0) | (is_in(graph_.unreturned) ? kNotReturned : 0);
   }
 
   void note_doubt(const Survey::Step& step, bool is_followed, const std::string& reason) {
@@ -97,6 +113,7 @@ Plan make_plan(const Resolver& resolver, const Root& root, const std::string& ro
 
 std::string steering_of(const Plan::Row& row) {
   std::string words = row.has_shape ? "shape" : "";
+  if (!row.has_shape && row.type->kind == Type::Kind::kVoid) words = "plain bytes";
   for (const auto& [word, policy] : kPolicyWords) {
     if (row.caveats == 0 || row.caveats != caveats_of(policy)) continue;
     words += (words.empty() ? "" : ", ") + std::string(word);

@@ -18,11 +18,11 @@ void print_aligned(const std::vector<Line>& lines, FILE* stream) {
       width[i] = std::max(width[i], static_cast<int>(line[i].size()));
     }
   }
+  // One write for each line keeps those of several MPI ranks apart.
   for (const Line& line : lines) {
-    std::fprintf(stream, "%-*s  %-*s", width[0], line[0].c_str(), width[1], line[1].c_str());
-    for (const size_t number : {2, 3, 4})
-      std::fprintf(stream, "  %*s", width[number], line[number].c_str());
-    std::fprintf(stream, "%s%s\n", line[5].empty() ? "" : "  ", line[5].c_str());
+    std::fprintf(stream, "%-*s  %-*s  %*s  %*s  %*s%s%s\n", width[0], line[0].c_str(), width[1],
+                 line[1].c_str(), width[2], line[2].c_str(), width[3], line[3].c_str(), width[4],
+                 line[4].c_str(), line[5].empty() ? "" : "  ", line[5].c_str());
   }
 }
 

@@ -27,16 +27,28 @@ class AddressCounts {
     template <typename Visit>
     void for_each(Range range, Visit&& visit) {
       const Address key = range.start / kPageSpan * kPageSpan;
-      if (std::exchange(key_, key) != key) first_ = pages_.lower_bound(key);
+      if (std::exchange(key_, key) != key) {
+        first_ = pages_.lower_bound(key);
+        is_alone_ = first_ != pages_.end() && first_->first == key &&
+                    std::next(first_) == pages_.lower_bound(key + kPageSpan);
+      }
+      if (is_alone_ && range.end <= key + kPageSpan)
+        return first_->second.counted.for_each(range, visit);
       for (auto entry = first_; entry != pages_.end() && entry->first < range.end; ++entry) {
         entry->second.counted.for_each(range, visit);
       }
+    }
+
+    bool has_any_near(Range range) const {
+      const auto entry = pages_.lower_bound(range.start / kPageSpan * kPageSpan);
+      return entry != pages_.end() && entry->first < range.end;
     }
 
    private:
     const Pages& pages_;
     Address key_ = ~Address{0};
     Pages::const_iterator first_;
+    bool is_alone_ = false;  // no page of unaligned addresses lies beside it
   };
 
   void add(const AddressSet& set);

@@ -1,9 +1,14 @@
 #include "support/address_set.h"
 
+#include <atomic>
 #include <functional>
+
+#include "support/workers.h"
 
 namespace ferry {
 namespace {
+
+constexpr size_t kPagesPerBatch = 256;
 
 // Returns one of the arguments where it can, so that equal pages stay one page.
 template <typename Combine>
@@ -43,6 +48,12 @@ SharedBits bits_only_in(const SharedBits& a, const SharedBits& b) {
   return !b ? a : combined(a, b, [](uint64_t kept, uint64_t dropped) { return kept & ~dropped; });
 }
 
+bool all_bits_in(const SharedBits& some, const SharedBits& all) {
+  if (!some || some == all) return true;
+  const auto is_within = [](uint64_t wanted, uint64_t had) { return (wanted & ~had) == 0; };
+  return all && std::ranges::equal(*some, *all, is_within);
+}
+
 AddressSet::AddressSet(std::vector<Page> pages) : pages_(std::move(pages)) {
   std::erase_if(pages_, [](const Page& page) { return !page.bits; });
 }
@@ -73,6 +84,15 @@ bool AddressSet::contains(Address address) const {
   const auto page = std::ranges::lower_bound(pages_, page_key(address), {}, &Page::key);
   if (page == pages_.end() || page->key != page_key(address)) return false;
   return ((*page->bits)[bit_index(address) / 64] >> bit_index(address) % 64 & 1) != 0;
+}
+
+bool AddressSet::includes(const AddressSet& other) const {
+  std::atomic<bool> lacks_some = false;
+  workers::for_each(other.pages_.size(), kPagesPerBatch, [&](size_t index) {
+    const Page& page = other.pages_[index];
+    if (!lacks_some && !all_bits_in(page.bits, bits_at(page.key))) lacks_some = true;
+  });
+  return !lacks_some;
 }
 
 std::span<const Page> AddressSet::pages_near(Range range) const {
@@ -122,9 +142,10 @@ bool AddressSet::operator==(const AddressSet& other) const {
   });
 }
 
-SharedBits AddressSet::bits_at(Address key) const {
+const SharedBits& AddressSet::bits_at(Address key) const {
+  static const SharedBits none;
   const auto page = std::ranges::lower_bound(pages_, key, {}, &Page::key);
-  return page != pages_.end() && page->key == key ? page->bits : nullptr;
+  return page != pages_.end() && page->key == key ? page->bits : none;
 }
 
 }  // namespace ferry

@@ -32,6 +32,7 @@ using SharedBits = std::shared_ptr<const PageBits>;
 SharedBits bits_in_both(const SharedBits& a, const SharedBits& b);
 SharedBits bits_in_either(const SharedBits& a, const SharedBits& b);
 SharedBits bits_only_in(const SharedBits& a, const SharedBits& b);
+bool all_bits_in(const SharedBits& some, const SharedBits& all);
 
 struct Page {
   Address key;
@@ -68,7 +69,9 @@ class AddressSet {
   bool empty() const { return pages_.empty(); }
   size_t size() const;
   bool contains(Address address) const;
+  bool includes(const AddressSet& other) const;
   std::span<const Page> pages() const { return pages_; }
+  const SharedBits& bits_at(Address key) const;
   std::span<const Page> pages_near(Range range) const;
 
   // Visits in order, if the addresses are all aligned.
@@ -86,8 +89,6 @@ class AddressSet {
   bool operator==(const AddressSet& other) const;
 
  private:
-  SharedBits bits_at(Address key) const;
-
   std::vector<Page> pages_;
 };
 

@@ -19,6 +19,8 @@ namespace {
 // The bus is full well before this, and each thread costs pinned memory.
 constexpr unsigned kMostThreads = 16;
 
+void (*prepare_thread)() = [] {};
+
 cpu_set_t allowed_cores() {
   cpu_set_t cores;
   CPU_ZERO(&cores);
@@ -70,6 +72,7 @@ class Pool {
   }
 
   [[noreturn]] void serve(Thread& self, unsigned index) {
+    prepare_thread();
     while (true) {
       self.has_work.wait(false);
       self.has_work = false;
@@ -121,6 +124,10 @@ unsigned available() {
   const char* setting = std::getenv("FERRY_MAX_THREADS");
   const unsigned long wanted = setting ? std::strtoul(setting, nullptr, 10) : 0;
   return wanted > 0 && wanted < count ? static_cast<unsigned>(wanted) : count;
+}
+
+void on_thread_start(void (*prepare)()) {
+  prepare_thread = prepare;
 }
 
 void run(unsigned count, const std::function<void(unsigned)>& job) {

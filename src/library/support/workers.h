@@ -10,6 +10,9 @@ namespace ferry::workers {
 // The cores that the calling thread may run on, or FERRY_MAX_THREADS if that is fewer.
 unsigned available();
 
+// Is called first on each new thread.
+void on_thread_start(void (*prepare)());
+
 // Calls job(0) to job(count - 1), each on a thread of its own and job(0) on the caller's.
 // Rethrows the first exception once all have ended.
 void run(unsigned count, const std::function<void(unsigned)>& job);

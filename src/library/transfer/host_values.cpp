@@ -1,7 +1,5 @@
 #include "transfer/host_values.h"
 
-#include <utility>
-
 namespace ferry {
 namespace {
 
@@ -19,9 +17,7 @@ HostValues::HostValues(Graph& graph, std::span<const Range> ranges, bool guards_
     : map_(map) {
   // Sorting pays only where a small part comes back, and then again and again.
   const bool is_whole = ranges.size() == 1 && ranges[0] == kEverywhere;
-  if (!is_whole && !std::exchange(graph.is_unfollowed_sorted, true)) {
-    std::ranges::sort(graph.unfollowed, {}, &Unfollowed::slot);
-  }
+  if (!is_whole) graph.sort_unfollowed();
   for (const Range range : ranges) {
     auto pointer =
         is_whole ? graph.unfollowed.begin()

@@ -160,12 +160,13 @@ void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> 
 
 void Mirror::unfollow_links(Graph& graph, std::span<const Range> freed_on_device) {
   std::vector<Address> stale;
-  mover_.read_slots(graph.blocks, graph.slots, [&](Address slot, Address value) {
-    if (!any_contains(freed_on_device, value + offsets_.bias_at(slot))) return;
-    stale.push_back(slot);
-    graph.unfollowed.push_back({slot, value, nullptr, true});
-    graph.is_unfollowed_sorted = false;
-  });
+  mover_.read_slots(graph.blocks.starting_at(graph.tables), graph.slots,
+                    [&](Address slot, Address value) {
+                      if (!any_contains(freed_on_device, value + offsets_.bias_at(slot))) return;
+                      stale.push_back(slot);
+                      graph.unfollowed.push_back({slot, value, nullptr, true});
+                      graph.is_unfollowed_sorted = false;
+                    });
   const AddressSet stale_slots = AddressSet::of(std::move(stale));
   slots_.subtract(stale_slots);
   offsets_.forget(slots_.uncounted(stale_slots));

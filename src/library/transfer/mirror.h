@@ -18,6 +18,7 @@ class Mirror {
       : residents_(device), mover_(device, residents_, slots_, offsets_) {}
 
   const Residents& residents() const { return residents_; }
+  const Offsets& offsets() const { return offsets_; }
   const Mover& mover() const { return mover_; }
 
   // Sends the blocks that are new to the device, and attaches the new slots of the others.
@@ -48,7 +49,7 @@ class Mirror {
   // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
   void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
 
-  bool shares_slots(const Graph& graph) const { return !slots_.shared(graph.slots).empty(); }
+  AddressSet shared_slots(const Graph& graph) const { return slots_.shared(graph.slots); }
 
  private:
   template <typename Send>

@@ -51,14 +51,21 @@ class Mover::Repointer {
     if (!offsets_.empty()) offsets_.move_out(starts, buffer);
   }
 
+  // It goes slice by slice, so that the pointers are still in the nearest cache.
   void pack(Range host, std::byte* buffer) {
-    heap::sanitizer::copy_unchecked(buffer, bytes_at(host.start), host.size());
-    repoint(host, buffer);
+    constexpr size_t kSlice = 16384;
+    for (Address from = host.start, done = from; from < host.end; from += kSlice) {
+      const Address end = std::min(from + kSlice, host.end);
+      heap::sanitizer::copy_unchecked(buffer + (from - host.start), bytes_at(from), end - from);
+      repoint(Range{done, end}, buffer + (done - host.start));
+      done = slot_starts({done, end}).end;
+    }
   }
 
-  void unpack(Range host, std::byte* buffer) {
-    repoint(host, buffer);
-    heap::sanitizer::copy_unchecked(bytes_at(host.start), buffer, host.size());
+  // The buffer holds the fields side by side.
+  void repoint(const Column& fields, std::byte* buffer) {
+    if (fields.size < kPointerSize || !slots_.has_any_near(fields.extent())) return;
+    for (size_t i = 0; i < fields.count; ++i) repoint(fields.at(i), buffer + i * fields.size);
   }
 
   uint64_t fingerprint() const { return fingerprint_; }
@@ -101,8 +108,8 @@ void Mover::send(const Fields& fields) const {
   stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
 
   const auto gather = [&](const Column& part, std::byte* buffer) {
-    Repointer repointer(*this, Translator::To::kDevice);
-    for (size_t i = 0; i < part.count; ++i) repointer.pack(part.at(i), buffer + i * part.size);
+    copy_fields(part.packed_at(address_of(buffer)), part);
+    Repointer(*this, Translator::To::kDevice).repoint(part, buffer);
   };
   for (const Column& column : fields.columns()) {
     column_to_device(device_, column, device_address(column.first), gather);
@@ -138,8 +145,8 @@ void Mover::receive(const Fields& fields) const {
   stream_from_device(device_, residents_.pieces(fields.cover()), splits_pointer(), unpack);
 
   const auto scatter = [&](const Column& part, std::byte* buffer) {
-    Repointer repointer(*this, Translator::To::kHost);
-    for (size_t i = 0; i < part.count; ++i) repointer.unpack(part.at(i), buffer + i * part.size);
+    Repointer(*this, Translator::To::kHost).repoint(part, buffer);
+    copy_fields(part, part.packed_at(address_of(buffer)));
   };
   for (const Column& column : fields.columns()) {
     column_from_device(device_, column, device_address(column.first), scatter);

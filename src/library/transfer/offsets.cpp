@@ -8,13 +8,26 @@ void Offsets::set(const Graph& graph) {
 }
 
 void Offsets::forget(const AddressSet& slots) {
-  if (biases_.empty()) return;
+  for (const Address slot : known_among(slots)) biases_.erase(slot);
+}
+
+bool Offsets::agree_with(const Graph& graph) const {
+  const auto is_known = [&](const OffsetPointer& each) { return bias_at(each.slot) == each.bias; };
+  return std::ranges::all_of(graph.offset_pointers, is_known) &&
+         known_among(graph.slots).size() == slots_of(graph.offset_pointers).size();
+}
+
+std::vector<Address> Offsets::known_among(const AddressSet& slots) const {
+  std::vector<Address> known;
+  if (biases_.empty()) return known;
   for (const Page& page : slots.pages()) {
     auto entry = biases_.lower_bound(page.key);
-    while (entry != biases_.end() && entry->first < page.key + kPageSpan) {
-      entry = slots.contains(entry->first) ? biases_.erase(entry) : std::next(entry);
+    for (; entry != biases_.end() && entry->first < page.key + kPageSpan; ++entry) {
+      if (page_key(entry->first) == page.key && slots.contains(entry->first))
+        known.push_back(entry->first);
     }
   }
+  return known;
 }
 
 ptrdiff_t Offsets::bias_at(Address slot) const {

@@ -14,6 +14,9 @@ class Offsets {
   void set(const Graph& graph);
   void forget(const AddressSet& slots);
 
+  // Whether `set` would change nothing.
+  bool agree_with(const Graph& graph) const;
+
   bool empty() const { return biases_.empty(); }
   ptrdiff_t bias_at(Address slot) const;
 
@@ -22,6 +25,7 @@ class Offsets {
   void move_out(Range slots, std::byte* buffer) const { shift(slots, buffer, -1); }
 
  private:
+  std::vector<Address> known_among(const AddressSet& slots) const;
   void shift(Range slots, std::byte* buffer, ptrdiff_t sign) const;
 
   std::map<Address, ptrdiff_t> biases_;

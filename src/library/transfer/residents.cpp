@@ -21,6 +21,13 @@ std::vector<Range> join(const BlockSet& blocks, std::span<const Address> barrier
   return blocks.ranges({.widest_gap = kWidestGap, .barriers = barriers});
 }
 
+bool has_many_others(const AddressSet& held, const AddressSet& wanted) {
+  size_t pages = 0;
+  return std::ranges::any_of(held.pages(), [&](const Page& page) {
+    return !all_bits_in(page.bits, wanted.bits_at(page.key)) && ++pages > kMostPagesOfOthers;
+  });
+}
+
 void for_each_heap_block(const BlockSet& blocks, void (*visit)(Address)) {
   const std::span<const Page> pages = blocks.heap.pages();
   workers::for_each(pages.size(), kPagesPerBatch,
@@ -88,10 +95,6 @@ void Residents::release_freed(std::span<const BlockSet> references,
   vacate(extents, false);
 }
 
-bool Residents::holds_alone(const BlockSet& blocks) const {
-  return (borrowed_ & blocks).empty() && counts_.held_once(blocks) == blocks;
-}
-
 BlockSet Residents::without_borrowed(const BlockSet& blocks) const {
   return blocks - borrowed_;
 }
@@ -100,8 +103,8 @@ std::vector<Piece> Residents::pieces(const BlockSet& blocks) const {
   if (blocks.empty()) return {};
   if (blocks == last_cover_.blocks) return pieces(last_cover_.ranges);
   std::vector<Range> ranges = join(blocks);
-  const AddressSet others = counts_.near(ranges).heap - blocks.heap;
-  if (others.pages().size() <= kMostPagesOfOthers) return pieces(cover(blocks, std::move(ranges)));
+  if (!has_many_others(counts_.near(ranges).heap, blocks.heap))
+    return pieces(cover(blocks, std::move(ranges)));
   // Going around each of so many would take longer than moving them too.
   std::vector<Piece> wide = pieces(within_segments(blocks, std::move(ranges), {}));
   for (Piece& piece : wide) piece.has_holes = true;

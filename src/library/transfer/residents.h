@@ -29,9 +29,7 @@ class Residents {
   // The same for blocks that the program has freed, whose extents the heap no longer knows.
   void release_freed(std::span<const BlockSet> references, std::span<const Range> extents);
 
-  // Whether these held blocks have no other holder, the program included.
-  bool holds_alone(const BlockSet& blocks) const;
-
+  bool has_borrowed(const BlockSet& blocks) const { return !(borrowed_ & blocks).empty(); }
   // Those of the blocks that are in device memory of libferry's own.
   BlockSet without_borrowed(const BlockSet& blocks) const;
 

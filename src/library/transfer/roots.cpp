@@ -40,7 +40,7 @@ void Roots::copyin(const Context& context, const Root& root, Contents contents) 
   mappings_.emplace(root.address, std::move(mapping));
 }
 
-void Roots::release(Address root, const Type* type, bool bring_back) {
+void Roots::release(const Resolver& resolver, Address root, const Type* type, bool bring_back) {
   auto entry = find(root, type);
   if (entry == mappings_.end()) entry = mappings_.find(root);
   if (entry == mappings_.end()) throw never_mapped();
@@ -51,8 +51,8 @@ void Roots::release(Address root, const Type* type, bool bring_back) {
   }
   if (bring_back) {
     settle_stale_links();
-    const BlockSet leaving = counts().held_once(mapping.graph.blocks) - mapping.graph.unreturned;
-    receive(mapping, mirror_.residents().without_borrowed(leaving), true);
+    const BlockSet leaving = counts().held_once(mapping.graph.blocks);
+    receive_by_policy(resolver, mapping, mirror_.residents().without_borrowed(leaving));
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
   mirror_.release_root(graph, bring_back);
@@ -62,7 +62,7 @@ Comparison Roots::compare(const Root& root) {
   const Graph& graph = holders_of(root).front()->graph;
   settle_stale_links();
   Comparison comparison{.mapped = graph.blocks};
-  const BlockSet meant_to_match = graph.blocks - graph.unsent - graph.unreturned;
+  const BlockSet meant_to_match = graph.blocks - (graph.unsent & graph.unreturned);
   comparison.differing = find_differences(mirror_.mover(), meant_to_match, graph);
   return comparison;
 }
@@ -120,7 +120,8 @@ std::vector<Roots::Mapping*> Roots::holders_of(const Root& root) {
 // Readies what a walk has found for the device.
 Graph Roots::admitted(const Context& context, Graph graph) {
   if (context.is_strict) require_all_followed(graph);
-  for (BlockSet* blocks : {&graph.blocks, &graph.unsent, &graph.unreturned, &graph.suspect}) {
+  for (BlockSet* blocks :
+       {&graph.blocks, &graph.unsent, &graph.unreturned, &graph.suspect, &graph.in_sections}) {
     counts().reconcile(blocks->fixed);
   }
   stack_.add(graph.blocks.fixed, context.resolver);
@@ -139,7 +140,18 @@ void Roots::settle_stale_links(const Mapping* except) {
   may_have_stale_links_ = except && !except->freed_on_device.empty();
 }
 
-void Roots::receive(Mapping& holder, const BlockSet& blocks, bool is_whole) {
+// A kernel may have swapped a member that comes back with one that does not. So the links come first,
+// and then say which blocks follow.
+void Roots::receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks) {
+  const Graph& graph = mapping.graph;
+  if (graph.unreturned.empty()) return receive_blocks(mapping, blocks, true);
+  const BlockSet tables = (blocks - graph.unreturned).starting_at(graph.tables);
+  receive_blocks(mapping, tables, true);
+  const Graph now = admitted({resolver}, walk(resolver, mapping.root.target));
+  receive_blocks(mapping, blocks - tables - now.unreturned - (graph.unreturned - now.blocks), true);
+}
+
+void Roots::receive_blocks(Mapping& holder, const BlockSet& blocks, bool is_whole) {
   mirror_.require_whole(holder.graph.blocks);
   const Mover& mover = mirror_.mover();
   const BlockSet wanted = blocks - holder.suspects.unchanged(mover, holder.graph.suspect & blocks);

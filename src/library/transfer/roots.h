@@ -36,7 +36,7 @@ class Roots {
   enum class Contents : bool { kLeftOut, kSent };
   void copyin(const Context& context, const Root& root, Contents contents);
   // The type may be null. It only tells apart roots at one address: a struct and its first member.
-  void release(Address root, const Type* type, bool bring_back);
+  void release(const Resolver& resolver, Address root, const Type* type, bool bring_back);
 
   // `members` is null for the whole graph. The root may also lie within another root's graph.
   void update_device(const Context& context, const Root& root, const char* members);
@@ -62,7 +62,8 @@ class Roots {
   std::vector<Mapping*> holders_of(const Root& root);
   Graph admitted(const Context& context, Graph graph);
   void settle_stale_links(const Mapping* except = nullptr);
-  void receive(Mapping& holder, const BlockSet& blocks, bool is_whole);
+  void receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks);
+  void receive_blocks(Mapping& holder, const BlockSet& blocks, bool is_whole);
 
   // Nothing if an update is about the root's whole block.
   std::optional<std::vector<Selection>> named_part(const Resolver& resolver, const Root& root,
@@ -70,11 +71,14 @@ class Roots {
                                                    const Mapping& holder) const;
   void update_whole(const Context& context, const Root& root, Mapping& mapping);
   bool update_if_links_are_same(const Context& context, Mapping& mapping);
+  bool holds_alone(const BlockSet& blocks) const;
   void update_part(const Context& context, std::span<Mapping* const> holders, const Graph& part,
                    Caveats caveats);
   void replace(const Context& context, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void share_changes(const Resolver& resolver, const Mapping& changed);
-  void receive(Mapping& holder, const Selection& selection);
+  bool holds_targets(const Graph& graph, const AddressSet& slots) const;
+  void receive_members(Mapping& holder, const Selection& selection);
+  void receive_fields(Mapping& holder, const Fields& fields, bool guards_kept);
   void receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part);
 
   const BlockCounts& counts() const { return mirror_.residents().counts(); }

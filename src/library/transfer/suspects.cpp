@@ -42,12 +42,17 @@ void Suspects::note(const Mover& mover, const BlockSet& blocks) {
   for (const auto& [start, sum] : digests_on_device(mover, blocks)) digests_[start] = sum;
 }
 
-BlockSet Suspects::unchanged(const Mover& mover, const BlockSet& blocks) const {
+BlockSet Suspects::unchanged(const Mover& mover, const BlockSet& blocks) {
   if (blocks.empty() || digests_.empty()) return {};
   std::vector<Address> starts;
   for (const auto& [start, sum] : digests_on_device(mover, blocks)) {
     const auto noted = digests_.find(start);
-    if (noted != digests_.end() && noted->second == sum) starts.push_back(start);
+    if (noted == digests_.end()) continue;
+    if (noted->second == sum) {
+      starts.push_back(start);
+    } else {
+      digests_.erase(noted);
+    }
   }
   return blocks.starting_at(AddressSet::of(std::move(starts)));
 }

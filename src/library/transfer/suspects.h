@@ -12,10 +12,9 @@ class Suspects {
  public:
   // Notes what the device now has in these blocks.
   void note(const Mover& mover, const BlockSet& blocks);
-  void clear() { digests_.clear(); }
 
-  // Those of the blocks that are on the device as they were noted.
-  BlockSet unchanged(const Mover& mover, const BlockSet& blocks) const;
+  // Those of the blocks that are on the device as they were noted. The others are no longer suspect.
+  BlockSet unchanged(const Mover& mover, const BlockSet& blocks);
 
  private:
   std::unordered_map<Address, uint64_t> digests_;

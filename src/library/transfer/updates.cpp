@@ -24,6 +24,14 @@ Graph under_policy(Graph part, Caveats caveats) {
   return part;
 }
 
+std::vector<Range> sections_of(const Graph& part, const BlockSet& left_out) {
+  std::vector<Range> sections = part.sections;
+  std::erase_if(sections, [&](Range each) {
+    return !left_out.empty() && !left_out.find(each.start).empty();
+  });
+  return sections;
+}
+
 }  // namespace
 
 void Roots::update_device(const Context& context, const Root& root, const char* members) {
@@ -38,8 +46,7 @@ void Roots::update_device(const Context& context, const Root& root, const char* 
     return update_part(context, holders, admitted(context, walk(resolver, root.target)), 0);
 
   std::vector<Graph> parts;
-  for (const Selection& each : *named)
-    parts.push_back(admitted(context, walk(resolver, each.members)));
+  for (const Selection& each : *named) parts.push_back(admitted(context, walk(resolver, each)));
   for (size_t i = 0; i < parts.size(); ++i) {
     update_part(context, holders, parts[i], (*named)[i].caveats);
     mirror_.update(Fields((*named)[i].members), holders.front()->graph.blocks);
@@ -50,14 +57,15 @@ void Roots::update_host(const Context& context, const Root& root, const char* me
   Mapping& holder = *holders_of(root).front();
   settle_stale_links();
   if (!members && find(root.address, root.type()) != mappings_.end()) {
-    return receive(holder, holder.graph.blocks - holder.graph.unreturned, true);
+    return receive_by_policy(context.resolver, holder, holder.graph.blocks);
   }
   const Resolver& resolver = context.resolver;
   const auto named = named_part(resolver, root, members, holder);
   if (!named) return receive_reachable(holder, [&] { return walk(resolver, root.target); });
+  // A shape may depend on one of the other members.
+  for (const Selection& selection : *named) receive_members(holder, selection);
   for (const Selection& selection : *named) {
-    receive(holder, selection);
-    receive_reachable(holder, [&] { return walk(resolver, selection.members); });
+    receive_reachable(holder, [&] { return walk(resolver, selection); });
   }
 }
 
@@ -96,8 +104,7 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
     replace(context, mapping, std::move(graph), outdated);
     mapping.freed_on_device.clear();
   }
-  mapping.suspects.clear();
-  mapping.suspects.note(mirror_.mover(), mapping.graph.suspect);
+  mapping.suspects.note(mirror_.mover(), mapping.graph.suspect - mapping.graph.unsent);
 }
 
 // Packing reads every slot anyway, so it is quickest to send first and compare afterwards. That is
@@ -105,27 +112,36 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
 bool Roots::update_if_links_are_same(const Context& context, Mapping& mapping) {
   const Graph& graph = mapping.graph;
   if (!fingerprint_decides(graph, context.resolver)) return false;
-  if (context.is_strict && (!graph.unfollowed.empty() || !graph.suspect.empty())) return false;
+  const bool has_doubts =
+      !graph.unfollowed.empty() || !graph.suspect.empty() || graph.may_be_offset != 0;
+  if (context.is_strict && has_doubts) return false;
   const bool sends_first = context.failure_is_fatal && !mapping.links_had_changed &&
-                           graph.unsent.empty() && mirror_.residents().holds_alone(graph.blocks);
+                           graph.unsent.empty() && holds_alone(graph.blocks);
   if (sends_first) return mirror_.update(graph, graph.blocks) == graph.fingerprint;
   if (fingerprint(graph.slots) != graph.fingerprint) return false;
   mirror_.update(graph, graph.blocks);
   return true;
 }
 
+// Whether a mapping's blocks have no other holder, the program included.
+bool Roots::holds_alone(const BlockSet& blocks) const {
+  return !mirror_.residents().has_borrowed(blocks) &&
+         (mappings_.size() == 1 || counts().held_once(blocks) == blocks);
+}
+
 void Roots::update_part(const Context& context, std::span<Mapping* const> holders,
                         const Graph& part, Caveats caveats) {
-  BlockSet outdated = part.blocks;
+  BlockSet outdated = part.blocks - part.in_sections;
   for (Mapping* holder : holders) {
-    if (holder->graph.includes(part)) continue;
+    if (holder->graph.includes(part) && mirror_.offsets().agree_with(part)) continue;
     if (!(caveats & kNotSent)) outdated = outdated - counts().unheld(outdated);
     // The rest of the device's graph may still lead to the old blocks, so all of them stay.
     replace(context, *holder, holder->graph.with(under_policy(part, caveats)), {});
   }
   mirror_.update(part, outdated);
+  mirror_.update(Fields(sections_of(part, part.unsent)), part.in_sections);
   for (Mapping* holder : holders) {
-    holder->suspects.note(mirror_.mover(), holder->graph.suspect & part.blocks);
+    holder->suspects.note(mirror_.mover(), (holder->graph.suspect & outdated) - part.unsent);
   }
 }
 
@@ -141,13 +157,15 @@ void Roots::replace(const Context& context, Mapping& mapping, Graph graph,
   }
   mirror_.hold(graph, outdated);
   mirror_.release(std::exchange(mapping.graph, std::move(graph)), false);
-  if (mirror_.shares_slots(mapping.graph)) share_changes(context.resolver, mapping);
+  share_changes(context.resolver, mapping);
 }
 
 // A changed link in a shared block gives the other roots new blocks too, which they must hold.
 void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
+  const AddressSet shared = mirror_.shared_slots(changed.graph);
+  if (shared.empty()) return;
   for (auto& [address, other] : mappings_) {
-    if (&other == &changed || (other.graph.slots & changed.graph.slots).empty()) continue;
+    if (&other == &changed || holds_targets(other.graph, shared & other.graph.slots)) continue;
     const Graph reached = admitted({resolver}, walk(resolver, other.root.target));
     Graph grown = other.graph.with(reached.within(changed.graph));
     mirror_.hold(grown);
@@ -155,31 +173,58 @@ void Roots::share_changes(const Resolver& resolver, const Mapping& changed) {
   }
 }
 
-void Roots::receive(Mapping& holder, const Selection& selection) {
-  mirror_.require_whole(holder.graph.blocks);
+// May say no where a walk would be the quicker way to find out.
+bool Roots::holds_targets(const Graph& graph, const AddressSet& slots) const {
+  constexpr size_t kMostSlots = 4096;
+  bool holds_all = slots.size() <= kMostSlots;
+  if (!holds_all) return false;
+  slots.for_each(kEverywhere, [&](Address slot) {
+    const Address pointer = read_slot(slot);
+    holds_all &=
+        pointer == 0 || !graph.blocks.find(pointer + mirror_.offsets().bias_at(slot)).empty();
+  });
+  return holds_all;
+}
+
+void Roots::receive_members(Mapping& holder, const Selection& selection) {
   std::vector<Objects> writable = selection.members;
   std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
-  const Fields fields(writable);
+  const bool overrides_policy = (selection.caveats & kNotReturned) != 0;
+  receive_fields(holder, Fields(writable), !overrides_policy);
+}
+
+void Roots::receive_fields(Mapping& holder, const Fields& fields, bool guards_kept) {
+  mirror_.require_whole(holder.graph.blocks);
   std::vector<Range> ranges = fields.cover();
   for (const Column& column : fields.columns()) ranges.push_back(column.extent());
   normalise(ranges);
-  const bool overrides_policy = (selection.caveats & kNotReturned) != 0;
-  const HostValues guard(holder.graph, ranges, !overrides_policy, mirror_.residents().map());
+  const HostValues guard(holder.graph, ranges, guards_kept, mirror_.residents().map());
   mirror_.mover().receive(fields);
 }
 
 // What comes back may hold links that a kernel changed, and those may lead to more.
 void Roots::receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part) {
   BlockSet received;
+  std::vector<Range> received_sections;
   while (true) {
-    Graph part = walk_part();
-    BlockSet reached = part.blocks - part.unreturned;
+    const Graph part = walk_part();
+    BlockSet reached = part.blocks - part.unreturned - part.in_sections;
     counts().reconcile(reached.fixed);
-    const BlockSet missing = reached - counts().unheld(reached) - received;
-    if (missing.empty()) return;
-    receive(holder, missing, false);
-    if (missing.starting_at(part.tables).empty()) return;
+    if (!holder.graph.blocks.includes(reached)) reached = reached - counts().unheld(reached);
+    const BlockSet missing = reached - received;
+
+    std::vector<Range> sections =
+        sections_of(part, part.unreturned | counts().unheld(part.in_sections));
+    std::erase_if(sections, [&](Range each) {
+      return counts().is_constant(each) || std::ranges::binary_search(received_sections, each);
+    });
+    if (missing.empty() && sections.empty()) return;
+    receive_blocks(holder, missing, false);
+    receive_fields(holder, Fields(sections), true);
+    if ((missing | part.in_sections).starting_at(part.tables).empty()) return;
     received = received | missing;
+    received_sections.insert(received_sections.end(), sections.begin(), sections.end());
+    std::ranges::sort(received_sections);
   }
 }
 

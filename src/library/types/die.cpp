@@ -14,6 +14,21 @@ size_t dimension(Dwarf_Die subrange) {
   return upper ? std::max<int64_t>(static_cast<int64_t>(*upper + 1 - lower), 0) : 0;
 }
 
+// The first name on the way to the entry's type. Compilers spell the built-in ones differently.
+std::string outline_of_type(Dwarf_Die die) {
+  std::optional<Dwarf_Die> type = reference(die, DW_AT_type);
+  for (int depth = 0; depth < kDeepestNesting && type; ++depth) {
+    if (tag(*type) == DW_TAG_base_type) {
+      return ":" + std::to_string(number(*type, DW_AT_encoding).value_or(0)) + ":" +
+             std::to_string(number(*type, DW_AT_byte_size).value_or(0));
+    }
+    const std::string_view own = name(*type);
+    if (!own.empty()) return ":" + std::string(own.substr(0, own.find('<')));
+    type = reference(*type, has(*type, DW_AT_signature) ? DW_AT_signature : DW_AT_type);
+  }
+  return "";
+}
+
 }  // namespace
 
 int tag(Dwarf_Die die) {
@@ -81,13 +96,18 @@ size_t element_count(Dwarf_Die array) {
 }
 
 uint64_t identity(Dwarf_Die record) {
-  std::string text(name(record));
-  for (const unsigned attribute : {DW_AT_byte_size, DW_AT_decl_line}) {
-    text += ' ' + std::to_string(number(record, attribute).value_or(0));
+  std::string text =
+      std::string(name(record)) + ' ' + std::to_string(number(record, DW_AT_byte_size).value_or(0));
+  // gfortran describes a module's type anew in each file that uses it.
+  if (const char* file = is_fortran(record) ? nullptr : dwarf_decl_file(&record)) {
+    const std::string_view path = file;
+    text += path.substr(path.rfind('/') + 1);
+    text += std::to_string(number(record, DW_AT_decl_line).value_or(0));
   }
   for (const Dwarf_Die child : children(record)) {
     const bool is_data = tag(child) == DW_TAG_member && !has(child, DW_AT_declaration);
-    if (is_data && !has(child, DW_AT_artificial)) (text += ' ') += name(child);
+    if (is_data && !has(child, DW_AT_artificial))
+      text += ' ' + std::string(name(child)) + outline_of_type(child);
   }
   return std::hash<std::string>{}(text);
 }

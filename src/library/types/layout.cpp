@@ -47,8 +47,12 @@ bool names_an_end(const std::string& name) {
 void add_member(Type& record, const Member& member, bool in_union) {
   const Type& type = *member.type;
   if (member.policy == Policy::kSkip) {
-    record.links.push_back(
-        {.offset = member.offset, .kind = Link::Kind::kSkipped, .extra = type.size});
+    // The other members of a union must still come back.
+    if (in_union) return;
+    record.links.push_back({.offset = member.offset,
+                            .target = &type,
+                            .kind = Link::Kind::kSkipped,
+                            .extra = type.size});
     return;
   }
   const Caveats caveats = caveats_of(member.policy);

@@ -47,12 +47,14 @@ void add_shape(MemberRules& rules, const Rule& rule, std::optional<Dwarf_Die> ty
   }
   while (rules.levels.size() < rule.levels && type && dwarf::is_pointer(*type)) {
     rules.levels.push_back(elements_of(dwarf::bare_type(*type)));
+    rules.levels.back().alias = dwarf::typedef_name(*type);
     type = rules.levels.back().element;
     // The inner dimensions of a pointer to arrays need no level, and take none.
     if (rules.levels.back().count != 1) break;
   }
   if (rules.levels.size() < rule.levels) {
-    throw misfit(rule, "has " + std::to_string(rule.levels) + " levels, but the member has " +
+    throw misfit(rule, "has " + std::to_string(rule.levels) +
+                           (rule.levels == 1 ? " level" : " levels") + ", but the member has " +
                            std::to_string(rules.levels.size()) +
                            ". Give one lower:length for each level of pointers");
   }
@@ -105,6 +107,9 @@ void RuleBook::add(const Rule& rule, Dwarf_Die record, std::optional<Dwarf_Die> 
   const std::optional<Dwarf_Die> declared = dwarf::bare_type(find_member_entry(rule, record));
   if (pointer && !(declared && dwarf::is_pointer(*declared))) {
     throw misfit(rule, "gives a pointer type to a member that is no pointer");
+  }
+  if (pointer && !dwarf::is_pointer(*pointer)) {
+    throw misfit(rule, "needs a pointer type as its third argument. Add a star to it");
   }
   MemberRules& rules = members_[{dwarf::identity(record), rule.member}];
   if (const Rule* earlier = rule.shape ? rules.shape : rules.policy_rule) {

@@ -20,6 +20,7 @@ struct MemberRules {
   struct Level {
     std::optional<Dwarf_Die> element;
     size_t count = 1;
+    std::string_view alias;
   };
 
   Policy policy = Policy::kNone;
@@ -40,6 +41,7 @@ class RuleBook {
   // `record` is a type's identity.
   void set_policy(uint64_t record, const std::string& member, Policy policy);
 
+  bool empty() const { return members_.empty(); }
   // Null if nothing has been said.
   const MemberRules* find(uint64_t record, std::string_view member) const;
 

@@ -120,20 +120,12 @@ Member find_member(const Type& type, std::string_view name) {
   return {"", 0, nullptr};
 }
 
-const Type* find_owner(const Type& type, std::string_view name) {
-  for (const Member& member : type.members) {
-    if (member.name == name) return &type;
-    const Type* owner = is_searched(member) ? find_owner(*member.type, name) : nullptr;
-    if (owner) return owner;
-  }
-  return nullptr;
-}
-
 std::string list_members(const Type& type) {
   std::string list;
   for (const Member& member : type.members) {
     const std::string names = is_searched(member) ? list_members(*member.type) : member.name;
-    if (names.empty() || is_reserved(names)) continue;
+    if (names.empty() || is_reserved(names) || (type.is_fortran && names.starts_with('_')))
+      continue;
     list += (list.empty() ? "" : ", ") + names;
   }
   return list;

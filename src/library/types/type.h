@@ -89,7 +89,11 @@ struct InnerArray {
 struct Type {
   enum class Kind : uint8_t { kScalar, kVoid, kPointer, kArray, kRecord, kDeclared };
 
+  // Where a pointer to the type finds objects. A container's links also lead back into its owner.
+  enum class Placement : uint8_t { kAnywhere, kFromBlockStart, kOneToABlock, kUnknown };
+
   Kind kind = Kind::kScalar;
+  Placement placement = Placement::kAnywhere;
   uint32_t id = 0;
   std::string name;
   std::string alias;      // a typedef of it, where it has no name
@@ -140,9 +144,6 @@ std::string name_index(const Type& type, ptrdiff_t index);
 
 // Looks in base classes and anonymous members too. The member's type is null if there is none.
 Member find_member(const Type& type, std::string_view name);
-
-// The type, or the base class of it, that declares this member. Null if none does.
-const Type* find_owner(const Type& type, std::string_view name);
 
 // The names that find_member finds, for a message.
 std::string list_members(const Type& type);

@@ -164,7 +164,15 @@ const Type& TypeReader::read_definition(const Type& declared, int depth) {
 }
 
 void TypeReader::read_pending() {
-  while (!unread_.empty()) read(Dwarf_Die(unread_.begin()->second), 0);
+  while (!unread_.empty() || !unread_nodes_.empty()) {
+    if (!unread_.empty()) {
+      read(Dwarf_Die(unread_.begin()->second), 0);
+      continue;
+    }
+    Type* node = unread_nodes_.back();
+    unread_nodes_.pop_back();
+    lay_out_node(*node);
+  }
 }
 
 void TypeReader::read_pointer(Type& pointer, Dwarf_Die entry) {
@@ -219,7 +227,9 @@ void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
 }
 
 void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
-  record.identity = dwarf::identity(entry);
+  // This reads the unit's table of files, which most programs can do without.
+  if (record.is_fortran || !rules_.empty()) record.identity = dwarf::identity(entry);
+  if (is_node_base(record.name)) record.placement = Type::Placement::kUnknown;
   for (const Dwarf_Die child : dwarf::children(entry)) {
     const bool is_part =
         dwarf::tag(child) == DW_TAG_member || dwarf::tag(child) == DW_TAG_inheritance;
@@ -242,6 +252,7 @@ void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
     if (const MemberRules* rules = rules_.find(record.identity, member.name)) apply(*rules, member);
   }
   lay_out_record(record, dwarf::tag(entry) == DW_TAG_union_type);
+  if (const auto container = as_node_container(entry)) link_to_nodes(record, *container);
 }
 
 void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
@@ -280,7 +291,9 @@ void TypeReader::apply(const MemberRules& rules, Member& member) {
   if (!rules.shape) return;
   Shape& shape = shapes_.emplace_back(Shape{.rule = rules.shape, .member_offset = member.offset});
   for (const MemberRules::Level& level : rules.levels) {
-    shape.levels.push_back({&declare(level.element), level.count});
+    Type& element = declare(level.element);
+    if (element.alias.empty()) element.alias = level.alias;
+    shape.levels.push_back({&element, level.count});
   }
   if (rules.is_array) shape.array_length = std::exchange(shape.levels[0].count, 1);
 

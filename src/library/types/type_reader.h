@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "types/containers.h"
 #include "types/rule_book.h"
 #include "types/type.h"
 
@@ -48,6 +49,8 @@ class TypeReader {
   void read_array(Type& array, Dwarf_Die entry, int depth);
   void read_record(Type& record, Dwarf_Die entry, int depth);
   void read_member(Type& record, Dwarf_Die entry, int depth);
+  void link_to_nodes(Type& container, const NodeContainer& kind);
+  void lay_out_node(Type& node);
   void apply(const MemberRules& rules, Member& member);
   const Type& host_state(std::string_view name, size_t size);
   // Only damage makes a type a part of itself.
@@ -61,6 +64,7 @@ class TypeReader {
   std::unordered_map<const void*, Type*> by_entry_;
   // Types that have a name and a size so far. Pointers lead on through this, not by recursion.
   std::unordered_map<const Type*, Dwarf_Die> unread_;
+  std::vector<Type*> unread_nodes_;
   std::unordered_map<const Type*, Dwarf_Die> declarations_;
   std::unordered_map<const Type*, std::vector<const Type*>> containers_;  // until more are read
 };
