@@ -21,9 +21,10 @@ run-clang-tidy-22 -quiet -p "$build" -removed-arg=-foffload=disable -extra-arg="
   "^$PWD/(src|tests)/.*\.(c|cpp)$"
 
 # Programs that tests and scripts compile have no entry in the build's list.
+mpi_headers=$(mpicc --showme:compile | sed 's/-I/-isystem /g')
 for model in -fopenacc -fopenmp; do
   ours '*.c' 'tests/library/*.cpp' | grep -v /unit/ |
     if [[ $model == -fopenmp ]]; then grep '^tests/'; else cat; fi |
     xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- \
-      $model -Iinclude -Itests/library/Inputs "$openacc_header"
+      $model -Iinclude -Itests/library/Inputs "$openacc_header" $mpi_headers
 done

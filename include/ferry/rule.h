@@ -51,7 +51,7 @@ FERRY_EXPORT_ void ferry_remove_rule_(const ferry_rule_* rule);
 /* NOLINTBEGIN(bugprone-macro-parentheses): types and sections take no brackets. */
 #define FERRY_TAG_(Pointer) ferry_type_tag_(static_cast<Pointer>(nullptr))
 /* The member may be private, so a wrong name shows only at the first call. */
-#define FERRY_CHECK_MEMBER_(Type, member) static_assert(sizeof(Type) > 0, "")
+#define FERRY_CHECK_MEMBER_(Type, member) static_assert(true, "")
 #else
 #define FERRY_TAG_(Pointer)                       \
   __extension__({                                 \
@@ -59,7 +59,7 @@ FERRY_EXPORT_ void ferry_remove_rule_(const ferry_rule_* rule);
     (const void*)&ferry_root_type_;               \
   })
 #define FERRY_CHECK_MEMBER_(Type, member) \
-  extern char ferry_member_exists_[sizeof(&((Type*)0)->member)]
+  extern char ferry_member_exists_[1 + 0 * offsetof(Type, member)]
 #endif
 
 #define FERRY_JOIN_(first, second) FERRY_PASTE_(first, second)

@@ -43,7 +43,10 @@ int main() {
 
   ferry_copyin(model);
   // These take the places between the rows, which must not look present.
-  for (double*& block : between) EXPECT(!IS_PRESENT(block = filled(2, 9)));
+  for (double*& block : between) {
+    block = filled(2, 9);
+    EXPECT(!IS_PRESENT(block));
+  }
   DEVICE_ONCE(model) {
     for (double* row : model->rows) row[1] += 1;
     model->local[1] +=

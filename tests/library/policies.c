@@ -104,7 +104,6 @@ static void swapped(void) {
   DEVICE_ONCE(solver) {
     double* newer = solver->scratch[0];
     newer[0] = solver->state[0] + 1;
-    solver->result[0] = 0;
     solver->scratch[0] = solver->state;
     solver->state = newer;
   }

@@ -10,6 +10,7 @@ typedef struct {
 } Domain;
 
 static void add_halo(Domain* domain, int queue) {
+  EXPECT(queue > 0);
 #pragma acc serial present(domain[0 : 1]) async(queue)
   *domain->sum = *domain->sum * 10 + *domain->halo;
 }

@@ -60,7 +60,7 @@ class Level {
   Selection finish() && {
     if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
     objects_.insert(objects_.end(), companions_.begin(), companions_.end());
-    std::ranges::sort(passed_, {}, &Objects::block);
+    std::ranges::sort(passed_, {}, &Objects::first);
     return {std::move(objects_), caveats_, std::move(passed_)};
   }
 

@@ -16,7 +16,7 @@ std::vector<std::string> split_list(std::string_view text, char separator);
 struct Selection {
   std::vector<Objects> members;
   Caveats caveats = 0;  // of the policies on the path
-  // The structs that the path has passed, in the order of their blocks.
+  // The structs that the path has passed, in the order of their addresses.
   std::vector<Objects> passed;
 };
 

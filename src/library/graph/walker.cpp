@@ -47,10 +47,12 @@ void Walker::add_block(const Target& target, Range reached) {
 // A member's pointers often lead back to its owner, and from there to everything.
 bool Walker::leads_back(const Objects& objects) const {
   if (!shared_.part || objects.type->kind != Type::Kind::kRecord) return false;
-  const auto passed =
-      std::ranges::equal_range(shared_.part->passed, objects.block, {}, &Objects::block);
-  return std::ranges::any_of(
-      passed, [&](const Objects& each) { return has_member_at(*objects.type, 0, *each.type); });
+  const std::vector<Objects>& passed = shared_.part->passed;
+  auto each = std::ranges::lower_bound(passed, objects.first, {}, &Objects::first);
+  for (; each != passed.end() && each->first < objects.first + objects.type->size; ++each) {
+    if (has_member_at(*objects.type, each->first - objects.first, *each->type)) return true;
+  }
+  return false;
 }
 
 bool Walker::work(size_t most) {

@@ -82,7 +82,7 @@ void forget_any(const volatile void* block) noexcept;
 void report_freed(Range block);
 
 // Blocks below this size take the quickest path. It is zero while any thread is unrecorded.
-extern std::atomic<size_t> quick_limit;
+[[gnu::visibility("hidden")]] extern std::atomic<size_t> quick_limit;
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local bool is_unrecorded;
 
 // The two functions below are most of the cost of tracking. Their usual paths take no jump.
@@ -90,12 +90,14 @@ extern std::atomic<size_t> quick_limit;
 inline void* record(void* block, size_t size) {
   const Address start = address_of(block);
   Region* region = region_of(start);
-  if (region && size < quick_limit.load(std::memory_order_relaxed)) [[likely]] {
+  if (!region) [[unlikely]]
+    return record_any(block, size);
+  if (size < quick_limit.load(std::memory_order_relaxed)) [[likely]] {
     region->byte(start) = static_cast<uint8_t>(size + 1);
     return block;
   }
   const bool is_medium = size > kLargestSmall && size < kSmallestLarge;
-  if (!region || !is_medium || is_unrecorded) return record_any(block, size);
+  if (!is_medium || is_unrecorded) return record_any(block, size);
   region->set_medium(start, size);
   return block;
 }

@@ -147,8 +147,15 @@ void Roots::receive_by_policy(const Resolver& resolver, Mapping& mapping, const 
   if (graph.unreturned.empty()) return receive_blocks(mapping, blocks, true);
   const BlockSet tables = (blocks - graph.unreturned).starting_at(graph.tables);
   receive_blocks(mapping, tables, true);
-  const Graph now = admitted({resolver}, walk(resolver, mapping.root.target));
-  receive_blocks(mapping, blocks - tables - now.unreturned - (graph.unreturned - now.blocks), true);
+  BlockSet unreturned;
+  try {
+    const Graph now = admitted({resolver}, walk(resolver, mapping.root.target));
+    unreturned = now.unreturned | (graph.unreturned - now.blocks);
+  } catch (const Error&) {
+    // The program has begun to take the graph apart, and the old policies are all that is known.
+    unreturned = graph.unreturned;
+  }
+  receive_blocks(mapping, blocks - tables - unreturned, true);
 }
 
 void Roots::receive_blocks(Mapping& holder, const BlockSet& blocks, bool is_whole) {

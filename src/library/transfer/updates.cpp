@@ -42,8 +42,9 @@ void Roots::update_device(const Context& context, const Root& root, const char* 
   settle_stale_links();
   const Resolver& resolver = context.resolver;
   const auto named = named_part(resolver, root, members, *holders.front());
-  if (!named)
+  if (!named) {
     return update_part(context, holders, admitted(context, walk(resolver, root.target)), 0);
+  }
 
   std::vector<Graph> parts;
   for (const Selection& each : *named) parts.push_back(admitted(context, walk(resolver, each)));
