@@ -9,7 +9,7 @@ ours() {
   git ls-files "$@" | grep -Pv '^tests/checker/(?!unit/)' || true
 }
 
-ours '*.c' '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror
+ours '*.c' '*.cpp' '*.h' | grep -v flang/stand_ins | xargs clang-format-22 --dry-run --Werror
 flake8 $(git ls-files '*.py')
 ours '*.py' | grep -v '^tests/' | xargs mypy --strict
 

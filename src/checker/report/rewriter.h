@@ -1,19 +1,21 @@
-// Builds one fix out of small changes to C and C++ source, touching no other byte.
+// Builds one fix out of small changes to the source, touching no other byte.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "checker/ir/unit.h"
-#include "checker/report/sources.h"
+#include "checker/report/layout.h"
 #include "checker/report/syntax.h"
 
 namespace ferry::report {
 
 class Rewriter {
  public:
-  explicit Rewriter(const Sources& sources) : sources_(sources) {}
+  Rewriter(const Sources& sources, const ir::Program& program)
+      : sources_(sources), changes_{sources, program} {}
+  Rewriter(const Rewriter&) = delete;
 
   // Either part may be left as it is.
   void change_item(const ir::Directive& directive, const ir::Item& item,
@@ -29,35 +31,34 @@ class Rewriter {
   bool add_reduction(const ir::Directive& directive, const std::string& name,
                      const ir::Span& target);
 
-  // These add any header that the line needs. A statement outside a block needs braces as well.
-  void insert_before(const ir::Span& statement, const std::string& line, bool needs_braces = false);
-  void insert_after(const ir::Span& statement, const std::string& line, bool needs_braces = false);
+  // These add any header or module that the line needs. A statement outside a block needs one.
+  void insert_before(const ir::Span& statement, const std::string& line, bool needs_block = false);
+  void insert_after(const ir::Span& statement, const std::string& line, bool needs_block = false);
+  void enclose(const ir::Span& statement, ir::Model model, Direction direction, const Data& data);
   void remove_statement(const ir::Span& statement);
 
   void put_on_device(ir::Model model, const ir::Function& function);
   void put_on_device(ir::Model model, const ir::Global& global);
 
   // Nothing, if a change was not possible, as within a macro.
-  std::optional<Fix> finish(bool is_certain) const;
-  void give_up() { has_failed_ = true; }
+  std::optional<Fix> finish(bool is_certain);
+  void give_up() { changes_.has_failed = true; }
+
+  ir::Language language(const ir::Span& place) const;
 
  private:
-  void replace(const ir::Span& span, std::string text);
+  Layout& layout(const ir::Span& place);
+  void replace(const ir::Span& span, std::string text) { changes_.replace(span, std::move(text)); }
   void append(const ir::Directive& directive, const std::string& clause);
-  void put_before(const ir::Span& statement, const std::string& line);
-  void put_after(const ir::Span& statement, const std::string& line);
-  void remove_entry(const ir::Item& item);
-  void remove_line(const ir::Span& span);
-  void include_header_for(const ir::Span& statement, const std::string& line);
+  void declare(const Declaration& declaration);
   void describe(std::string change);
   void describe_insertion(const std::string& line, const char* where, const ir::Span& span,
                           std::uint32_t offset);
-  std::string indentation(const ir::Span& statement, const std::string& line) const;
 
   const Sources& sources_;
-  std::vector<Edit> edits_;
-  std::vector<std::string> changes_;
-  bool has_failed_ = false;
+  Changes changes_;
+  std::map<ir::Id, std::unique_ptr<Layout>> layouts_;  // by file
+  std::vector<std::string> summary_;
   bool has_guess_ = false;
 };
 

@@ -1,20 +1,29 @@
 #include "checker/report/syntax.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
+
+#include "checker/report/dialect.h"
 
 namespace ferry::report::syntax {
+namespace {
 
 using ir::Construct;
+using ir::Language;
 using ir::Model;
 
-std::string member(std::string_view object, bool through_pointer, std::string_view name) {
-  if (object == "this") return std::string(name);
-  return fmt::format("{}{}{}", object, through_pointer ? "->" : ".", name);
+const Dialect& dialect(Language language) {
+  return language == Language::kC ? c_dialect() : fortran_dialect();
 }
 
-std::string element(std::string_view array, std::string_view index) {
-  return fmt::format("{}[{}]", array, index);
+}  // namespace
+
+std::string member(Language language, std::string_view object, bool through_pointer,
+                   std::string_view name) {
+  return dialect(language).member(object, through_pointer, name);
+}
+
+std::string first_element(const Data& data) {
+  return dialect(data.language).first_element(data);
 }
 
 std::string operand(std::string_view expression) {
@@ -31,22 +40,15 @@ std::string operand(std::string_view expression) {
 }
 
 std::string subscript(const Data& data) {
-  return data.is_whole() ? "" : fmt::format("[{}:{}]", data.lower, data.length);
+  return data.is_whole() ? "" : dialect(data.language).subscript(data);
+}
+
+std::string bytes(const Data& data) {
+  return dialect(data.language).bytes(data);
 }
 
 std::string section(const Data& data) {
   return data.name + subscript(data);
-}
-
-std::string address(const Data& data) {
-  if (data.is_whole()) return "&" + data.name;
-  return data.lower == "0" ? data.name : "&" + element(data.name, data.lower);
-}
-
-std::string bytes(const Data& data) {
-  if (data.is_whole()) return "sizeof " + data.name;
-  return fmt::format("{}sizeof *{}", data.length == "1" ? "" : operand(data.length) + " * ",
-                     data.name);
 }
 
 std::string keyword(Model model, Construct construct, Direction direction) {
@@ -72,58 +74,48 @@ std::string routine_name(Construct construct, Direction direction, bool finalize
 
 std::string data_statement(Model model, Construct construct, Direction direction, const Data& data,
                            bool as_call, bool finalizes) {
+  const Dialect& words = dialect(data.language);
   const bool is_openacc = model == Model::kOpenAcc;
-  if (is_openacc && (as_call || data.is_call)) {
-    return fmt::format("{}({}, {});", routine_name(construct, direction, finalizes), address(data),
-                       bytes(data));
-  }
+  if (is_openacc && (as_call || data.is_call))
+    return words.runtime_call(routine_name(construct, direction, finalizes), data);
   if (data.is_call) return {};
   const char* name = construct == Construct::kUpdate  ? "update"
                      : construct == Construct::kEnter ? "enter data"
                      : construct == Construct::kExit  ? "exit data"
                                                       : "data";
   const std::string entry = section(data);
+  const std::string usual = clause(model, construct, direction, entry);
   if (is_openacc)
-    return fmt::format("#pragma acc {} {}{}", name, clause(model, construct, direction, entry),
-                       finalizes ? " finalize" : "");
-  return fmt::format("#pragma omp target {} {}", name,
-                     finalizes ? fmt::format("map(delete: {})", entry)
-                               : clause(model, construct, direction, entry));
+    return words.directive(model,
+                           fmt::format("{} {}{}", name, usual, finalizes ? " finalize" : ""));
+  return words.directive(
+      model,
+      fmt::format("target {} {}", name, finalizes ? fmt::format("map(delete: {})", entry) : usual));
 }
 
 std::string attachment_call(bool attaches, const Data& data) {
-  return fmt::format("acc_{}((void **)&{});", attaches ? "attach" : "detach", data.name);
+  return dialect(data.language).attachment(attaches, data);
 }
 
 std::string deep_copy_call(Construct construct, Direction direction, const Data& root) {
   const std::string name = construct == Construct::kUpdate
                                ? (direction.to_host ? "update_host" : "update_device")
                                : keyword(Model::kOpenAcc, construct, direction);
-  return fmt::format("ferry_{}({});", name, address(root));
+  return dialect(root.language).library_call("ferry_" + name, root);
 }
 
-std::string wait(Model model, std::string_view queue) {
-  if (model == Model::kOpenMp) return "#pragma omp taskwait";
-  return queue.empty() ? "#pragma acc wait" : fmt::format("#pragma acc wait({})", queue);
+std::string wait(Language language, Model model, std::string_view queue) {
+  if (model == Model::kOpenMp) return dialect(language).directive(model, "taskwait");
+  return dialect(language).directive(model,
+                                     queue.empty() ? "wait" : fmt::format("wait({})", queue));
 }
 
-std::string reduction_operator(const std::string& name, std::string_view assignment) {
-  std::string text(assignment);
-  std::erase_if(text, llvm::isSpace);
-  const auto has_form = [&](std::initializer_list<std::string> forms) {
-    return std::ranges::any_of(forms,
-                               [&](const std::string& form) { return text.starts_with(form); });
-  };
-  if (has_form({name + "+=", name + "-=", name + "++", "++" + name, name + "=" + name + "+"}))
-    return "+";
-  if (has_form({name + "*="})) return "*";
-  if (has_form({name + "|="})) return "|";
-  for (const char* function : {"max", "min"}) {
-    if (has_form({fmt::format("{0}=f{1}({0},", name, function),
-                  fmt::format("{0}=std::{1}({0},", name, function)}))
-      return function;
-  }
-  return {};
+std::string reduction_operator(Language language, const std::string& name, std::string_view code) {
+  return dialect(language).reduction_operator(name, code);
+}
+
+Unsized unsized(Language language, std::string_view name, bool copies) {
+  return dialect(language).unsized(name, copies);
 }
 
 }  // namespace ferry::report::syntax

@@ -1,9 +1,10 @@
-// How data and directives are written in C and C++. With rewriter.h, this is all that the rules'
-// messages and fixes know of a language or a programming model.
+// How data and directives are written. With rewriter.h, this is all that the rules' messages and
+// fixes know of a language or a programming model.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "checker/ir/directive.h"
 
@@ -19,23 +20,27 @@ struct Direction {
 // Some data, in the user's names.
 struct Data {
   std::string name;
-  std::string lower;  // these two are empty for a whole variable or member
-  std::string length;
+  std::string lower;      // counted from 0
+  std::string length;     // in elements
   bool is_call = false;   // `name` is a call such as v.data(), which no clause accepts
   bool is_guess = false;  // a bound had to be written as the number that it is in this run
+  ir::Language language = ir::Language::kC;
 
-  bool is_whole() const { return length.empty(); }
+  // For an array with declared bounds, its first and last subscripts. Empty ones are its own.
+  std::vector<std::pair<std::string, std::string>> bounds;
+
+  bool is_whole() const { return length.empty() && bounds.empty(); }
 };
 
 namespace syntax {
 
-std::string member(std::string_view object, bool through_pointer, std::string_view name);
-std::string element(std::string_view array, std::string_view index);
+std::string member(ir::Language language, std::string_view object, bool through_pointer,
+                   std::string_view name);
+std::string first_element(const Data& data);
 std::string operand(std::string_view expression);  // in parentheses, if a product would need them
 std::string subscript(const Data& data);
 std::string section(const Data& data);
-std::string address(const Data& data);
-std::string bytes(const Data& data);
+std::string bytes(const Data& data);  // empty where calls need no size
 
 std::string keyword(ir::Model model, ir::Construct construct, Direction direction);
 std::string clause(ir::Model model, ir::Construct construct, Direction direction,
@@ -47,10 +52,18 @@ std::string data_statement(ir::Model model, ir::Construct construct, Direction d
                            const Data& data, bool as_call = false, bool finalizes = false);
 std::string attachment_call(bool attaches, const Data& data);
 std::string deep_copy_call(ir::Construct construct, Direction direction, const Data& root);
-std::string wait(ir::Model model, std::string_view queue);
+std::string wait(ir::Language language, ir::Model model, std::string_view queue);
 
-// "+" for `sum += x` or `sum = sum + x`, and so on. Empty if the assignment is no reduction.
-std::string reduction_operator(const std::string& name, std::string_view assignment);
+// "+" if `code` begins with `sum += x` or `sum = sum + x`, and so on. Empty if it is no reduction.
+std::string reduction_operator(ir::Language language, const std::string& name,
+                               std::string_view code);
+
+// What is wrong with naming an array of unknown size with no section.
+struct Unsized {
+  std::string message;
+  std::string advice;  // another way out, if the language has one
+};
+Unsized unsized(ir::Language language, std::string_view name, bool copies);
 
 }  // namespace syntax
 }  // namespace ferry::report

@@ -27,18 +27,20 @@ std::optional<report::Fix> add_wait(const Context& context, const Race& race) {
       started.queues.size() == 1 && started.directive->queues.front().op == ir::Op::kConstant
           ? started.directive->queues.front().value
           : -1;
-  const std::string line =
-      syntax::wait(started.directive->model, queue >= 0 ? std::to_string(queue) : "");
   Rewriter rewriter = context.rewriter();
   const bool ends_region = race.execution && race.execution->site.time < started.site.time;
   const auto statements = ends_region ? statements_since(started.site, race.execution->site.time)
                                       : statements_since(race.site, started.site.time);
+  const ir::Span place =
+      statements.empty() ? started.directive->extent : statements.front()->node->span;
+  const std::string line = syntax::wait(context.language(place), started.directive->model,
+                                        queue >= 0 ? std::to_string(queue) : "");
   if (statements.empty()) {
-    rewriter.insert_after(started.directive->extent, line, true);
+    rewriter.insert_after(place, line, true);
   } else if (ends_region) {
-    rewriter.insert_after(statements.front()->node->span, line);
+    rewriter.insert_after(place, line);
   } else {
-    rewriter.insert_before(statements.front()->node->span, line);
+    rewriter.insert_before(place, line);
   }
   return rewriter.finish(true);
 }

@@ -116,6 +116,14 @@ Cause Context::absence_of(ObjectId id, const ir::Span& fallback) const {
   return {made_at.span ? made_at.span : fallback, context};
 }
 
+std::optional<Data> Context::section(const Clause& clause, const Polynomial& base,
+                                     const Region& region) const {
+  const auto axes = trace.axes.find({clause.execution, clause.item});
+  return names(*clause.execution)
+      .section(clause.item->name, base, clause.item->element_size,
+               axes == trace.axes.end() ? std::vector<Axis>() : axes->second, region);
+}
+
 ir::Span Context::user_span(const Site& site) const {
   ir::Span span = site.span;
   for (const Step* step = site.step; step; step = step->outer) {
@@ -161,10 +169,9 @@ std::string Context::elements(const Use& use, const Region& region,
     const std::optional<Data> first = visible.data(use.object, {region.start, 1});
     const std::optional<Data> last = visible.data(use.object, {region.end() - 1, 1});
     if (first && last && !first->is_whole() && first->name == last->name && !last->is_whole()) {
-      const std::string from = syntax::element(first->name, first->lower);
-      return first->lower == last->lower
-                 ? from
-                 : fmt::format("{} to {}", from, syntax::element(last->name, last->lower));
+      const std::string from = syntax::first_element(*first);
+      const std::string to = syntax::first_element(*last);
+      return from == to ? from : fmt::format("{} to {}", from, to);
     }
   }
   return fmt::format("'{}'", text(use.site));

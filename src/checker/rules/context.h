@@ -78,11 +78,18 @@ class Context {
   Cause absence_of(ObjectId object, const ir::Span& fallback) const;
 
   Prover prover() const { return Prover(trace.symbols); }
-  Rewriter rewriter() const { return Rewriter(sources); }
+  Rewriter rewriter() const { return {sources, trace.program}; }
+  ir::Language language(const ir::Span& place) const {
+    return trace.program.reader_of(place.file).language;
+  }
   Names names(const State& state, const Step* step) const { return {trace, state, step}; }
   Names names(const Execution& execution) const {
     return names(execution.before, execution.site.step);
   }
+
+  // The bytes as a section of what the clause names, whose first element lies at `base`.
+  std::optional<Data> section(const Clause& clause, const Polynomial& base,
+                              const Region& region) const;
 
   // Moves a site out of library code, to the call that leads there.
   ir::Span user_span(const Site& site) const;

@@ -13,9 +13,7 @@ std::optional<report::Fix> map_further_out(const Context& context, const Executi
     const std::optional<Data> data = context.names(kernel.before, step).data(object, region);
     if (!data || data->is_call) continue;
     Rewriter rewriter = context.rewriter();
-    rewriter.insert_before(
-        step->node->span,
-        syntax::data_statement(kernel.directive->model, ir::Construct::kRegion, direction, *data));
+    rewriter.enclose(step->node->span, kernel.directive->model, direction, *data);
     return rewriter.finish(false);
   }
   return std::nullopt;

@@ -29,13 +29,11 @@ std::optional<Region> infer_range(const Context& context, const NamedWithoutRang
   if (starts_later && named.clause.item->to_device)
     used = Region{named.pointee.number, used->end() - named.pointee.number};
 
-  const Names names = context.names(*named.clause.execution);
   std::optional<Region> guessed;
   for (const auto& candidate :
        is_structured(named.clause) ? std::array{used, allocated} : std::array{allocated, used}) {
-    const auto data = candidate ? names.section({}, named.pointee.number,
-                                                named.clause.item->element_size, *candidate)
-                                : std::nullopt;
+    const auto data =
+        candidate ? context.section(named.clause, named.pointee.number, *candidate) : std::nullopt;
     if (data && !data->is_guess) return candidate;
     if (data && !guessed) guessed = candidate;
   }
@@ -46,10 +44,9 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
   const Clause& clause = named.clause;
   const ObjectId id = named.pointee.object;
   const bool copies = clause.item->to_device || clause.item->to_host;
-  auto draft = context.report(
-      {clause.item->span, "range"}, clause,
-      fmt::format("'{}' is a pointer, so this {} its address and none of its elements",
-                  clause.item->name, copies ? "copies" : "maps"));
+  const auto [message, advice] =
+      syntax::unsized(context.language(clause.item->span), clause.item->name, copies);
+  auto draft = context.report({clause.item->span, "range"}, clause, message);
   if (!draft) return;
   draft->blame(context.absence_of(id, clause.item->span));
   const Time end = is_structured(clause) ? end_of(context, *clause.execution) : ~Time{0};
@@ -61,6 +58,7 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
                 fmt::format("the device {} {} here",
                             uses.reads && uses.writes ? "uses" : verb(*uses.first), elements));
   }
+  if (!advice.empty()) draft->note(ir::Span{}, advice);
   const std::optional<Region> range = infer_range(context, named, uses);
   Rewriter rewriter = context.rewriter();
   std::set<const ir::Item*> done;
@@ -72,9 +70,7 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
     draft->blame({other->clause.item->span, "range"});
     const ir::Item& item = *other->clause.item;
     const auto data =
-        range ? context.names(*other->clause.execution)
-                    .section(item.name, other->pointee.number, item.element_size, *range)
-              : std::nullopt;
+        range ? context.section(other->clause, other->pointee.number, *range) : std::nullopt;
     if (!data) rewriter.give_up();
     if (data) rewriter.change_item(directive_of(other->clause), item, std::nullopt, data);
   }

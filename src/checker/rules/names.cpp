@@ -7,6 +7,7 @@
 #include <set>
 
 #include "checker/analysis/memory.h"
+#include "checker/rules/axes.h"
 
 namespace ferry::rules {
 namespace {
@@ -14,13 +15,14 @@ namespace {
 using namespace analysis;
 using report::Data;
 using Kind = ir::Type::Kind;
+using Counters = std::set<std::pair<ir::Op, std::int64_t>>;
 namespace syntax = report::syntax;
 
 constexpr std::size_t kMostPlaces = 2000;
 constexpr std::size_t kLongestName = 60;
 
 // A loop's counter ends up equal to its limit, and is still no name for it.
-void collect_counters(const ir::Node& node, std::set<std::pair<ir::Op, std::int64_t>>& counters) {
+void collect_counters(const ir::Node& node, Counters& counters) {
   if (node.op == ir::Op::kCount) counters.emplace(node[0][0].op, node[0][0].value);
   for (const ir::Node& operand : node.operands) collect_counters(operand, counters);
 }
@@ -35,32 +37,42 @@ std::string plus(const std::string& text, std::int64_t constant) {
 
 Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace), state_(state) {
   if (!step) return;
-  const ir::Function& function = *step->function;
+  function_ = step->function;
+  const ir::Unit& unit = trace.program.unit(function_->unit);
+  language_ = unit.language;
   const ir::Span here{step->node->span.file, step->node->span.begin, step->node->span.begin};
-  std::set<std::pair<ir::Op, std::int64_t>> counters;
-  collect_counters(function.body, counters);
-
-  std::map<std::string, std::int64_t> visible;
-  for (const auto& [number, variable] : llvm::enumerate(function.variables)) {
-    if (!variable.name.empty() && variable.scope.contains(here)) visible[variable.name] = number;
-  }
-  for (const auto& [number, variable] : llvm::enumerate(function.variables)) {
-    const auto found = visible.find(variable.name);
-    if (found == visible.end() || found->second != static_cast<std::int64_t>(number) ||
-        counters.contains({ir::Op::kLocal, number}))
-      continue;
-    add_variable(variable, trace.local(function, number));
-  }
-  for (const ir::Global& global : trace.program.unit(function.unit).globals) {
+  add_locals(*function_, here);
+  if (function_->host) add_locals(*trace.program.function(function_->host), here);
+  Counters counters;
+  collect_counters(function_->body, counters);
+  for (const ir::Global& global : unit.globals) {
     const ir::Variable& variable = global.variable;
     const bool is_in_scope = (!variable.scope || variable.scope.contains(here)) &&
                              (variable.span.file != here.file || variable.span.begin < here.begin);
-    if (is_in_scope && !visible.contains(variable.name) &&
+    if (is_in_scope && !hidden_.contains(variable.name) &&
         !counters.contains({ir::Op::kGlobal, global.id}))
       add_variable(variable, trace.global(global.id));
   }
   for (std::size_t index = 0; index < std::min(places_.size(), kMostPlaces); ++index)
     expand(Place(places_[index]));
+  llvm::append_range(numbers_, extents_);
+}
+
+void Names::add_locals(const ir::Function& function, const ir::Span& here) {
+  Counters counters;
+  collect_counters(function.body, counters);
+  std::map<std::string, std::int64_t> visible;
+  for (const auto& [number, variable] : llvm::enumerate(function.variables)) {
+    if (!variable.name.empty() && variable.scope.contains(here) && !hidden_.contains(variable.name))
+      visible[variable.name] = number;
+  }
+  for (const auto& [number, variable] : llvm::enumerate(function.variables)) {
+    const auto found = visible.find(variable.name);
+    if (found == visible.end() || found->second != static_cast<std::int64_t>(number)) continue;
+    hidden_.insert(variable.name);
+    if (!counters.contains({ir::Op::kLocal, number}))
+      add_variable(variable, trace_.local(function, number));
+  }
 }
 
 void Names::add_variable(const ir::Variable& variable, ObjectId object) {
@@ -69,26 +81,72 @@ void Names::add_variable(const ir::Variable& variable, ObjectId object) {
   if (variable.is_reference)
     address = peek(trace_, state_, address, sizeof(void*), ir::Scalar::kAddress);
   if (variable.is_self) own_class_ = trace_.program.type(variable.type).element;
-  if (address.is_address()) places_.push_back({variable.name, address, variable.type});
+  if (address.is_address())
+    places_.push_back({variable.name, address, variable.type, false, variable.is_assumed_size});
 }
 
 void Names::add_members(const Place& owner, bool through_pointer) {
   if (owner.text.size() > kLongestName) return;
   for (const ir::Type::Member& member : trace_.program.type(owner.type).members) {
     if ((!member.is_public && owner.type != own_class_) || member.name.empty()) continue;
-    places_.push_back({syntax::member(owner.text, through_pointer, member.name),
+    places_.push_back({syntax::member(language_, owner.text, through_pointer, member.name),
                        owner.address.plus(member.offset), member.type,
                        owner.is_call || member.is_accessor});
   }
+}
+
+void Names::add_array(const Place& place, const ir::Type& type) {
+  std::int64_t stride = trace_.program.type(type.element).size;
+  Base& base =
+      bases_.emplace_back(place.text, place.address, stride, place.is_call, place.address.object);
+  for (const auto& [lower, upper] : type.bounds) {
+    base.axes.push_back({lower, upper - lower + 1, stride});
+    stride *= upper - lower + 1;
+  }
+}
+
+void Names::add_described(const Place& place, const ir::Type& type) {
+  namespace word = ir::descriptor;
+  const Value data = peek(trace_, state_, place.address, sizeof(void*), ir::Scalar::kAddress);
+  if (!data.is_address() || data.side == Side::kDevice) return;
+  Base base{place.text, data, trace_.program.type(type.element).size, false, place.address.object};
+  Polynomial size = base.element_size;
+  for (std::int64_t axis = word::kAxes; axis < type.size; axis += word::kAxisSize) {
+    const auto read = [&](std::int64_t offset) {
+      return peek(trace_, state_, place.address.plus(axis + offset), sizeof(void*),
+                  ir::Scalar::kInteger);
+    };
+    const Value lower = read(word::kLower);
+    const Value extent = read(word::kExtent);
+    const Value stride = read(word::kStride);
+    if (!lower.is_integer() || !extent.is_integer()) return;
+    base.axes.push_back(
+        {lower.number, extent.number, is_opaque(trace_.symbols, stride) ? size : stride.number});
+    size = size + (extent.number - 1) * base.axes.back().stride;
+    if (place.is_assumed_size || extent.number.is_constant()) continue;
+    const bool is_vector = type.size == word::kAxes + word::kAxisSize;
+    extents_.push_back({is_vector ? fmt::format("size({})", place.text)
+                                  : fmt::format("size({}, {})", place.text, base.axes.size()),
+                        extent.number});
+  }
+  if (!place.is_assumed_size) base.size = size;
+  const bool is_new =
+      llvm::count_if(bases_, [&](const Base& other) { return other.address == data; }) < 2;
+  bases_.push_back(base);
+  if (!is_new || trace_.program.type(type.element).kind != Kind::kRecord) return;
+  const std::optional<Data> first =
+      section(base.text, data.number, base.element_size, base.axes, {data.number, 1});
+  if (base.axes.empty() || first)
+    add_members(
+        {base.axes.empty() ? place.text : syntax::first_element(*first), data, type.element}, true);
 }
 
 void Names::expand(const Place& place) {
   const ir::Type& type = trace_.program.type(place.type);
   const std::int64_t element_size = trace_.program.type(type.element).size;
   if (type.kind == Kind::kRecord) add_members(place, false);
-  if (type.kind == Kind::kArray)
-    bases_.push_back(
-        {place.text, place.address, element_size, place.is_call, place.address.object});
+  if (type.kind == Kind::kArray) add_array(place, type);
+  if (type.kind == Kind::kDescriptor) add_described(place, type);
   if (type.kind == Kind::kInteger) {
     const Value value = peek(trace_, state_, place.address, type.size, ir::Scalar::kInteger);
     if (value.is_integer() && !value.number.is_constant())
@@ -103,9 +161,16 @@ void Names::expand(const Place& place) {
   if (is_new) add_members({place.text, pointee, type.element, place.is_call}, true);
 }
 
+// A macro can be written anywhere, and a named constant only where it is declared.
+bool Names::is_in_scope(const Symbol& constant) const {
+  if (constant.name.empty() || language_ == ir::Language::kC) return !constant.name.empty();
+  const auto found = function_->constants.find(constant.name);
+  return found != function_->constants.end() && constant.left == found->second;
+}
+
 std::optional<std::string> Names::spell(const Polynomial& number) const {
   if (number.is_constant()) return std::to_string(number.constant_term());
-  if (const auto id = number.as_symbol(); id && !trace_.symbols[*id].name.empty())
+  if (const auto id = number.as_symbol(); id && is_in_scope(trace_.symbols[*id]))
     return trace_.symbols[*id].name;
   const Number* nearest = nullptr;
   for (const Number& known : numbers_) {
@@ -150,7 +215,7 @@ std::optional<std::string> Names::spell_sum(const Polynomial& number) const {
 
 std::optional<std::string> Names::spell_symbol(SymbolId id) const {
   const Symbol& symbol = trace_.symbols[id];
-  if (!symbol.name.empty()) return symbol.name;
+  if (is_in_scope(symbol)) return symbol.name;
   for (const Number& known : numbers_) {
     const Polynomial rest = Polynomial::symbol(id) - known.value;
     if (rest.is_constant()) return plus(known.text, rest.constant_term());
@@ -170,8 +235,34 @@ std::optional<std::string> Names::spell_symbol(SymbolId id) const {
   return std::to_string(symbol.left.constant_term());
 }
 
+std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& axes,
+                                           const Polynomial& first, const Polynomial& last) const {
+  const Prover prover(trace_.symbols);
+  const auto ranges = axes.empty() ? std::nullopt : enclosing_section(axes, first, last, prover);
+  if (!ranges) return std::nullopt;
+  for (const auto& [axis, range] : llvm::zip(axes, *ranges)) {
+    // The end of an axis can be left out, where it has no good name.
+    const auto bound = [&](const std::optional<Polynomial>& index,
+                           const std::optional<Polynomial>& end) {
+      const bool is_end = !index || (end && prover.equal(*index, *end));
+      has_guessed_ = false;
+      const std::optional<std::string> text =
+          index || end ? spell(axis.lower + index.value_or(end.value_or(0))) : std::nullopt;
+      data.is_guess |= has_guessed_ && !is_end;
+      return is_end && (!text || has_guessed_) ? "" : text;
+    };
+    const std::optional<std::string> from = bound(range.first, 0);
+    const std::optional<std::string> to =
+        bound(range.last, axis.extent ? std::optional(*axis.extent - 1) : std::nullopt);
+    if (!from || !to) return std::nullopt;
+    data.bounds.emplace_back(*from, *to);
+  }
+  return data;
+}
+
 std::optional<Data> Names::section(const std::string& name, const Polynomial& base,
-                                   std::int64_t element_size, const Region& region) const {
+                                   std::int64_t element_size, const std::vector<Axis>& axes,
+                                   const Region& region) const {
   if (!region.is_bounded() || element_size == 0) return std::nullopt;
   // Rounds outwards, so that one member of each element gives whole elements.
   const Polynomial::Division first = (region.start - base).divide(element_size);
@@ -180,6 +271,10 @@ std::optional<Data> Names::section(const std::string& name, const Polynomial& ba
   has_guessed_ = false;
   const auto lower = spell(first.quotient);
   const auto length = spell(last.quotient - first.quotient + 1);
+  if (language_ != ir::Language::kC) {
+    return bounded_section({name, lower.value_or(""), length.value_or(""), false, false, language_},
+                           axes, region.start - base, region.end() - 1 - base);
+  }
   if (!lower || !length) return std::nullopt;
   return Data{name, *lower, *length, false, has_guessed_};
 }
@@ -192,8 +287,13 @@ std::optional<Data> Names::shortest_section(ObjectId object, const Region& regio
   };
   for (const Base& base : bases_) {
     if (base.address.object != object || (holder && base.holder != *holder)) continue;
-    if (Prover(trace_.symbols).less(region.start, base.address.number)) continue;
-    std::optional<Data> found = section(base.text, base.address.number, base.element_size, region);
+    const Prover prover(trace_.symbols);
+    if (prover.less(region.start, base.address.number)) continue;
+    const bool is_all = base.size && prover.equal(region.start, base.address.number) &&
+                        prover.equal(region.end() - region.start, *base.size);
+    if (is_all) return Data{.name = base.text, .language = language_};
+    std::optional<Data> found =
+        section(base.text, base.address.number, base.element_size, base.axes, region);
     if (found) found->is_call = base.is_call;
     if (found && (!best || cost(*found) < cost(*best))) best = std::move(found);
   }
@@ -207,8 +307,9 @@ std::optional<Data> Names::data(ObjectId object, const Region& region) const {
     if (place.address.object != object || place.is_call ||
         !prover.equal(place.address.number, region.start))
       continue;
-    if (prover.equal(region.end() - region.start, trace_.program.type(place.type).size))
-      return Data{place.text};
+    const ir::Type& type = trace_.program.type(place.type);
+    if (type.kind != Kind::kDescriptor && prover.equal(region.end() - region.start, type.size))
+      return Data{.name = place.text, .language = language_};
   }
   return shortest_section(object, region, std::nullopt);
 }

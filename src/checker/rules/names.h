@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ class Names {
   // The bytes as a section of `name`, whose element 0 lies at `base`.
   std::optional<report::Data> section(const std::string& name, const analysis::Polynomial& base,
                                       std::int64_t element_size,
+                                      const std::vector<analysis::Axis>& axes,
                                       const analysis::Region& region) const;
 
  private:
@@ -35,6 +37,7 @@ class Names {
     analysis::Value address;
     ir::Id type = 0;
     bool is_call = false;
+    bool is_assumed_size = false;
   };
 
   // An array or pointer, by which elements of `address.object` can be named.
@@ -44,6 +47,8 @@ class Names {
     std::int64_t element_size = 0;
     bool is_call = false;
     analysis::ObjectId holder = 0;
+    std::vector<analysis::Axis> axes;          // if it has declared bounds
+    std::optional<analysis::Polynomial> size;  // if its name alone stands for all its bytes
   };
 
   struct Number {
@@ -51,9 +56,17 @@ class Names {
     analysis::Polynomial value;
   };
 
+  void add_locals(const ir::Function& function, const ir::Span& here);
   void add_variable(const ir::Variable& variable, analysis::ObjectId object);
   void expand(const Place& place);
+  void add_array(const Place& place, const ir::Type& type);
+  void add_described(const Place& place, const ir::Type& type);
   void add_members(const Place& owner, bool through_pointer);
+  bool is_in_scope(const analysis::Symbol& constant) const;
+  std::optional<report::Data> bounded_section(report::Data data,
+                                              const std::vector<analysis::Axis>& axes,
+                                              const analysis::Polynomial& first,
+                                              const analysis::Polynomial& last) const;
   std::optional<std::string> spell_product(const analysis::Polynomial& number) const;
   std::optional<std::string> spell_sum(const analysis::Polynomial& number) const;
   std::optional<std::string> spell_symbol(analysis::SymbolId id) const;
@@ -66,6 +79,10 @@ class Names {
   std::vector<Place> places_;  // the nearest first
   std::vector<Base> bases_;
   std::vector<Number> numbers_;
+  std::vector<Number> extents_;   // such as size(a), for when no variable will do
+  std::set<std::string> hidden_;  // the names of locals
+  const ir::Function* function_ = nullptr;
+  ir::Language language_ = ir::Language::kC;
   ir::Id own_class_ = 0;
   mutable bool has_guessed_ = false;
 };

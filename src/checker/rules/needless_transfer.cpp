@@ -118,10 +118,8 @@ void report_repeated(Context& context, const Transferred& transfer, History late
                           .data(transfer.object, transfer.region);
     Rewriter rewriter = context.rewriter();
     if (!data || !is_structured(clause) || data->is_call) return;
-    rewriter.insert_before(
-        transfer.loop->node->span,
-        syntax::data_statement(directive_of(clause).model, ir::Construct::kRegion,
-                               direction_of(clause), *data));
+    rewriter.enclose(transfer.loop->node->span, directive_of(clause).model, direction_of(clause),
+                     *data);
     return draft->fix(rewriter.finish(false));
   }
 }

@@ -24,9 +24,7 @@ std::optional<report::Fix> map_here(const Context& context, const Absent& absent
   if (directive.construct == ir::Construct::kKernel) {
     rewriter.add_mapping(directive, direction, *data);
   } else {
-    rewriter.insert_before(
-        directive.span,
-        syntax::data_statement(directive.model, ir::Construct::kRegion, {true, true}, *data));
+    rewriter.enclose(directive.extent, directive.model, {true, true}, *data);
   }
   return rewriter.finish(false);
 }

@@ -18,6 +18,30 @@ std::optional<report::Fix> cover_both(const Context& context, ObjectId object, c
   return widen_mapping(context, object, first, *both, needed, false);
 }
 
+// A component's descriptor is a part of its parent, so the parent has to be mapped first.
+std::optional<report::Fix> map_parent_first(const Context& context, const PartlyPresent& event) {
+  const Clause& component = event.mapping.created_by;
+  const ir::Directive& directive = directive_of(component);
+  const std::optional<Data> parent =
+      context.names(*component.execution).data(event.object, event.region);
+  if (!parent) return std::nullopt;
+  Rewriter rewriter = context.rewriter();
+  if (is_structured(component)) {
+    rewriter.add_mapping(directive, {true, event.clause.item->to_host}, *parent);
+    return rewriter.finish(false);
+  }
+  rewriter.insert_before(
+      directive.span,
+      syntax::data_statement(directive.model, ir::Construct::kEnter, {true, false}, *parent));
+  for (const Named* named : context.all<Named>()) {
+    const ir::Directive& exit = directive_of(named->clause);
+    if (exit.construct == ir::Construct::kExit && named->clause.item->name == component.item->name)
+      rewriter.insert_after(exit.span,
+                            syntax::data_statement(exit.model, exit.construct, {}, *parent));
+  }
+  return rewriter.finish(false);
+}
+
 void report_overlap(Context& context, const PartlyPresent& event) {
   const Clause& earlier = event.mapping.created_by;
 
@@ -31,6 +55,11 @@ void report_overlap(Context& context, const PartlyPresent& event) {
   if (!draft) return;
   draft->blame(context.absence_of(event.object, event.clause.item->span));
   draft->note_calls(event.clause.execution->site).note_mapping(earlier);
+  if (event.mapping.holds_only_pointer) {
+    draft->note(ir::Span{},
+                "mapping a component maps its descriptor, which is a part of its parent");
+    return draft->fix(map_parent_first(context, event));
+  }
   draft->fix(cover_both(context, event.object, event.mapping, event.region,
                         is_structured(event.clause) ? direction_of(event.clause) : Direction{}));
 }

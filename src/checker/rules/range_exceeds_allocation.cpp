@@ -24,11 +24,11 @@ Region intended(const Context& context, const ExceedsObject& event) {
 void check_range_exceeds_allocation(Context& context) {
   for (const ExceedsObject* event : context.all<ExceedsObject>()) {
     const Clause& clause = event->clause;
-    const auto whole = context.names(*clause.execution)
-                           .section({}, event->room.start, clause.item->element_size, event->room);
-    const std::string extent = whole ? fmt::format(", which has {} element{}", whole->length,
-                                                   whole->length == "1" ? "" : "s")
-                                     : "";
+    const auto whole = context.section(clause, event->room.start, event->room);
+    const std::string extent = whole && !whole->length.empty()
+                                   ? fmt::format(", which has {} element{}", whole->length,
+                                                 whole->length == "1" ? "" : "s")
+                                   : "";
     const char* side = context.prover().less(event->region.start, event->room.start)
                            ? "starts before"
                            : "runs past the end of";

@@ -55,7 +55,7 @@ std::string update_statement(const Context& context, const State& state, const S
   // GCC compiles the directive to nothing for a whole variable that `declare` put on the device.
   const bool as_call = mapping &&
                        (mapping->is_permanent || directive_of(mapping->created_by).is_call) &&
-                       !mapping->by_library;
+                       !mapping->by_library && !mapping->is_provisional;
   return syntax::data_statement(context.trace.program.unit(step->function->unit).model,
                                 Construct::kUpdate, direction, *data, as_call);
 }
@@ -113,11 +113,9 @@ void resize_clause(const Context& context, Rewriter& rewriter, const Clause& cla
   const auto named =
       llvm::find_if(names, [&](const Named* event) { return event->clause == clause; });
   const ir::Item& item = *clause.item;
-  const std::optional<Data> range =
-      named == names.end() || item.shape == ir::Shape::kWhole
-          ? std::nullopt
-          : context.names(*clause.execution)
-                .section(item.name, (*named)->base, item.element_size, region);
+  const std::optional<Data> range = named == names.end() || item.shape == ir::Shape::kWhole
+                                        ? std::nullopt
+                                        : context.section(clause, (*named)->base, region);
   if (!range) return rewriter.give_up();
   rewriter.change_item(directive_of(clause), item, direction, range);
 }

@@ -22,6 +22,8 @@ target_link_options(ferry_flang_parser INTERFACE
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ferry_flang STATIC ${sources})
 target_compile_options(ferry_flang PRIVATE -O1)
+target_precompile_headers(ferry_flang PRIVATE unit_builder.h <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>)
+target_compile_definitions(ferry_flang PRIVATE FERRY_FLANG_MODULE_DIR="${FLANG_MODULE_DIR}")
 target_link_libraries(ferry_flang PUBLIC ferry_project ferry_flang_parser)
 
 # The modules that the checker parses programs with, as Flang compiles them.

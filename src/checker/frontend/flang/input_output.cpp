@@ -1,0 +1,68 @@
+// Input and output statements, as the reads and writes of variables that they are.
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "checker/frontend/flang/function_builder.h"
+
+namespace ferry::frontend::fortran {
+namespace {
+
+using ir::Node;
+using ir::Op;
+
+// Such as `iostat=` and `newunit=`, and the answers of `inquire`.
+bool is_answer(const Tree& specifier) {
+  return specifier.kind.ends_with("Variable") || specifier.kind.ends_with("Var") ||
+         specifier.kind.ends_with("::Newunit") || specifier.kind.ends_with("::Size");
+}
+
+}  // namespace
+
+void FunctionBuilder::receive(const Place& variable) {
+  if (!variable.axes.empty() || scalar_of(variable.type) != ir::Scalar::kInteger)
+    return touch(variable, Op::kWrite);
+  emit(ir::store(variable.address, ir::make(Op::kInput).yielding(ir::Scalar::kInteger),
+                 ir::Scalar::kInteger, variable.type.size)
+           .at(variable.span));
+}
+
+// Devices can print, and no more.
+void FunctionBuilder::input_output(const Tree& statement) {
+  if (!statement.is("PrintStmt") && !statement.is("WriteStmt"))
+    emit(host_only(
+        llvm::StringRef(statement.kind).drop_back(std::string_view("Stmt").size()).lower(),
+        statement_span_));
+  transfer_items(statement, statement.is("ReadStmt"));
+}
+
+void FunctionBuilder::transfer_items(const Tree& list, bool is_input) {
+  for (const Tree& item : list.children) {
+    const Tree* operand = item.child("Expr");
+    const bool is_variable = operand && as_designator(*operand);
+    const bool is_internal_file =
+        item.is("IoUnit") && is_variable && operand->type.category == Category::kCharacter;
+    if (item.is("Expr")) {
+      evaluate(item);
+    } else if (is_variable &&
+               (item.is("InputItem") || is_answer(item) || (is_internal_file && !is_input))) {
+      receive(data_of(*operand));
+    } else if (item.is("Name") && item.symbol && item.symbol->kind == Symbol::Kind::kGroup) {
+      // Input need not give every member a value.
+      for (const Symbol* member : item.symbol->members) {
+        const Place data = place(*member, source.span(item));
+        if (!is_input) touch(data, Op::kRead);
+        if (is_input)
+          emit(ir::make(Op::kWrite, data.address, bytes_spanned(data)).with(ir::kPerhaps));
+      }
+    } else if (item.kind.ends_with("putImpliedDo")) {
+      const Tree& bounds = item.children.back();
+      with_index(bounds[0].symbol, [&](const Node& index) {
+        count(index, bounds, [&] { return collect([&] { transfer_items(item, is_input); }); });
+      });
+    } else if (!item.is("LoopBounds")) {
+      transfer_items(item, is_input);
+    }
+  }
+}
+
+}  // namespace ferry::frontend::fortran

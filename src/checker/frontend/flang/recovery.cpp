@@ -1,0 +1,204 @@
+#include "checker/frontend/flang/recovery.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "checker/frontend/flang/program_units.h"
+
+namespace ferry::frontend::fortran {
+namespace {
+
+using llvm::StringRef;
+
+constexpr int kMostRounds = 12;
+
+// Flang has understood these directives, and so can the checker. The first is a mistake that it
+// reports itself; the others are restrictions that other compilers do not impose.
+bool is_tolerable(StringRef message) {
+  const auto phrases = {"assumed-size", "assumed size"};
+  return llvm::any_of(phrases,
+                      [&](StringRef phrase) { return message.contains_insensitive(phrase); });
+}
+
+const Tree* statement_at(const Tree& tree, const Stretch& place) {
+  if (tree.is("Statement"))
+    return tree.where.contains({place.file, place.begin, place.begin}) ? &tree : nullptr;
+  for (const Tree& child : tree.children) {
+    if (const Tree* found = statement_at(child, place)) return found;
+  }
+  return nullptr;
+}
+
+class Recovery {
+ public:
+  Recovery(Workspace& workspace, SourceText& source, ir::Unit& unit)
+      : workspace_(workspace), source_(source), unit_(unit) {}
+
+  Recovered run() {
+    parse();
+    choose_openmp_version();
+    for (int round = 0; !errors_.empty(); ++round) {
+      if (round == kMostRounds || !remove_causes()) return give_up();
+      parse();
+    }
+    if (!result_.parsed->errors.empty()) write_modules();
+    for (const ProgramUnit& procedure : program_units(*result_.parsed->program)) {
+      for (const ir::Span& place : unplaced_) {
+        if (procedure.body() && owns(procedure, place))
+          result_.lost.insert(source_.span(procedure.last_statement()));
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void parse() {
+    result_.parsed = workspace_.parse();
+    source_.use_files(result_.parsed->files);
+    errors_ = result_.parsed->errors;
+    std::erase_if(errors_, [&](const Complaint& error) {
+      return directive_of(error) && is_tolerable(error.message);
+    });
+  }
+
+  const DirectiveLine* directive_of(const Complaint& error) const {
+    const ir::Span span = source_.span(error.where);
+    return source_.directive_at(span.file, span.begin);
+  }
+
+  bool owns(const ProgramUnit& procedure, const ir::Span& place) const {
+    const ir::Span end = source_.span(procedure.end_of_own_text());
+    return end.file == place.file &&
+           procedure.owns({procedure.end_of_own_text().file, place.begin});
+  }
+
+  // Flang holds a file to one version of OpenMP, and rejects what that version adds or deprecates.
+  void choose_openmp_version() {
+    int& version = workspace_.settings.openmp_version;
+    const auto is_in_directive = [&](const Complaint& error) {
+      return directive_of(error) != nullptr;
+    };
+    if (version == 0 || llvm::none_of(errors_, is_in_directive)) return;
+    for (const int other : {60, 51, version}) {
+      version = other;
+      parse();
+      if (llvm::none_of(errors_, is_in_directive)) return;
+    }
+  }
+
+  Recovered give_up() {
+    for (const Complaint& error : errors_) report(error, true);
+    return {};
+  }
+
+  void report(const Complaint& error, bool costs_file = false) {
+    ir::Span span = error.where ? source_.span(error.where) : ir::Span{unit_.id};
+    span.end = span.begin;
+    std::string message = error.message;
+    const auto [before, rest] =
+        StringRef(error.message).split("Cannot parse module file for module ");
+    const auto [unread, cause] =
+        StringRef(error.message).split("Cannot read module file for module ");
+    if (const StringRef named = rest.empty() ? cause : rest; !named.empty())
+      message =
+          "the source of module " + named.split(':').first.str() + " is missing, or does not parse";
+    unit_.problems.push_back({span, std::move(message), costs_file});
+  }
+
+  // Returns whether that changed anything.
+  bool remove_causes() {
+    const std::optional<Tree>& program = result_.parsed->program;
+    // The errors that follow from a missing module may vanish with its `use`.
+    std::vector<Complaint> in_use_statements;
+    for (const Complaint& error : errors_) {
+      const Tree* statement = program ? statement_at(*program, error.where) : nullptr;
+      if (statement && statement->child("UseStmt")) in_use_statements.push_back(error);
+    }
+    has_changed_ = false;
+    const std::vector<ProgramUnit> units =
+        program ? program_units(*program) : std::vector<ProgramUnit>();
+    const std::size_t known_problems = unit_.problems.size();
+    for (const Complaint& error : in_use_statements.empty() ? errors_ : in_use_statements)
+      remove_cause(error, units);
+    if (!has_changed_) unit_.problems.resize(known_problems);
+    for (const auto& [file, text] : blanked_) workspace_.replace(unit_.files[file], text);
+    return has_changed_;
+  }
+
+  void remove_cause(const Complaint& error, const std::vector<ProgramUnit>& units) {
+    const auto owner =
+        llvm::find_if(units, [&](const ProgramUnit& unit) { return unit.owns(error.where); });
+    const bool is_in_procedure = owner != units.end() && owner->body();
+    const bool is_in_directive = directive_of(error) != nullptr;
+    if (is_in_directive || !workspace_.settings.ignores_implicit_none) report(error);
+    if (is_in_directive) {
+      blank(directive_of(error)->span);
+      unplaced_.push_back(source_.span(error.where));
+      unit_.lost_declarations |= !is_in_procedure && !units.empty();
+    }
+    if (owner == units.end()) return;
+    const Tree* declaration = statement_at(*owner->specifications(), error.where);
+    if (declaration) {
+      blank(source_.span(*declaration));
+      result_.lost_a_declaration = true;
+    }
+    if (declaration && declaration->child("UseStmt")) {
+      workspace_.settings.ignores_implicit_none = true;
+    } else if (is_in_procedure) {
+      lose(*owner);
+    }
+  }
+
+  void lose(const ProgramUnit& procedure) {
+    result_.lost.insert(source_.span(procedure.last_statement()));
+    ir::Span body = source_.span(procedure.end_of_own_text());
+    body.end = body.begin;
+    body.begin = procedure.last_declaration().end;
+    blank(body);
+  }
+
+  // Keeps the preprocessor's lines.
+  void blank(const ir::Span& span) {
+    if (!span) return;
+    std::string& text = blanked_.try_emplace(span.file, source_.text(span.file)).first->second;
+    bool is_kept = false;
+    for (std::size_t at = span.begin; at < span.end; ++at) {
+      if (text[at] == '\n') {
+        const bool is_continued =
+            is_kept && StringRef(text).take_front(at).rtrim('\r').ends_with("\\");
+        const StringRef next = StringRef(text).substr(at + 1).ltrim(" \t");
+        is_kept =
+            is_continued || (next.starts_with("#") && !next.ltrim("# ").starts_with("include"));
+      } else if (!is_kept && text[at] != '\r') {
+        has_changed_ |= std::exchange(text[at], ' ') != ' ';
+      }
+    }
+  }
+
+  // The directives that Flang objects to play no part in the modules.
+  void write_modules() {
+    const Tree& program = *result_.parsed->program;
+    if (!program.child("Module") && !program.child("Submodule")) return;
+    for (const DirectiveLine& directive : source_.directives()) blank(directive.span);
+    for (const auto& [file, text] : blanked_) workspace_.replace(unit_.files[file], text);
+    workspace_.parse();
+  }
+
+  Workspace& workspace_;
+  SourceText& source_;
+  ir::Unit& unit_;
+  Recovered result_;
+  std::vector<Complaint> errors_;
+  std::vector<ir::Span>
+      unplaced_;  // rejected directives, for when there was no tree to find them in
+  std::map<ir::Id, std::string> blanked_;
+  bool has_changed_ = false;
+};
+
+}  // namespace
+
+Recovered parse_what_can_be(Workspace& workspace, SourceText& source, ir::Unit& unit) {
+  return Recovery(workspace, source, unit).run();
+}
+
+}  // namespace ferry::frontend::fortran

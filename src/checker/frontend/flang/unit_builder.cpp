@@ -1,0 +1,271 @@
+#include "checker/frontend/flang/unit_builder.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "checker/frontend/flang/function_builder.h"
+
+namespace ferry::frontend::fortran {
+namespace {
+
+using Kind = Symbol::Kind;
+using llvm::StringRef;
+using Origin = ir::Function::Origin;
+
+// A name that nothing declares may have come from a module or a declaration that was lost.
+const Tree* find_undeclared(const Tree& tree) {
+  if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && tree.symbol->type.size > 0)
+    return &tree;
+  for (const Tree& child : tree.children) {
+    const Tree* found = child.is("InternalSubprogramPart") ? nullptr : find_undeclared(child);
+    if (found) return found;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool is_library(const Symbol& procedure) {
+  const StringRef module = procedure.module;
+  const bool is_outside_modules = !StringRef(procedure.link_name).contains("::");
+  const auto has_prefix = [&](StringRef prefix) {
+    return StringRef(procedure.name).starts_with(prefix);
+  };
+  return llvm::is_contained(
+             {"openacc", "omp_lib", "ferry", "mpi", "iso_c_binding", "iso_fortran_env"}, module) ||
+         module.starts_with("ieee_") || module.starts_with("__fortran") ||
+         (is_outside_modules &&
+          llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
+}
+
+UnitBuilder::UnitBuilder(ir::Unit& unit, const SourceText& source, DeviceDeclarations& declarations)
+    : unit(unit), source(source), declarations(declarations), types(unit) {
+  types.function_id = [this](const Symbol& procedure) { return function_id(procedure); };
+  unit.startup.unit = unit.id;
+}
+
+void UnitBuilder::build(const Tree& program, const std::set<ir::Span>& lost) {
+  const std::vector<ProgramUnit> units = program_units(program);
+  for (const Tree* routine : program.all("OpenACCRoutineConstruct"))
+    read_directive(program, Pragma(*routine, source));
+  for (const ProgramUnit& scope : units) read_declarations(*scope.tree, *scope.specifications());
+  for (const ProgramUnit& scope : units) add_globals(scope);
+  for (const ProgramUnit& scope : units) {
+    if (scope.body()) build_procedure(scope, lost.contains(source.span(scope.last_statement())));
+  }
+  for (const ir::Function& function : unit.functions) declared_.erase(function.id);
+  llvm::append_range(unit.functions, llvm::make_second_range(declared_));
+}
+
+void UnitBuilder::read_declarations(const Tree& owner, const Tree& part) {
+  for (const Tree& child : part.children) {
+    if (is_directive(child)) {
+      read_directive(owner, Pragma(child, source));
+    } else if (child.is("StmtFunctionStmt")) {
+      statement_functions_[child[0].symbol] = &child;
+    } else if (child.child("SpecificationPart") && child.symbol) {
+      // An interface, which needs a `routine` directive of its own.
+      read_declarations(child, *child.child("SpecificationPart"));
+      if (child.symbol->kind != Kind::kProcedure) continue;
+      ir::Function& declared = declared_[function_id(*child.symbol)];
+      declared.last_declaration = source.span(ProgramUnit{&child}.last_declaration());
+    } else {
+      read_declarations(owner, child);
+    }
+  }
+}
+
+void UnitBuilder::read_directive(const Tree& owner, const Pragma& pragma) {
+  const auto put_on_device = [&](const Symbol* symbol) {
+    if (!symbol) return;
+    if (symbol->link_name.empty()) device_locals_.insert(symbol);
+    if (!symbol->link_name.empty()) declarations.on_device.insert(symbol->link_name);
+  };
+  const Symbol* subject = pragma.arguments.empty() ? owner.symbol : pragma.arguments.front().root;
+  if (pragma.name == "requires")
+    unit.shares_memory |= pragma.find("unifiedsharedmemory") || pragma.find("selfmaps");
+  if (pragma.name == "routine") put_on_device(subject);
+  if (subject &&
+      (pragma.name == "declare variant" || (pragma.name == "routine" && pragma.find("bind"))))
+    declarations.replaced.insert(subject->link_name);
+  if (const Tree* mapper = pragma.tree.find("OmpMapperSpecifier")) {
+    const Symbol* variable = mapper->children.back().symbol;
+    if (variable && variable->type.derived)
+      declarations.mappers.insert(variable->type.derived->name);
+  }
+  if (pragma.name != "declare" && pragma.name != "declare target") return;
+  bool names_something = !pragma.arguments.empty();
+  for (const Entry& entry : pragma.arguments) put_on_device(entry.root);
+  for (const Clause& clause : pragma.clauses) {
+    const bool is_linked = llvm::is_contained({"link", "deviceptr", "present"}, clause.name);
+    for (const Entry& entry : clause.entries) {
+      names_something = true;
+      if (!is_linked) put_on_device(entry.root);
+      if (is_linked && !entry.root->link_name.empty())
+        declarations.linked.insert(entry.root->link_name);
+    }
+  }
+  if (!names_something) put_on_device(owner.symbol);
+}
+
+bool UnitBuilder::is_on_device(const Symbol& symbol) const {
+  return declarations.on_device.contains(symbol.link_name);
+}
+
+bool UnitBuilder::is_allocated_on_device(const Symbol& variable) const {
+  return unit.model == ir::Model::kOpenAcc &&
+         (is_on_device(variable) || device_locals_.contains(&variable));
+}
+
+bool UnitBuilder::has_mapper(const DataType& type) {
+  if (!type.derived || declarations.mappers.empty()) return false;
+  return declarations.mappers.contains(type.derived->name) ||
+         llvm::any_of(types.components(*type.derived), [&](const Component& component) {
+           return !is_described(*component.symbol) && has_mapper(component.symbol->type);
+         });
+}
+
+const Tree* UnitBuilder::statement_function(const Symbol& symbol) const {
+  const auto found = statement_functions_.find(&symbol);
+  return found == statement_functions_.end() ? nullptr : found->second;
+}
+
+std::string UnitBuilder::spelling(const Symbol& symbol) const {
+  const std::string written = source.text(source.span(symbol.declared_at), symbol.name);
+  return StringRef(written).equals_insensitive(symbol.name) ? written : symbol.name;
+}
+
+ir::Id UnitBuilder::function_id(const Symbol& procedure) {
+  const ir::Id id = ir::id_of(procedure.link_name);
+  const Origin origin = !is_library(procedure)               ? Origin::kProgram
+                        : procedure.name.starts_with("mpi_") ? Origin::kHostLibrary
+                                                             : Origin::kLibrary;
+  ir::Function& declared = declared_
+                               .try_emplace(id, ir::Function{.id = id,
+                                                             .unit = unit.id,
+                                                             .name = spelling(procedure),
+                                                             .origin = origin})
+                               .first->second;
+  declared.on_device = is_on_device(procedure);
+  return id;
+}
+
+ir::Node UnitBuilder::host_routine(const std::string& name) {
+  const ir::Id id = ir::id_of("intrinsic " + name);
+  declared_.try_emplace(
+      id, ir::Function{.id = id, .unit = unit.id, .name = name, .origin = Origin::kHostLibrary});
+  return ir::make(ir::Op::kFunction).valued(id);
+}
+
+ir::Node UnitBuilder::runtime_variable(std::string_view name) {
+  const ir::Id id = ir::id_of(name);
+  if (globals_.insert(id).second)
+    unit.globals.push_back(
+        {.id = id, .unit = unit.id, .is_defined = true, .is_exported = true, .is_linked = true});
+  return ir::make(ir::Op::kGlobal).valued(id);
+}
+
+ir::Global UnitBuilder::describe(const Symbol& variable) {
+  const bool is_shared = variable.is_in_common || !variable.module.empty();
+  ir::Global global{.id = ir::id_of(variable.link_name),
+                    .unit = unit.id,
+                    .variable = {spelling(variable),
+                                 types.id_of(variable),
+                                 false,
+                                 false,
+                                 source.span(variable.declared_at),
+                                 {unit.id}},
+                    .size = types.storage_size(variable),
+                    .is_exported = is_shared && !variable.is_private,
+                    .on_device = is_on_device(variable),
+                    .is_linked = !is_shared || declarations.linked.contains(variable.link_name)};
+  globals_.insert(global.id);
+  return global;
+}
+
+ir::Node UnitBuilder::global(const Symbol& variable) {
+  const ir::Id id = ir::id_of(variable.link_name);
+  if (!globals_.contains(id)) {
+    ir::Global& global = unit.globals.emplace_back(describe(variable));
+    global.is_defined = variable.module.empty();
+    if (variable.is_initialized)
+      global.initializer = FunctionBuilder(*this, unit.startup).build_initializer(variable);
+  }
+  return ir::make(ir::Op::kGlobal).valued(id);
+}
+
+// A variable appears once for each scope that has a name for it.
+void UnitBuilder::add_globals(const ProgramUnit& scope) {
+  for (const auto& [name, variable] : scope.tree->variables) {
+    if (variable->link_name.empty()) continue;
+    ir::Global global = describe(*variable);
+    global.variable.scope = source.span(*scope.tree);
+    if (name != variable->name) global.variable.name = name;
+    global.is_defined = variable->declared_at && scope.owns(variable->declared_at);
+    if (global.is_defined) {
+      global.declaration = whole(Tree{.where = scope.last_declaration()});
+      global.initializer = FunctionBuilder(*this, unit.startup).build_initializer(*variable);
+    }
+    unit.globals.push_back(std::move(global));
+  }
+}
+
+// A directive's own place in the tree can stop short of its text.
+ir::Span UnitBuilder::whole(const Tree& statement) const {
+  const ir::Span span = source.span(statement);
+  const DirectiveLine* directive =
+      span.end > 0 ? source.directive_at(span.file, span.end - 1) : nullptr;
+  return directive ? directive->span : span;
+}
+
+ir::Function UnitBuilder::describe(const ProgramUnit& procedure) {
+  const Symbol* symbol = procedure.tree->symbol;
+  const Tree* name = procedure.heading() ? (*procedure.tree)[0][0].child("Name") : nullptr;
+  const bool is_named = symbol && !procedure.is_main();
+  return {
+      .id = is_named ? ir::id_of(symbol->link_name) : ir::id_of("program " + unit.files[unit.id]),
+      .unit = unit.id,
+      .name = name ? source.text(source.span(*name), name->text) : "the main program",
+      .span = source.span(name ? *name : procedure.last_statement()),
+      .declaration = source.span(*procedure.tree),
+      .is_entry = procedure.is_main(),
+      .on_device = is_named && is_on_device(*symbol),
+      .has_source = true,
+      .takes_directive = true,
+      .follows_callers = unit.model == ir::Model::kOpenMp,
+      .heading = source.span(procedure.heading()),
+      .last_declaration = whole(Tree{.where = procedure.last_declaration()})};
+}
+
+void UnitBuilder::build_procedure(const ProgramUnit& procedure, bool is_lost) {
+  ir::Function function = describe(procedure);
+  const auto host = hosts_.find(procedure.outer);
+  const bool is_internal = host != hosts_.end();
+  if (is_internal) function.host = host->second.first;
+  auto& [id, bindings] = hosts_[procedure.tree];
+  id = function.id;
+  std::string fate;
+  try {
+    if (is_lost) {
+      fate = "a part of '" + function.name + "' was lost";
+    } else if (is_internal && !host->second.second) {
+      fate = "the host of '" + function.name + "' was lost";
+    } else {
+      if (const Tree* name =
+              declarations.is_incomplete ? find_undeclared(*procedure.tree) : nullptr)
+        throw Unsupported{source.span(*name),
+                          "uses '" + name->text + "', whose declaration is missing"};
+      FunctionBuilder builder(*this, function);
+      bindings = builder.build(procedure, is_internal ? *host->second.second : Bindings());
+    }
+  } catch (const Unsupported& unsupported) {
+    function.body = {};
+    function.directives.clear();
+    fate = "'" + function.name + "' " + unsupported.reason;
+    unit.problems.push_back({unsupported.span ? unsupported.span : function.span, fate});
+  }
+  stretches.push_back({function.declaration, fate});
+  unit.functions.push_back(std::move(function));
+}
+
+}  // namespace ferry::frontend::fortran

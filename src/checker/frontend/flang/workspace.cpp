@@ -1,0 +1,131 @@
+#include "checker/frontend/flang/workspace.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/set.hpp>
+#include <cereal/types/string.hpp>
+#include <fstream>
+
+namespace ferry::frontend::fortran {
+namespace {
+
+namespace fs = std::filesystem;
+using llvm::StringRef;
+
+constexpr int kDefaultOpenMpVersion = 52;
+constexpr int kExtendedColumns = 132;
+constexpr int kUnlimitedColumns = 1'000'000;
+constexpr int kLargeKind = 8;
+constexpr const char* kDeclarationsFile = "declarations";
+
+}  // namespace
+
+void serialize(auto& archive, DeviceDeclarations& declarations) {
+  archive(declarations.on_device, declarations.linked, declarations.replaced, declarations.mappers,
+          declarations.is_incomplete);
+}
+
+Workspace::Workspace(const project::Source& source, const Options& options)
+    : source_(source), options_(options), folder_(folder_of(source.path)) {
+  settings.is_fixed_form = source.language == ir::Language::kFixedFortran;
+  settings.reads_openacc = source.model == ir::Model::kOpenAcc;
+  settings.openmp_version = settings.reads_openacc ? 0 : kDefaultOpenMpVersion;
+  settings.output_dir = folder_;
+  apply_flags();
+
+  // The build's own folders come last: they may hold another compiler's modules and headers.
+  const fs::path stand_ins = options.stand_in_dir / "fortran";
+  for (const std::string& path : source.needs) settings.module_dirs.push_back(folder_of(path));
+  settings.module_dirs.push_back(stand_ins);
+  std::vector<std::string> folders = project::include_dirs(source);
+  settings.module_dirs.insert(settings.module_dirs.end(), folders.begin(), folders.end());
+  folders.insert(folders.begin(), {fs::path(source.path).parent_path(), stand_ins});
+  for (const std::string& folder : folders)
+    settings.include_dirs.insert(settings.include_dirs.end(), {copy_of(folder), folder});
+  settings.include_dirs.push_back(FERRY_FLANG_MODULE_DIR);
+
+  fs::create_directories(folder_);
+  fs::current_path(folder_);
+  for (const auto& [path, text] : options.edited_files) replace(path, text);
+}
+
+void Workspace::apply_flags() {
+  for (std::size_t index = 0; index < source_.flags.size(); ++index) {
+    StringRef flag = source_.flags[index];
+    const bool defines = flag.starts_with("-D");
+    if (defines || flag.starts_with("-U")) {
+      const bool is_split = flag.size() == 2 && index + 1 < source_.flags.size();
+      const StringRef macro = is_split ? StringRef(source_.flags[++index]) : flag.drop_front(2);
+      const auto [name, value] = macro.split('=');
+      settings.macros.emplace_back(name, std::nullopt);
+      if (defines) settings.macros.back().second = macro.contains('=') ? value.str() : "1";
+    } else if (flag.consume_front("-ffixed-line-length")) {
+      const bool is_number =
+          !flag.drop_front(!flag.empty()).getAsInteger(10, settings.fixed_columns);
+      if (!is_number || settings.fixed_columns == 0) settings.fixed_columns = kUnlimitedColumns;
+    } else if (flag == "-Mextend") {
+      settings.fixed_columns = kExtendedColumns;
+    } else if (flag == "-fdefault-real-8" || flag == "-r8" || flag == "-Mr8") {
+      settings.default_real_size = kLargeKind;
+    } else if (flag == "-fdefault-integer-8" || flag == "-i8") {
+      settings.default_integer_size = kLargeKind;
+    } else if (flag.consume_front("-fopenmp-version=") && !settings.reads_openacc) {
+      flag.getAsInteger(10, settings.openmp_version);
+    }
+  }
+}
+
+fs::path Workspace::folder_of(const std::string& source_path) const {
+  return options_.scratch_dir / fmt::format("{:x}-{}",
+                                            static_cast<std::uint64_t>(ir::id_of(source_path)),
+                                            static_cast<int>(source_.model));
+}
+
+std::string Workspace::copy_of(const fs::path& path) const {
+  return folder_ / "copies" / path.relative_path();
+}
+
+void Workspace::replace(const std::string& path, const std::string& text) {
+  const fs::path copy = copy_of(path);
+  fs::create_directories(copy.parent_path());
+  std::ofstream stream(copy, std::ios::binary);
+  stream.exceptions(std::ios::failbit | std::ios::badbit);
+  stream << text << std::flush;
+  replaced_.insert(path);
+  // An include is looked for first beside the file that names it.
+  if (!replaced_.contains(source_.path)) replace(source_.path, project::read_file(source_.path));
+}
+
+std::unique_ptr<ParsedFile> Workspace::parse() const {
+  std::unique_ptr<ParsedFile> parsed =
+      run_flang(replaced_.empty() ? source_.path : copy_of(source_.path), settings);
+  const std::string copies = folder_ / "copies";
+  for (std::string& path : parsed->files)
+    path = project::canonical_path(path.starts_with(copies) ? path.substr(copies.size()) : path);
+  return parsed;
+}
+
+DeviceDeclarations Workspace::imports() const {
+  DeviceDeclarations all;
+  for (const std::string& path : source_.needs) {
+    std::ifstream stream(folder_of(path) / kDeclarationsFile, std::ios::binary);
+    if (!stream) continue;
+    DeviceDeclarations one;
+    cereal::BinaryInputArchive{stream}(one);
+    all.on_device.merge(one.on_device);
+    all.linked.merge(one.linked);
+    all.replaced.merge(one.replaced);
+    all.mappers.merge(one.mappers);
+    all.is_incomplete |= one.is_incomplete;
+  }
+  return all;
+}
+
+void Workspace::publish(const DeviceDeclarations& declarations) const {
+  std::ofstream stream(folder_ / kDeclarationsFile, std::ios::binary);
+  cereal::BinaryOutputArchive{stream}(declarations);
+}
+
+}  // namespace ferry::frontend::fortran

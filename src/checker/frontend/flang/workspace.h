@@ -1,0 +1,49 @@
+// The private folder in which Flang runs on one source. It gets the source's modules, and copies of
+// the files that have been edited, so the user's tree is never written to.
+#pragma once
+
+#include <filesystem>
+#include <set>
+
+#include "checker/frontend/flang/parser/parser.h"
+#include "checker/frontend/frontend.h"
+
+namespace ferry::frontend::fortran {
+
+// What a source's declarations tell the sources that use its modules, and Flang's files leave out.
+struct DeviceDeclarations {
+  std::set<std::string> on_device;  // variables and procedures, by their link names
+  std::set<std::string> linked;
+  std::set<std::string> replaced;  // procedures for which the device may call another
+  std::set<std::string> mappers;   // the types that have one
+  bool is_incomplete = false;      // a declaration could not be read
+};
+
+class Workspace {
+ public:
+  // Makes the folder the current one, since Flang looks there first for modules.
+  Workspace(const project::Source& source, const Options& options);
+
+  ParserSettings settings;
+
+  // From now on Flang reads `text` for the file.
+  void replace(const std::string& path, const std::string& text);
+
+  // The paths in the result are the user's.
+  std::unique_ptr<ParsedFile> parse() const;
+
+  DeviceDeclarations imports() const;
+  void publish(const DeviceDeclarations& declarations) const;
+
+ private:
+  std::filesystem::path folder_of(const std::string& source_path) const;
+  std::string copy_of(const std::filesystem::path& path) const;
+  void apply_flags();
+
+  const project::Source& source_;
+  const Options& options_;
+  std::filesystem::path folder_;
+  std::set<std::string> replaced_;
+};
+
+}  // namespace ferry::frontend::fortran

@@ -1,0 +1,202 @@
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "checker/report/layout.h"
+
+namespace ferry::report {
+namespace {
+
+using ir::Model;
+using ir::Span;
+using llvm::StringRef;
+
+constexpr StringRef kBlanks = " \t";
+constexpr StringRef kSpacing = " \t\r\n\\";  // within a directive, continuations included
+
+Span start_of(const Span& span) {
+  return {span.file, span.begin, span.begin, span.in_macro};
+}
+
+Span end_of(const Span& span) {
+  return {span.file, span.end, span.end, span.in_macro};
+}
+
+class CLayout : public Layout {
+ public:
+  using Layout::Layout;
+
+  void put_before(const Span& statement, const std::string& line, bool needs_block) override {
+    if (needs_block) add_braces(statement);
+    add_before(statement, line);
+  }
+
+  void put_after(const Span& statement, const std::string& line, bool needs_block) override {
+    add_after(statement, line);
+    if (needs_block) add_braces(statement);
+  }
+
+  void close_region(const Span& /*statement*/, Model /*model*/) override {}
+  void provide_for(const Span& statement, const std::string& line) override;
+  void remove_entry(const Span& entry) override;
+  void remove_clause(const Span& clause) override;
+  void remove_line(const Span& span) override;
+  Declaration for_device(Model model, const ir::Function& function) override;
+  Declaration for_device(Model model, const ir::Global& global) override;
+
+ private:
+  void add_before(const Span& statement, const std::string& line);
+  void add_after(const Span& statement, const std::string& line);
+  std::string indentation(const Span& statement, const std::string& line) const;
+
+  void add_braces(const Span& statement) {
+    add_before(statement, "{");
+    add_after(statement, "}");
+  }
+};
+
+// Takes the comma that follows, or for the last entry the one before. Two fixes that would empty a
+// list between them then clash, and the second is made again in the next round.
+void CLayout::remove_entry(const Span& entry) {
+  const StringRef text = sources().text(entry.file);
+  Span removed = entry;
+  StringRef after = text.substr(removed.end).ltrim(kSpacing);
+  StringRef before = text.take_front(removed.begin).rtrim(kSpacing);
+  while (after.starts_with("/*")) after = after.split("*/").second.ltrim(kSpacing);
+  while (before.ends_with("*/")) before = before.rsplit("/*").first.rtrim(kSpacing);
+  const StringRef between = after.starts_with(",")
+                                ? text.slice(removed.end, text.size() - after.size())
+                                : text.slice(before.size(), removed.begin);
+  if (between.contains("/*") && (after.starts_with(",") || before.ends_with(","))) {
+    const std::uint32_t comma =
+        after.starts_with(",") ? text.size() - after.size() : before.size() - 1;
+    changes_.replace({removed.file, comma, comma + 1}, "");
+    return changes_.replace(removed, "");
+  }
+  if (after.starts_with(",")) {
+    removed.end = text.size() - after.drop_front().ltrim(kBlanks).size();
+  } else if (before.ends_with(",")) {
+    removed.begin = before.size() - 1;
+  } else {
+    changes_.has_failed = true;
+  }
+  changes_.replace(removed, "");
+}
+
+void CLayout::remove_clause(const Span& clause) {
+  Span removed = clause;
+  removed.begin = StringRef(sources().text(clause.file))
+                      .take_front(clause.begin)
+                      .rtrim(kSpacing)
+                      .rtrim(',')
+                      .size();
+  changes_.replace(removed, "");
+}
+
+void CLayout::remove_line(const Span& span) {
+  const StringRef text = sources().text(span.file);
+  const StringRef before = text.take_front(span.begin).rtrim(kBlanks);
+  StringRef after = text.substr(span.end).ltrim(kBlanks);
+  after.consume_front(";");
+  const bool is_alone =
+      before.ends_with("\n") && (after.consume_front("\r\n") || after.consume_front("\n"));
+  changes_.replace(
+      {span.file, is_alone ? static_cast<std::uint32_t>(before.size()) : span.begin,
+       is_alone ? static_cast<std::uint32_t>(text.size() - after.size()) : span.end, span.in_macro},
+      "");
+}
+
+// A directive is indented as the file's others are, and a statement as the code beside it.
+std::string CLayout::indentation(const Span& statement, const std::string& line) const {
+  const StringRef text = sources().text(statement.file);
+  const auto margin_at = [&](std::size_t offset) {
+    return StringRef(sources().position(statement.file, offset).line_text)
+        .take_while(llvm::isSpace)
+        .str();
+  };
+  if (line.starts_with('#') && !text.contains(" #pragma") && !text.contains("\t#pragma")) return {};
+  for (const StringRef next : llvm::split(
+           text.substr(sources().position(statement.file, statement.begin).line_begin), '\n')) {
+    const bool is_code = !next.trim().empty() && !next.ltrim().starts_with("#") &&
+                         !text.take_front(next.data() - text.data()).rtrim("\r\n").ends_with("\\");
+    if (line.starts_with('#') || (is_code && !next.ltrim().starts_with("}")))
+      return margin_at(next.data() - text.data());
+    if (is_code) return margin_at(next.data() - text.data()) + "  ";
+  }
+  return margin_at(statement.begin);
+}
+
+void CLayout::add_before(const Span& statement, const std::string& line) {
+  const Position position = sources().position(statement.file, statement.begin);
+  const StringRef earlier = position.line_text.substr(0, position.column - 1);
+  const std::string added = indentation(statement, line) + line + "\n";
+  if (earlier.trim().empty()) {
+    changes_.replace({statement.file, position.line_begin, position.line_begin, statement.in_macro},
+                     added);
+  } else {
+    changes_.replace(start_of(statement), "\n" + added + earlier.take_while(llvm::isSpace).str());
+  }
+}
+
+void CLayout::add_after(const Span& statement, const std::string& line) {
+  const Position position = sources().position(statement.file, statement.end);
+  const StringRef rest = StringRef(position.line_text).substr(position.column - 1).trim();
+  const std::string added = "\n" + indentation(statement, line) + line;
+  const bool is_only_comment =
+      rest.starts_with("//") || (rest.starts_with("/*") && rest.find("*/") == rest.size() - 2);
+  if (rest.empty() || rest == ";" || is_only_comment) {
+    const std::uint32_t line_end = position.line_begin + position.line_text.size();
+    changes_.replace({statement.file, line_end, line_end, statement.in_macro}, added);
+  } else {
+    changes_.replace(end_of(statement), added + "\n");
+  }
+}
+
+// Goes after the last include that no #if encloses, or else before the first line of code.
+void CLayout::provide_for(const Span& statement, const std::string& line) {
+  const char* header = line.starts_with("acc_")     ? "openacc.h"
+                       : StringRef(line).contains_insensitive("ferry_") ? "ferry.h"
+                                                    : nullptr;
+  const StringRef text = sources().text(statement.file);
+  if (!header || text.contains(fmt::format("<{}>", header)) ||
+      text.contains(fmt::format("\"{}\"", header)))
+    return;
+  const std::uint32_t top = sources().position(statement.file, 0).line_begin;
+  std::uint32_t offset = top;
+  bool is_in_opening_comment = true;
+  int depth = 0;
+  for (const StringRef next : llvm::split(text.slice(top, statement.begin), '\n')) {
+    const StringRef code = next.ltrim();
+    depth += code.starts_with("#if") ? 1 : code.starts_with("#endif") ? -1 : 0;
+    is_in_opening_comment &= code.starts_with("//") || code.starts_with("#define _");
+    if (is_in_opening_comment || (depth == 0 && code.starts_with("#include")))
+      offset = next.end() + 1 - text.data();
+  }
+  changes_.replace({statement.file, offset, offset}, fmt::format("#include <{}>\n", header));
+}
+
+Declaration CLayout::for_device(Model model, const ir::Function& function) {
+  changes_.has_failed |= !function.declaration;
+  if (model == Model::kOpenAcc) return {function.declaration, "#pragma acc routine seq"};
+  return {function.declaration, "#pragma omp declare target", "#pragma omp end declare target"};
+}
+
+Declaration CLayout::for_device(Model model, const ir::Global& global) {
+  const std::string name(sources().text(global.variable.span));
+  Span statement = global.declaration;
+  const std::size_t semicolon = sources().text(statement.file).find(';', statement.end);
+  changes_.has_failed |= semicolon == std::string_view::npos;
+  statement.end = semicolon + 1;
+  return {statement,
+          {},
+          model == Model::kOpenMp ? fmt::format("#pragma omp declare target({})", name)
+                                  : fmt::format("#pragma acc declare {}({})",
+                                                global.initializer ? "copyin" : "create", name)};
+}
+
+}  // namespace
+
+std::unique_ptr<Layout> c_layout(Changes& changes) {
+  return std::make_unique<CLayout>(changes);
+}
+
+}  // namespace ferry::report
