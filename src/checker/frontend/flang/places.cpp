@@ -197,9 +197,10 @@ Place FunctionBuilder::place(const Tree& designator) {
     const auto member = data.type.derived
                             ? types.find_component(*data.type.derived, designator[1].text)
                             : std::nullopt;
+    data.span = span;
     if (member) data = component(data, *member);
     if (!member) data.spacing = Spacing::kVague;  // such as z%re
-    data.span = data.name = span;
+    data.name = span;
   } else if (designator.is("Substring") || designator.is("ArrayElement")) {
     for (const Tree& bound : llvm::drop_begin(designator.children)) read_parts(bound);
     data.spacing = Spacing::kVague;

@@ -1,5 +1,6 @@
 #include "checker/frontend/flang/recovery.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -12,12 +13,9 @@ using llvm::StringRef;
 
 constexpr int kMostRounds = 12;
 
-// Flang has understood these directives, and so can the checker. The first is a mistake that it
-// reports itself; the others are restrictions that other compilers do not impose.
-bool is_tolerable(StringRef message) {
-  const auto phrases = {"assumed-size", "assumed size"};
-  return llvm::any_of(phrases,
-                      [&](StringRef phrase) { return message.contains_insensitive(phrase); });
+// Flang's complaint about a whole assumed-size array is the checker's own `missing-range`.
+bool is_about_range(StringRef message) {
+  return message.contains_insensitive("assumed-size") || message.contains_insensitive("assumed size");
 }
 
 const Tree* statement_at(const Tree& tree, const Stretch& place) {
@@ -36,11 +34,11 @@ class Recovery {
 
   Recovered run() {
     parse();
-    choose_openmp_version();
     for (int round = 0; !errors_.empty(); ++round) {
       if (round == kMostRounds || !remove_causes()) return give_up();
       parse();
     }
+    note_tolerated();
     if (!result_.parsed->errors.empty()) write_modules();
     for (const ProgramUnit& procedure : program_units(*result_.parsed->program)) {
       for (const ir::Span& place : unplaced_) {
@@ -56,9 +54,26 @@ class Recovery {
     result_.parsed = workspace_.parse();
     source_.use_files(result_.parsed->files);
     errors_ = result_.parsed->errors;
-    std::erase_if(errors_, [&](const Complaint& error) {
-      return directive_of(error) && is_tolerable(error.message);
-    });
+    std::erase_if(errors_, [&](const Complaint& error) { return is_tolerable(error); });
+  }
+
+  // Flang has understood the directive, and only says that it breaks a restriction. Other compilers
+  // lift many of those.
+  bool is_tolerable(const Complaint& error) const {
+    const StringRef message = error.message;
+    return result_.parsed->is_resolved && !message.starts_with("No explicit type") &&
+           (directive_of(error) || message.contains("DEFAULT(NONE)"));
+  }
+
+  void note_tolerated() {
+    for (const Complaint& error : result_.parsed->errors) {
+      if (is_about_range(error.message) || !error.where) continue;
+      const ir::Span span = source_.span(error.where);
+      unit_.assumptions.push_back(fmt::format(
+          "{}:{} is taken as written, though Flang objects: {}",
+          std::filesystem::path(unit_.files[span.file]).filename().string(),
+          StringRef(source_.text(span.file)).take_front(span.begin).count('\n') + 1, error.message));
+    }
   }
 
   const DirectiveLine* directive_of(const Complaint& error) const {
@@ -70,20 +85,6 @@ class Recovery {
     const ir::Span end = source_.span(procedure.end_of_own_text());
     return end.file == place.file &&
            procedure.owns({procedure.end_of_own_text().file, place.begin});
-  }
-
-  // Flang holds a file to one version of OpenMP, and rejects what that version adds or deprecates.
-  void choose_openmp_version() {
-    int& version = workspace_.settings.openmp_version;
-    const auto is_in_directive = [&](const Complaint& error) {
-      return directive_of(error) != nullptr;
-    };
-    if (version == 0 || llvm::none_of(errors_, is_in_directive)) return;
-    for (const int other : {60, 51, version}) {
-      version = other;
-      parse();
-      if (llvm::none_of(errors_, is_in_directive)) return;
-    }
   }
 
   Recovered give_up() {

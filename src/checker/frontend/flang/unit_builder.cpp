@@ -89,9 +89,8 @@ void UnitBuilder::read_directive(const Tree& owner, const Pragma& pragma) {
       (pragma.name == "declare variant" || (pragma.name == "routine" && pragma.find("bind"))))
     declarations.replaced.insert(subject->link_name);
   if (const Tree* mapper = pragma.tree.find("OmpMapperSpecifier")) {
-    const Symbol* variable = mapper->children.back().symbol;
-    if (variable && variable->type.derived)
-      declarations.mappers.insert(variable->type.derived->name);
+    const Tree* type = mapper->find("DerivedTypeSpec");
+    if (type && type->type.derived) declarations.mappers.insert(type->type.derived->name);
   }
   if (pragma.name != "declare" && pragma.name != "declare target") return;
   bool names_something = !pragma.arguments.empty();
