@@ -27,15 +27,15 @@ const Tree* find_undeclared(const Tree& tree) {
 
 bool is_library(const Symbol& procedure) {
   const StringRef module = procedure.module;
-  const bool is_outside_modules = !StringRef(procedure.link_name).contains("::");
+  const bool may_be_foreign = !procedure.has_interface || procedure.link_name == procedure.name;
   const auto has_prefix = [&](StringRef prefix) {
     return StringRef(procedure.name).starts_with(prefix);
   };
   return llvm::is_contained(
-             {"openacc", "omp_lib", "ferry", "mpi", "iso_c_binding", "iso_fortran_env"}, module) ||
+             {"openacc", "omp_lib", "ferry", "mpi", "mpi_f08", "iso_c_binding", "iso_fortran_env"},
+             module) ||
          module.starts_with("ieee_") || module.starts_with("__fortran") ||
-         (is_outside_modules &&
-          llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
+         (may_be_foreign && llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
 }
 
 UnitBuilder::UnitBuilder(ir::Unit& unit, const SourceText& source, DeviceDeclarations& declarations)
