@@ -45,7 +45,12 @@ def check(ferry: str, source: Path, flags: list[str]) -> Verdict:
 
 
 def uses_openacc(source: Path) -> bool:
-    return "pragma omp" not in source.read_text(errors="replace")
+    text = source.read_text(errors="replace").lower()
+    return "pragma omp" not in text and "!$omp" not in text
+
+
+def is_fortran(source: Path) -> bool:
+    return source.suffix.lower() == ".f90"
 
 
 def percent(part: int, whole: int) -> str:

@@ -21,10 +21,12 @@ SECONDS_PER_RUN = 5
 
 
 def build_and_run(source: Path, flags: list[str], ferry: str) -> str:
-    compiler = "gcc" if source.suffix == ".c" else "g++"
+    compiler = ["gcc" if source.suffix == ".c" else "g++"]
+    if common.is_fortran(source):
+        compiler = ["gfortran", "-ffree-line-length-none", f"-J{source.parent}"]
     model = "-fopenacc" if common.uses_openacc(source) else "-fopenmp"
     program = source.with_suffix("")
-    build = [compiler, "-w", model, "-foffload=disable", *flags, str(source), "-lm", "-o",
+    build = [*compiler, "-w", model, "-foffload=disable", *flags, str(source), "-lm", "-o",
              str(program)]
     if subprocess.run(build, capture_output=True).returncode != 0:
         return "does not build"
@@ -48,7 +50,7 @@ def outcome(source: Path, flags: list[str], options: argparse.Namespace) -> str:
 def judge(original: Path, options: argparse.Namespace) -> list[tuple[Mutant, bool]]:
     """Returns each mutant that gives a wrong result, and whether it is reported."""
     text = original.read_text(encoding="latin-1")
-    mutants = list(mutants_of(text))
+    mutants = list(mutants_of(text, common.is_fortran(original)))
     random.Random(f"{options.seed} {original.name}").shuffle(mutants)
     flags = [f"-I{original.resolve().parent}", *options.flags]
     results = []

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Times `ferry check` beside `clang -fsyntax-only`, and on a generated program at two sizes.
+"""Times `ferry check` beside `-fsyntax-only` of Clang or Flang, and on a generated program at two sizes.
 
 Times are CPU seconds, with child processes, so parsing in parallel gains nothing here.
 """
 
+import argparse
 import resource
 import shutil
 import subprocess
@@ -62,27 +63,49 @@ def seconds(command: list[str]) -> float:
     return used() - before
 
 
+def stand_ins_of(ferry: str) -> Path:
+    return next(Path(shutil.which(ferry) or ferry).resolve().parents[1].rglob("ferry/stand_ins"))
+
+
 def clang_command(source: Path, clang: str, ferry: str, flags: list[str]) -> list[str]:
-    stand_ins = next(Path(shutil.which(ferry) or ferry).resolve().parents[1].rglob("stand_ins"))
+    stand_ins = stand_ins_of(ferry)
     model = ["-fopenacc"] if common.uses_openacc(source) else ["-fopenmp", "-fopenmp-version=52"]
     standard = [] if source.suffix == ".c" else ["-std=gnu++20"]
     return [clang, "-fsyntax-only", "-w", f"-I{stand_ins}", *model, *standard, *flags, str(source)]
 
 
+def flang_command(source: Path, flang: str, ferry: str, flags: list[str], folder: str) -> list[str]:
+    model = ["-fopenacc"] if common.uses_openacc(source) else ["-fopenmp", "-fopenmp-version=52"]
+    return [flang, "-fsyntax-only", "-w", f"-I{stand_ins_of(ferry) / 'fortran'}", "-module-dir",
+            folder, *model, *flags, str(source)]
+
+
+def compare_files(options: argparse.Namespace) -> None:
+    ours = theirs = 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        for source in options.files:
+            check = [options.ferry, "check", "--no-cache", str(source), "--", *options.flags]
+            ours += seconds(check)
+            theirs += seconds(
+                flang_command(source, options.flang, options.ferry, options.flags, folder)
+                if common.is_fortran(source)
+                else clang_command(source, options.clang, options.ferry, options.flags))
+    print(f"{len(options.files)} files: ferry {ours:.1f} s, compiler {theirs:.1f} s, "
+          f"ratio {ours / theirs:.2f}")
+
+
 def main() -> None:
     parser = common.options(__doc__)
     parser.add_argument("--clang", default="clang-22")
-    parser.add_argument("--stages", type=int, default=200, help="of the smaller generated program")
+    parser.add_argument("--flang", default="flang-22")
+    parser.add_argument("--stages", type=int, default=200,
+                        help="of the smaller generated program; 0 for none")
     options = parser.parse_args()
 
-    ours = theirs = 0.0
-    for source in options.files:
-        check = [options.ferry, "check", "--no-cache", str(source), "--", *options.flags]
-        ours += seconds(check)
-        theirs += seconds(clang_command(source, options.clang, options.ferry, options.flags))
     if options.files:
-        print(f"{len(options.files)} files: ferry {ours:.1f} s, clang {theirs:.1f} s, "
-              f"ratio {ours / theirs:.2f}")
+        compare_files(options)
+    if options.stages == 0:
+        return
 
     times = []
     with tempfile.TemporaryDirectory() as folder:

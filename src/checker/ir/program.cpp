@@ -63,23 +63,4 @@ const Type& Program::type(Id id) const {
   return found == types_.end() ? unknown_type : *found->second;
 }
 
-std::vector<std::vector<const Unit*>> group_into_programs(const std::vector<Unit>& units) {
-  std::vector<std::vector<const Unit*>> programs;
-  for (const Model model : {Model::kOpenAcc, Model::kOpenMp}) {
-    std::vector<const Unit*> with_entry;
-    std::vector<const Unit*> common;
-    for (const Unit& unit : units) {
-      if (unit.model != model) continue;
-      const bool has_entry = std::ranges::any_of(unit.functions, &Function::is_entry);
-      (has_entry ? with_entry : common).push_back(&unit);
-    }
-    for (const Unit* first : with_entry) {
-      programs.push_back({first});
-      programs.back().insert(programs.back().end(), common.begin(), common.end());
-    }
-    if (with_entry.empty() && !common.empty()) programs.push_back(common);
-  }
-  return programs;
-}
-
 }  // namespace ferry::ir

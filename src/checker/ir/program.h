@@ -43,7 +43,4 @@ class Program {
   bool lost_declarations_ = false;
 };
 
-// One program for each entry point and programming model. Each takes the units that have none.
-std::vector<std::vector<const Unit*>> group_into_programs(const std::vector<Unit>& units);
-
 }  // namespace ferry::ir

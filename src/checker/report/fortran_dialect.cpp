@@ -75,8 +75,7 @@ class FortranDialect : public Dialect {
     return {
         fmt::format("'{}' is an assumed-size array, so nothing says how many of its elements to {}",
                     name, copies ? "copy" : "map"),
-        fmt::format("declared with assumed shape, as in {0}(:), '{0}' would carry its own bounds",
-                    name)};
+        "an assumed-shape dummy, declared with ':', would carry its own bounds"};
   }
 };
 

@@ -61,6 +61,7 @@ class FortranLayout : public Layout {
                          : line.starts_with("call ferry_") ? "ferry"
                                                            : nullptr;
     const ir::Function* procedure = module ? procedure_around(statement) : nullptr;
+    changes_.has_failed |= module && !procedure;
     if (!procedure) return;
     const llvm::Regex use(
         fmt::format("^[[:blank:]]*(use[[:blank:]]+{0}[[:blank:]]*(!|\r|$)|include.*{0}_lib)",
@@ -181,7 +182,7 @@ class FortranLayout : public Layout {
 
   const ir::Function* procedure_around(const Span& statement) const {
     const ir::Function* innermost = nullptr;
-    for (const ir::Function& function : changes_.program.reader_of(statement.file).functions) {
+    for (const ir::Function& function : changes_.program->reader_of(statement.file).functions) {
       const Span place{statement.file, statement.begin, statement.begin};
       if (function.declaration.contains(place) &&
           (!innermost || innermost->declaration.contains(function.declaration)))

@@ -13,7 +13,7 @@ namespace ferry::report {
 // The changes that make up one fix.
 struct Changes {
   const Sources& sources;
-  const ir::Program& program;
+  const ir::Program* program = nullptr;  // without it, every file is C
   std::vector<Edit> edits;
   bool has_failed = false;
 

@@ -29,14 +29,15 @@ void Changes::replace(const Span& span, std::string text) {
 }
 
 ir::Language Rewriter::language(const Span& place) const {
-  return changes_.program.reader_of(place.file).language;
+  return changes_.program ? changes_.program->reader_of(place.file).language : ir::Language::kC;
 }
 
 Layout& Rewriter::layout(const Span& place) {
   std::unique_ptr<Layout>& known = layouts_[place.file];
-  const ir::Unit& unit = changes_.program.reader_of(place.file);
-  if (!known)
-    known = unit.language == ir::Language::kC ? c_layout(changes_) : fortran_layout(changes_, unit);
+  if (known) return *known;
+  known = language(place) == ir::Language::kC
+              ? c_layout(changes_)
+              : fortran_layout(changes_, changes_.program->reader_of(place.file));
   return *known;
 }
 
@@ -167,6 +168,34 @@ void Rewriter::add_mapping(const ir::Directive& directive, Direction direction, 
       syntax::clause(directive.model, directive.construct, direction, syntax::section(data));
   append(directive, clause);
   describe("add " + clause);
+}
+
+void Rewriter::add_member(const ir::Directive& directive, const ir::Item& parent,
+                          const std::optional<Data>& whole, bool parent_is_written,
+                          Direction direction, const Data& member) {
+  const Direction needed{true, parent_is_written};
+  // gfortran refuses an OpenACC directive that names both a variable and a component of it.
+  if (language(directive.span) == ir::Language::kC || directive.model == Model::kOpenMp) {
+    if (parent.implicit && whole && whole->is_whole()) add_mapping(directive, needed, *whole);
+    return add_mapping(directive, direction, member);
+  }
+  if (directive.construct == Construct::kRegion) {
+    const ir::Span last_line{
+        directive.extent.file,
+        sources_.position(directive.extent.file, directive.extent.end).line_begin,
+        directive.extent.end};
+    has_guess_ |= member.is_guess;
+    insert_after(directive.span,
+                 syntax::data_statement(directive.model, Construct::kRegion, direction, member));
+    return layout(last_line).put_before(last_line, "!$acc end data", false);
+  }
+  if (!parent.implicit) {
+    const Data as_written{.name = std::string(sources_.text(parent.span)),
+                          .language = member.language};
+    enclose(directive.extent, directive.model, {parent.to_device, parent.to_host}, as_written);
+    remove_item(directive, parent);
+  }
+  add_mapping(directive, direction, member);
 }
 
 void Rewriter::add_clause(const ir::Directive& directive, const std::string& name,

@@ -13,7 +13,7 @@ namespace ferry::report {
 
 class Rewriter {
  public:
-  Rewriter(const Sources& sources, const ir::Program& program)
+  explicit Rewriter(const Sources& sources, const ir::Program* program = nullptr)
       : sources_(sources), changes_{sources, program} {}
   Rewriter(const Rewriter&) = delete;
 
@@ -26,6 +26,10 @@ class Rewriter {
   void remove_item(const ir::Directive& directive, const ir::Item& item);
   void make_final(const ir::Directive& directive, const ir::Item& item);
   void add_mapping(const ir::Directive& directive, Direction direction, const Data& data);
+  // `parent` is the directive's item for what holds the member, and `whole` is its name.
+  void add_member(const ir::Directive& directive, const ir::Item& parent,
+                  const std::optional<Data>& whole, bool parent_is_written, Direction direction,
+                  const Data& member);
   void add_clause(const ir::Directive& directive, const std::string& name, const Data& data);
   // Takes the operator from the assignment to `target`, and returns whether that shows one.
   bool add_reduction(const ir::Directive& directive, const std::string& name,

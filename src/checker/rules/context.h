@@ -78,7 +78,7 @@ class Context {
   Cause absence_of(ObjectId object, const ir::Span& fallback) const;
 
   Prover prover() const { return Prover(trace.symbols); }
-  Rewriter rewriter() const { return {sources, trace.program}; }
+  Rewriter rewriter() const { return Rewriter(sources, &trace.program); }
   ir::Language language(const ir::Span& place) const {
     return trace.program.reader_of(place.file).language;
   }

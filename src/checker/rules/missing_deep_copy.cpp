@@ -79,10 +79,8 @@ std::optional<report::Fix> map_member(const Context& context, const ShallowCopy&
         copy.clause.item->implicit ? region_of(context, copy.clause, copy.holder) : std::nullopt;
     const auto parent =
         region ? context.names(*copy.clause.execution).data(copy.holder, *region) : std::nullopt;
-    if (parent && parent->is_whole())
-      rewriter.add_mapping(directive_of(copy.clause),
-                           {true, device_uses(context, copy.holder).writes}, *parent);
-    rewriter.add_mapping(directive_of(copy.clause), direction, *data);
+    rewriter.add_member(directive_of(copy.clause), *copy.clause.item, parent,
+                        device_uses(context, copy.holder).writes, direction, *data);
   } else if (data) {
     insert_member(rewriter, copy.clause, {true, false}, *data);
     const ObjectState* target = context.trace.find(copy.kernel->before, copy.target);

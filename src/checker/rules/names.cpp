@@ -40,7 +40,10 @@ Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace)
   function_ = step->function;
   const ir::Unit& unit = trace.program.unit(function_->unit);
   language_ = unit.language;
-  const ir::Span here{step->node->span.file, step->node->span.begin, step->node->span.begin};
+  ir::Span here{step->node->span.file, step->node->span.begin, step->node->span.begin};
+  // An included statement sees at least what the last statement of its function does.
+  if (const ir::Span& whole = function_->declaration; whole && whole.file != here.file)
+    here = {whole.file, whole.end - 1, whole.end - 1};
   add_locals(*function_, here);
   if (function_->host) add_locals(*trace.program.function(function_->host), here);
   Counters counters;
@@ -235,6 +238,16 @@ std::optional<std::string> Names::spell_symbol(SymbolId id) const {
   return std::to_string(symbol.left.constant_term());
 }
 
+// A declared bound has lost its name, but there is often just one constant that it can have had.
+std::string Names::spell_declared(std::int64_t bound) const {
+  for (const std::int64_t offset : {0, -1, 1}) {
+    const auto matches = [&](const auto& constant) { return constant.second + offset == bound; };
+    if (bound > 2 && llvm::count_if(function_->constants, matches) == 1)
+      return plus(llvm::find_if(function_->constants, matches)->first, offset);
+  }
+  return std::to_string(bound);
+}
+
 std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& axes,
                                            const Polynomial& first, const Polynomial& last) const {
   const Prover prover(trace_.symbols);
@@ -246,8 +259,9 @@ std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& a
                            const std::optional<Polynomial>& end) {
       const bool is_end = !index || (end && prover.equal(*index, *end));
       has_guessed_ = false;
-      const std::optional<std::string> text =
-          index || end ? spell(axis.lower + index.value_or(end.value_or(0))) : std::nullopt;
+      const Polynomial subscript = axis.lower + index.value_or(end.value_or(0));
+      std::optional<std::string> text = index || end ? spell(subscript) : std::nullopt;
+      if (is_end && subscript.is_constant()) text = spell_declared(subscript.constant_term());
       data.is_guess |= has_guessed_ && !is_end;
       return is_end && (!text || has_guessed_) ? "" : text;
     };

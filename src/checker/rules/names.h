@@ -62,6 +62,7 @@ class Names {
   void add_array(const Place& place, const ir::Type& type);
   void add_described(const Place& place, const ir::Type& type);
   void add_members(const Place& owner, bool through_pointer);
+  std::string spell_declared(std::int64_t bound) const;
   bool is_in_scope(const analysis::Symbol& constant) const;
   std::optional<report::Data> bounded_section(report::Data data,
                                               const std::vector<analysis::Axis>& axes,

@@ -67,16 +67,6 @@ const VarDecl* counter_of(const ForStmt* loop) {
   return start ? dyn_cast_or_null<VarDecl>(root_declaration(start->getLHS())) : nullptr;
 }
 
-Node* first_loop(Node& code) {
-  if (code.op == Op::kCount || code.op == Op::kLoop) return &code;
-  if (code.op != Op::kStatement && code.op != Op::kScope && code.op != Op::kSequence)
-    return nullptr;
-  for (Node& part : code.operands) {
-    if (Node* found = first_loop(part)) return found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 Node clause_value(FunctionBuilder& builder, const Expr* code) {
@@ -249,13 +239,6 @@ void Substitutes::add_counters(const Stmt* loop, std::uint64_t depth, const ir::
 void Substitutes::move_into(OpenDirective& open) {
   llvm::append_range(open.directive.items, std::exchange(items_, {}));
   for (const auto& [declaration, address] : bindings_) open.bindings[declaration] = address;
-}
-
-void mark_parallel(Node& body, std::uint64_t depth) {
-  Node* loop = depth > 0 ? first_loop(body) : nullptr;
-  if (!loop || loop->op != Op::kCount) return;
-  loop->flags |= ir::kParallel;
-  mark_parallel(loop->operands.back(), depth - 1);
 }
 
 }  // namespace ferry::frontend

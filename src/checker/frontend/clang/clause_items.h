@@ -51,7 +51,4 @@ class Substitutes {
   llvm::DenseMap<const clang::Decl*, ir::Node> bindings_;
 };
 
-// Marks the outer `depth` loops in `body` as running their iterations at the same time.
-void mark_parallel(ir::Node& body, std::uint64_t depth);
-
 }  // namespace ferry::frontend

@@ -10,15 +10,9 @@
 #include <vector>
 
 #include "checker/frontend/clang/unit_builder.h"
-#include "checker/ir/build.h"
+#include "checker/frontend/model_rules.h"
 
 namespace ferry::frontend {
-
-// How a kernel gets at a variable that none of its clauses names.
-struct Implicit {
-  bool is_private = false;  // it works on a copy
-  ir::Item item;            // the direction and modifiers
-};
 
 // A directive whose body is being lowered.
 struct OpenDirective {

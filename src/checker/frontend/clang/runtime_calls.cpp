@@ -13,28 +13,6 @@ using ir::Node;
 using ir::Op;
 using ir::Scalar;
 
-struct Meaning {
-  Construct construct = Construct::kEnter;
-  Action action = Action::kMap;
-  bool to_device = false;
-  bool to_host = false;
-};
-
-std::optional<Meaning> data_routine(llvm::StringRef name) {
-  return llvm::StringSwitch<std::optional<Meaning>>(name)
-      .Cases({"copyin", "pcopyin", "present_or_copyin"},
-             Meaning{Construct::kEnter, Action::kMap, true})
-      .Cases({"create", "pcreate", "present_or_create"}, Meaning{Construct::kEnter})
-      .Case("copyout", Meaning{Construct::kExit, Action::kMap, false, true})
-      .Case("delete", Meaning{Construct::kExit})
-      .Case("update_device", Meaning{Construct::kUpdate, Action::kUpdate, true})
-      .Cases({"update_self", "update_host"},
-             Meaning{Construct::kUpdate, Action::kUpdate, false, true})
-      .Case("attach", Meaning{Construct::kEnter, Action::kAttach})
-      .Case("detach", Meaning{Construct::kExit, Action::kAttach})
-      .Default(std::nullopt);
-}
-
 class RuntimeCall {
  public:
   RuntimeCall(FunctionBuilder& builder, const Call& call)

@@ -24,7 +24,7 @@ add_library(ferry_flang STATIC ${sources})
 target_compile_options(ferry_flang PRIVATE -O1)
 target_precompile_headers(ferry_flang PRIVATE unit_builder.h <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>)
 target_compile_definitions(ferry_flang PRIVATE FERRY_FLANG_MODULE_DIR="${FLANG_MODULE_DIR}")
-target_link_libraries(ferry_flang PUBLIC ferry_project ferry_flang_parser)
+target_link_libraries(ferry_flang PUBLIC ferry_project ferry_flang_parser PRIVATE ferry_frontend)
 
 # The modules that the checker parses programs with, as Flang compiles them.
 set(installed_dir ${CMAKE_INSTALL_LIBDIR}/ferry/stand_ins/fortran)

@@ -82,7 +82,7 @@ void FunctionBuilder::reallocate(const Place& target, const Tree& expression) {
     moves = ir::make(Op::kOr, std::move(moves), differs);
   }
   Node anew = collect([&] {
-    deallocate(target, target.span);
+    deallocate(target, statement_span_);
     allocate(target, model, target.span);
   });
   Node perhaps = collect([&] {

@@ -235,21 +235,34 @@ Node FunctionBuilder::pass(const Place& data, const Symbol* dummy, std::vector<N
   }
   if (data.axes.empty() || data.spacing <= Spacing::kRun || data.is_assumed_size())
     return let(data.address);
-  if (data.spacing != Spacing::kSparse) {
-    const Node address = let(data.address);
-    const Node is_safe = data.spacing == Spacing::kBlock
-                             ? ir::make(Op::kSurely, is_contiguous(data))
-                             : ir::constant(0);
-    return let(ir::make(Op::kIf, is_safe, address, ir::make(Op::kEscape, address)));
-  }
-  // The callee wants its elements side by side, so it gets a copy.
-  const Intent intent = dummy ? dummy->intent : Intent::kUnknown;
-  const Node address = let(data.address);
-  if (intent == Intent::kIn) touch(data, Op::kRead);
-  if (intent == Intent::kOut) afterwards.push_back(collect([&] { touch(data, Op::kWrite); }));
-  if (intent != Intent::kIn && intent != Intent::kOut)
-    afterwards.push_back(ir::make(Op::kWrite, address, ir::unknown()).with(ir::kPerhaps));
-  Node packed = temporary(ir::multiply(product(shape_of(data)), data.element_size));
+  Place section = data;
+  section.address = let(data.address);
+  if (data.spacing == Spacing::kVague) return let(ir::make(Op::kEscape, section.address));
+  const Node has_gaps = data.spacing == Spacing::kSparse
+                            ? ir::constant(1)
+                            : let(ir::make(Op::kSurely, ir::make(Op::kNot, is_contiguous(data))));
+  Node packed;
+  Node copy_in = collect([&] {
+    packed = pack(section, dummy ? dummy->intent : Intent::kUnknown, has_gaps, afterwards);
+  });
+  // If it cannot be told whether there is a copy, nothing can be said of the data.
+  Node in_place = ir::make(Op::kIf, ir::make(Op::kSurely, is_contiguous(data)), section.address,
+                           ir::make(Op::kEscape, section.address));
+  return let(
+      ir::make(Op::kIf, has_gaps, ir::then(std::move(copy_in), packed), std::move(in_place)));
+}
+
+// The callee wants its elements side by side, so it gets a copy.
+Node FunctionBuilder::pack(const Place& section, Intent intent, const Node& has_gaps,
+                           std::vector<Node>& afterwards) {
+  if (intent == Intent::kIn) touch(section, Op::kRead);
+  Node copy_back = collect([&] {
+    if (intent == Intent::kOut) return touch(section, Op::kWrite);
+    if (intent != Intent::kIn)
+      emit(ir::make(Op::kWrite, section.address, ir::unknown()).with(ir::kPerhaps));
+  });
+  afterwards.push_back(ir::make(Op::kIf, has_gaps, std::move(copy_back), Node{}));
+  Node packed = temporary(ir::multiply(product(shape_of(section)), section.element_size));
   emit(ir::make(Op::kWrite, packed, ir::unknown()));
   return packed;
 }

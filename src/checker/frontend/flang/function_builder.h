@@ -136,6 +136,9 @@ class FunctionBuilder {
   Place data_of(const Tree& expression);  // in a temporary, unless it is a variable
   ir::Node host_only(const std::string& routine, const ir::Span& span);
 
+  // calls.cpp
+  ir::Node pass_to_library(const Tree& actual, const Symbol* dummy);
+
   // shapes.cpp
   std::optional<Shape> shape(const Tree& expression);
 
@@ -217,7 +220,8 @@ class FunctionBuilder {
   ir::Node target_of(const Call& call);
   ir::Node pass(const Tree& actual, const Symbol* dummy, std::vector<ir::Node>& afterwards);
   ir::Node pass(const Place& data, const Symbol* dummy, std::vector<ir::Node>& afterwards);
-  ir::Node pass_to_library(const Tree& actual, const Symbol* dummy);
+  ir::Node pack(const Place& section, Symbol::Intent intent, const ir::Node& has_gaps,
+                std::vector<ir::Node>& afterwards);
   std::optional<ir::Node> procedure_value(const Tree& expression);
   std::optional<Place> result_of(const Tree& expression);
 

@@ -133,8 +133,9 @@ const Tree* as_designator(const Tree& expression) {
 Place FunctionBuilder::place(const Symbol& variable, const ir::Span& span) {
   const bool has_storage =
       variable.kind != Symbol::Kind::kConstant && variable.kind != Symbol::Kind::kOther;
-  return place(variable, has_storage ? binding_of(variable) : Binding{ir::make(Op::kLiteral)},
-               span);
+  Binding binding = has_storage ? binding_of(variable) : Binding{ir::make(Op::kLiteral)};
+  if (binding.address.op == Op::kGlobal) binding.address.span = span;
+  return place(variable, binding, span);
 }
 
 Place FunctionBuilder::place(const Symbol& variable, const Binding& binding, const ir::Span& span) {

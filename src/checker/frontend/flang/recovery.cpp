@@ -15,7 +15,13 @@ constexpr int kMostRounds = 12;
 
 // Flang's complaint about a whole assumed-size array is the checker's own `missing-range`.
 bool is_about_range(StringRef message) {
-  return message.contains_insensitive("assumed-size") || message.contains_insensitive("assumed size");
+  return message.contains_insensitive("assumed-size") ||
+         message.contains_insensitive("assumed size");
+}
+
+std::string missing_module(StringRef message) {
+  if (!message.starts_with("Cannot ")) return {};
+  return message.split(" module file for module '").second.split('\'').first.str();
 }
 
 const Tree* statement_at(const Tree& tree, const Stretch& place) {
@@ -34,6 +40,7 @@ class Recovery {
 
   Recovered run() {
     parse();
+    for (int round = 0; round < kMostRounds && define_spare_macros(); ++round) parse();
     for (int round = 0; !errors_.empty(); ++round) {
       if (round == kMostRounds || !remove_causes()) return give_up();
       parse();
@@ -69,10 +76,11 @@ class Recovery {
     for (const Complaint& error : result_.parsed->errors) {
       if (is_about_range(error.message) || !error.where) continue;
       const ir::Span span = source_.span(error.where);
-      unit_.assumptions.push_back(fmt::format(
-          "{}:{} is taken as written, though Flang objects: {}",
-          std::filesystem::path(unit_.files[span.file]).filename().string(),
-          StringRef(source_.text(span.file)).take_front(span.begin).count('\n') + 1, error.message));
+      unit_.assumptions.push_back(
+          fmt::format("{}:{} is taken as written, though Flang objects: {}",
+                      std::filesystem::path(unit_.files[span.file]).filename().string(),
+                      StringRef(source_.text(span.file)).take_front(span.begin).count('\n') + 1,
+                      error.message));
     }
   }
 
@@ -81,10 +89,35 @@ class Recovery {
     return source_.directive_at(span.file, span.begin);
   }
 
+  ir::Span line_at(const ir::Span& place) const {
+    const StringRef text = source_.text(place.file);
+    return {place.file, static_cast<std::uint32_t>(text.rfind('\n', place.begin) + 1),
+            static_cast<std::uint32_t>(std::min(text.find('\n', place.begin), text.size()))};
+  }
+
   bool owns(const ProgramUnit& procedure, const ir::Span& place) const {
     const ir::Span end = source_.span(procedure.end_of_own_text());
     return end.file == place.file &&
            procedure.owns({procedure.end_of_own_text().file, place.begin});
+  }
+
+  // Takes the macros on the lines with errors from the project's build files.
+  bool define_spare_macros() {
+    auto& macros = workspace_.settings.macros;
+    const std::size_t known = macros.size();
+    for (const Complaint& error : errors_) {
+      if (!error.where) continue;
+      const ir::Span span = line_at(source_.span(error.where));
+      const StringRef line = StringRef(source_.text(span.file)).slice(span.begin, span.end);
+      for (const auto& [name, spare] : workspace_.source().spare_macros) {
+        if (!line.contains(name) || llvm::is_contained(llvm::make_first_range(macros), name))
+          continue;
+        macros.emplace_back(name, spare.value);
+        unit_.assumptions.push_back(
+            fmt::format("took -D{}={} from {}", name, spare.value, spare.file));
+      }
+    }
+    return macros.size() > known;
   }
 
   Recovered give_up() {
@@ -95,15 +128,17 @@ class Recovery {
   void report(const Complaint& error, bool costs_file = false) {
     ir::Span span = error.where ? source_.span(error.where) : ir::Span{unit_.id};
     span.end = span.begin;
-    std::string message = error.message;
-    const auto [before, rest] =
-        StringRef(error.message).split("Cannot parse module file for module ");
-    const auto [unread, cause] =
-        StringRef(error.message).split("Cannot read module file for module ");
-    if (const StringRef named = rest.empty() ? cause : rest; !named.empty())
-      message =
-          "the source of module " + named.split(':').first.str() + " is missing, or does not parse";
-    unit_.problems.push_back({span, std::move(message), costs_file});
+    const std::string module = missing_module(error.message);
+    if (module == "netcdf" || module == "pnetcdf") {
+      unit_.assumptions.push_back(fmt::format("did without module {}", module));
+      if (!costs_file) return;
+    }
+    unit_.problems.push_back(
+        {span,
+         module.empty()
+             ? error.message
+             : fmt::format("the source of module '{}' is missing, or does not parse", module),
+         costs_file});
   }
 
   // Returns whether that changed anything.
@@ -131,7 +166,7 @@ class Recovery {
         llvm::find_if(units, [&](const ProgramUnit& unit) { return unit.owns(error.where); });
     const bool is_in_procedure = owner != units.end() && owner->body();
     const bool is_in_directive = directive_of(error) != nullptr;
-    if (is_in_directive || !workspace_.settings.ignores_implicit_none) report(error);
+    report(error);
     if (is_in_directive) {
       blank(directive_of(error)->span);
       unplaced_.push_back(source_.span(error.where));
@@ -139,8 +174,11 @@ class Recovery {
     }
     if (owner == units.end()) return;
     const Tree* declaration = statement_at(*owner->specifications(), error.where);
-    if (declaration) {
-      blank(source_.span(*declaration));
+    // A declaration that does not parse is not in the tree.
+    const bool is_before_body = !owner->body() || error.where.begin < owner->last_declaration().end;
+    if (declaration ||
+        (is_before_body && !is_in_directive && !statement_at(*owner->tree, error.where))) {
+      blank(declaration ? source_.span(*declaration) : line_at(source_.span(error.where)));
       result_.lost_a_declaration = true;
     }
     if (declaration && declaration->child("UseStmt")) {

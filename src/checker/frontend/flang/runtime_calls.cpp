@@ -4,6 +4,7 @@
 
 #include "checker/frontend/flang/clause_items.h"
 #include "checker/frontend/flang/directives.h"
+#include "checker/frontend/mpi.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -65,11 +66,43 @@ class RuntimeCall {
     const std::optional<Meaning> meaning = data_routine(name);
     const Tree* root = call_.argument(0, "root");
     if (meaning && root && as_designator(*root)) map_graph(*meaning, *root);
-    for (const char* answer : {"stat", "errmsg"}) {
+    for (const char* answer : {"stat", "errmsg", "differs"}) {
       if (const Tree* variable = by_name(answer))
         builder_.touch(builder_.data_of(*variable), Op::kWrite);
     }
     return ir::unknown();
+  }
+
+  std::optional<Node> message_passing() {
+    if (llvm::any_of(call_.arguments, [](const Argument& given) { return !given.keyword.empty(); }))
+      return std::nullopt;
+    const auto buffer = [&](std::size_t index) {
+      const Place data = builder_.data_of(argument(index));
+      // A section with gaps goes through a copy, so the count says nothing of its bytes.
+      if (data.spacing <= Place::Spacing::kRun)
+        return ir::then(builder_.let(data.address)).at(data.span);
+      builder_.emit(ir::make(Op::kWrite, data.address, ir::unknown()).with(ir::kPerhaps));
+      return ir::unknown(ir::Scalar::kAddress);
+    };
+    const auto integer = [&](std::size_t index) { return number(index); };
+    const auto name = [&](std::size_t index) {
+      const Symbol* constant = root_of(argument(index));
+      return constant ? constant->name : "";
+    };
+    std::optional<mpi::Accesses> accesses =
+        mpi::buffer_accesses(call_.name, {count_, buffer, integer, name});
+    if (!accesses) return std::nullopt;
+    builder_.emit(std::move(accesses->code));
+    Node rest = ir::make(Op::kCall,
+                         ir::make(Op::kFunction).valued(builder_.unit.function_id(*call_.callee)));
+    for (const auto& [index, given] : llvm::enumerate(call_.arguments)) {
+      if (llvm::is_contained(accesses->buffers, index)) continue;
+      // Counts, ranks and tags come before the handle or status that the call gives back.
+      const bool is_answer = index + 2 >= count_ || given.value->rank > 0;
+      rest.operands.push_back(is_answer ? builder_.pass_to_library(*given.value, nullptr)
+                                        : number(index));
+    }
+    return std::move(rest).at(call_.span);
   }
 
  private:
@@ -222,6 +255,7 @@ std::optional<Node> lower_runtime_call(FunctionBuilder& builder, const Call& cal
   if (name.consume_front("acc_")) return RuntimeCall(builder, call).openacc(name);
   if (name.consume_front("omp_")) return RuntimeCall(builder, call).openmp(name);
   if (name.consume_front("ferry_")) return RuntimeCall(builder, call).libferry(name);
+  if (name.starts_with("mpi_")) return RuntimeCall(builder, call).message_passing();
   return std::nullopt;
 }
 

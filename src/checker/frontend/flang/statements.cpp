@@ -136,8 +136,7 @@ void FunctionBuilder::action(const Tree& code) {
   } else if (code.is("DeallocateStmt") || code.is("NullifyStmt")) {
     for (const Tree& object : code.children) {
       if (!object.is("Name") && !object.is("StructureComponent")) continue;
-      code.is("NullifyStmt") ? nullify(place(object))
-                             : deallocate(place(object), source.span(object));
+      code.is("NullifyStmt") ? nullify(place(object)) : deallocate(place(object), statement_span_);
     }
     report_status(code);
   } else if (code.is("IfStmt")) {

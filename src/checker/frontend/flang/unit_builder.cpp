@@ -12,9 +12,15 @@ using Kind = Symbol::Kind;
 using llvm::StringRef;
 using Origin = ir::Function::Origin;
 
+// It is seldom at hand, and all its names are numbers, or routines that map nothing.
+bool is_of_netcdf(StringRef name) {
+  return name.starts_with("nf90") || name.starts_with("nf_") || name.starts_with("nfmpi_");
+}
+
 // A name that nothing declares may have come from a module or a declaration that was lost.
 const Tree* find_undeclared(const Tree& tree) {
-  if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && tree.symbol->type.size > 0)
+  if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && tree.symbol->type.size > 0 &&
+      !is_of_netcdf(tree.text))
     return &tree;
   for (const Tree& child : tree.children) {
     const Tree* found = child.is("InternalSubprogramPart") ? nullptr : find_undeclared(child);
@@ -34,7 +40,8 @@ bool is_library(const Symbol& procedure) {
   return llvm::is_contained(
              {"openacc", "omp_lib", "ferry", "mpi", "mpi_f08", "iso_c_binding", "iso_fortran_env"},
              module) ||
-         module.starts_with("ieee_") || module.starts_with("__fortran") ||
+         module.starts_with("ieee_") || (may_be_foreign && is_of_netcdf(procedure.name)) ||
+         module.starts_with("__fortran") ||
          (may_be_foreign && llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
 }
 

@@ -26,6 +26,8 @@ class Workspace {
 
   ParserSettings settings;
 
+  const project::Source& source() const { return source_; }
+
   // From now on Flang reads `text` for the file.
   void replace(const std::string& path, const std::string& text);
 

@@ -1,5 +1,5 @@
-! OpenMP maps allocatable components with their parent, but older compilers need them named.
-! RUN: %{passes omp}
+! OpenMP maps allocatable components with their parent, and programs often name them as well.
+! RUN: ferry check %s
 type :: series
   integer :: n
   real, allocatable :: y(:)

@@ -1,5 +1,5 @@
-! GCC needs a clause for a declared allocatable, and then that clause copies.
-! RUN: %{passes acc}
+! Some compilers need a clause for a declared allocatable, and then that clause copies.
+! RUN: ferry check %s
 module tables
   real, allocatable :: weights(:)
   !$acc declare create(weights)

@@ -31,9 +31,9 @@ contains
     end do
     !$acc end parallel loop
     if (.not. present(source)) return
-    !$acc kernels copyin(source) present(energy)
+    !$acc serial copyin(source) present(energy)
     energy(1:nx, 1) = energy(1:nx, 1) + source
-    !$acc end kernels
+    !$acc end serial
   end subroutine
 end module
 

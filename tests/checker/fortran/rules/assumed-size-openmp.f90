@@ -10,7 +10,7 @@ subroutine add(a, b, sum, size)
   integer, intent(in) :: size
   integer :: i
 ! CHECK: :[[@LINE+4]]:{{.*}} 'a' is an assumed-size array{{.*}} [missing-range]
-! CHECK: note: declared with assumed shape
+! CHECK: note: an assumed-shape dummy
 ! CHECK: :[[@LINE+2]]:{{.*}} 'b' {{.*}} [missing-range]
 ! CHECK: :[[@LINE+1]]:{{.*}} 'sum' {{.*}} [missing-range]
   !$omp target map(to: a, b) map(from: sum)

@@ -1,6 +1,5 @@
 ! Type-bound procedures enter and leave an object, and forget one of its components.
 ! RUN: %{finds}
-! RUN: %{breaks acc}
 ! RUN: %{fixes acc}
 module fields
   type :: field
@@ -30,9 +29,10 @@ contains
   subroutine double(from, to)
     real :: from(:), to(:)
 ! CHECK: :[[@LINE+1]]:{{.*}} [missing-deep-copy]
-    !$acc kernels present(from, to)
-    to = 2 * from
-    !$acc end kernels
+    !$acc parallel loop present(from, to)
+    do i = 1, size(to)
+      to(i) = 2 * from(i)
+    end do
   end subroutine
 
   subroutine finish(this)

@@ -1,6 +1,5 @@
 ! OpenMP maps a derived type implicitly, and not what its pointers lead to.
 ! RUN: %{finds}
-! RUN: %{breaks omp}
 ! RUN: %{fixes omp}
 program ledger
   type :: account

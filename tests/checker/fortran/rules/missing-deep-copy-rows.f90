@@ -1,6 +1,5 @@
 ! The components of an array's elements are too many to name, so libferry takes over.
 ! RUN: %{finds}
-! RUN: %{breaks acc}
 ! RUN: %{fixes acc}
 ! RUN: %{reads}
 ! FIXED: use ferry

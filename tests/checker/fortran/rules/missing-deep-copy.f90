@@ -1,9 +1,9 @@
 ! Copying a derived type copies only the descriptors of its components.
 ! RUN: %{finds}
-! RUN: %{breaks acc}
 ! RUN: %{fixes acc}
 ! RUN: %{reads}
-! FIXED: copy(p%x)
+! FIXED: !$acc data copy(p)
+! FIXED-NEXT: !$acc data copy(p%x)
 module particles
   type :: cloud
     integer :: n

@@ -11,7 +11,8 @@ program amplifier
   end type
   type(signal) :: s
   s%samples = [(1, i = 1, 30)]
-  !$acc enter data copyin(s, s%samples)
+  !$acc enter data copyin(s)
+  !$acc enter data copyin(s%samples)
   s%gain = 3
 ! CHECK: :[[@LINE+1]]:{{.*}} [pointer-overwrite]
   !$acc update device(s)

@@ -23,7 +23,8 @@ end module
 use stencil
 real, allocatable :: u(:, :), v(:, :)
 integer :: k
-k = 8 + command_argument_count()
+character(4) :: text = '8'
+read (text, *) k
 allocate(u(k, 6), v(k, 5))
 u = 3
 call shift(u, v, 5)
