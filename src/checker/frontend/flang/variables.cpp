@@ -26,7 +26,7 @@ Node as_seen_from_inside(Node node, ir::Id host) {
 
 bool has_bounds(const Tree& tree) {
   return tree.child("ExplicitShapeSpec") || tree.child("AssumedShapeSpec") ||
-         tree.child("AssumedSizeSpec");
+         tree.child("AssumedSizeSpec") || tree.child("ImpliedShapeSpec");
 }
 
 // Bounds stand after the name, or in a `dimension` attribute of the whole statement.
@@ -189,6 +189,7 @@ std::vector<ir::Axis> FunctionBuilder::declared_axes(const Symbol& array) {
   std::vector<const Tree*> specs;
   if (found != array_specs_.end()) {
     const Tree* outer = found->second->child("AssumedSizeSpec");
+    if (!outer) outer = found->second->child("ImpliedShapeSpec");  // as Flang parses a(*)
     for (const Tree& spec : (outer ? outer : found->second)->children) {
       if (spec.kind.ends_with("ShapeSpec") || spec.is("AssumedImpliedSpec")) specs.push_back(&spec);
     }
