@@ -1,6 +1,5 @@
 #include "checker/frontend/flang/workspace.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <cereal/archives/binary.hpp>
@@ -78,9 +77,7 @@ void Workspace::apply_flags() {
 }
 
 fs::path Workspace::folder_of(const std::string& source_path) const {
-  return options_.scratch_dir / fmt::format("{:x}-{}",
-                                            static_cast<std::uint64_t>(ir::id_of(source_path)),
-                                            static_cast<int>(source_.model));
+  return module_dir(source_path, source_.model, options_);
 }
 
 std::string Workspace::copy_of(const fs::path& path) const {

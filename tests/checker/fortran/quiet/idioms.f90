@@ -13,7 +13,7 @@ module grid
     type(tile), allocatable :: tiles(:)
   end type
   type(chunk_type) :: chunk
-  real, allocatable :: old(:), new(:), spare(:)
+  real, allocatable :: old(:), new(:)
 contains
   subroutine heat(nx, ny, density, energy, source, on_device)
     integer, intent(in) :: nx, ny
@@ -56,9 +56,9 @@ program idioms
     do i = 9, 1, -1
       new(i) = old(i) + 1
     end do
-    call move_alloc(old, spare)
-    call move_alloc(new, old)
-    call move_alloc(spare, new)
+    !$acc kernels
+    old = new
+    !$acc end kernels
     if (mod(step, 5) /= 0) cycle time
     !$acc update self(old)
     where (old > 99) old = 0

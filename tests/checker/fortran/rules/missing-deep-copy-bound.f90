@@ -23,11 +23,11 @@ contains
 
   subroutine advance(this)
     class(field), intent(inout) :: this
-    call double(this%old, this%new)
+    call double(size(this%old), this%old, this%new)
   end subroutine
 
-  subroutine double(from, to)
-    real :: from(:), to(:)
+  subroutine double(n, from, to)
+    real :: from(n), to(n)
 ! CHECK: :[[@LINE+1]]:{{.*}} [missing-deep-copy]
     !$acc parallel loop present(from, to)
     do i = 1, size(to)
