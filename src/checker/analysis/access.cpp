@@ -159,6 +159,7 @@ const Mapping* rival_mapping(const Machine& machine, const Value& address, const
     return nullptr;
   for (const Mapping& other : object.mappings) {
     if (&other == &own || !other.has_known_extent || !other.created_by) continue;
+    if (other.holds_only_pointer || own.holds_only_pointer) continue;
     // Members of one struct keep their places on the device, whatever lies between them.
     const bool are_elements =
         own.created_by.item->shape == ir::Shape::kSection && own.created_by.item->array_size == 0;

@@ -210,7 +210,8 @@ std::vector<ir::Axis> FunctionBuilder::declared_axes(const Symbol& array) {
     }
     axes.push_back(std::move(axis));
   }
-  axes.resize(array.bounds.size(), {ir::unknown(), ir::unknown(), ir::unknown()});
+  // A plain `:` has no tree of its own, and starts at 1.
+  axes.resize(array.bounds.size(), {ir::constant(1), ir::unknown(), ir::unknown()});
   return axes;
 }
 
