@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `ferry check` beside `-fsyntax-only` of Clang or Flang, and on a generated program at two sizes.
+"""Times `ferry check` beside Clang's or Flang's parse, and on a generated program at two sizes.
 
 Times are CPU seconds, with child processes, so parsing in parallel gains nothing here.
 """
