@@ -39,9 +39,12 @@ class Level {
     for (int i = 0; i < kMostWrappers && list_members(*type_).empty() && unwrap(); ++i) {
     }
     const Member member = name.empty() ? Member{} : find_member(*type_, name);
+    if (member.policy == Policy::kSkip) {
+      throw Error(FERRY_ERROR_ARGUMENT, "the policy of '" + name + "' is skip, so the path \"" +
+                                            path + "\" leads to nothing on the device");
+    }
     if (member.type) {
       passed_.insert(passed_.end(), objects_.begin(), objects_.end());
-      is_skipped_ |= member.policy == Policy::kSkip;
       // gfortran keeps the length of a deferred-length string in a component of its own.
       const Member length =
           type_->is_fortran ? find_member(*type_, "_" + name + "_length") : Member{};
@@ -54,8 +57,6 @@ class Level {
                     (known.empty() ? "A '" + title(*type_) + "' has no members"
                                    : "The members there are: " + known));
   }
-
-  bool is_skipped() const { return is_skipped_; }
 
   Selection finish() && {
     if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
@@ -141,7 +142,6 @@ class Level {
   std::vector<Objects> companions_;  // move with the last member
   std::vector<Objects> passed_;
   Caveats caveats_ = 0;
-  bool is_skipped_ = false;
 };
 
 }  // namespace
@@ -162,12 +162,7 @@ std::vector<Selection> find_members(Resolver resolver, const Target& root, std::
   std::vector<Selection> selections;
   for (const std::string& path : split_list(paths, ',')) {
     Level level(resolver, root.objects);
-    for (const std::string& name : names_in(path)) {
-      level.enter(name, path);
-      if (!level.is_skipped()) continue;
-      throw Error(FERRY_ERROR_ARGUMENT, "the policy of '" + name + "' is skip, so the path \"" +
-                                            path + "\" leads to nothing on the device");
-    }
+    for (const std::string& name : names_in(path)) level.enter(name, path);
     selections.push_back(std::move(level).finish());
   }
   return selections;

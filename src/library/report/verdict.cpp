@@ -22,6 +22,7 @@ class Verdict {
 
   std::vector<std::string> lines() const {
     std::vector<std::string> all;
+    all.reserve(differing_.size() + absent_.size());
     for (const auto& [key, group] : differing_) all.push_back("differs: " + group.text());
     for (const auto& [route, group] : absent_) all.push_back("not on the device: " + group.text());
     return all;

@@ -37,12 +37,13 @@ class Mover::Repointer {
         offsets_(mover.offsets_) {}
 
   // The buffer stands for the host range.
-  void repoint(Range host, std::byte* buffer) {
+  [[gnu::flatten]] void repoint(Range host, std::byte* buffer) {
     const Range starts = slot_starts(host);
     if (!offsets_.empty()) offsets_.move_in(starts, buffer);
     uint64_t sum = 0;
-    slots_.for_each(starts, [&](Address slot) {
-      std::byte* copy = buffer + (slot - host.start);
+    const Address shift = address_of(buffer) - host.start;
+    slots_.for_each(starts, [this, shift, &sum](Address slot) {
+      const Address copy = slot + shift;
       const Address pointer = read_slot(copy);
       sum += ferry::fingerprint(slot, pointer);
       write_slot(copy, translate_(pointer));
@@ -131,7 +132,7 @@ void Mover::read_parts(const BlockSet& blocks, Visit&& visit) const {
 void Mover::receive(BlockSet blocks) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
   read_parts(blocks, [](Range, Range part, const std::byte* bytes) {
-    heap::sanitizer::copy_unchecked(bytes_at(part.start), bytes, part.size());
+    std::memcpy(bytes_at(part.start), bytes, part.size());
   });
 }
 

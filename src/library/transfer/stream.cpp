@@ -1,6 +1,7 @@
 #include "transfer/stream.h"
 
 #include <atomic>
+#include <numeric>
 #include <span>
 
 namespace ferry {
@@ -27,6 +28,9 @@ class Plan {
       std::ranges::sort(pieces_, {}, &Piece::device);
     }
     for (size_t i = 0; i < pieces_.size(); ++i) add(i, splits_pointer);
+    // Stepping by about the golden section visits all parts evenly from the start.
+    step_ = chunks_.size() * 5 / 8 + 1;
+    while (!chunks_.empty() && std::gcd(step_, chunks_.size()) != 1) ++step_;
   }
 
   // Hands the chunks to as many lanes as their size deserves.
@@ -38,9 +42,11 @@ class Plan {
 
   bool has_holes() const { return std::ranges::any_of(chunks_, &Chunk::has_holes); }
 
+  // Chunks that are full of pointers keep the threads busy, and the others the bus. Taken in mixed
+  // order, they keep both busy.
   const Chunk* take() {
     const size_t index = next_++;
-    return index < chunks_.size() ? &chunks_[index] : nullptr;
+    return index < chunks_.size() ? &chunks_[index * step_ % chunks_.size()] : nullptr;
   }
 
   void stage(const Chunk& chunk, std::byte* buffer, const Staging& staging) const {
@@ -85,6 +91,7 @@ class Plan {
   std::vector<Piece> pieces_;
   bool may_make_holes_;
   std::vector<Chunk> chunks_;
+  size_t step_ = 1;
   std::atomic<size_t> next_ = 0;
 };
 

@@ -89,7 +89,7 @@ std::string name_slot(const Type& type, size_t offset) {
   const Member* member = member_at(type, offset);
   if (!member) return "";
   const bool is_hidden = is_searched(*member) || is_reserved(member->name);
-  const std::string name = is_hidden ? "" : (type.is_fortran ? "%" : ".") + member->name;
+  std::string name = is_hidden ? "" : (type.is_fortran ? "%" : ".") + member->name;
   if (member->policy == Policy::kSkip) return name;
   return name + name_slot(*member->type, offset - member->offset);
 }

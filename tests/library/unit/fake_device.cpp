@@ -22,7 +22,8 @@ long calls_before_failure = -1;
 bool failure_has_come = false;
 
 bool fails_now() {
-  const bool fails = calls_before_failure >= 0 && calls_before_failure-- == 0;
+  const bool fails = calls_before_failure == 0;
+  --calls_before_failure;
   failure_has_come |= fails;
   return fails;
 }
