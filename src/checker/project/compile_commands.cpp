@@ -21,7 +21,7 @@ Flags words_of(const llvm::json::Object& entry, const fs::path& directory) {
   llvm::SmallVector<const char*> words;
   if (const llvm::json::Array* arguments = entry.getArray("arguments")) {
     for (const llvm::json::Value& word : *arguments)
-      words.push_back(saver.save(word.getAsString().value_or("")).data());
+      words.push_back(saver.save(word.getAsString().value_or("")).begin());
   } else {
     llvm::cl::TokenizeGNUCommandLine(entry.getString("command").value_or(""), saver, words);
   }

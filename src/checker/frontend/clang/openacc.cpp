@@ -2,6 +2,7 @@
 #include "checker/frontend/clang/clause_items.h"
 #include "checker/frontend/clang/directives.h"
 #include "checker/frontend/clang/library.h"
+#include "checker/frontend/clang/scalars.h"
 
 namespace ferry::frontend {
 namespace {
@@ -283,9 +284,12 @@ class OpenAccLowering {
     around.wants_present =
         by_default && by_default->getDefaultClauseKind() == OpenACCDefaultClauseKind::Present;
     const bool copies_scalars = kind == Kind::Kernels || kind == Kind::KernelsLoop;
+    const bool is_asynchronous = kernel.directive.asynchronous;
     takes_firstprivate_ = !copies_scalars;
     kernel.implicit = [=](const ValueDecl* variable, QualType type) {
-      return implicit(variable, type, around, copies_scalars);
+      const bool is_copied =
+          copies_scalars && !(is_asynchronous && is_passed_by_value(variable, construct));
+      return implicit(variable, type, around, is_copied);
     };
     kernel.loops_are_parallel = kind == Kind::Parallel || kind == Kind::ParallelLoop;
 
