@@ -20,6 +20,15 @@ constexpr std::size_t kMostEarlyReturns = 8;
 constexpr unsigned kContextsPerCostlyCall = 48;
 constexpr std::uint64_t kCheapCall = 4000;
 
+// OpenACC has a Fortran caller see that directive even for a procedure whose source is elsewhere.
+bool lacks_routine_directive(const ir::Unit& caller, const Function& callee) {
+  if (caller.language == ir::Language::kC || caller.model != ir::Model::kOpenAcc ||
+      callee.has_source || callee.origin != Function::Origin::kProgram)
+    return false;
+  const auto declared = std::ranges::find(caller.functions, callee.id, &Function::id);
+  return declared != caller.functions.end() && !declared->on_device;
+}
+
 }  // namespace
 
 void Interpreter::run() {
@@ -86,7 +95,8 @@ void Interpreter::check_device_call(const Node& node, const Function& callee) {
   const bool is_seen_by_caller = callee.is_inline || callee.unit == frame().function->unit;
   const bool is_missing = callee.body ? !(callee.follows_callers && is_seen_by_caller)
                                       : callee.origin == Function::Origin::kHostLibrary;
-  if (is_missing && !callee.on_device && !program_.lost_declarations()) {
+  if ((is_missing || lacks_routine_directive(program_.unit(frame().function->unit), callee)) &&
+      !callee.on_device && !program_.lost_declarations()) {
     machine_.report(NotOnDevice{site, &callee, nullptr, machine_.kernel});
   }
 }

@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/access.h"
+#include "checker/analysis/arithmetic.h"
 #include "checker/analysis/interpreter.h"
 #include "checker/analysis/marks.h"
 #include "checker/analysis/memory.h"
@@ -27,6 +28,13 @@ bool moves_data(const ir::Directive& directive) {
          !llvm::all_of(directive.items, binds_variable);
 }
 
+bool is_from_lost(const Symbols& symbols, const Polynomial& number) {
+  return number.any_symbol([&](SymbolId id) {
+    const Symbol& symbol = symbols[id];
+    return symbol.kind == Symbol::Kind::kLost || is_from_lost(symbols, symbol.left);
+  });
+}
+
 }  // namespace
 
 void Interpreter::run_directive(const Node& node) {
@@ -34,13 +42,18 @@ void Interpreter::run_directive(const Node& node) {
   const Node& body = node[0];
   if (machine_.kernel && moves_data(directive)) {
     run_on_host(directive, body);  // which, within a kernel, changes nothing
-  } else if (directive.condition) {
-    choose(
-        directive.condition, [&] { return execute(directive, body), Value{}; },
-        [&] { return run_on_host(directive, body), Value{}; }, true);
-  } else {
-    execute(directive, body);
+    return;
   }
+  if (!directive.condition) return execute(directive, body);
+  // A condition that is not followed cannot be told to agree with the next directive's. So a body
+  // is then taken to run on the device, and no run is made in which the condition is forced.
+  const Polynomial holds = truth(machine_, evaluate(directive.condition));
+  const bool is_opaque = is_from_lost(machine_.symbols, holds) &&
+                         !machine_.prover().decide(machine_.prover().truth_of(holds)).has_value();
+  if (is_opaque && body) return execute(directive, body);
+  choose(
+      directive.condition, [&] { return execute(directive, body), Value{}; },
+      [&] { return run_on_host(directive, body), Value{}; }, !is_opaque);
 }
 
 Execution& Interpreter::begin_execution(const ir::Directive& directive) {

@@ -164,7 +164,10 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
   if (!item.implicit) drop_lone_pointers(machine, id, target.region);
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
-    const bool is_absent = !machine.look(id).may_be_present;
+    // An array that only some paths allocate need be present only on those.
+    const bool may_not_exist = target.address.may_be_null && item.implicit;
+    const bool is_absent = !machine.look(id).may_be_present && !may_not_exist;
+    if (may_not_exist && item.must_be_present) forget_presence(machine, id);
     if (item.must_be_present && is_absent) report_absent(machine, target);
     if (item.only_if_present) return;
     create(machine, target, lifetime);

@@ -27,6 +27,9 @@ class FortranLayout : public Layout {
     if (needs_block && !is_directive(statement)) return make_block(statement, line, {});
     const Position position = sources().position(statement.file, statement.begin);
     const std::string added = indentation(statement, line) + line + "\n";
+    // A jump to the statement's label would pass over the new line.
+    const StringRef start = StringRef(position.line_text).ltrim();
+    changes_.has_failed |= !start.empty() && llvm::isDigit(start.front());
     if (form_.code_of(position.line_text).data() >=
         position.line_text.data() + position.column - 1) {
       changes_.replace({statement.file, position.line_begin, position.line_begin}, added);

@@ -68,12 +68,33 @@ std::optional<report::Fix> map_on_kernel(const Context& context, const ShallowCo
   return rewriter.finish(false);
 }
 
+// Entering a member that is present already would attach nothing in GCC.
+std::optional<report::Fix> attach_member(const Context& context, const ShallowCopy& copy,
+                                         const Data& data) {
+  Rewriter rewriter = context.rewriter();
+  rewriter.insert_after(copy.clause.execution->site.step->node->span,
+                        syntax::attachment_call(true, data));
+  for (const Clause& exit : exits_of(context, copy)) {
+    const ObjectState* target = context.trace.find(exit.execution->before, copy.target);
+    if (!target || target->mappings.empty()) continue;
+    const std::optional<Data> at_exit = member_section(context, copy, *exit.execution, {});
+    if (!at_exit) return std::nullopt;
+    rewriter.insert_before(exit.execution->site.step->node->span,
+                           syntax::attachment_call(false, *at_exit));
+  }
+  return rewriter.finish(false);
+}
+
 // Maps the member wherever its parent is mapped, or failing that, on the kernel.
 std::optional<report::Fix> map_member(const Context& context, const ShallowCopy& copy) {
   const DeviceUses uses = device_uses(context, copy.target, time_of(copy.clause));
   const Direction direction{true, uses.writes || !uses.first};
   Rewriter rewriter = context.rewriter();
   const std::optional<Data> data = member_section(context, copy, *copy.clause.execution, uses);
+  const ObjectState* earlier = context.trace.find(copy.clause.execution->before, copy.target);
+  if (data && !is_structured(copy.clause) && earlier && !earlier->mappings.empty() &&
+      directive_of(copy.clause).model == ir::Model::kOpenAcc)
+    return attach_member(context, copy, *data);
   if (data && is_structured(copy.clause)) {
     const auto region =
         copy.clause.item->implicit ? region_of(context, copy.clause, copy.holder) : std::nullopt;

@@ -28,8 +28,9 @@ void check_missing_device_routine(Context& context) {
   for (const NotOnDevice* event : context.all<NotOnDevice>()) {
     const bool is_library =
         !event->global && event->function->origin != ir::Function::Origin::kProgram;
+    const bool is_unseen = !event->global && !event->function->has_source;
     const ir::Span& declared = event->global ? event->global->variable.span
-                               : is_library  ? event->site.span
+                               : is_unseen   ? event->site.span
                                              : event->function->span;
     const std::string message =
         event->global ? fmt::format(
@@ -44,7 +45,7 @@ void check_missing_device_routine(Context& context) {
     if (!draft) continue;
     draft->note_calls(event->site)
         .note(event->kernel->directive->span, "the code runs on the device from here");
-    if (is_library) continue;
+    if (is_unseen || is_library) continue;
     draft->note(declared, event->global ? "it is declared here" : "it is defined here");
     if (!event->global && event->kernel->directive->model == ir::Model::kOpenAcc) {
       draft->note(ir::Span{}, "some compilers build it for the device unasked, but GCC does not");

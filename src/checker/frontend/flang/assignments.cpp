@@ -3,7 +3,7 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "checker/frontend/flang/function_builder.h"
+#include "checker/frontend/flang/strings.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -44,12 +44,18 @@ void FunctionBuilder::assign(Place target, const Tree& expression) {
   if (target.type.derived && as_designator(expression)) original = data_of(expression);
   if (target.type.derived && !original) original = result_of(expression);
   if (original) original->address = let(original->address);
-  Node result = original ? Node{} : value(expression);
+  const bool is_text =
+      is_string(expression) && target.axes.empty() && target.spacing != Place::Spacing::kVague;
+  Node result = original ? Node{} : is_text ? text_number(*this, expression) : value(expression);
   if (reallocates) {
     result = let(std::move(result));
     reallocate(target, expression);
   }
   if (original) return copy(target, *original);
+  if (is_text) {
+    touch(target, Op::kWrite);
+    return emit(store_text_number(target, std::move(result)));
+  }
   if (scalar == Scalar::kOther || !target.axes.empty() ||
       target.spacing == Place::Spacing::kVague) {
     emit(std::move(result));

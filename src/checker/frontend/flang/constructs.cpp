@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/frontend/flang/directives.h"
+#include "checker/frontend/flang/strings.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -110,13 +111,16 @@ void FunctionBuilder::if_construct(const Tree& code) {
 }
 
 void FunctionBuilder::case_construct(const Tree& code) {
-  const Node chosen = let(value(*code[0].find("Expr")));
+  const auto number = [&](const Tree& expression) {
+    return is_string(expression) ? text_number(*this, expression) : value(expression);
+  };
+  const Node chosen = let(number(*code[0].find("Expr")));
   std::vector<std::pair<Node, Node>> arms;
   for (const Tree* arm : code.all("CaseConstruct::Case")) {
     Node matches;
     for (const Tree& range : (*arm)[0][0].children) {
       Node test;
-      if (range.is("Expr")) test = ir::make(Op::kEqual, chosen, condition(range));
+      if (range.is("Expr")) test = ir::make(Op::kEqual, chosen, number(range));
       if (range.is("CaseValueRange::Range")) {
         test = ir::make(
             Op::kAnd, range[0].is("Expr") ? at_most(condition(range[0]), chosen) : ir::constant(1),

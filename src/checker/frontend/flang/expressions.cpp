@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "checker/frontend/flang/function_builder.h"
+#include "checker/frontend/flang/strings.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -84,6 +84,9 @@ Node FunctionBuilder::operation(const Tree& expression) {
   const bool is_followed = !operands.empty() && llvm::all_of(operands, [](const Tree* operand) {
     return is_whole_number(*operand);
   });
+  if ((name == "EQ" || name == "NE") && !expression.constant && is_string(code[0]) &&
+      is_string(code[1]))
+    return *on_integers(name, text_number(*this, code[0]), text_number(*this, code[1]));
   if (name == "Parentheses" || name == "UnaryPlus") return value(code[0]);
   if (!is_followed || name.empty())
     return expression.constant ? ir::constant(*expression.constant) : read_all(expression);

@@ -28,10 +28,11 @@ void FunctionBuilder::receive(const Place& variable) {
 
 // Devices can print, and no more.
 void FunctionBuilder::input_output(const Tree& statement) {
-  if (!statement.is("PrintStmt") && !statement.is("WriteStmt"))
-    emit(host_only(
-        llvm::StringRef(statement.kind).drop_back(std::string_view("Stmt").size()).lower(),
-        statement_span_));
+  llvm::StringRef name = statement.kind;
+  if (!name.consume_back("Stmt")) name = "Inquire";
+  if (name != "Print" && name != "Write") emit(host_only(name.lower(), statement_span_));
+  if (const Tree* length = statement.child("InquireStmt::Iolength"))
+    return receive(data_of((*length)[0]));
   transfer_items(statement, statement.is("ReadStmt"));
 }
 
@@ -47,12 +48,9 @@ void FunctionBuilder::transfer_items(const Tree& list, bool is_input) {
                (item.is("InputItem") || is_answer(item) || (is_internal_file && !is_input))) {
       receive(data_of(*operand));
     } else if (item.is("Name") && item.symbol && item.symbol->kind == Symbol::Kind::kGroup) {
-      // Input need not give every member a value.
       for (const Symbol* member : item.symbol->members) {
         const Place data = place(*member, source.span(item));
-        if (!is_input) touch(data, Op::kRead);
-        if (is_input)
-          emit(ir::make(Op::kWrite, data.address, bytes_spanned(data)).with(ir::kPerhaps));
+        is_input ? receive(data) : touch(data, Op::kRead);
       }
     } else if (item.kind.ends_with("putImpliedDo")) {
       const Tree& bounds = item.children.back();

@@ -41,6 +41,7 @@ class Recovery {
   Recovered run() {
     parse();
     for (int round = 0; round < kMostRounds && define_spare_macros(); ++round) parse();
+    while (drop_ends_of_loops()) parse();
     for (int round = 0; !errors_.empty(); ++round) {
       if (round == kMostRounds || !remove_causes()) return give_up();
       parse();
@@ -69,6 +70,7 @@ class Recovery {
   bool is_tolerable(const Complaint& error) const {
     const StringRef message = error.message;
     return result_.parsed->is_resolved && !message.starts_with("No explicit type") &&
+           !message.starts_with("Invalid") &&
            (directive_of(error) || message.contains("DEFAULT(NONE)"));
   }
 
@@ -118,6 +120,18 @@ class Recovery {
       }
     }
     return macros.size() > known;
+  }
+
+  // Flang rejects these optional lines after a loop that ends at a label.
+  bool drop_ends_of_loops() {
+    has_changed_ = false;
+    for (const Complaint& error : errors_) {
+      const DirectiveLine* line = directive_of(error);
+      if (line && line->is_end() && StringRef(line->words).rtrim().ends_with("loop"))
+        blank(line->span);
+    }
+    for (const auto& [file, text] : blanked_) workspace_.replace(unit_.files[file], text);
+    return has_changed_;
   }
 
   Recovered give_up() {

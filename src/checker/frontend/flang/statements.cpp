@@ -36,11 +36,19 @@ void collect_targets(const Tree& code, std::set<std::int64_t>& labels) {
   }
 }
 
+// An `inquire` has no node of its own, so its specifiers stand directly in the statement.
+bool is_inquiry(const Tree& statement) {
+  return statement.kind.ends_with("Statement") &&
+         llvm::any_of(statement.children,
+                      [](const Tree& part) { return part.kind.starts_with("Inquire"); });
+}
+
 bool does_input_or_output(const Tree& statement) {
-  return llvm::is_contained(
-      {"ReadStmt", "WriteStmt", "PrintStmt", "OpenStmt", "CloseStmt", "InquireStmt", "RewindStmt",
-       "BackspaceStmt", "EndfileStmt", "FlushStmt", "WaitStmt"},
-      statement.kind);
+  return is_inquiry(statement) ||
+         llvm::is_contained(
+             {"ReadStmt", "WriteStmt", "PrintStmt", "OpenStmt", "CloseStmt", "InquireStmt",
+              "RewindStmt", "BackspaceStmt", "EndfileStmt", "FlushStmt", "WaitStmt"},
+             statement.kind);
 }
 
 }  // namespace
@@ -113,7 +121,7 @@ void FunctionBuilder::statement(const Tree& code, bool in_block) {
       emit(unit.unit.model == ir::Model::kOpenAcc ? lower_openacc(*this, pragma)
                                                   : lower_openmp(*this, pragma));
     } else if (code.is("Statement") || code.is("UnlabeledStatement")) {
-      if (!code.children.empty()) action(code[0]);
+      if (!code.children.empty()) action(is_inquiry(code) ? code : code[0]);
     } else if (!code.is("CompilerDirective")) {
       executable_construct(code);
     }

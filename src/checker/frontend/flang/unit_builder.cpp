@@ -19,8 +19,8 @@ bool is_of_netcdf(StringRef name) {
 
 // A name that nothing declares may have come from a module or a declaration that was lost.
 const Tree* find_undeclared(const Tree& tree) {
-  if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && tree.symbol->type.size > 0 &&
-      !is_of_netcdf(tree.text))
+  if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && !tree.symbol->is_dummy &&
+      tree.symbol->type.size > 0 && !is_of_netcdf(tree.text))
     return &tree;
   for (const Tree& child : tree.children) {
     const Tree* found = child.is("InternalSubprogramPart") ? nullptr : find_undeclared(child);
