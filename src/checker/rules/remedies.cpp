@@ -113,9 +113,10 @@ void resize_clause(const Context& context, Rewriter& rewriter, const Clause& cla
   const auto named =
       llvm::find_if(names, [&](const Named* event) { return event->clause == clause; });
   const ir::Item& item = *clause.item;
-  const std::optional<Data> range = named == names.end() || item.shape == ir::Shape::kWhole
-                                        ? std::nullopt
-                                        : context.section(clause, (*named)->base, region);
+  const std::optional<Data> range =
+      named == names.end() || (item.shape == ir::Shape::kWhole && item.axes.empty())
+          ? std::nullopt
+          : context.section(clause, (*named)->base, region);
   if (!range) return rewriter.give_up();
   rewriter.change_item(directive_of(clause), item, direction, range);
 }

@@ -262,7 +262,6 @@ Binding FunctionBuilder::declare_local(const Symbol& variable) {
     const Node bytes = ir::multiply(product(shape_of(elements)), elements.axes.front().stride);
     emit(ir::make(Op::kDeclare, elements.address, bytes)
              .with(ir::kZeroed, variable.type.derived != nullptr));
-    blocks_.back().cleanups.push_back(ir::make(Op::kEndLife, elements.address, Node{}).at(end));
   }
   const Binding binding{ir::local(add_variable(describe(variable, false)))};
   const std::int64_t size = types.storage_size(variable);
@@ -280,8 +279,12 @@ Binding FunctionBuilder::declare_local(const Symbol& variable) {
     if (is_finalized && variable.is_allocatable) deallocate(data, end);
     if (is_finalized && has_data) finalize(data, end);
   });
-  blocks_.back().cleanups.push_back(
-      ir::make(Op::kEndLife, binding.address, std::move(finalizer)).at(end));
+  // The descriptor outlives the elements, so that a fix can still name them.
+  std::vector<Node>& cleanups = blocks_.back().cleanups;
+  if (is_automatic) cleanups.push_back(ir::make(Op::kEndLife, binding.address, Node{}));
+  cleanups.push_back(ir::make(Op::kEndLife, is_automatic ? elements.address : binding.address,
+                              std::move(finalizer))
+                         .at(end));
   return binding;
 }
 
