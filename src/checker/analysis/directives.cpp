@@ -28,13 +28,6 @@ bool moves_data(const ir::Directive& directive) {
          !llvm::all_of(directive.items, binds_variable);
 }
 
-bool is_from_lost(const Symbols& symbols, const Polynomial& number) {
-  return number.any_symbol([&](SymbolId id) {
-    const Symbol& symbol = symbols[id];
-    return symbol.kind == Symbol::Kind::kLost || is_from_lost(symbols, symbol.left);
-  });
-}
-
 }  // namespace
 
 void Interpreter::run_directive(const Node& node) {
@@ -45,11 +38,10 @@ void Interpreter::run_directive(const Node& node) {
     return;
   }
   if (!directive.condition) return execute(directive, body);
-  // A condition that is not followed cannot be told to agree with the next directive's. So a body
+  // A condition that cannot be told to agree with itself cannot with the next directive's. So a body
   // is then taken to run on the device, and no run is made in which the condition is forced.
   const Polynomial holds = truth(machine_, evaluate(directive.condition));
-  const bool is_opaque = is_from_lost(machine_.symbols, holds) &&
-                         !machine_.prover().decide(machine_.prover().truth_of(holds)).has_value();
+  const bool is_opaque = holds != truth(machine_, evaluate(directive.condition));
   if (is_opaque && body) return execute(directive, body);
   choose(
       directive.condition, [&] { return execute(directive, body), Value{}; },
@@ -145,6 +137,7 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
 void Interpreter::evaluate_axes(const Clause& clause) {
   if (clause.item->axes.empty()) return;
   std::vector<Axis> axes;
+  axes.reserve(clause.item->axes.size());
   for (const ir::Axis& axis : clause.item->axes) {
     axes.push_back({number(axis.lower),
                     axis.extent ? std::optional(number(axis.extent)) : std::nullopt,

@@ -27,6 +27,7 @@ class FortranDialect : public Dialect {
 
   std::string subscript(const Data& data) const override {
     std::vector<std::string> ranges;
+    ranges.reserve(data.bounds.size());
     for (const auto& [first, last] : data.bounds)
       ranges.push_back(fmt::format("{}:{}", first, last));
     return fmt::format("({})", llvm::join(ranges, ", "));
@@ -59,11 +60,11 @@ class FortranDialect : public Dialect {
     StringRef value = packed;
     if (!value.consume_front(variable + "=")) return {};
     if (value.starts_with(variable + "-")) return "+";
-    for (const std::string operation : {"+", "*", ".or.", ".and."}) {
+    for (std::string operation : {"+", "*", ".or.", ".and."}) {
       if (value.starts_with(variable + operation) || value.ends_with(operation + variable))
         return operation;
     }
-    for (const std::string function : {"max", "min", "ior", "iand", "ieor"}) {
+    for (std::string function : {"max", "min", "ior", "iand", "ieor"}) {
       if (value.starts_with(function + "(") &&
           (value.contains("(" + variable + ",") || value.ends_with("," + variable + ")")))
         return function;

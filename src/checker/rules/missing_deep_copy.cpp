@@ -85,6 +85,22 @@ std::optional<report::Fix> attach_member(const Context& context, const ShallowCo
   return rewriter.finish(false);
 }
 
+// A component's descriptor is a part of its parent, so no attaching can make up for their order.
+std::optional<report::Fix> enter_parent_first(const Context& context, const ShallowCopy& copy,
+                                              const Clause& member) {
+  const std::optional<Region> region = region_of(context, copy.clause, copy.holder);
+  const auto parent =
+      region ? context.names(*member.execution).data(copy.holder, *region) : std::nullopt;
+  if (!parent || is_structured(member)) return std::nullopt;
+  const ir::Directive& entry = directive_of(copy.clause);
+  Rewriter rewriter = context.rewriter();
+  rewriter.insert_before(
+      directive_of(member).span,
+      syntax::data_statement(entry.model, entry.construct, direction_of(copy.clause), *parent));
+  rewriter.remove_item(entry, *copy.clause.item);
+  return rewriter.finish(false);
+}
+
 // Maps the member wherever its parent is mapped, or failing that, on the kernel.
 std::optional<report::Fix> map_member(const Context& context, const ShallowCopy& copy) {
   const DeviceUses uses = device_uses(context, copy.target, time_of(copy.clause));
@@ -93,8 +109,11 @@ std::optional<report::Fix> map_member(const Context& context, const ShallowCopy&
   const std::optional<Data> data = member_section(context, copy, *copy.clause.execution, uses);
   const ObjectState* earlier = context.trace.find(copy.clause.execution->before, copy.target);
   if (data && !is_structured(copy.clause) && earlier && !earlier->mappings.empty() &&
-      directive_of(copy.clause).model == ir::Model::kOpenAcc)
-    return attach_member(context, copy, *data);
+      directive_of(copy.clause).model == ir::Model::kOpenAcc) {
+    const Clause& member = earlier->mappings.front().created_by;
+    return member && member.item->descriptor_size > 0 ? enter_parent_first(context, copy, member)
+                                                      : attach_member(context, copy, *data);
+  }
   if (data && is_structured(copy.clause)) {
     const auto region =
         copy.clause.item->implicit ? region_of(context, copy.clause, copy.holder) : std::nullopt;

@@ -14,6 +14,22 @@ std::string exit_statement(const Context& context, const State& state, const Ste
                                 mapping.dynamic > 1);
 }
 
+// An allocatable that has been freed names no data, so its late exit is known only by its name.
+void remove_exit_of_unallocated(const Context& context, Rewriter& rewriter,
+                                const StorageEnded& event) {
+  const ir::Item& entry = *event.mapping.entered_by.item;
+  if (entry.descriptor_size == 0) return;
+  for (const Execution& later : context.trace.executions) {
+    if (later.site.time < event.site.time) continue;
+    for (const ir::Item& item : later.directive->items) {
+      if (!llvm::StringRef(item.name).equals_insensitive(entry.name)) continue;
+      if (later.directive->construct == ir::Construct::kExit && !later.directive->is_call)
+        rewriter.remove_item(*later.directive, item);
+      return;
+    }
+  }
+}
+
 // Unmaps just before the call that frees, or else after the last statement that needs the mapping.
 std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& event) {
   if (event.mapping.dynamic == 0) return std::nullopt;
@@ -38,6 +54,7 @@ std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& 
     }
     break;
   }
+  if (event.is_freed) remove_exit_of_unallocated(context, rewriter, event);
   const auto around_free = statements_since(event.site, last_needed.time);
   for (const Step* step : llvm::reverse(around_free)) {
     const std::string line =

@@ -32,7 +32,7 @@ void FunctionBuilder::assignment(const Tree& statement) {
   assign(data_of(statement[0]), statement[1]);
 }
 
-void FunctionBuilder::assign(Place target, const Tree& expression) {
+void FunctionBuilder::assign(const Place& target, const Tree& expression) {
   const Scalar scalar = scalar_of(target.type);
   const bool reallocates = target.is_allocatable() && !is_masked_ && !target.is_borrowed &&
                            expression.rank == std::ssize(target.axes);

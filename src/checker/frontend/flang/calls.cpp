@@ -108,8 +108,7 @@ std::optional<Place> FunctionBuilder::result_of(const Tree& expression) {
   if (result->shape != Symbol::Shape::kDeferred &&
       (!result->type.derived || !result->bounds.empty()))
     return std::nullopt;
-  const Place data =
-      place(*result, {temporary(ir::constant(types.storage_size(*result)))}, called->span);
+  Place data = place(*result, {temporary(ir::constant(types.storage_size(*result)))}, called->span);
   call(*called, &expression, &data);
   return data;
 }
@@ -155,6 +154,7 @@ Node FunctionBuilder::call(const Call& call, const Tree* expression, const Place
 
 Node FunctionBuilder::call_elementwise(const Call& call, const std::vector<const Tree*>& actuals) {
   std::vector<Place> data;
+  data.reserve(actuals.size());
   for (const Tree* actual : actuals)
     data.push_back(actual ? data_of(*actual) : Place{.address = ir::constant(0)});
   for_each_element(data, [&](const std::vector<Place>& elements) {

@@ -43,8 +43,8 @@ void describe_section(const Place& data, ir::Item& item) {
 }
 
 // OpenMP maps a derived type's allocatable components along with it. GCC does not before 15.
-void add_components(FunctionBuilder& builder, Place owner, const ir::Item& whole, std::size_t depth,
-                    std::vector<ir::Item>& items) {
+void add_components(FunctionBuilder& builder, const Place& owner, const ir::Item& whole,
+                    std::size_t depth, std::vector<ir::Item>& items) {
   if (!builder.types.has_component(owner.type, is_allocatable) || depth == kDeepestComponent ||
       owner.is_assumed_size())
     return;

@@ -150,6 +150,7 @@ Place FunctionBuilder::data_of(const Tree& expression) {
 Node FunctionBuilder::inline_function(const Tree& definition, const Call& call) {
   Bindings hidden;
   std::vector<Place> actuals;
+  actuals.reserve(call.arguments.size());
   for (const Argument& argument : call.arguments) actuals.push_back(data_of(*argument.value));
   for (const auto& [dummy, actual] : llvm::zip(call.callee->members, actuals)) {
     hidden.insert(innermost_bindings().extract(dummy));

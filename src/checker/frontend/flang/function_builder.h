@@ -190,7 +190,7 @@ class FunctionBuilder {
   bool gives_up_on(const Place& borrowed);
 
   // places.cpp
-  Place subscripted(Place array, const Tree& element);
+  Place subscripted(const Place& array, const Tree& element);
   void select_triplet(Place& section, const ir::Axis& axis, const Tree& triplet);
 
   // expressions.cpp
@@ -227,7 +227,7 @@ class FunctionBuilder {
 
   // assignments.cpp
   void assignment(const Tree& statement);
-  void assign(Place target, const Tree& expression);
+  void assign(const Place& target, const Tree& expression);
   void copy(const Place& target, const Place& original);
   void copy_allocatables(const Place& target, const Place& original);
   void construct(const Place& target, const Tree& constructor);

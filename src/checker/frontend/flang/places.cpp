@@ -88,6 +88,7 @@ Node product(const Shape& extents) {
 
 Shape shape_of(const Place& place) {
   Shape extents;
+  extents.reserve(place.axes.size());
   for (const ir::Axis& axis : place.axes)
     extents.push_back(axis.extent ? axis.extent : ir::unknown());
   return extents;
@@ -115,6 +116,7 @@ Node each_element(const Place& place) {
 
 std::vector<ir::Axis> dense_axes(const Shape& extents, Node element_size) {
   std::vector<ir::Axis> axes;
+  axes.reserve(extents.size());
   for (const Node& extent : extents) {
     axes.push_back({one(), extent, element_size});
     element_size = ir::multiply(std::move(element_size), extent);
@@ -193,7 +195,7 @@ Place FunctionBuilder::place(const Tree& designator) {
   if (designator.is("CoindexedNamedObject")) throw Unsupported{span, "uses a coarray"};
   Place data = place(designator[0]);
   if (designator.is("ArrayElement") && !data.whole_axes.empty()) {
-    data = subscripted(std::move(data), designator);
+    data = subscripted(data, designator);
   } else if (designator.is("StructureComponent")) {
     const auto member = data.type.derived
                             ? types.find_component(*data.type.derived, designator[1].text)
@@ -211,7 +213,7 @@ Place FunctionBuilder::place(const Tree& designator) {
   return data;
 }
 
-Place FunctionBuilder::subscripted(Place array, const Tree& element) {
+Place FunctionBuilder::subscripted(const Place& array, const Tree& element) {
   const llvm::ArrayRef<Tree> subscripts = llvm::ArrayRef(element.children).drop_front();
   if (subscripts.size() != array.whole_axes.size())
     throw Unsupported{source.span(element), "has the wrong number of subscripts"};

@@ -68,6 +68,7 @@ std::optional<Shape> FunctionBuilder::shape_of_intrinsic(const Call& call, int r
     const Tree* list = (*call.argument(1, "shape"))[0].child("AcSpec");
     if (!list || std::ssize(list->children) != rank) return std::nullopt;
     Shape extents;
+    extents.reserve(list->children.size());
     for (const Tree& extent : list->children)
       extents.push_back(extent.is("Expr") ? value(extent) : ir::unknown());
     return extents;

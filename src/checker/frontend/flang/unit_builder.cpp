@@ -95,8 +95,8 @@ void UnitBuilder::read_directive(const Tree& owner, const Pragma& pragma) {
   if (subject &&
       (pragma.name == "declare variant" || (pragma.name == "routine" && pragma.find("bind"))))
     declarations.replaced.insert(subject->link_name);
-  if (const Tree* mapper = pragma.tree.find("OmpMapperSpecifier")) {
-    const Tree* type = mapper->find("DerivedTypeSpec");
+  if (pragma.name == "declare mapper") {
+    const Tree* type = pragma.tree.find("DerivedTypeSpec");
     if (type && type->type.derived) declarations.mappers.insert(type->type.derived->name);
   }
   if (pragma.name != "declare" && pragma.name != "declare target") return;

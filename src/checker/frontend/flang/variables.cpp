@@ -263,7 +263,7 @@ Binding FunctionBuilder::declare_local(const Symbol& variable) {
     emit(ir::make(Op::kDeclare, elements.address, bytes)
              .with(ir::kZeroed, variable.type.derived != nullptr));
   }
-  const Binding binding{ir::local(add_variable(describe(variable, false)))};
+  Binding binding{ir::local(add_variable(describe(variable, false)))};
   const std::int64_t size = types.storage_size(variable);
   emit(ir::make(Op::kDeclare, binding.address,
                 size > 0 ? ir::constant(size) : ir::unknown(Scalar::kOther))

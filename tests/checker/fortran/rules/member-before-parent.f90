@@ -2,7 +2,8 @@
 ! RUN: %{finds}
 ! RUN: %{fixes acc}
 ! RUN: %{reads}
-! FIXED: !$acc enter data attach(o%x)
+! FIXED: !$acc enter data copyin(o)
+! FIXED-NEXT: !$acc enter data copyin(o%x)
 type :: owner
   integer :: n
   real, allocatable :: x(:)
