@@ -1,4 +1,6 @@
 // unbalanced-mapping: a mapping outlives its storage, or is entered more often than it is left.
+#include <llvm/ADT/StringRef.h>
+
 #include "checker/rules/remedies.h"
 
 namespace ferry::rules {
