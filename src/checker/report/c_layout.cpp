@@ -153,9 +153,9 @@ void CLayout::add_after(const Span& statement, const std::string& line) {
 
 // Goes after the last include that no #if encloses, or else before the first line of code.
 void CLayout::provide_for(const Span& statement, const std::string& line) {
-  const char* header = line.starts_with("acc_")     ? "openacc.h"
+  const char* header = line.starts_with("acc_")                         ? "openacc.h"
                        : StringRef(line).contains_insensitive("ferry_") ? "ferry.h"
-                                                    : nullptr;
+                                                                        : nullptr;
   const StringRef text = sources().text(statement.file);
   if (!header || text.contains(fmt::format("<{}>", header)) ||
       text.contains(fmt::format("\"{}\"", header)))
