@@ -31,13 +31,13 @@ set(installed_dir ${CMAKE_INSTALL_LIBDIR}/ferry/stand_ins/fortran)
 set(built_dir ${PROJECT_BINARY_DIR}/${installed_dir})
 file(GLOB headers CONFIGURE_DEPENDS stand_ins/*.h)
 file(GLOB modules CONFIGURE_DEPENDS stand_ins/*.f90)
+file(MAKE_DIRECTORY ${built_dir})
 foreach(header IN LISTS headers)
   configure_file(${header} ${built_dir}/ COPYONLY)
 endforeach()
 foreach(source IN LISTS modules ITEMS ${PROJECT_SOURCE_DIR}/src/fortran/ferry.f90)
   cmake_path(GET source STEM name)
   add_custom_command(OUTPUT ${built_dir}/${name}.mod DEPENDS ${source} ${headers}
-    COMMAND ${CMAKE_COMMAND} -E make_directory ${built_dir}
     COMMAND ${FLANG} -fsyntax-only -w -module-dir ${built_dir} ${source}
     COMMAND ${CMAKE_COMMAND} -E touch ${built_dir}/${name}.mod)
   list(APPEND compiled ${built_dir}/${name}.mod)
