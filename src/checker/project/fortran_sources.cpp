@@ -157,7 +157,7 @@ class Sorter {
 
 bool is_fortran_source(const fs::path& path) {
   return has_fixed_extension(path) ||
-         llvm::is_contained({".f90", ".f95", ".f03", ".f08", ".f18"}, extension_of(path));
+         llvm::is_contained({".f90", ".f95", ".f03", ".f08", ".f18", ".cuf"}, extension_of(path));
 }
 
 std::vector<std::string> fortran_flags(const std::vector<std::string>& words) {

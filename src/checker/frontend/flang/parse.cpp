@@ -1,5 +1,6 @@
 // Runs Flang on one source, lowers what it accepts, and accounts for each directive.
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/unit_builder.h"
 #include "checker/project/fortran_sources.h"
@@ -38,6 +39,17 @@ ir::Coverage account_for(const ir::Span& directive, bool is_in_tree,
                     : ir::Coverage{directive, "an #if leaves it out; see -D", true};
 }
 
+// Flang takes these directives for comments, so their loops would pass for the host's.
+void report_cuda_kernels(const SourceText& source, ir::Unit& unit) {
+  constexpr llvm::StringRef kSentinel = "!$cuf";
+  const llvm::StringRef text = source.text(unit.id);
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    if (!line.ltrim().starts_with_insensitive(kSentinel)) continue;
+    const auto begin = static_cast<std::uint32_t>(line.ltrim().data() - text.data());
+    unit.problems.push_back({{unit.id, begin, begin}, "CUDA Fortran's kernels are not read"});
+  }
+}
+
 }  // namespace
 
 ir::Unit parse_with_flang(const project::Source& source, const Options& options) {
@@ -60,6 +72,7 @@ ir::Unit parse_with_flang(const project::Source& source, const Options& options)
     workspace.publish(declarations);
     stretches = std::move(builder.stretches);
     collect_directives(*recovered.parsed->program, text, seen);
+    report_cuda_kernels(text, unit);
   }
   for (const DirectiveLine& directive : text.directives()) {
     if (directive.is_end()) continue;

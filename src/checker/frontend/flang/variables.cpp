@@ -175,6 +175,10 @@ Node FunctionBuilder::scoped(const ir::Span& span, const Tree& specifications,
 
 // One variable's bounds may depend on another, which is then declared first.
 Binding FunctionBuilder::declare(const Symbol& variable) {
+  if (variable.is_overlaid) {
+    unit.unit.assumptions.push_back("the data in '" + variable.name +
+                                    "' is not followed, since other names share its storage");
+  }
   if (variable.is_overlaid || variable.kind == Kind::kAssociate)
     return {ir::unknown(Scalar::kAddress)};
   if (!variable.link_name.empty()) return {unit.global(variable)};
