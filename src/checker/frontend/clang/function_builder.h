@@ -10,20 +10,16 @@
 #include <vector>
 
 #include "checker/frontend/clang/unit_builder.h"
-#include "checker/frontend/model_rules.h"
+#include "checker/frontend/models/directive_stack.h"
 
 namespace ferry::frontend {
 
-// A directive whose body is being lowered.
-struct OpenDirective {
-  ir::Directive directive;
+struct OpenDirective : OpenDirectiveBase {
   llvm::DenseMap<const clang::Decl*, ir::Node> bindings;  // addresses; null stands for `this`
   llvm::DenseSet<const clang::Decl*> mapped;              // variables that its clauses map
   llvm::DenseSet<const clang::Decl*> trusted;             // pointers said to be device addresses
   std::function<Implicit(const clang::ValueDecl*, clang::QualType)> implicit;  // of a kernel
   std::vector<std::pair<std::size_t, clang::QualType>> implicit_types;  // by index of the item
-  bool loops_are_parallel = false;  // a loop directive within it shares out its iterations
-  bool is_league = false;           // it starts teams, but not their threads
 };
 
 // The variable at the start of a clause's entry, such as `s` in s.a[0:n].
@@ -32,10 +28,10 @@ std::string written_name(const clang::NamedDecl* declaration);
 ir::Scalar scalar_of(clang::QualType type);
 bool is_aggregate(clang::QualType type);
 
-class FunctionBuilder {
+class FunctionBuilder : public DirectiveStack<OpenDirective> {
  public:
   FunctionBuilder(UnitBuilder& unit, ir::Function& function)
-      : unit(unit), context(unit.context), source(unit.source), function_(function) {}
+      : DirectiveStack(function), unit(unit), context(unit.context), source(unit.source) {}
 
   // variables.cpp
   void build(const clang::FunctionDecl* definition);
@@ -44,15 +40,6 @@ class FunctionBuilder {
   std::int64_t add_variable(ir::Variable variable);
   ir::Node temporary(clang::QualType type, std::vector<ir::Node>& code);
   ir::Node remember(ir::Node value, ir::Scalar scalar, std::vector<ir::Node>& code);
-  OpenDirective& open_directive(ir::Directive directive);
-  ir::Node close_directive(ir::Node body);
-  void drop_directive() { open_.pop_back(); }
-  ir::Node add_directive(ir::Directive directive, ir::Node body = {});
-  const std::deque<OpenDirective>& open_directives() const { return open_; }
-  bool is_in_kernel() const;
-
-  // For naming a variable in a way that does not make a kernel map or copy it.
-  void without_capturing(llvm::function_ref<void()> lower);
 
   // statements.cpp
   ir::Node statement(const clang::Stmt* code, bool in_block = false);
@@ -151,7 +138,6 @@ class FunctionBuilder {
   // calls.cpp
   ir::Node call_expression(const clang::CallExpr* code, ir::Node result);
 
-  ir::Function& function_;
   const clang::FunctionDecl* definition_ = nullptr;
   llvm::DenseMap<const clang::Decl*, ir::Node> bindings_;
   llvm::DenseSet<const clang::Decl*> captures_;
@@ -159,14 +145,12 @@ class FunctionBuilder {
   const ir::Node* being_initialized_ = nullptr;
   const ir::Node* default_initialized_ = nullptr;  // what `this` means in a member's initializer
   ir::Node result_;                                // where a returned struct goes
-  std::deque<OpenDirective> open_;
   std::deque<Block> blocks_;
   std::vector<Breakable> breakables_;
   llvm::DenseMap<const void*, std::int64_t> labels_;
   std::vector<const clang::LabelDecl*> labels_ahead_;
   std::int64_t last_label_ = ir::kReturnLabel;
   unsigned depth_ = 0;
-  bool captures_variables_ = true;
 };
 
 inline constexpr unsigned kDeepestNesting = 1000;

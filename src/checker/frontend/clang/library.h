@@ -35,10 +35,6 @@ ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
 // runtime_calls.cpp
 std::optional<ir::Node> lower_runtime_call(FunctionBuilder& builder, const Call& call);
 
-// The queue that OpenACC's `async` means when it has no argument.
-ir::Node default_queue(FunctionBuilder& builder);
-ir::Node set_default_queue(FunctionBuilder& builder, ir::Node queue);
-
 // Whether an OpenMP device number stands for the host.
 bool is_host_device(const clang::Expr* device);
 

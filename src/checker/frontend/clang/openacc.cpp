@@ -1,8 +1,11 @@
 // The meaning of OpenACC 3.3 directives.
+#include <llvm/ADT/TypeSwitch.h>
+
 #include "checker/frontend/clang/clause_items.h"
 #include "checker/frontend/clang/directives.h"
 #include "checker/frontend/clang/library.h"
 #include "checker/frontend/clang/scalars.h"
+#include "checker/frontend/models/openacc.h"
 
 namespace ferry::frontend {
 namespace {
@@ -28,35 +31,35 @@ const Stmt* body_of(const OpenACCConstructStmt* construct) {
              : nullptr;
 }
 
-template <typename Clause>
-ir::Item with_modifiers(const OpenACCClause* clause, ir::Item item) {
-  const auto has = [&](OpenACCModifierKind wanted) {
-    return isOpenACCModifierBitSet(cast<Clause>(clause)->getModifierList(), wanted);
-  };
-  item.always = has(OpenACCModifierKind::Always) || has(OpenACCModifierKind::AlwaysIn) ||
-                has(OpenACCModifierKind::AlwaysOut);
-  item.zeroed = has(OpenACCModifierKind::Zero);
-  return item;
+template <typename Enumerator>
+std::string spelling(Enumerator kind) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream << kind;
+  return text;
 }
 
-std::optional<ir::Item> data_clause_meaning(const OpenACCClause* clause) {
-  if (isa<OpenACCCopyClause>(clause))
-    return with_modifiers<OpenACCCopyClause>(clause, {.to_device = true, .to_host = true});
-  if (isa<OpenACCCopyInClause>(clause))
-    return with_modifiers<OpenACCCopyInClause>(clause, {.to_device = true});
-  if (isa<OpenACCCopyOutClause>(clause))
-    return with_modifiers<OpenACCCopyOutClause>(clause, {.to_host = true});
-  if (isa<OpenACCCreateClause>(clause)) return with_modifiers<OpenACCCreateClause>(clause, {});
-  if (isa<OpenACCDeleteClause, OpenACCDeviceResidentClause>(clause)) return ir::Item{};
-  if (isa<OpenACCPresentClause>(clause)) return ir::Item{.must_be_present = true};
-  if (isa<OpenACCNoCreateClause>(clause)) return ir::Item{.only_if_present = true};
-  if (isa<OpenACCAttachClause, OpenACCDetachClause>(clause))
-    return ir::Item{.action = Action::kAttach};
-  if (isa<OpenACCDeviceClause>(clause))
-    return ir::Item{.action = Action::kUpdate, .to_device = true, .must_be_present = true};
-  if (isa<OpenACCHostClause, OpenACCSelfClause>(clause))
-    return ir::Item{.action = Action::kUpdate, .to_host = true, .must_be_present = true};
-  return std::nullopt;
+std::string name_of(const OpenACCClause* clause) {
+  return clause_name(spelling(clause->getClauseKind()));
+}
+
+OpenACCModifierKind modifiers_of(const OpenACCClause* clause) {
+  return llvm::TypeSwitch<const OpenACCClause*, OpenACCModifierKind>(clause)
+      .Case<OpenACCCopyClause, OpenACCCopyInClause, OpenACCCopyOutClause, OpenACCCreateClause>(
+          [](const auto* data) { return data->getModifierList(); })
+      .Default(OpenACCModifierKind::Invalid);
+}
+
+std::optional<ir::Item> data_clause_meaning(const Outline& outline, const OpenACCClause* clause) {
+  std::optional<ir::Item> item = openacc::data_clause(outline, name_of(clause));
+  if (!item) return std::nullopt;
+  const auto has = [&](OpenACCModifierKind wanted) {
+    return isOpenACCModifierBitSet(modifiers_of(clause), wanted);
+  };
+  item->always = has(OpenACCModifierKind::Always) || has(OpenACCModifierKind::AlwaysIn) ||
+                 has(OpenACCModifierKind::AlwaysOut);
+  item->zeroed = has(OpenACCModifierKind::Zero);
+  return item;
 }
 
 llvm::ArrayRef<Expr*> entries_of(const OpenACCClause* clause) {
@@ -80,13 +83,14 @@ void collect_reductions(const Stmt* code, std::vector<const Expr*>& entries) {
 class OpenAccLowering {
  public:
   OpenAccLowering(FunctionBuilder& builder, Clauses clauses, SourceLocation start)
-      : builder_(builder),
-        clauses_(clauses),
-        span_(builder.source.pragma_span(start)),
-        extent_(span_) {}
+      : builder_(builder), clauses_(clauses), outline_{.span = builder.source.pragma_span(start)} {
+    outline_.extent = outline_.span;
+    for (const OpenACCClause* clause : clauses) outline_.clauses.push_back(name_of(clause));
+  }
 
   Node lower(const OpenACCConstructStmt* construct) {
-    extent_ = builder_.source.statement_span(construct);
+    outline_.name = spelling(construct->getDirectiveKind());
+    outline_.extent = builder_.source.statement_span(construct);
     switch (construct->getDirectiveKind()) {
       case Kind::Parallel:
       case Kind::Serial:
@@ -130,28 +134,18 @@ class OpenAccLowering {
     return item;
   }
 
-  ir::Directive blank(Construct construct) const {
-    return {.construct = construct, .model = ir::Model::kOpenAcc, .span = span_, .extent = extent_};
-  }
+  ir::Directive blank(Construct construct) const { return openacc::blank(outline_, construct); }
 
   OpenDirective& begin(Construct construct) {
     ir::Directive directive = blank(construct);
     read_queues_and_condition(directive);
-    const bool tolerates_absence = find<OpenACCIfPresentClause>(clauses_) != nullptr;
     Substitutes substitutes(builder_);
     for (const OpenACCClause* clause : clauses_) {
-      std::optional<ir::Item> meaning = data_clause_meaning(clause);
-      if (meaning) {
-        meaning->finalize = find<OpenACCFinalizeClause>(clauses_) != nullptr;
-        meaning->only_if_present |= tolerates_absence;
-        meaning->must_be_present &= !tolerates_absence;
-      }
+      const std::optional<ir::Item> meaning = data_clause_meaning(outline_, clause);
       for (const Expr* entry : entries_of(clause)) {
         if (meaning) add_data(directive, entry, spelled(*meaning, clause));
         if (isa<OpenACCUseDeviceClause>(clause))
-          substitutes.add(
-              entry,
-              spelled({.action = Action::kLookUp, .must_be_present = !tolerates_absence}, clause));
+          substitutes.add(entry, spelled(openacc::use_device(outline_), clause));
         if (construct == Construct::kKernel) add_kernel_substitute(substitutes, clause, entry);
       }
     }
@@ -160,9 +154,8 @@ class OpenAccLowering {
     for (const OpenACCClause* clause : clauses_) {
       for (const Expr* entry : entries_of(clause)) {
         if (isa<OpenACCDevicePtrClause>(clause)) open.trusted.insert(root_declaration(entry));
-        if (data_clause_meaning(clause) && !entry_type(entry)->isPointerType())
-          note_mapped(open, entry);
-        if (data_clause_meaning(clause) && isa<ArraySectionExpr>(entry)) note_mapped(open, entry);
+        const bool names_data = !entry_type(entry)->isPointerType() || isa<ArraySectionExpr>(entry);
+        if (names_data && data_clause_meaning(outline_, clause)) note_mapped(open, entry);
       }
     }
     return open;
@@ -205,24 +198,18 @@ class OpenAccLowering {
       if (const auto* queue = dyn_cast<OpenACCAsyncClause>(clause)) {
         directive.asynchronous = true;
         directive.queues.push_back(queue->hasIntExpr() ? value_of(queue->getIntExpr())
-                                                       : default_queue(builder_));
+                                                       : openacc::default_queue(builder_.unit));
       } else if (const auto* wait = dyn_cast<OpenACCWaitClause>(clause)) {
         await(directive, wait->hasExprs() ? wait->getQueueIdExprs() : llvm::ArrayRef<Expr*>());
       } else if (const auto* condition = dyn_cast<OpenACCIfClause>(clause)) {
-        require(directive, value_of(condition->getConditionExpr()));
+        openacc::require(directive, value_of(condition->getConditionExpr()));
       } else if (const auto* self = dyn_cast<OpenACCSelfClause>(clause);
                  self && self->isConditionExprClause()) {
-        require(directive, self->hasConditionExpr()
-                               ? ir::make(Op::kNot, value_of(self->getConditionExpr()))
-                               : ir::constant(0));
+        openacc::require(directive, self->hasConditionExpr()
+                                        ? ir::make(Op::kNot, value_of(self->getConditionExpr()))
+                                        : ir::constant(0));
       }
     }
-  }
-
-  static void require(ir::Directive& directive, Node condition) {
-    directive.condition = directive.condition ? ir::make(Op::kAnd, std::move(directive.condition),
-                                                         std::move(condition))
-                                              : condition;
   }
 
   Node value_of(const Expr* code) { return clause_value(builder_, code); }
@@ -237,7 +224,8 @@ class OpenAccLowering {
     if (const auto* device = find<OpenACCDeviceNumClause>(clauses_))
       directive.device = value_of(device->getIntExpr());
     const auto* queue = find<OpenACCDefaultAsyncClause>(clauses_);
-    Node chosen = queue ? set_default_queue(builder_, value_of(queue->getIntExpr())) : Node{};
+    Node chosen =
+        queue ? openacc::set_default_queue(builder_.unit, value_of(queue->getIntExpr())) : Node{};
     return ir::then(builder_.add_directive(std::move(directive)), std::move(chosen));
   }
 
@@ -326,30 +314,13 @@ class OpenAccLowering {
       for (const Expr* entry : entries_of(clause))
         substitutes.add(entry, spelled({.action = Action::kPrivate}, clause));
     }
-    substitutes.add_counters(body, loops, span_);
+    substitutes.add_counters(body, loops, outline_.span);
     ir::Directive directive = blank(Construct::kRegion);
     directive.takes_firstprivate = takes_firstprivate_;
     substitutes.move_into(builder_.open_directive(std::move(directive)));
     Node code = builder_.statement(body);
-    if (is_parallel()) mark_parallel(code, loops);
+    if (openacc::is_parallel(outline_, builder_.nesting())) mark_parallel(code, loops);
     return builder_.close_directive(std::move(code));
-  }
-
-  bool is_parallel() const {
-    if (find<OpenACCSeqClause>(clauses_) || find<OpenACCAutoClause>(clauses_)) return false;
-    // Without a level, the compiler may run an inner loop in order.
-    const auto& open = builder_.open_directives();
-    const auto kernel =
-        llvm::find_if(open, [](const OpenDirective& outer) { return outer.implicit != nullptr; });
-    const bool is_outermost =
-        kernel != open.end() && open.end() - kernel <= (kernel->directive.span == span_ ? 2 : 3);
-    const bool has_level = find<OpenACCGangClause>(clauses_) || spawns_threads();
-    if (kernel == open.end() || (!is_outermost && !has_level)) return false;
-    return kernel->loops_are_parallel || find<OpenACCIndependentClause>(clauses_) != nullptr;
-  }
-
-  bool spawns_threads() const {
-    return find<OpenACCWorkerClause>(clauses_) || find<OpenACCVectorClause>(clauses_);
   }
 
   Node loop(const Stmt* body) {
@@ -360,13 +331,12 @@ class OpenAccLowering {
       depth = tile->getSizeExprs().size();
     }
     Node code = with_privates(body, depth);
-    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+    return openacc::spawns_threads(outline_) ? ir::make(Op::kThreads, std::move(code)) : code;
   }
 
   FunctionBuilder& builder_;
   Clauses clauses_;
-  ir::Span span_;
-  ir::Span extent_;
+  Outline outline_;
   bool takes_firstprivate_ = false;
 };
 

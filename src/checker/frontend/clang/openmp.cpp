@@ -1,4 +1,5 @@
-// The meaning of OpenMP 5.2 directives. Threads and tasks are followed as if there were one of each.
+// The meaning of OpenMP 5.2 directives.
+#include "checker/frontend/models/openmp.h"
 #include "checker/frontend/clang/clause_items.h"
 #include "checker/frontend/clang/directives.h"
 #include "checker/frontend/clang/library.h"
@@ -20,27 +21,18 @@ OpenMPDefaultmapClauseKind category_of(QualType type) {
 }
 
 Implicit by_default(OpenMPDefaultmapClauseModifier behaviour, QualType type) {
-  const Implicit own_copy{true, {.action = Action::kPrivate, .to_device = true, .looks_up = true}};
-  switch (behaviour) {
-    case OMPC_DEFAULTMAP_MODIFIER_firstprivate:
-      return {true, {.action = Action::kPrivate, .to_device = true, .was_asked_for = true}};
-    case OMPC_DEFAULTMAP_MODIFIER_present:
-      return {false, {.must_be_present = true}};
-    case OMPC_DEFAULTMAP_MODIFIER_alloc:
-    case OMPC_DEFAULTMAP_MODIFIER_to:
-    case OMPC_DEFAULTMAP_MODIFIER_from:
-    case OMPC_DEFAULTMAP_MODIFIER_tofrom: {
-      const bool both = behaviour == OMPC_DEFAULTMAP_MODIFIER_tofrom;
-      return {false,
-              {.to_device = both || behaviour == OMPC_DEFAULTMAP_MODIFIER_to,
-               .to_host = both || behaviour == OMPC_DEFAULTMAP_MODIFIER_from,
-               .keeps_attached = true}};
-    }
-    default:
-      return is_aggregate(type)
-                 ? Implicit{false, {.to_device = true, .to_host = true, .keeps_attached = true}}
-                 : own_copy;
-  }
+  return openmp::by_default(getOpenMPSimpleClauseTypeName(OMPC_defaultmap, behaviour),
+                            is_aggregate(type));
+}
+
+Outline outline_of(FunctionBuilder& builder, const OMPExecutableDirective* code) {
+  const unsigned version = builder.context.getLangOpts().OpenMP;
+  Outline outline{.name = getOpenMPDirectiveName(code->getDirectiveKind(), version).str(),
+                  .span = builder.source.pragma_span(code->getBeginLoc()),
+                  .extent = builder.source.statement_span(code)};
+  for (const OMPClause* clause : code->clauses())
+    outline.clauses.push_back(clause_name(getOpenMPClauseName(clause->getClauseKind()).str()));
+  return outline;
 }
 
 class OpenMpLowering {
@@ -49,7 +41,7 @@ class OpenMpLowering {
       : builder_(builder),
         code_(code),
         kind_(code->getDirectiveKind()),
-        span_(builder.source.pragma_span(code->getBeginLoc())) {}
+        outline_(outline_of(builder, code)) {}
 
   Node lower() {
     if (isOpenMPTargetExecutionDirective(kind_)) return target();
@@ -95,13 +87,7 @@ class OpenMpLowering {
     });
   }
 
-  ir::Directive blank(Construct construct) const {
-    return {.construct = construct,
-            .model = ir::Model::kOpenMp,
-            .one_count = true,
-            .span = span_,
-            .extent = builder_.source.statement_span(code_)};
-  }
+  ir::Directive blank(Construct construct) const { return openmp::blank(outline_, construct); }
 
   // Tasks that depend on the same variable are ordered, so each variable serves as a queue.
   void read_dependences(ir::Directive& directive) {
@@ -215,22 +201,21 @@ class OpenMpLowering {
         [&](const Expr* entry, const OMPClause*) { substitutes.add_reduction(entry); });
     substitute<OMPPrivateClause>(substitutes, {.action = Action::kPrivate});
     if (kind_ != OMPD_target) substitute_initialized(substitutes);
-    substitutes.add_counters(body(), depth, span_);
+    substitutes.add_counters(body(), depth, outline_.span);
     substitute_by_default(substitutes);
 
     OpenDirective& open = builder_.open_directive(blank(Construct::kRegion));
-    open.loops_are_parallel = isOpenMPParallelDirective(kind_) || isOpenMPTeamsDirective(kind_);
+    openmp::describe_team(open, outline_);
     open.directive.takes_firstprivate = isAllowedClauseForDirective(
         kind_, OMPC_firstprivate, builder_.context.getLangOpts().OpenMP);
-    open.is_league = kind_ == OMPD_teams || kind_ == OMPD_target_teams;
     substitutes.move_into(open);
     Node code = builder_.statement(body());
-    const bool is_shared_out = isOpenMPWorksharingDirective(kind_) ||
-                               isOpenMPDistributeDirective(kind_) ||
-                               isOpenMPGenericLoopDirective(kind_);
-    if (is_shared_out && !has_one_thread()) mark_parallel(code, depth);
+    if (openmp::shares_out_loop(outline_, builder_.nesting()) && !has_one_thread())
+      mark_parallel(code, depth);
     code = builder_.close_directive(std::move(code));
-    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+    return openmp::spawns_threads(outline_, builder_.nesting())
+               ? ir::make(Op::kThreads, std::move(code))
+               : code;
   }
 
   void substitute_initialized(Substitutes& substitutes) {
@@ -272,51 +257,22 @@ class OpenMpLowering {
   }
 
   bool has_one_thread() const {
-    const auto is_one = [&](const Expr* count) {
-      return ir::is_number(clause_value(builder_, count), 1);
-    };
     const auto* threads = code_->getSingleClause<OMPNumThreadsClause>();
-    const bool is_orphan = kind_ == OMPD_for || kind_ == OMPD_for_simd || kind_ == OMPD_loop;
-    const bool has_team =
-        llvm::any_of(builder_.open_directives(), std::mem_fn(&OpenDirective::loops_are_parallel));
-    return (threads && is_one(threads->getNumThreads())) || (is_orphan && !has_team);
-  }
-
-  bool spawns_threads() const {
-    // A `loop` directly in `teams` is shared out among the threads of each team as well.
-    const auto& open = builder_.open_directives();
-    return isOpenMPParallelDirective(kind_) || isOpenMPTeamsDirective(kind_) ||
-           (kind_ == OMPD_loop && !open.empty() && open.back().is_league);
+    return threads && ir::is_number(clause_value(builder_, threads->getNumThreads()), 1);
   }
 
   Node on_either_side() {
-    ir::Directive before = blank(Construct::kWait);
-    read_dependences(before);
-    const bool is_barrier =
-        kind_ == OMPD_barrier || (kind_ == OMPD_taskwait && before.awaited.empty());
-    const bool ends_in_barrier =
-        kind_ == OMPD_taskgroup || isOpenMPParallelDirective(kind_) ||
-        isOpenMPTaskLoopDirective(kind_) || isOpenMPTeamsDirective(kind_) ||
-        (isOpenMPWorksharingDirective(kind_) && !code_->hasClausesOfKind<OMPNowaitClause>());
-    const bool on_host = !builder_.is_in_kernel();
-    std::vector<Node> code;
-    if (on_host && !before.awaited.empty())
-      code.push_back(builder_.add_directive(std::move(before)));
-    if (body()) code.push_back(with_privates());
-    if (llvm::is_contained({OMPD_atomic, OMPD_critical, OMPD_ordered}, kind_) && body())
-      code.back() = ir::make(Op::kExclusive, std::move(code.back()));
-    if (on_host && (is_barrier || ends_in_barrier)) {
-      ir::Directive after = blank(Construct::kWait);
-      after.awaits_all = true;
-      code.push_back(builder_.add_directive(std::move(after)));
-    }
-    return ir::sequence(std::move(code));
+    ir::Directive dependences = blank(Construct::kWait);
+    read_dependences(dependences);
+    return openmp::synchronized(
+        outline_, builder_.nesting(), std::move(dependences), body() ? with_privates() : Node{},
+        [&](ir::Directive wait) { return builder_.add_directive(std::move(wait)); });
   }
 
   FunctionBuilder& builder_;
   const OMPExecutableDirective* code_;
   Directive kind_;
-  ir::Span span_;
+  Outline outline_;
 };
 
 }  // namespace

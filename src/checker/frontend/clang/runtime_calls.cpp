@@ -1,6 +1,8 @@
 // Calls to the OpenACC, OpenMP and CUDA runtimes, to libferry and to MPI. Most become the directive
 // that does the same.
 #include "checker/frontend/clang/library.h"
+#include "checker/frontend/models/openacc.h"
+#include "checker/frontend/models/runtime_routine.h"
 #include "checker/frontend/mpi.h"
 
 namespace ferry::frontend {
@@ -13,54 +15,13 @@ using ir::Node;
 using ir::Op;
 using ir::Scalar;
 
-class RuntimeCall {
+class RuntimeCall : public RuntimeRoutine {
  public:
   RuntimeCall(FunctionBuilder& builder, const Call& call)
-      : builder_(builder),
-        call_(call),
-        span_(builder.source.span(call.code)),
-        count_(call.arguments.size()) {}
-
-  std::optional<Node> openacc(llvm::StringRef name) {
-    const bool is_asynchronous = count_ > 0 && name.consume_back("_async");
-    if (name.starts_with("wait") || name.starts_with("async_")) return wait(name, is_asynchronous);
-    const bool finalizes = name.consume_back("_finalize");
-    if (const std::optional<Meaning> meaning = data_routine(name); meaning && count_ > 0) {
-      return data_call(*meaning, finalizes, is_asynchronous);
-    }
-    if (count_ == 2 && name == "set_device_num") return select_device();
-    if (count_ == 1 && name == "set_default") return set_default_queue(builder_, argument(0));
-    if (count_ == 1 && name == "malloc") return allocate();
-    if (count_ == 1 && name == "free") return release();
-    if (count_ == 1 && name == "deviceptr")
-      return ir::make(Op::kDeviceAddress, argument(0)).at(span_);
-    if (count_ == 1 && name == "hostptr") return ir::make(Op::kHostAddress, argument(0));
-    if (count_ == 2 && name == "is_present")
-      return ir::make(Op::kIsPresent, argument(0), argument(1));
-    if (count_ >= 3 && name.starts_with("memcpy") && name != "memcpy_d2d")
-      return copy(argument(0), argument(1), argument(2));
-    if (name == "map_data" || name == "unmap_data" || name == "memcpy_d2d") return give_up();
-    return std::nullopt;
-  }
-
-  std::optional<Node> openmp(llvm::StringRef name) {
-    if (count_ == 1 && name == "set_default_device") return select_device();
-    if (name == "is_initial_device") return ir::make(Op::kNot, ir::make(Op::kOnDevice));
-    if (count_ == 2 && name == "target_alloc")
-      return names_host(1) ? ir::make(Op::kAllocate, argument(0)).at(span_) : allocate();
-    if (count_ == 2 && name == "target_free") return release();
-    if (count_ == 2 && name == "target_is_present" && !names_host(1))
-      return ir::make(Op::kIsPresent, argument(0), ir::constant(1));
-    if (count_ == 2 && name == "get_mapped_ptr")
-      return names_host(1) ? argument(0) : ir::make(Op::kDeviceAddress, argument(0)).at(span_);
-    if (count_ >= 7 && (name == "target_memcpy" || name == "target_memcpy_async")) {
-      return ir::then(
-          copy(ir::add(argument(0), argument(3)), ir::add(argument(1), argument(4)), argument(2)),
-          ir::unknown());
-    }
-    if (name.starts_with("target_")) return give_up();
-    return std::nullopt;
-  }
+      : RuntimeRoutine(builder.unit.unit.model, builder.source.span(call.code),
+                       call.arguments.size(), scalar_of(call.code->getType())),
+        builder_(builder),
+        call_(call) {}
 
   std::optional<Node> libferry(llvm::StringRef name) {
     const bool is_asynchronous = name.consume_back("_async");
@@ -71,7 +32,7 @@ class RuntimeCall {
     if (name == "add_block") return give_up();
     if (!meaning) return only_evaluate();
     if (count_ < members_at) return std::nullopt;
-    ir::Item item = item_for(*meaning);
+    ir::Item item = pointer_item(*meaning);
     item.shape = ir::Shape::kGraph;
     item.keeps_attached = true;
     item.zeroed = name == "create";  // it sends the blocks that hold pointers, so none is unset
@@ -132,26 +93,21 @@ class RuntimeCall {
 
  private:
   Node argument(std::size_t index) { return builder_.expression(call_.arguments[index]); }
-  Node allocate() { return ir::make(Op::kAllocate, argument(0)).with(ir::kDeviceMemory).at(span_); }
-  Node release() { return ir::make(Op::kFree, argument(0)).with(ir::kDeviceMemory).at(span_); }
+  Node number(std::size_t index) override { return argument(index); }
+  Node address(std::size_t index) override { return argument(index); }
+  Node run(Node code) override { return code; }
 
-  Node copy(Node to, Node from, Node bytes) {
-    return ir::make(Op::kCopy, std::move(to), std::move(from), std::move(bytes))
-        .with(ir::kEitherSide)
-        .at(span_);
-  }
-
-  Node select_device() {
-    ir::Directive directive = directive_for(Construct::kWait);
-    directive.device = argument(0);
+  Node add_directive(ir::Directive directive) override {
     return builder_.add_directive(std::move(directive));
   }
 
-  Node give_up() {
-    Node result = ir::unknown(scalar_of(call_.code->getType()));
-    for (std::size_t index = 0; index < count_; ++index)
-      result.operands.push_back(ir::make(Op::kEscape, argument(index)));
-    return result;
+  Node set_default_queue(Node queue) override {
+    return openacc::set_default_queue(builder_.unit, std::move(queue));
+  }
+
+  std::optional<Node> is_present() override {
+    if (count_ != 2) return std::nullopt;
+    return ir::make(Op::kIsPresent, argument(0), argument(1));
   }
 
   Node only_evaluate() {
@@ -160,17 +116,11 @@ class RuntimeCall {
     return result;
   }
 
-  bool names_host(std::size_t index) const { return is_host_device(call_.arguments[index]); }
-
-  ir::Directive directive_for(Construct construct) const {
-    return {.construct = construct,
-            .model = builder_.unit.unit.model,
-            .is_call = true,
-            .span = span_,
-            .extent = span_};
+  bool names_host(std::size_t index) const override {
+    return is_host_device(call_.arguments[index]);
   }
 
-  ir::Item item_for(const Meaning& meaning) {
+  ir::Item pointer_item(const Meaning& meaning) {
     const Expr* pointer = call_.arguments[0]->IgnoreParenCasts();
     const auto* address_of = dyn_cast<UnaryOperator>(pointer);
     const bool is_whole = address_of && address_of->getOpcode() == UO_AddrOf;
@@ -178,23 +128,19 @@ class RuntimeCall {
     const QualType element = type->isArrayType()
                                  ? builder_.context.getAsArrayType(type)->getElementType()
                                  : type->getPointeeType();
-    return {.action = meaning.action,
-            .shape = is_whole ? ir::Shape::kWhole : ir::Shape::kSection,
-            .to_device = meaning.to_device,
-            .to_host = meaning.to_host,
-            .must_be_present = meaning.action == Action::kUpdate,
-            .name = builder_.source.text(is_whole ? address_of->getSubExpr() : pointer),
-            .type = element.isNull() ? 0 : builder_.unit.type_id(element),
-            .element_size = element.isNull() ? 1 : builder_.unit.size_of(element),
-            .span = span_,
-            .clause = span_,
-            .keyword = builder_.source.span(call_.code->getCallee())};
+    ir::Item item = item_for(meaning, builder_.source.span(call_.code->getCallee()));
+    item.shape = is_whole ? ir::Shape::kWhole : ir::Shape::kSection;
+    item.name = builder_.source.text(is_whole ? address_of->getSubExpr() : pointer);
+    item.type = element.isNull() ? 0 : builder_.unit.type_id(element);
+    item.element_size = element.isNull() ? 1 : builder_.unit.size_of(element);
+    return item;
   }
 
-  Node data_call(const Meaning& meaning, bool finalizes, bool is_asynchronous) {
+  std::optional<Node> data_call(const Meaning& meaning, bool finalizes,
+                                bool is_asynchronous) override {
     std::vector<Node> code;
     const Node address = builder_.remember(argument(0), Scalar::kAddress, code);
-    ir::Item item = item_for(meaning);
+    ir::Item item = pointer_item(meaning);
     item.finalize = finalizes;
     if (meaning.action == Action::kAttach) {
       item.holder = address;
@@ -214,35 +160,11 @@ class RuntimeCall {
     return ir::sequence(std::move(code));
   }
 
-  // Testing a queue counts as waiting for it: a program that tests goes on to wait.
-  Node wait(llvm::StringRef name, bool is_asynchronous) {
-    ir::Directive directive = directive_for(Construct::kWait);
-    directive.awaits_all = name.contains("_all") || name.contains("_any") || count_ == 0;
-    if (!directive.awaits_all) directive.awaited.push_back(argument(0));
-    directive.asynchronous = is_asynchronous;
-    if (is_asynchronous)
-      directive.queues.push_back(argument(directive.awaits_all || count_ < 2 ? 0 : 1));
-    return ir::then(builder_.add_directive(std::move(directive)), ir::unknown());
-  }
-
   FunctionBuilder& builder_;
   const Call& call_;
-  ir::Span span_;
-  std::size_t count_;
 };
 
 }  // namespace
-
-// The variable holds one more than the queue's number, so that it starts as acc_async_noval.
-Node default_queue(FunctionBuilder& builder) {
-  return ir::subtract(ir::load(builder.unit.runtime_variable("default queue"), Scalar::kInteger),
-                      ir::constant(1));
-}
-
-Node set_default_queue(FunctionBuilder& builder, Node queue) {
-  return ir::store(builder.unit.runtime_variable("default queue"),
-                   ir::add(std::move(queue), ir::constant(1)), Scalar::kInteger);
-}
 
 bool is_host_device(const Expr* device) {
   device = device->IgnoreParenImpCasts();

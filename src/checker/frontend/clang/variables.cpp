@@ -175,32 +175,6 @@ Node FunctionBuilder::declare(const VarDecl* variable) {
   return ir::then(std::move(declaration), std::move(initialization));
 }
 
-OpenDirective& FunctionBuilder::open_directive(ir::Directive directive) {
-  open_.emplace_back().directive = std::move(directive);
-  return open_.back();
-}
-
-Node FunctionBuilder::close_directive(Node body) {
-  OpenDirective closed = std::move(open_.back());
-  open_.pop_back();
-  return add_directive(std::move(closed.directive), std::move(body));
-}
-
-Node FunctionBuilder::add_directive(ir::Directive directive, Node body) {
-  const ir::Span span = directive.span;
-  function_.directives.push_back(std::move(directive));
-  return ir::make(Op::kDirective, std::move(body)).valued(function_.directives.size() - 1).at(span);
-}
-
-bool FunctionBuilder::is_in_kernel() const {
-  return llvm::any_of(open_, [](const OpenDirective& open) { return open.implicit != nullptr; });
-}
-
-void FunctionBuilder::without_capturing(llvm::function_ref<void()> lower) {
-  const llvm::SaveAndRestore captures(captures_variables_, false);
-  lower();
-}
-
 Node FunctionBuilder::address_of(const ValueDecl* declaration) {
   return address_of(declaration ? cast<ValueDecl>(declaration->getCanonicalDecl()) : nullptr,
                     open_.size());

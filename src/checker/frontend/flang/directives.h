@@ -22,10 +22,6 @@ ir::Node lower_concurrent(FunctionBuilder& builder, const Tree& control, const T
 // runtime_calls.cpp
 std::optional<ir::Node> lower_runtime_call(FunctionBuilder& builder, const Call& call);
 
-// The queue that OpenACC's `async` means when it has no argument.
-ir::Node default_queue(FunctionBuilder& builder);
-ir::Node set_default_queue(FunctionBuilder& builder, ir::Node queue);
-
 // Whether an OpenMP device number stands for the host.
 bool is_host_device(const Tree& device);
 

@@ -12,7 +12,7 @@
 #include <functional>
 
 #include "checker/frontend/flang/unit_builder.h"
-#include "checker/frontend/model_rules.h"
+#include "checker/frontend/models/directive_stack.h"
 
 namespace ferry::frontend::fortran {
 
@@ -71,15 +71,11 @@ struct Call {
   const Tree* argument(std::size_t position, std::string_view keyword = {}) const;
 };
 
-// A directive whose body is being lowered.
-struct OpenDirective {
-  ir::Directive directive;
+struct OpenDirective : OpenDirectiveBase {
   Bindings bindings;
   std::set<const Symbol*> mapped;                   // variables that its clauses map
   std::set<const Symbol*> trusted;                  // variables said to be on the device
   std::function<Implicit(const Symbol&)> implicit;  // of a kernel
-  bool loops_are_parallel = false;  // a loop directive within it shares out its iterations
-  bool is_league = false;           // it starts teams, but not their threads
 };
 
 // A word that only the compiler's own code reads and writes.
@@ -97,10 +93,10 @@ std::vector<ir::Axis> dense_axes(const Shape& extents, ir::Node element_size);
 // Looks through an "Expr". Null if that is no variable, such as a named constant.
 const Tree* as_designator(const Tree& expression);
 
-class FunctionBuilder {
+class FunctionBuilder : public DirectiveStack<OpenDirective> {
  public:
   FunctionBuilder(UnitBuilder& unit, ir::Function& function)
-      : unit(unit), source(unit.source), types(unit.types), function_(function) {}
+      : DirectiveStack(function), unit(unit), source(unit.source), types(unit.types) {}
 
   // variables.cpp. `build` takes the variables of the host, and returns its own.
   Bindings build(const ProgramUnit& procedure, const Bindings& host);
@@ -113,13 +109,7 @@ class FunctionBuilder {
 
   // scopes.cpp
   Binding binding_of(const Symbol& variable);
-  OpenDirective& open_directive(ir::Directive directive);
-  ir::Node close_directive(ir::Node body);
-  ir::Node add_directive(ir::Directive directive, ir::Node body = {});
-  const std::deque<OpenDirective>& open_directives() const { return open_; }
-  bool is_in_kernel() const;
   bool is_in_device_routine() const { return function_.on_device; }
-  void without_capturing(llvm::function_ref<void()> lower);  // so that no kernel maps the names
 
   // places.cpp
   Place place(const Tree& designator);
@@ -273,12 +263,10 @@ class FunctionBuilder {
   void transfer_items(const Tree& list, bool is_input);
   void receive(const Place& variable);
 
-  ir::Function& function_;
   std::vector<ir::Node>* code_ = nullptr;  // where `emit` puts it
   Bindings bindings_;
   std::map<const Symbol*, std::int64_t> parameters_;
   std::map<const Symbol*, const Tree*> array_specs_;  // the trees that hold their bounds
-  std::deque<OpenDirective> open_;
   std::deque<Block> blocks_;
   std::vector<Construct> constructs_;
   std::map<std::int64_t, Label> labels_ahead_;
@@ -290,7 +278,6 @@ class FunctionBuilder {
   std::int64_t last_label_ = ir::kReturnLabel;
   std::int64_t last_let_ = 0;
   unsigned depth_ = 0;
-  bool captures_variables_ = true;
   bool is_masked_ = false;  // arrays are read and written only where some mask is true
 };
 

@@ -1,9 +1,9 @@
 // The meaning of OpenACC 3.3 directives in Fortran.
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
 #include "checker/frontend/flang/clause_items.h"
 #include "checker/frontend/flang/directives.h"
+#include "checker/frontend/models/openacc.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -14,26 +14,10 @@ using ir::Item;
 using ir::Node;
 using ir::Op;
 
-std::optional<Item> data_clause_meaning(const Clause& clause) {
-  const bool is_zeroed = clause.modifier("zero") != nullptr || clause.modifier("zero:") != nullptr;
-  return llvm::StringSwitch<std::optional<Item>>(clause.name)
-      .Case("copy", Item{.to_device = true, .to_host = true})
-      .Case("copyin", Item{.to_device = true})
-      .Case("copyout", Item{.to_host = true, .zeroed = is_zeroed})
-      .Cases({"create", "delete", "deviceresident"}, Item{.zeroed = is_zeroed})
-      .Case("present", Item{.must_be_present = true})
-      .Case("nocreate", Item{.only_if_present = true})
-      .Cases({"attach", "detach"}, Item{.action = Action::kAttach})
-      .Case("device", Item{.action = Action::kUpdate, .to_device = true, .must_be_present = true})
-      .Cases({"host", "self"},
-             Item{.action = Action::kUpdate, .to_host = true, .must_be_present = true})
-      .Default(std::nullopt);
-}
-
 class OpenAccLowering {
  public:
   OpenAccLowering(FunctionBuilder& builder, const Pragma& pragma)
-      : builder_(builder), pragma_(pragma) {}
+      : builder_(builder), pragma_(pragma), outline_(pragma.outline()) {}
 
   Node lower() {
     const std::string& name = pragma_.name;
@@ -58,12 +42,7 @@ class OpenAccLowering {
   Node body() { return builder_.statements(pragma_.body); }
   bool has(std::string_view clause) const { return pragma_.find(clause) != nullptr; }
 
-  ir::Directive blank(Construct construct) const {
-    return {.construct = construct,
-            .model = ir::Model::kOpenAcc,
-            .span = pragma_.span,
-            .extent = pragma_.extent};
-  }
+  ir::Directive blank(Construct construct) const { return openacc::blank(outline_, construct); }
 
   // Saved variables are on the device for good, and allocatables from when they are allocated.
   bool is_declared_elsewhere(const Entry& entry, const Item& meaning) const {
@@ -77,11 +56,9 @@ class OpenAccLowering {
     ir::Directive directive = blank(construct);
     read_queues_and_condition(directive);
     for (const Clause& clause : pragma_.clauses) {
-      std::optional<Item> meaning = data_clause_meaning(clause);
-      if (!meaning || (clause.name == "self" && construct != Construct::kUpdate)) continue;
-      meaning->finalize = has("finalize");
-      meaning->only_if_present |= has("ifpresent");
-      meaning->must_be_present &= !has("ifpresent");
+      std::optional<Item> meaning = openacc::data_clause(outline_, clause.name);
+      if (!meaning) continue;
+      meaning->zeroed = clause.modifier("zero") != nullptr || clause.modifier("zero:") != nullptr;
       for (const Entry& entry : clause.entries) {
         if (!is_declared_elsewhere(entry, *meaning))
           llvm::append_range(directive.items, data_items(builder_, place_of(builder_, entry),
@@ -89,8 +66,7 @@ class OpenAccLowering {
       }
     }
     Substitutes substitutes(builder_);
-    substitutes.add_all(pragma_, "usedevice",
-                        {.action = Action::kLookUp, .must_be_present = !has("ifpresent")});
+    substitutes.add_all(pragma_, "usedevice", openacc::use_device(outline_));
     if (construct == Construct::kKernel) {
       substitutes.add_all(pragma_, "deviceptr", {.action = Action::kTrusted});
       substitutes.add_all(
@@ -102,7 +78,8 @@ class OpenAccLowering {
     for (const Clause& clause : pragma_.clauses) {
       for (const Entry& entry : clause.entries) {
         if (clause.name == "deviceptr") open.trusted.insert(entry.root);
-        if (clause.name != "attach" && data_clause_meaning(clause)) note_mapped(open, entry);
+        if (clause.name != "attach" && openacc::data_clause(outline_, clause.name))
+          note_mapped(open, entry);
       }
     }
     return open;
@@ -112,29 +89,24 @@ class OpenAccLowering {
     for (const Clause& clause : pragma_.clauses) {
       if (clause.name == "async") {
         directive.asynchronous = true;
-        directive.queues.push_back(clause.values.empty() ? default_queue(builder_)
+        directive.queues.push_back(clause.values.empty() ? openacc::default_queue(builder_.unit)
                                                          : builder_.value(*clause.values.front()));
       } else if (clause.name == "wait") {
         await(directive, *clause.tree);
       } else if (clause.name == "if") {
-        require(directive, builder_.value(*clause.values.front()));
+        openacc::require(directive, builder_.value(*clause.values.front()));
       } else if (clause.name == "self" && clause.entries.empty()) {
-        require(directive, clause.values.empty()
-                               ? ir::constant(0)
-                               : ir::make(Op::kNot, builder_.value(*clause.values.front())));
+        openacc::require(directive,
+                         clause.values.empty()
+                             ? ir::constant(0)
+                             : ir::make(Op::kNot, builder_.value(*clause.values.front())));
       } else if (clause.name == "self" && directive.construct == Construct::kKernel) {
         // Flang cannot tell a lone logical variable from a list.
         const Place flag = place_of(builder_, clause.entries.front());
-        require(directive,
-                ir::make(Op::kNot, ir::load(flag.address, ir::Scalar::kInteger, flag.type.size)));
+        openacc::require(directive, ir::make(Op::kNot, ir::load(flag.address, ir::Scalar::kInteger,
+                                                                flag.type.size)));
       }
     }
-  }
-
-  static void require(ir::Directive& directive, Node condition) {
-    directive.condition = directive.condition ? ir::make(Op::kAnd, std::move(directive.condition),
-                                                         std::move(condition))
-                                              : condition;
   }
 
   void await(ir::Directive& directive, const Tree& owner) {
@@ -154,7 +126,8 @@ class OpenAccLowering {
       directive.device = builder_.value(*device->values.front());
     const Clause* queue = pragma_.find("defaultasync");
     Node chosen =
-        queue ? set_default_queue(builder_, builder_.value(*queue->values.front())) : Node{};
+        queue ? openacc::set_default_queue(builder_.unit, builder_.value(*queue->values.front()))
+              : Node{};
     return ir::then(builder_.add_directive(std::move(directive)), std::move(chosen));
   }
 
@@ -221,24 +194,9 @@ class OpenAccLowering {
     directive.takes_firstprivate = takes_firstprivate_;
     substitutes.move_into(builder_.open_directive(std::move(directive)));
     Node code = body();
-    if (is_parallel()) mark_parallel(code, loops);
+    if (openacc::is_parallel(outline_, builder_.nesting())) mark_parallel(code, loops);
     return builder_.close_directive(std::move(code));
   }
-
-  bool is_parallel() const {
-    if (has("seq") || has("auto")) return false;
-    // Without a level, the compiler may run an inner loop in order.
-    const auto& open = builder_.open_directives();
-    const auto kernel =
-        llvm::find_if(open, [](const OpenDirective& outer) { return outer.implicit != nullptr; });
-    if (kernel == open.end()) return false;
-    const bool is_outermost =
-        open.end() - kernel <= (kernel->directive.span == pragma_.span ? 2 : 3);
-    if (!is_outermost && !has("gang") && !spawns_threads()) return false;
-    return kernel->loops_are_parallel || has("independent");
-  }
-
-  bool spawns_threads() const { return has("worker") || has("vector"); }
 
   Node loop() {
     std::uint64_t depth = 1;
@@ -247,11 +205,12 @@ class OpenAccLowering {
     if (const Clause* tile = pragma_.find("tile"))
       depth = tile->tree->find_all("AccTileExpr").size();
     Node code = with_privates(depth);
-    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+    return openacc::spawns_threads(outline_) ? ir::make(Op::kThreads, std::move(code)) : code;
   }
 
   FunctionBuilder& builder_;
   const Pragma& pragma_;
+  Outline outline_;
   bool takes_firstprivate_ = false;
 };
 

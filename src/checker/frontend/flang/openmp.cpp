@@ -1,9 +1,9 @@
-// The meaning of OpenMP 5.2 directives in Fortran. Threads and tasks are followed as if there were
-// one of each.
+// The meaning of OpenMP 5.2 directives in Fortran.
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/frontend/flang/clause_items.h"
 #include "checker/frontend/flang/directives.h"
+#include "checker/frontend/models/openmp.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -27,17 +27,10 @@ StringRef category_of(const Symbol& variable) {
 }
 
 Implicit by_default(StringRef behaviour, const Symbol& variable) {
-  if (behaviour == "firstprivate")
-    return {true, {.action = Action::kPrivate, .to_device = true, .was_asked_for = true}};
-  if (behaviour == "present") return {false, {.must_be_present = true}};
-  const bool is_mapped = llvm::is_contained({"alloc", "to", "from", "tofrom"}, behaviour);
-  if (!is_mapped && !is_aggregate(variable))
-    return {true, {.action = Action::kPrivate, .to_device = true}};
-  const bool is_constant = variable.intent == Symbol::Intent::kIn && !variable.is_pointer;
-  return {false,
-          {.to_device = !is_mapped || behaviour.starts_with("to"),
-           .to_host = !is_constant && (!is_mapped || behaviour.ends_with("from")),
-           .keeps_attached = true}};
+  Implicit implicit = openmp::by_default(behaviour, is_aggregate(variable));
+  implicit.item.looks_up = false;
+  implicit.item.to_host &= variable.intent != Symbol::Intent::kIn || variable.is_pointer;
+  return implicit;
 }
 
 void collect_variables(const Tree& code, std::vector<Entry>& found, const ir::Span& span) {
@@ -52,7 +45,7 @@ void collect_variables(const Tree& code, std::vector<Entry>& found, const ir::Sp
 class OpenMpLowering {
  public:
   OpenMpLowering(FunctionBuilder& builder, const Pragma& pragma)
-      : builder_(builder), pragma_(pragma) {}
+      : builder_(builder), pragma_(pragma), outline_(pragma.outline()) {}
 
   Node lower() {
     const std::string& name = pragma_.name;
@@ -70,17 +63,7 @@ class OpenMpLowering {
  private:
   bool has(std::string_view clause) const { return pragma_.find(clause) != nullptr; }
 
-  bool has_any_word(std::initializer_list<std::string_view> words) const {
-    return llvm::any_of(words, [&](std::string_view word) { return pragma_.has_word(word); });
-  }
-
-  ir::Directive blank(Construct construct) const {
-    return {.construct = construct,
-            .model = ir::Model::kOpenMp,
-            .one_count = true,
-            .span = pragma_.span,
-            .extent = pragma_.extent};
-  }
+  ir::Directive blank(Construct construct) const { return openmp::blank(outline_, construct); }
 
   Node metadirective() const {
     for (const Tree* choice : pragma_.tree.find_all("DirectiveName")) {
@@ -219,22 +202,23 @@ class OpenMpLowering {
                           {.action = Action::kPrivate, .to_device = true, .to_host = true});
       substitutes.add_all(pragma_, "firstprivate", {.action = Action::kPrivate, .to_device = true});
     }
-    if (has_any_word({"target", "parallel", "teams", "task", "taskloop", "do", "distribute", "loop",
-                      "simd"}))
+    if (outline_.is_any({"target", "parallel", "teams", "task", "taskloop", "do", "distribute",
+                         "loop", "simd"}))
       substitutes.add_counters(pragma_.tree, pragma_);
     substitute_by_default(substitutes);
 
     OpenDirective& open = builder_.open_directive(blank(Construct::kRegion));
-    open.loops_are_parallel = has_any_word({"parallel", "teams"});
+    openmp::describe_team(open, outline_);
     open.directive.takes_firstprivate = pragma_.name != "loop" && pragma_.name != "simd";
-    open.is_league = pragma_.name.ends_with("teams");
     substitutes.move_into(open);
     Node code = builder_.statements(pragma_.body);
     const Clause* collapse = pragma_.find("collapse");
-    if (has_any_word({"do", "distribute", "loop"}) && !has_one_thread())
+    if (openmp::shares_out_loop(outline_, builder_.nesting()) && !has_one_thread())
       mark_parallel(code, collapse ? collapse->values.front()->constant.value_or(1) : 1);
     code = builder_.close_directive(std::move(code));
-    return spawns_threads() ? ir::make(Op::kThreads, std::move(code)) : code;
+    return openmp::spawns_threads(outline_, builder_.nesting())
+               ? ir::make(Op::kThreads, std::move(code))
+               : code;
   }
 
   // default(private) and default(firstprivate) apply to every variable that is not shared.
@@ -258,45 +242,21 @@ class OpenMpLowering {
 
   bool has_one_thread() const {
     const Clause* threads = pragma_.find("numthreads");
-    const bool is_orphan = llvm::is_contained({"do", "do simd", "loop"}, pragma_.name);
-    const bool has_team =
-        llvm::any_of(builder_.open_directives(), std::mem_fn(&OpenDirective::loops_are_parallel));
-    return (threads && threads->values.back()->constant == 1) || (is_orphan && !has_team);
-  }
-
-  bool spawns_threads() const {
-    // A `loop` directly in `teams` is shared out among the threads of each team as well.
-    const auto& open = builder_.open_directives();
-    return has_any_word({"parallel", "teams"}) ||
-           (pragma_.name == "loop" && !open.empty() && open.back().is_league);
+    return threads && threads->values.back()->constant == 1;
   }
 
   Node on_either_side() {
-    const std::string& name = pragma_.name;
-    ir::Directive before = blank(Construct::kWait);
-    read_dependences(before);
-    const bool is_barrier = name == "barrier" || (name == "taskwait" && before.awaited.empty());
-    const bool ends_in_barrier =
-        has_any_word({"taskgroup", "parallel", "taskloop", "teams"}) ||
-        (has_any_word({"do", "sections", "single", "workshare"}) && !has("nowait"));
-    const bool on_host = !builder_.is_in_kernel();
-    std::vector<Node> code;
-    if (on_host && !before.awaited.empty())
-      code.push_back(builder_.add_directive(std::move(before)));
-    if (!pragma_.body.empty()) {
-      const bool is_exclusive = llvm::is_contained({"atomic", "critical", "ordered"}, name);
-      code.push_back(is_exclusive ? ir::make(Op::kExclusive, with_privates()) : with_privates());
-    }
-    if (on_host && (is_barrier || ends_in_barrier)) {
-      ir::Directive after = blank(Construct::kWait);
-      after.awaits_all = true;
-      code.push_back(builder_.add_directive(std::move(after)));
-    }
-    return ir::sequence(std::move(code));
+    ir::Directive dependences = blank(Construct::kWait);
+    read_dependences(dependences);
+    return openmp::synchronized(
+        outline_, builder_.nesting(), std::move(dependences),
+        pragma_.body.empty() ? Node{} : with_privates(),
+        [&](ir::Directive wait) { return builder_.add_directive(std::move(wait)); });
   }
 
   FunctionBuilder& builder_;
   const Pragma& pragma_;
+  Outline outline_;
 };
 
 }  // namespace

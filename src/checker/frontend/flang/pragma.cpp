@@ -106,6 +106,12 @@ std::vector<const Clause*> Pragma::all(std::string_view clause) const {
   return found;
 }
 
+Outline Pragma::outline() const {
+  Outline outline{.name = name, .span = span, .extent = extent};
+  for (const Clause& clause : clauses) outline.clauses.push_back(clause.name);
+  return outline;
+}
+
 bool Pragma::has_word(std::string_view word) const {
   return llvm::is_contained(llvm::split(name, ' '), StringRef(word));
 }

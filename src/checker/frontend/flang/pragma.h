@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checker/frontend/flang/source_text.h"
+#include "checker/frontend/models/model_rules.h"
 
 namespace ferry::frontend::fortran {
 
@@ -32,6 +33,7 @@ struct Pragma {
   const Clause* find(std::string_view clause) const;
   std::vector<const Clause*> all(std::string_view clause) const;
   bool has_word(std::string_view word) const;  // in its name
+  Outline outline() const;
 
   const Tree& tree;
   std::string name;  // such as "target teams loop"

@@ -1,7 +1,6 @@
 // Finds what a name stands for within directives, and decides how a kernel gets at the variables
 // around it.
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/SaveAndRestore.h>
 
 #include "checker/frontend/flang/clause_items.h"
 
@@ -17,32 +16,6 @@ bool is_plain_variable(const Node& address) {
 }
 
 }  // namespace
-
-OpenDirective& FunctionBuilder::open_directive(ir::Directive directive) {
-  open_.emplace_back().directive = std::move(directive);
-  return open_.back();
-}
-
-Node FunctionBuilder::close_directive(Node body) {
-  OpenDirective closed = std::move(open_.back());
-  open_.pop_back();
-  return add_directive(std::move(closed.directive), std::move(body));
-}
-
-Node FunctionBuilder::add_directive(ir::Directive directive, Node body) {
-  const ir::Span span = directive.span;
-  function_.directives.push_back(std::move(directive));
-  return ir::make(Op::kDirective, std::move(body)).valued(function_.directives.size() - 1).at(span);
-}
-
-bool FunctionBuilder::is_in_kernel() const {
-  return llvm::any_of(open_, [](const OpenDirective& open) { return open.implicit != nullptr; });
-}
-
-void FunctionBuilder::without_capturing(llvm::function_ref<void()> lower) {
-  const llvm::SaveAndRestore captures(captures_variables_, false);
-  lower();
-}
 
 Bindings& FunctionBuilder::innermost_bindings() {
   return open_.empty() ? bindings_ : open_.back().bindings;
