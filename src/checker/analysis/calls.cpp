@@ -20,13 +20,10 @@ constexpr std::size_t kMostEarlyReturns = 8;
 constexpr unsigned kContextsPerCostlyCall = 48;
 constexpr std::uint64_t kCheapCall = 4000;
 
-// OpenACC has a Fortran caller see that directive even for a procedure whose source is elsewhere.
 bool lacks_routine_directive(const ir::Unit& caller, const Function& callee) {
-  if (caller.language == ir::Language::kC || caller.model != ir::Model::kOpenAcc ||
-      callee.has_source || callee.origin != Function::Origin::kProgram)
-    return false;
+  if (callee.has_source) return false;
   const auto declared = std::ranges::find(caller.functions, callee.id, &Function::id);
-  return declared != caller.functions.end() && !declared->on_device;
+  return declared != caller.functions.end() && declared->needs_directive && !declared->on_device;
 }
 
 }  // namespace

@@ -44,10 +44,7 @@ class MemberSelector {
  private:
   bool is_selected(const std::string& name) const {
     return llvm::any_of(clause_.item->members, [&](llvm::StringRef member) {
-      const bool is_fortran =
-          machine_.trace.program.reader_of(clause_.item->span.file).language != ir::Language::kC;
-      const llvm::StringRef last = member.substr(member.find_last_of(".%") + 1);
-      return is_fortran ? last.equals_insensitive(name) : last == name;
+      return member.substr(member.find_last_of(".%") + 1) == name;
     });
   }
 

@@ -17,6 +17,8 @@ namespace fs = std::filesystem;
 
 using Modules = std::map<std::string, std::string>;  // files' texts, by their names
 
+constexpr const char* kInputsFile = "inputs";  // lies beside a source's modules
+
 std::uint64_t current_digest(const std::string& path, const Options& options) {
   if (!options.edited_files.empty()) {
     const auto edited = options.edited_files.find(project::canonical_path(path));
@@ -28,15 +30,25 @@ std::uint64_t current_digest(const std::string& path, const Options& options) {
 
 }  // namespace
 
-FilesRead fortran_inputs(const project::Source& source, const Options& options) {
+FilesRead fortran_inputs(const project::Source& source, const ir::Unit& unit,
+                         const Options& options) {
   FilesRead files;
   if (!options.store.is_open()) return files;
-  project::Source part = source;
-  for (const std::string& path :
-       llvm::concat<const std::string>(llvm::ArrayRef(source.path), source.needs)) {
-    part.path = path;
-    for (const fs::path& file : project::outline_of(part).files)
-      files[file] = current_digest(file, options);
+  // Flang does not say which files it looked for in vain, so those come from the text.
+  for (const fs::path& file : project::outline_of(source).files)
+    files[file] = current_digest(file, options);
+  for (const auto& [id, path] : unit.files) {
+    if (!llvm::is_contained(source.needs, path)) files[path] = current_digest(path, options);
+  }
+  std::ofstream(module_dir(source.path, source.model, options) / kInputsFile)
+      << work::to_bytes(files);
+  for (const std::string& path : source.needs) {
+    const auto bytes = llvm::MemoryBuffer::getFile(
+        (module_dir(path, source.model, options) / kInputsFile).string());
+    if (!bytes) return {};
+    FilesRead of_module;
+    work::from_bytes((*bytes)->getBuffer().str(), of_module);
+    files.merge(of_module);
   }
   return files;
 }

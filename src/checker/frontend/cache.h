@@ -8,8 +8,9 @@
 
 namespace ferry::frontend {
 
-// Flang does not say what it reads, so this finds it in the text of the source and its modules.
-FilesRead fortran_inputs(const project::Source& source, const Options& options);
+// What the parse of a Fortran source has read or looked for, with that of the modules that it uses.
+FilesRead fortran_inputs(const project::Source& source, const ir::Unit& unit,
+                         const Options& options);
 
 class Cache {
  public:

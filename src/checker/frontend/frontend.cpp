@@ -35,9 +35,10 @@ void limit_time(std::chrono::seconds limit) {
 std::string parse_in_child(const project::Source& source, const Options& options,
                            const Cache& cache) {
   limit_time(options.time_limit);
-  FilesRead files_read = is_fortran(source) ? fortran_inputs(source, options) : FilesRead();
+  FilesRead files_read;
   const ir::Unit unit = is_fortran(source) ? parse_with_flang(source, options)
                                            : parse_with_clang(source, options, files_read);
+  if (is_fortran(source)) files_read = fortran_inputs(source, unit, options);
   std::string bytes = ir::serialize(unit);
   cache.keep(source, files_read, bytes);
   return bytes;

@@ -5,6 +5,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
@@ -55,7 +56,7 @@ void serialize(auto& archive, Type& type) {
 
 void serialize(auto& archive, Variable& variable) {
   archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
-          variable.scope, variable.is_optional, variable.is_assumed_size);
+          variable.scope, variable.is_optional, variable.is_assumed_size, variable.is_packed);
 }
 
 void serialize(auto& archive, Global& global) {
@@ -69,7 +70,8 @@ void serialize(auto& archive, Function& function) {
           function.origin, function.is_entry, function.on_device, function.has_source,
           function.follows_callers, function.takes_directive, function.is_inline,
           function.parameters, function.variables, function.directives, function.body,
-          function.host, function.heading, function.last_declaration, function.constants);
+          function.host, function.heading, function.last_declaration, function.constants,
+          function.needs_directive);
 }
 
 void serialize(auto& archive, Coverage& coverage) {

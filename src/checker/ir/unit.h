@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,7 @@ struct Variable {
   Span scope;                // where the name can be used; empty for a copy that a directive made
   bool is_optional = false;  // a reference that may be null
   bool is_assumed_size = false;  // a descriptor whose last extent means nothing
+  bool is_packed = false;        // a copy of the section at `span`, made for a call
 };
 
 struct Global {
@@ -88,16 +90,19 @@ struct Function {
   bool takes_directive = false;  // one can be written before it, unlike a lambda
   bool follows_callers = false;  // is built for the device unasked, if a call there can see it
   bool is_inline = false;        // every unit that calls it has the body
+  bool needs_directive = false;  // device code here can call it only if `on_device`, source or none
   std::uint32_t parameters = 0;  // the first so many variables
   std::vector<Variable> variables;
   std::vector<Directive> directives;
   Node body;  // absent if it is elsewhere, or if part of it was lost
 
   // In Fortran.
-  Id host = 0;                                    // the function that contains it
-  Span heading;                                   // its first statement
-  Span last_declaration;                          // which a `routine` directive can follow
-  std::map<std::string, std::int64_t> constants;  // the named ones that it can see and uses
+  Id host = 0;            // the function that contains it
+  Span heading;           // its first statement
+  Span last_declaration;  // which a `routine` directive can follow
+
+  // The named constants that it can see and uses. Absent if any can be written, as a macro can.
+  std::optional<std::map<std::string, std::int64_t>> constants;
 };
 
 // A directive in the source, and why it could not be lowered, if so.

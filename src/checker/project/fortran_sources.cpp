@@ -17,10 +17,6 @@ std::string extension_of(const fs::path& path) {
   return StringRef(path.extension().string()).lower();
 }
 
-bool has_fixed_extension(const fs::path& path) {
-  return llvm::is_contained({".f", ".for", ".ftn", ".f77", ".fpp"}, extension_of(path));
-}
-
 class Outliner {
  public:
   explicit Outliner(const Source& source)
@@ -160,51 +156,8 @@ bool is_fortran_source(const fs::path& path) {
          llvm::is_contained({".f90", ".f95", ".f03", ".f08", ".f18", ".cuf"}, extension_of(path));
 }
 
-std::vector<std::string> fortran_flags(const std::vector<std::string>& words) {
-  const auto starts = {"-I",
-                       "-D",
-                       "-U",
-                       "-ffixed-",
-                       "-ffree-",
-                       "-fdefault-",
-                       "-Mfixed",
-                       "-Mfree",
-                       "-Mextend",
-                       "-Mr8",
-                       "-stdpar",
-                       "-gpu=",
-                       "-fdo-concurrent-to-openmp",
-                       "-fopenmp-version=",
-                       "-fopenmp-target-do-concurrent"};
-  std::vector<std::string> kept;
-  for (std::size_t index = 1; index < words.size(); ++index) {
-    const StringRef word = words[index];
-    if (llvm::is_contained({"-r8", "-i8", "-free", "-fixed"}, word) ||
-        llvm::any_of(starts, [&](StringRef start) { return word.starts_with(start); }))
-      kept.push_back(word.str());
-    if (llvm::is_contained({"-I", "-D", "-U"}, word) && index + 1 < words.size())
-      kept.push_back(words[++index]);
-  }
-  return kept;
-}
-
-ir::Language fortran_form(const Source& source) {
-  bool is_fixed = has_fixed_extension(source.path);
-  for (const std::string& flag : source.flags) {
-    if (llvm::is_contained({"-ffixed-form", "-Mfixed", "-fixed"}, flag)) is_fixed = true;
-    if (llvm::is_contained({"-ffree-form", "-Mfree", "-Mfreeform", "-free"}, flag))
-      is_fixed = false;
-  }
-  return is_fixed ? ir::Language::kFixedFortran : ir::Language::kFreeFortran;
-}
-
-std::optional<ir::Model> concurrent_offload(const Source& source) {
-  for (const std::string& flag : source.flags) {
-    if (flag == "-stdpar" || flag.starts_with("-stdpar=gpu")) return ir::Model::kOpenAcc;
-    if (flag == "-fdo-concurrent-to-openmp=device" || flag == "-fopenmp-target-do-concurrent")
-      return ir::Model::kOpenMp;
-  }
-  return std::nullopt;
+bool has_fixed_extension(const fs::path& path) {
+  return llvm::is_contained({".f", ".for", ".ftn", ".f77", ".fpp"}, extension_of(path));
 }
 
 Outline outline_of(const Source& source) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,15 +11,7 @@
 namespace ferry::project {
 
 bool is_fortran_source(const std::filesystem::path& path);
-
-// Keeps the words of a compiler's command line that change what the source means.
-std::vector<std::string> fortran_flags(const std::vector<std::string>& words);
-
-// Free or fixed, by its flags or else its extension.
-ir::Language fortran_form(const Source& source);
-
-// The model whose runtime runs `do concurrent` on the device, if the flags ask for that.
-std::optional<ir::Model> concurrent_offload(const Source& source);
+bool has_fixed_extension(const std::filesystem::path& path);
 
 // What the text shows, with that of its includes, whatever an #if may leave out.
 struct Outline {

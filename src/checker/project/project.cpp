@@ -12,6 +12,7 @@
 
 #include "checker/project/build_files.h"
 #include "checker/project/compile_commands.h"
+#include "checker/project/fortran_flags.h"
 #include "checker/project/fortran_sources.h"
 #include "checker/project/headers.h"
 #include "checker/project/models.h"
@@ -70,7 +71,7 @@ class Checkout {
     Source source{file};
     if (is_fortran_source(file)) {
       source.flags = fortran_flags(command);
-      llvm::append_range(source.flags, request_.flags);
+      llvm::append_range(source.flags, fortran_flags(request_.flags));
       source.language = fortran_form(source);
     } else {
       source.is_cxx = is_cxx_source(file) || is_cxx_header(file) || compiles_cxx(command) ||

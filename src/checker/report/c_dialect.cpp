@@ -22,10 +22,12 @@ class CDialect : public Dialect {
     return fmt::format("[{}:{}]", data.lower, data.length);
   }
 
-  std::string bytes(const Data& data) const override {
-    if (data.is_whole()) return "sizeof " + data.name;
-    return fmt::format("{}sizeof *{}",
-                       data.length == "1" ? "" : syntax::operand(data.length) + " * ", data.name);
+  bool can_write_section(const Data& data) const override {
+    return !data.lower.empty() && !data.length.empty();
+  }
+
+  std::string extent_in_call(const Data& data) const override {
+    return data.lower == "0" ? bytes(data) : "";
   }
 
   std::string directive(ir::Model model, std::string_view words) const override {
@@ -69,6 +71,12 @@ class CDialect : public Dialect {
   }
 
  private:
+  static std::string bytes(const Data& data) {
+    if (data.is_whole()) return "sizeof " + data.name;
+    return fmt::format("{}sizeof *{}",
+                       data.length == "1" ? "" : syntax::operand(data.length) + " * ", data.name);
+  }
+
   std::string address(const Data& data) const {
     if (data.is_whole()) return "&" + data.name;
     return data.lower == "0" ? data.name : "&" + first_element(data);

@@ -13,7 +13,8 @@ class Dialect {
                              std::string_view name) const = 0;
   virtual std::string first_element(const Data& data) const = 0;
   virtual std::string subscript(const Data& data) const = 0;
-  virtual std::string bytes(const Data& data) const = 0;  // empty if calls need no size
+  virtual bool can_write_section(const Data& data) const = 0;
+  virtual std::string extent_in_call(const Data& data) const = 0;
 
   virtual std::string directive(ir::Model model, std::string_view words) const = 0;
   virtual std::string runtime_call(std::string_view routine, const Data& data) const = 0;

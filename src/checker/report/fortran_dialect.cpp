@@ -33,7 +33,8 @@ class FortranDialect : public Dialect {
     return fmt::format("({})", llvm::join(ranges, ", "));
   }
 
-  std::string bytes(const Data& /*data*/) const override { return {}; }
+  bool can_write_section(const Data& data) const override { return !data.bounds.empty(); }
+  std::string extent_in_call(const Data& data) const override { return subscript(data); }
 
   std::string directive(ir::Model model, std::string_view words) const override {
     return fmt::format("!${} {}", model == ir::Model::kOpenAcc ? "acc" : "omp", words);

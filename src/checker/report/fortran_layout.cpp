@@ -27,22 +27,33 @@ class FortranLayout : public Layout {
     if (needs_block && !is_directive(statement)) return make_block(statement, line, {});
     const Position position = sources().position(statement.file, statement.begin);
     const std::string added = indentation(statement, line) + line + "\n";
-    // A jump to the statement's label would pass over the new line.
-    const StringRef start = StringRef(position.line_text).ltrim();
-    changes_.has_failed |= !start.empty() && llvm::isDigit(start.front());
-    if (form_.code_of(position.line_text).data() >=
-        position.line_text.data() + position.column - 1) {
-      changes_.replace({statement.file, position.line_begin, position.line_begin}, added);
-    } else {
-      changes_.replace({statement.file, statement.begin, statement.begin},
-                       "\n" + added + indentation(statement, {}));
-    }
+    const std::uint32_t previous_end =
+        position.line_begin +
+        StringRef(position.line_text).take_front(position.column - 1).rtrim(" \t;").size();
+    if (sources().text({statement.file, previous_end, statement.begin}).find(';') !=
+        StringRef::npos)
+      return changes_.replace({statement.file, previous_end, statement.begin},
+                              "\n" + added + indentation(statement, {}));
+    const StringRef label = form_.label_of(position.line_text);
+    const StringRef procedure = text_around(statement);
+    if (!label.empty() && !form_.opens_loop_to(label, procedure))
+      return put_after_label(statement.file, position, label, added);
+    // The label has to stay on a loop's last statement, and a jump would pass over the new line.
+    changes_.has_failed |= !label.empty() && form_.may_jump_to(label, procedure);
+    changes_.replace({statement.file, position.line_begin, position.line_begin}, added);
   }
 
   void put_after(const Span& statement, const std::string& line, bool needs_block) override {
     if (needs_block && !is_directive(statement)) return make_block(statement, {}, line);
     const Position position = sources().position(statement.file, statement.end);
     const std::string added = "\n" + indentation(statement, line) + line;
+    // After the last statement of a loop around it, the line would be outside that loop.
+    const StringRef label = form_.label_of(position.line_text);
+    const StringRef procedure = text_around(statement);
+    const char* start = sources().text(statement).data();
+    changes_.has_failed |=
+        !label.empty() &&
+        form_.opens_loop_to(label, procedure.take_front(start - procedure.data()));
     const StringRef rest =
         StringRef(position.line_text).substr(position.column - 1).split('!').first;
     if (rest.trim().starts_with(";") && rest.trim().size() > 1) {
@@ -131,6 +142,10 @@ class FortranLayout : public Layout {
                                                   global.initializer ? "copyin" : "create", name)};
   }
 
+  std::string styled(ir::Id file, const std::string& code) const override {
+    return form_.match_case(code, sources().text(file));
+  }
+
   // Changes within lines become changes of whole lines. Two fixes to one line then clash, and the
   // second is made again once the line has its new length.
   std::vector<Edit> tidy(std::vector<Edit> edits) override {
@@ -157,6 +172,22 @@ class FortranLayout : public Layout {
  private:
   bool is_directive(const Span& statement) const {
     return form_.is_directive(sources().position(statement.file, statement.begin).line_text);
+  }
+
+  StringRef text_around(const Span& statement) const {
+    const ir::Function* procedure = procedure_around(statement);
+    return procedure ? sources().text(procedure->declaration) : sources().text(statement.file);
+  }
+
+  // The label stays behind on a `continue`, so that a jump to it comes to the new line.
+  void put_after_label(ir::Id file, const Position& position, StringRef label,
+                       const std::string& added) {
+    const StringRef line = position.line_text;
+    const std::size_t code = line.find_first_not_of(" \t", label.end() - line.data());
+    std::string margin = line.take_front(code).str();
+    std::ranges::replace_if(margin, llvm::isDigit, ' ');
+    const auto place = static_cast<std::uint32_t>(position.line_begin + code);
+    changes_.replace({file, place, place}, "continue\n" + added + margin);
   }
 
   Span lines_of(const Span& span) const {

@@ -1,7 +1,8 @@
 #include "checker/report/fortran_lines.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -61,6 +62,27 @@ StringRef FortranForm::code_of(StringRef line) const {
   return line.split('!').first.trim(" \t\r&");
 }
 
+StringRef FortranForm::label_of(StringRef line) const {
+  if (is_fixed) line = line.take_front(kFixedMargin - 1).split('\t').first;
+  return line.ltrim().take_while(llvm::isDigit);
+}
+
+bool FortranForm::opens_loop_to(StringRef label, StringRef code) const {
+  const llvm::Regex loop(("^([0-9]+ +)?([a-z0-9_]+ *: *)?do *0*" + label + "([^0-9]|$)").str(),
+                         llvm::Regex::IgnoreCase);
+  return llvm::any_of(llvm::split(code, '\n'),
+                      [&](StringRef line) { return loop.match(code_of(line)); });
+}
+
+bool FortranForm::may_jump_to(StringRef label, StringRef code) const {
+  const llvm::Regex jump(
+      ("(go *to *\\(?|(end|err|eor) *=|[(,] *[*&]|\\)) *([0-9]+ *, *)*0*" + label + "([^0-9]|$)")
+          .str(),
+      llvm::Regex::IgnoreCase);
+  return llvm::any_of(llvm::split(code, '\n'),
+                      [&](StringRef line) { return jump.match(code_of(line)); });
+}
+
 std::string FortranForm::fold(StringRef line) const {
   const StringRef code = FortranForm{is_fixed, line.size()}.code_of(line);
   const std::size_t start = code.data() - line.data();
@@ -81,6 +103,7 @@ std::string FortranForm::fold(StringRef line) const {
 std::string FortranForm::match_case(StringRef text, StringRef file) const {
   std::map<std::string, StringRef> spellings;
   bool is_upper = false;
+  char sentinel = '!';
   for (const StringRef line : llvm::split(file, '\n')) {
     const auto note = [&](StringRef word) {
       StringRef& known = spellings[word.lower()];
@@ -89,6 +112,7 @@ std::string FortranForm::match_case(StringRef text, StringRef file) const {
     for_each_word(code_of(line), note);
     if (!is_directive(line)) continue;
     note(line.split('$').second.take_front(kSentinelLength - 2));
+    sentinel = line.ltrim().front();
     is_upper = !code_of(line).empty() && llvm::isUpper(code_of(line).front());
   }
   std::string result = text.str();
@@ -100,6 +124,9 @@ std::string FortranForm::match_case(StringRef text, StringRef file) const {
                    : is_upper               ? word.upper()
                                             : word.str());
   });
+  for (const StringRef line : llvm::split(text, '\n')) {
+    if (is_fixed && line.starts_with("!$")) result[line.data() - text.data()] = sentinel;
+  }
   return result;
 }
 

@@ -17,10 +17,18 @@ struct FortranForm {
   // It is empty for a comment line.
   llvm::StringRef code_of(llvm::StringRef line) const;
 
+  // Empty if it has none.
+  llvm::StringRef label_of(llvm::StringRef line) const;
+
+  // Whether the code has a `do` loop that ends at the label, and whether it may jump there.
+  bool opens_loop_to(llvm::StringRef label, llvm::StringRef code) const;
+  bool may_jump_to(llvm::StringRef label, llvm::StringRef code) const;
+
   // Continues the line on others, if it is too long.
   std::string fold(llvm::StringRef line) const;
 
-  // Writes each word of `text` as `file` does. New words take the case of its directives.
+  // Writes each word of `text` as `file` does. New words take the case of its directives, and
+  // new directives their sentinel.
   std::string match_case(llvm::StringRef text, llvm::StringRef file) const;
 };
 

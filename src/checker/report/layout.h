@@ -45,6 +45,9 @@ class Layout {
   virtual Declaration for_device(ir::Model model, const ir::Function& function) = 0;
   virtual Declaration for_device(ir::Model model, const ir::Global& global) = 0;
 
+  // New code, in the letter case of the file.
+  virtual std::string styled(ir::Id /*file*/, const std::string& code) const { return code; }
+
   // Gives the file's edits their final form.
   virtual std::vector<Edit> tidy(std::vector<Edit> edits) { return edits; }
 

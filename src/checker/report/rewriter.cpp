@@ -20,6 +20,10 @@ std::size_t written_items(const ir::Directive& directive) {
                         [](const ir::Item& item) { return !item.implicit && item.clause; });
 }
 
+bool has_name(std::string_view code) {
+  return llvm::any_of(code, llvm::isAlpha);
+}
+
 }  // namespace
 
 void Changes::replace(const Span& span, std::string text) {
@@ -54,6 +58,10 @@ std::optional<Fix> Rewriter::finish(bool is_certain) {
   return changes_.has_failed ? std::nullopt : std::optional(std::move(fix));
 }
 
+std::string Rewriter::styled(const Span& place, const std::string& code) {
+  return layout(place).styled(place.file, code);
+}
+
 void Rewriter::describe(std::string change) {
   if (!llvm::is_contained(summary_, change)) summary_.push_back(std::move(change));
 }
@@ -75,17 +83,10 @@ void Rewriter::change_item(const ir::Directive& directive, const ir::Item& item,
   const Direction old{item.to_device, item.to_host};
   if (direction == old && !item.must_be_present) direction.reset();
   has_guess_ |= range && range->is_guess;
-  if (directive.is_call) {
-    if (range && (range->is_whole() || range->lower != "0" || syntax::bytes(*range).empty()))
-      return give_up();
-    const std::string name =
-        syntax::routine_name(directive.construct, direction.value_or(old), item.finalize) +
-        (directive.asynchronous ? "_async" : "");
-    if (direction) replace(item.keyword, name);
-    if (range) replace(item.subscript, syntax::bytes(*range));
-    return describe(range ? fmt::format("{}({}, {})", name, item.name, syntax::bytes(*range))
-                          : "call " + name);
-  }
+  // A name in the old section may be right, and its value wrong.
+  has_guess_ |=
+      range && has_name(sources_.text(item.subscript)) && !has_name(syntax::subscript(*range));
+  if (directive.is_call) return change_call(directive, item, direction, range);
 
   const std::string entry =
       range ? item.name + syntax::subscript(*range) : std::string(sources_.text(item.span));
@@ -93,7 +94,7 @@ void Rewriter::change_item(const ir::Directive& directive, const ir::Item& item,
       syntax::clause(directive.model, directive.construct, direction.value_or(old), entry);
   describe(item.must_be_present && !direction && directive.construct != Construct::kUpdate
                ? entry
-               : clause);
+               : styled(item.span, clause));
   if (direction && (!item.alone_in_clause || !item.keyword ||
                     (item.must_be_present && directive.model == Model::kOpenMp))) {
     if (item.alone_in_clause) return replace(item.clause, clause);
@@ -105,6 +106,24 @@ void Rewriter::change_item(const ir::Directive& directive, const ir::Item& item,
   if (range)
     replace(item.shape == ir::Shape::kSection ? item.subscript : end_of(item.span),
             syntax::subscript(*range));
+}
+
+void Rewriter::change_call(const ir::Directive& call, const ir::Item& item,
+                           std::optional<Direction> direction, const std::optional<Data>& range) {
+  const std::string extent = range && !range->is_whole() ? syntax::extent_in_call(*range) : "";
+  if (range && extent.empty()) return give_up();
+  const std::string name =
+      syntax::routine_name(call.construct,
+                           direction.value_or(Direction{item.to_device, item.to_host}),
+                           item.finalize) +
+      (call.asynchronous ? "_async" : "");
+  if (direction) replace(item.keyword, name);
+  if (!range) return describe("call " + name);
+  replace(item.subscript, extent);
+  const std::string_view text = sources_.text(item.span.file);
+  describe(fmt::format(
+      "{}{}{}{}", name, llvm::StringRef(text).slice(item.keyword.end, item.subscript.begin).str(),
+      extent, llvm::StringRef(text).slice(item.subscript.end, item.span.end).str()));
 }
 
 void Rewriter::replace_entry(const ir::Item& item, const std::vector<Data>& entries) {
@@ -167,7 +186,7 @@ void Rewriter::add_mapping(const ir::Directive& directive, Direction direction, 
   const std::string clause =
       syntax::clause(directive.model, directive.construct, direction, syntax::section(data));
   append(directive, clause);
-  describe("add " + clause);
+  describe("add " + styled(directive.span, clause));
 }
 
 void Rewriter::add_member(const ir::Directive& directive, const ir::Item& parent,
@@ -202,7 +221,7 @@ void Rewriter::add_clause(const ir::Directive& directive, const std::string& nam
                           const Data& data) {
   const std::string clause = fmt::format("{}({})", name, syntax::section(data));
   append(directive, clause);
-  describe("add " + clause);
+  describe("add " + styled(directive.span, clause));
 }
 
 bool Rewriter::add_reduction(const ir::Directive& directive, const std::string& name,
@@ -216,7 +235,8 @@ bool Rewriter::add_reduction(const ir::Directive& directive, const std::string& 
 
 void Rewriter::describe_insertion(const std::string& line, const char* where, const Span& span,
                                   std::uint32_t offset) {
-  describe(fmt::format("add '{}' {} {}:{}", line, where, sources_.display_path(span.file),
+  describe(fmt::format("add '{}' {} {}:{}", styled(span, line), where,
+                       sources_.display_path(span.file),
                        sources_.position(span.file, offset).line));
 }
 

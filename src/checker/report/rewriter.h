@@ -55,6 +55,9 @@ class Rewriter {
   void replace(const ir::Span& span, std::string text) { changes_.replace(span, std::move(text)); }
   void append(const ir::Directive& directive, const std::string& clause);
   void declare(const Declaration& declaration);
+  void change_call(const ir::Directive& call, const ir::Item& item,
+                   std::optional<Direction> direction, const std::optional<Data>& range);
+  std::string styled(const ir::Span& place, const std::string& code);
   void describe(std::string change);
   void describe_insertion(const std::string& line, const char* where, const ir::Span& span,
                           std::uint32_t offset);

@@ -43,8 +43,12 @@ std::string subscript(const Data& data) {
   return data.is_whole() ? "" : dialect(data.language).subscript(data);
 }
 
-std::string bytes(const Data& data) {
-  return dialect(data.language).bytes(data);
+bool can_write_section(const Data& data) {
+  return dialect(data.language).can_write_section(data);
+}
+
+std::string extent_in_call(const Data& data) {
+  return dialect(data.language).extent_in_call(data);
 }
 
 std::string section(const Data& data) {

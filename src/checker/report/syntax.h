@@ -38,9 +38,12 @@ std::string member(ir::Language language, std::string_view object, bool through_
                    std::string_view name);
 std::string first_element(const Data& data);
 std::string operand(std::string_view expression);  // in parentheses, if a product would need them
+bool can_write_section(const Data& data);  // whether it has the parts that its language needs
 std::string subscript(const Data& data);
 std::string section(const Data& data);
-std::string bytes(const Data& data);  // empty where calls need no size
+
+// What says how much data a runtime call takes, in place of Item::subscript. Empty if nothing can.
+std::string extent_in_call(const Data& data);
 
 std::string keyword(ir::Model model, ir::Construct construct, Direction direction);
 std::string clause(ir::Model model, ir::Construct construct, Direction direction,

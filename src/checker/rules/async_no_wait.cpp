@@ -18,7 +18,8 @@ std::string describe(const Race& race, const std::string& name) {
     case Race::Act::kFree:
       break;
   }
-  return fmt::format("'{}' frees data", name);
+  // The end of a scope is given as its last character.
+  return name.size() == 1 ? "data goes out of scope" : fmt::format("'{}' frees data", name);
 }
 
 std::optional<report::Fix> add_wait(const Context& context, const Race& race) {

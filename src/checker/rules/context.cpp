@@ -149,6 +149,16 @@ std::string Context::text(const Clause& clause) const {
   return is_written_out ? text(Site{item.span}) : item.name;
 }
 
+std::string Context::text(const Use& use, const State& state) const {
+  std::string written = text(use.site);
+  if (!user_span(use.site).in_macro) return written;
+  // A macro that takes the data as an argument, such as an assertion, is no name for it.
+  const std::string name = name_of(use.object, state, use.site);
+  const llvm::StringRef arguments =
+      llvm::StringRef(sources.text(user_span(use.site))).split('(').second;
+  return arguments.contains(name) ? name : written;
+}
+
 std::string Context::name_of(ObjectId id, const State& state, const Site& site) const {
   const ObjectState* object = trace.find(state, id);
   const Names visible = names(state, site.step);

@@ -95,6 +95,7 @@ class Context {
   ir::Span user_span(const Site& site) const;
   std::string text(const Site& site) const;
   std::string text(const Clause& clause) const;
+  std::string text(const Use& use, const State& state) const;  // the data, as the code names it
   std::string name_of(ObjectId object, const State& state, const Site& site) const;
 
   // Such as "a[0] to a[n - 1]", in the names at `execution`.

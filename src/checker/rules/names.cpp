@@ -164,11 +164,11 @@ void Names::expand(const Place& place) {
   if (is_new) add_members({place.text, pointee, type.element, place.is_call}, true);
 }
 
-// A macro can be written anywhere, and a named constant only where it is declared.
 bool Names::is_in_scope(const Symbol& constant) const {
-  if (constant.name.empty() || language_ == ir::Language::kC) return !constant.name.empty();
-  const auto found = function_->constants.find(constant.name);
-  return found != function_->constants.end() && constant.left == found->second;
+  if (constant.name.empty()) return false;
+  if (!function_ || !function_->constants) return true;
+  const auto found = function_->constants->find(constant.name);
+  return found != function_->constants->end() && constant.left == found->second;
 }
 
 std::optional<std::string> Names::spell(const Polynomial& number) const {
@@ -239,11 +239,14 @@ std::optional<std::string> Names::spell_symbol(SymbolId id) const {
 }
 
 // A declared bound has lost its name, but there is often just one constant that it can have had.
+// Empty if there are several.
 std::string Names::spell_declared(std::int64_t bound) const {
+  if (bound <= 2 || !function_->constants) return std::to_string(bound);
   for (const std::int64_t offset : {0, -1, 1}) {
     const auto matches = [&](const auto& constant) { return constant.second + offset == bound; };
-    if (bound > 2 && llvm::count_if(function_->constants, matches) == 1)
-      return plus(llvm::find_if(function_->constants, matches)->first, offset);
+    const auto candidates = llvm::count_if(*function_->constants, matches);
+    if (candidates == 1) return plus(llvm::find_if(*function_->constants, matches)->first, offset);
+    if (candidates > 1 && offset == 0) return {};
   }
   return std::to_string(bound);
 }
@@ -251,7 +254,7 @@ std::string Names::spell_declared(std::int64_t bound) const {
 std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& axes,
                                            const Polynomial& first, const Polynomial& last) const {
   const Prover prover(trace_.symbols);
-  const auto ranges = axes.empty() ? std::nullopt : enclosing_section(axes, first, last, prover);
+  const auto ranges = enclosing_section(axes, first, last, prover);
   if (!ranges) return std::nullopt;
   for (const auto& [axis, range] : llvm::zip(axes, *ranges)) {
     // The end of an axis can be left out, where it has no good name.
@@ -285,12 +288,11 @@ std::optional<Data> Names::section(const std::string& name, const Polynomial& ba
   has_guessed_ = false;
   const auto lower = spell(first.quotient);
   const auto length = spell(last.quotient - first.quotient + 1);
-  if (language_ != ir::Language::kC) {
-    return bounded_section({name, lower.value_or(""), length.value_or(""), false, false, language_},
-                           axes, region.start - base, region.end() - 1 - base);
-  }
-  if (!lower || !length) return std::nullopt;
-  return Data{name, *lower, *length, false, has_guessed_};
+  Data data{name, lower.value_or(""), length.value_or(""), false, false, language_};
+  if (!axes.empty())
+    return bounded_section(std::move(data), axes, region.start - base, region.end() - 1 - base);
+  data.is_guess = has_guessed_;
+  return syntax::can_write_section(data) ? std::optional(data) : std::nullopt;
 }
 
 std::optional<Data> Names::shortest_section(ObjectId object, const Region& region,

@@ -42,6 +42,15 @@ void report_absent(Context& context, const Absent& absent) {
   const Cause entry{clause.item->implicit ? ir::Span{} : clause.item->span, "absent"};
   if (entry.first) draft->blame(entry).follows_from(entry);
   draft->note_calls(clause.execution->site);
+  const ir::Variable* variable = context.trace.objects[absent.object].variable;
+  if (variable && variable->is_packed) {
+    // Mapping the copy would send the host's values, and not those that the device has.
+    draft->note(variable->span,
+                fmt::format("'{}' has gaps, so the call passes a copy of it, made on the host",
+                            context.text(Site{variable->span})));
+    draft->note(ir::Span{}, "pass the whole array, and the subscripts of the section");
+    return;
+  }
   if (absent.unmapped_by) {
     draft->note(Site{absent.unmapped_by.item->span, absent.unmapped_by.execution->site.step},
                 is_structured(absent.unmapped_by)

@@ -33,6 +33,11 @@ std::optional<report::Fix> map_parent_first(const Context& context, const Partly
   rewriter.insert_before(
       directive.span,
       syntax::data_statement(directive.model, ir::Construct::kEnter, {true, false}, *parent));
+  if (directive_of(event.clause).construct == ir::Construct::kEnter) {
+    // The parent's own entry is moved, so its exit still balances it.
+    rewriter.remove_item(directive_of(event.clause), *event.clause.item);
+    return rewriter.finish(false);
+  }
   for (const Named* named : context.all<Named>()) {
     const ir::Directive& exit = directive_of(named->clause);
     if (exit.construct == ir::Construct::kExit && named->clause.item->name == component.item->name)

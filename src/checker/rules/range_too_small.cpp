@@ -13,8 +13,15 @@ void check_range_too_small(Context& context) {
         fmt::format("only '{}' is mapped, but the device {} {}", context.text(clause), verb(use),
                     context.elements(use, use.region, *clause.execution)));
     if (!draft) continue;
+    draft->blame(context.absence_of(use.object, clause.item->span));
     draft->note(use.site,
                 fmt::format("the device {} '{}' here", verb(use), context.text(use.site)));
+    const auto mapped =
+        context.section(clause, outside->mapping.region.start, outside->mapping.region);
+    if (clause.item->shape == ir::Shape::kWhole && mapped && !mapped->length.empty())
+      draft->note(clause.item->span,
+                  fmt::format("'{}' is declared with {} element{}", clause.item->name,
+                              mapped->length, mapped->length == "1" ? "" : "s"));
 
     std::optional<Region> wanted = outside->mapping.region;
     for (const OutsideMapping* other : context.of<OutsideMapping>(use.object)) {

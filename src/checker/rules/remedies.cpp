@@ -13,53 +13,6 @@ const Use* device_use(const Event& event) {
   return use && use->side == Side::kDevice ? use : nullptr;
 }
 
-// Everything, unless that would carry something wrong across as well.
-std::optional<Region> region_to_update(const Context& context, const ObjectState& object,
-                                       const Mark& mark, Side destination) {
-  const Prover prover = context.prover();
-  const auto mapping = llvm::find_if(object.mappings, [&](const Mapping& candidate) {
-    return !are_disjoint(candidate.region, mark.region, prover);
-  });
-  const bool has_hazard =
-      !object.attachments.empty() || llvm::any_of(object.marks, [&](const Mark& other) {
-        return destination == Side::kDevice
-                   ? other.kind == Mark::Kind::kDeviceNewer
-                   : other.kind == Mark::Kind::kHostNewer || other.kind == Mark::Kind::kUnset;
-      });
-  const bool knows_mapping = mapping != object.mappings.end() && mapping->region.is_bounded();
-  if (knows_mapping && (!has_hazard || !mark.region.is_bounded()))
-    return object.attachments.empty() ? std::optional(mapping->region) : std::nullopt;
-  if (!mark.region.repeats.empty() && !object.attachments.empty()) return std::nullopt;
-  const bool is_inside = !knows_mapping || covers(mapping->region, mark.region, prover);
-  return is_inside ? mark.region.hull() : mapping->region;
-}
-
-std::string update_statement(const Context& context, const State& state, const Step* step,
-                             ObjectId id, const Mark& mark, Side destination) {
-  const ObjectState& object = *context.trace.find(state, id);
-  const Names names = context.names(state, step);
-  const Direction direction{destination == Side::kDevice, destination == Side::kHost};
-  const Mapping* mapping = object.mappings.empty() ? nullptr : &object.mappings.front();
-  const bool is_family = context.trace.objects[id].is_family;
-  if (mapping && mapping->by_library && is_family) {
-    const auto roots = context.all<Mapped>();
-    const Mapped* root = *llvm::find_if(
-        roots, [&](const Mapped* mapped) { return mapped->clause == mapping->created_by; });
-    const std::optional<Data> data = names.data(root->object, root->region);
-    return data ? syntax::deep_copy_call(Construct::kUpdate, direction, *data) : "";
-  }
-  const std::optional<Region> region =
-      is_family ? std::nullopt : region_to_update(context, object, mark, destination);
-  const std::optional<Data> data = region ? names.data(id, *region) : std::nullopt;
-  if (!data) return {};
-  // GCC compiles the directive to nothing for a whole variable that `declare` put on the device.
-  const bool as_call = mapping &&
-                       (mapping->is_permanent || directive_of(mapping->created_by).is_call) &&
-                       !mapping->by_library && !mapping->is_provisional;
-  return syntax::data_statement(context.trace.program.unit(step->function->unit).model,
-                                Construct::kUpdate, direction, *data, as_call);
-}
-
 }  // namespace
 
 DeviceUses device_uses(const Context& context, ObjectId object, Time from, Time to) {
@@ -165,59 +118,6 @@ std::vector<const Step*> statements_since(const Site& site, Time time) {
       statements.insert(statements.begin(), step);
   }
   return statements;
-}
-
-std::optional<report::Fix> add_update(const Context& context, const State& state, ObjectId id,
-                                      const Mark& mark, const Site& read, Side destination) {
-  Rewriter rewriter = context.rewriter();
-  Time mapped = 0;
-  for (const Mapping& mapping : context.trace.find(state, id)->mappings) {
-    if (mapping.created_by) mapped = std::max(mapped, time_of(mapping.created_by));
-  }
-  for (const Step* step :
-       statements_since(read, std::max({mapped, mark.site.time, mark.renewed}))) {
-    const std::string line = update_statement(context, state, step, id, mark, destination);
-    if (line.empty()) continue;
-    rewriter.insert_before(step->node->span, line);
-    return rewriter.finish(false);
-  }
-  const auto is_around_read = [&](const Step* step) {
-    const Step* outer = read.step;
-    while (outer && outer != step) outer = outer->outer;
-    return outer != nullptr;
-  };
-  for (const Step* step : statements_since(mark.site, mapped)) {
-    const std::string line =
-        is_around_read(step) ? "" : update_statement(context, state, step, id, mark, destination);
-    if (line.empty()) continue;
-    rewriter.insert_after(step->node->span, line);
-    return rewriter.finish(false);
-  }
-  return std::nullopt;
-}
-
-std::optional<report::Fix> widen_short_transfer(const Context& context, Draft& draft,
-                                                ObjectId object, const Mark& mark, const Use& read,
-                                                Side destination) {
-  const Prover prover = context.prover();
-  const auto transfers = context.of<Transferred>(object);
-  for (const Transferred* transfer : llvm::reverse(transfers)) {
-    const Clause& clause = transfer->clause;
-    const bool is_between = time_of(clause) > mark.site.time && time_of(clause) < read.site.time;
-    if (!is_between || transfer->destination != destination ||
-        clause.item->shape != ir::Shape::kSection ||
-        !llvm::is_contained(mark.exceptions, transfer->region))
-      continue;
-    draft.note(clause.item->span, fmt::format("this copies only '{}'", context.text(clause)));
-    const std::optional<Region> wanted =
-        hull_of(transfer->region,
-                covers(mark.region, read.region, prover) ? read.region : mark.region, prover);
-    if (!wanted || mark.exceptions.size() > 1) break;
-    Rewriter rewriter = context.rewriter();
-    resize_clause(context, rewriter, clause, object, *wanted);
-    return rewriter.finish(false);
-  }
-  return std::nullopt;
 }
 
 Clause clause_without_range(const WrongSide& wrong) {

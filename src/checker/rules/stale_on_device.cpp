@@ -11,7 +11,7 @@ void check_stale_on_device(Context& context) {
     auto draft = context.report(
         {context.user_span(mark.site), "stale"}, read->use.site,
         fmt::format("the device reads an old value of '{}': the host's change was not sent",
-                    context.text(read->use.site)));
+                    context.text(read->use, read->state)));
     if (!draft) continue;
     draft->follows_from(context.absence_of(object, {}));
     draft->note_calls(read->use.site);

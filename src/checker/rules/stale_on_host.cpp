@@ -59,7 +59,7 @@ void check_stale_on_host(Context& context) {
         is_never_released(context, *read))
       continue;
     const ObjectId object = mark.inherited_from.value_or(read->use.object);
-    const std::string what = context.text(read->use.site);
+    const std::string what = context.text(read->use, read->state);
     const Cause cause = is_gone
                             ? Cause{mark.missed.item->span, "direction " + mark.missed.item->name}
                             : Cause{context.user_span(mark.site), "stale"};

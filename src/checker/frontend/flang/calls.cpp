@@ -263,6 +263,7 @@ Node FunctionBuilder::pack(const Place& section, Intent intent, const Node& has_
   });
   afterwards.push_back(ir::make(Op::kIf, has_gaps, std::move(copy_back), Node{}));
   Node packed = temporary(ir::multiply(product(shape_of(section)), section.element_size));
+  function_.variables[packed.value] = {.span = section.span, .is_packed = true};
   emit(ir::make(Op::kWrite, packed, ir::unknown()));
   return packed;
 }

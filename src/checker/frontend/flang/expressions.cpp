@@ -151,7 +151,10 @@ Node FunctionBuilder::inline_function(const Tree& definition, const Call& call) 
   Bindings hidden;
   std::vector<Place> actuals;
   actuals.reserve(call.arguments.size());
-  for (const Argument& argument : call.arguments) actuals.push_back(data_of(*argument.value));
+  for (const Argument& argument : call.arguments) {
+    actuals.push_back(data_of(*argument.value));
+    touch(actuals.back(), Op::kRead);  // so that a finding has the caller's name for it
+  }
   for (const auto& [dummy, actual] : llvm::zip(call.callee->members, actuals)) {
     hidden.insert(innermost_bindings().extract(dummy));
     innermost_bindings()[dummy] = {let(actual.address)};

@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/unit_builder.h"
-#include "checker/project/fortran_sources.h"
+#include "checker/project/fortran_flags.h"
 
 namespace ferry::frontend {
 namespace {
@@ -11,7 +11,38 @@ namespace {
 using namespace fortran;
 
 constexpr std::uint32_t kFreeFormColumns = 132;
+constexpr std::size_t kCardColumns = 80;
 
+// Past column 72 there may be a sequence number or a remark, but hardly a parenthesis.
+bool needs_wide_lines(llvm::StringRef text, std::size_t columns) {
+  return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
+    if (line.size() <= columns || line.starts_with("#")) return false;
+    const bool is_directive = line[1] == '$';
+    if (!is_directive && llvm::StringRef("cC*!").contains(line[0])) return false;
+    const llvm::StringRef code = line.take_front(line.find('!', 1)).rtrim();
+    const llvm::StringRef within = code.take_front(columns);
+    const llvm::StringRef beyond = code.substr(columns);
+    const bool closes_parenthesis = beyond.count(')') > beyond.count('(');
+    const bool cuts_word =
+        code.size() > kCardColumns && !within.ends_with(" ") && !beyond.starts_with(" ");
+    return closes_parenthesis || cuts_word || (is_directive && beyond.contains('('));
+  });
+}
+
+void choose_line_length(Workspace& workspace, ir::Unit& unit) {
+  ParserSettings& settings = workspace.settings;
+  const std::string& path = workspace.source().path;
+  if (settings.is_fixed_form && !workspace.is_width_given &&
+      needs_wide_lines(project::read_file(path), settings.fixed_columns)) {
+    settings.fixed_columns = kFreeFormColumns;
+    unit.assumptions.push_back("took 132 columns of " +
+                               std::filesystem::path(path).filename().string() +
+                               ", since its code runs past column 72");
+  }
+  unit.line_length = settings.is_fixed_form ? settings.fixed_columns : kFreeFormColumns;
+}
+
+// One that a macro wrote has no line of its own, and is marked `in_macro`.
 void collect_directives(const Tree& tree, const SourceText& source, std::set<ir::Span>& seen) {
   if (tree.is("Expr")) return;
   if (tree.kind.starts_with("Acc") || tree.kind.starts_with("Open") ||
@@ -19,12 +50,14 @@ void collect_directives(const Tree& tree, const SourceText& source, std::set<ir:
     const ir::Span span = source.span(tree);
     if (const DirectiveLine* line = source.directive_at(span.file, span.begin))
       seen.insert(line->span);
+    else if (is_directive(tree) && span)
+      seen.insert({span.file, span.begin, span.begin + 1, true});
   }
   for (const Tree& child : tree.children) collect_directives(child, source, seen);
 }
 
 // The innermost stretch decides.
-ir::Coverage account_for(const ir::Span& directive, bool is_in_tree,
+ir::Coverage account_for(const ir::Span& directive, const char* absence,
                          const std::vector<ir::Coverage>& stretches, const ir::Unit& unit) {
   for (const ir::Problem& problem : unit.problems) {
     if (directive.contains(problem.span)) return {directive, problem.message};
@@ -35,8 +68,17 @@ ir::Coverage account_for(const ir::Span& directive, bool is_in_tree,
       best = &stretch;
   }
   if (best && !best->skipped_because.empty()) return {directive, best->skipped_because};
-  return is_in_tree ? ir::Coverage{directive}
-                    : ir::Coverage{directive, "an #if leaves it out; see -D", true};
+  return absence ? ir::Coverage{directive, absence, true} : ir::Coverage{directive};
+}
+
+const char* why_not_in_tree(const ir::Span& directive, const SourceText& source,
+                            const ir::Unit& unit) {
+  const llvm::StringRef before =
+      llvm::StringRef(source.text(directive.file)).take_front(directive.begin);
+  const bool is_indented = before.ends_with(" ") || before.ends_with("\t");
+  return unit.language == ir::Language::kFixedFortran && is_indented
+             ? "in fixed form it is a comment, unless it starts in column 1"
+             : "an #if leaves it out; see -D";
 }
 
 // Flang takes these directives for comments, so their loops would pass for the host's.
@@ -56,8 +98,7 @@ ir::Unit parse_with_flang(const project::Source& source, const Options& options)
   ir::Unit unit{.id = ir::id_of(source.path), .model = source.model, .language = source.language};
   unit.files.emplace(unit.id, source.path);
   Workspace workspace(source, options);
-  unit.line_length =
-      workspace.settings.is_fixed_form ? workspace.settings.fixed_columns : kFreeFormColumns;
+  choose_line_length(workspace, unit);
   SourceText text(unit, options);
   const Recovered recovered = parse_what_can_be(workspace, text, unit);
 
@@ -76,10 +117,15 @@ ir::Unit parse_with_flang(const project::Source& source, const Options& options)
   }
   for (const DirectiveLine& directive : text.directives()) {
     if (directive.is_end()) continue;
-    unit.coverage.push_back(
-        recovered.parsed
-            ? account_for(directive.span, seen.contains(directive.span), stretches, unit)
-            : ir::Coverage{directive.span, "its file does not parse"});
+    const char* absence =
+        seen.contains(directive.span) ? nullptr : why_not_in_tree(directive.span, text, unit);
+    unit.coverage.push_back(recovered.parsed
+                                ? account_for(directive.span, absence, stretches, unit)
+                                : ir::Coverage{directive.span, "its file does not parse"});
+  }
+  for (const ir::Span& directive : seen) {
+    if (directive.in_macro)
+      unit.coverage.push_back(account_for(directive, nullptr, stretches, unit));
   }
   for (const std::string& path : source.needs) unit.files.emplace(ir::id_of(path), path);
   return unit;

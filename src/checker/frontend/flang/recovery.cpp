@@ -4,6 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
+#include "checker/frontend/flang/complaints.h"
+#include "checker/frontend/flang/libraries.h"
 #include "checker/frontend/flang/program_units.h"
 
 namespace ferry::frontend::fortran {
@@ -17,11 +19,6 @@ constexpr int kMostRounds = 12;
 bool is_about_range(StringRef message) {
   return message.contains_insensitive("assumed-size") ||
          message.contains_insensitive("assumed size");
-}
-
-std::string missing_module(StringRef message) {
-  if (!message.starts_with("Cannot ")) return {};
-  return message.split(" module file for module '").second.split('\'').first.str();
 }
 
 const Tree* statement_at(const Tree& tree, const Stretch& place) {
@@ -43,7 +40,7 @@ class Recovery {
     for (int round = 0; round < kMostRounds && define_spare_macros(); ++round) parse();
     while (drop_ends_of_loops()) parse();
     for (int round = 0; !errors_.empty(); ++round) {
-      if (round == kMostRounds || !remove_causes()) return give_up();
+      if (round == kMostRounds || (!stand_in_for_libraries() && !remove_causes())) return give_up();
       parse();
     }
     note_tolerated();
@@ -122,6 +119,27 @@ class Recovery {
     return macros.size() > known;
   }
 
+  // Lets pass the names that an absent library would have declared.
+  bool stand_in_for_libraries() {
+    ParserSettings& settings = workspace_.settings;
+    const std::size_t known = settings.macros.size();
+    const bool was_lax = settings.ignores_implicit_none;
+    for (const Complaint& error : errors_) {
+      if (!missing_module(error.message).empty()) return false;
+    }
+    for (const Complaint& error : errors_) {
+      const std::string word = source_.text(source_.first_word(source_.span(error.where)), "");
+      const std::string name = StringRef(word).lower();
+      const bool is_type = StringRef(error.message).contains_insensitive("derived type");
+      if (error.message.starts_with("No explicit type") && is_of_absent_library(name))
+        settings.ignores_implicit_none = true;
+      const std::optional<StringRef> meaning = stand_in_for(name, is_type);
+      if (meaning && !llvm::is_contained(llvm::make_first_range(settings.macros), word))
+        settings.macros.emplace_back(word, meaning->str());
+    }
+    return settings.macros.size() > known || settings.ignores_implicit_none != was_lax;
+  }
+
   // Flang rejects these optional lines after a loop that ends at a label.
   bool drop_ends_of_loops() {
     has_changed_ = false;
@@ -143,16 +161,11 @@ class Recovery {
     ir::Span span = error.where ? source_.span(error.where) : ir::Span{unit_.id};
     span.end = span.begin;
     const std::string module = missing_module(error.message);
-    if (module == "netcdf" || module == "pnetcdf") {
+    if (can_do_without(module) && !costs_file) {
       unit_.assumptions.push_back(fmt::format("did without module {}", module));
-      if (!costs_file) return;
+    } else {
+      unit_.problems.push_back({span, error.message, costs_file});
     }
-    unit_.problems.push_back(
-        {span,
-         module.empty()
-             ? error.message
-             : fmt::format("the source of module '{}' is missing, or does not parse", module),
-         costs_file});
   }
 
   // Returns whether that changed anything.
@@ -179,27 +192,31 @@ class Recovery {
     const auto owner =
         llvm::find_if(units, [&](const ProgramUnit& unit) { return unit.owns(error.where); });
     const bool is_in_procedure = owner != units.end() && owner->body();
-    const bool is_in_directive = directive_of(error) != nullptr;
     report(error);
-    if (is_in_directive) {
-      blank(directive_of(error)->span);
+    if (const DirectiveLine* directive = directive_of(error)) {
+      blank(directive->span);
       unplaced_.push_back(source_.span(error.where));
       unit_.lost_declarations |= !is_in_procedure && !units.empty();
     }
     if (owner == units.end()) return;
     const Tree* declaration = statement_at(*owner->specifications(), error.where);
-    // A declaration that does not parse is not in the tree.
-    const bool is_before_body = !owner->body() || error.where.begin < owner->last_declaration().end;
-    if (declaration ||
-        (is_before_body && !is_in_directive && !statement_at(*owner->tree, error.where))) {
+    if (declaration && declaration->child("UseStmt")) {
+      blank(source_.span(*declaration));
+      workspace_.settings.ignores_implicit_none = true;
+      result_.lost_a_declaration |= !can_do_without(missing_module(error.message));
+      return;
+    }
+    if (declaration || is_unparsed_declaration(error, *owner)) {
       blank(declaration ? source_.span(*declaration) : line_at(source_.span(error.where)));
       result_.lost_a_declaration = true;
     }
-    if (declaration && declaration->child("UseStmt")) {
-      workspace_.settings.ignores_implicit_none = true;
-    } else if (is_in_procedure) {
-      lose(*owner);
-    }
+    if (is_in_procedure) lose(*owner);
+  }
+
+  // Such a statement is not in the tree.
+  bool is_unparsed_declaration(const Complaint& error, const ProgramUnit& owner) const {
+    const bool is_before_body = !owner.body() || error.where.begin < owner.last_declaration().end;
+    return is_before_body && !directive_of(error) && !statement_at(*owner.tree, error.where);
   }
 
   void lose(const ProgramUnit& procedure) {
@@ -242,8 +259,7 @@ class Recovery {
   ir::Unit& unit_;
   Recovered result_;
   std::vector<Complaint> errors_;
-  std::vector<ir::Span>
-      unplaced_;  // rejected directives, for when there was no tree to find them in
+  std::vector<ir::Span> unplaced_;  // rejected directives, which there may be no tree for
   std::map<ir::Id, std::string> blanked_;
   bool has_changed_ = false;
 };
@@ -251,7 +267,9 @@ class Recovery {
 }  // namespace
 
 Recovered parse_what_can_be(Workspace& workspace, SourceText& source, ir::Unit& unit) {
-  return Recovery(workspace, source, unit).run();
+  Recovered recovered = Recovery(workspace, source, unit).run();
+  explain(unit.problems, source);
+  return recovered;
 }
 
 }  // namespace ferry::frontend::fortran

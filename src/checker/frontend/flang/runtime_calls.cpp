@@ -1,9 +1,9 @@
-// Calls to the OpenACC and OpenMP runtimes and to libferry. Most become the directive that does
-// the same.
+// Calls to the OpenACC and OpenMP runtimes, to libferry and to other libraries whose effect is known.
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/clause_items.h"
 #include "checker/frontend/flang/directives.h"
+#include "checker/frontend/flang/libraries.h"
 #include "checker/frontend/models/openacc.h"
 #include "checker/frontend/models/runtime_routine.h"
 #include "checker/frontend/mpi.h"
@@ -56,8 +56,7 @@ class RuntimeCall : public RuntimeRoutine {
         mpi::buffer_accesses(call_.name, {count_, buffer, integer, name});
     if (!accesses) return std::nullopt;
     builder_.emit(std::move(accesses->code));
-    Node rest = ir::make(Op::kCall,
-                         ir::make(Op::kFunction).valued(builder_.unit.function_id(*call_.callee)));
+    Node rest = call_without_arguments();
     for (const auto& [index, given] : llvm::enumerate(call_.arguments)) {
       if (llvm::is_contained(accesses->buffers, index)) continue;
       // Counts, ranks and tags come before the handle or status that the call gives back.
@@ -65,10 +64,40 @@ class RuntimeCall : public RuntimeRoutine {
       rest.operands.push_back(is_answer ? builder_.pass_to_library(*given.value, nullptr)
                                         : number(index));
     }
-    return std::move(rest).at(call_.span);
+    return rest;
   }
 
+  std::optional<Node> file_access(const FileTransfer& transfer) {
+    const Tree* array = call_.argument(transfer.array_is_last ? count_ - 1 : 2, "values");
+    if (!array || !as_designator(*array)) return std::nullopt;
+    Node rest = call_without_arguments();
+    for (const Argument& given : call_.arguments) {
+      if (given.value != array)
+        rest.operands.push_back(builder_.pass_to_library(*given.value, nullptr));
+    }
+    const Place data = builder_.data_of(*array);
+    const Op access = transfer.fills_array ? Op::kWrite : Op::kRead;
+    if (count_ == 3 && !data.axes.empty()) {
+      builder_.touch(data, access);
+    } else {
+      // Further arguments choose some of the elements, and one element may be the first of many.
+      builder_.emit(ir::make(access, data.address, ir::unknown())
+                        .with(ir::kPerhaps, transfer.fills_array)
+                        .at(data.span));
+    }
+    return run(std::move(rest).yielding(ir::Scalar::kInteger));
+  }
+
+  // A stream may be one of OpenACC's queues.
+  Node synchronize() { return wait("wait_all", false); }
+
  private:
+  Node call_without_arguments() {
+    return ir::make(Op::kCall,
+                    ir::make(Op::kFunction).valued(builder_.unit.function_id(*call_.callee)))
+        .at(span_);
+  }
+
   const Tree& argument(std::size_t index) const {
     const auto& dummies = call_.callee->members;
     const Tree* found = call_.argument(index, index < dummies.size() ? dummies[index]->name : "");
@@ -118,7 +147,7 @@ class RuntimeCall : public RuntimeRoutine {
     const Tree* members = by_name("members");
     if (const Tree* list = members ? members->find("String") : nullptr) {
       for (const StringRef member : llvm::split(list->text, ','))
-        item.members.push_back(member.trim().str());
+        item.members.push_back(member.trim().lower());
     }
     ir::Directive directive = directive_for(meaning.construct);
     directive.items.push_back(std::move(item));
@@ -134,17 +163,20 @@ class RuntimeCall : public RuntimeRoutine {
                                 bool is_asynchronous) override {
     if (!as_designator(argument(0))) return std::nullopt;
     ir::Directive directive = directive_for(meaning.construct);
-    directive.items =
-        data_items(builder_, builder_.data_of(argument(0)), item_for(meaning, call_.name_span));
+    const Place data = builder_.data_of(argument(0));
+    directive.items = data_items(builder_, data, item_for(meaning, call_.name_span));
     ir::Item& item = directive.items.front();
     item.finalize = finalizes;
     if (meaning.action != Action::kAttach) item.holder = {};
+    item.subscript = {data.span.file, data.name.end, data.span.end, data.span.in_macro};
     if (count_ > (is_asynchronous ? 2 : 1)) {
       item.shape = ir::Shape::kSection;
       item.address = address(0);
       item.bytes = number(1);
       item.pointee = {};
-      item.subscript = {};
+      // A fix puts a section in the place of the length.
+      item.subscript.end = builder_.source.span(argument(1)).end;
+      item.subscript.in_macro |= !call_.arguments[1].keyword.empty();
     }
     directive.asynchronous = is_asynchronous;
     if (is_asynchronous) directive.queues.push_back(builder_.value(*call_.arguments.back().value));
@@ -169,6 +201,10 @@ std::optional<Node> lower_runtime_call(FunctionBuilder& builder, const Call& cal
   if (name.consume_front("omp_")) return RuntimeCall(builder, call).openmp(name);
   if (name.consume_front("ferry_")) return RuntimeCall(builder, call).libferry(name);
   if (name.starts_with("mpi_")) return RuntimeCall(builder, call).message_passing();
+  if (name.starts_with("cuda") && name.ends_with("synchronize"))
+    return RuntimeCall(builder, call).synchronize();
+  if (const auto transfer = file_transfer(name))
+    return RuntimeCall(builder, call).file_access(*transfer);
   return std::nullopt;
 }
 

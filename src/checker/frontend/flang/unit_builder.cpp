@@ -1,9 +1,10 @@
 #include "checker/frontend/flang/unit_builder.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/function_builder.h"
+#include "checker/frontend/flang/libraries.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -12,15 +13,10 @@ using Kind = Symbol::Kind;
 using llvm::StringRef;
 using Origin = ir::Function::Origin;
 
-// It is seldom at hand, and all its names are numbers, or routines that map nothing.
-bool is_of_netcdf(StringRef name) {
-  return name.starts_with("nf90") || name.starts_with("nf_") || name.starts_with("nfmpi_");
-}
-
 // A name that nothing declares may have come from a module or a declaration that was lost.
 const Tree* find_undeclared(const Tree& tree) {
   if (tree.is("Name") && tree.symbol && tree.symbol->is_implicit && !tree.symbol->is_dummy &&
-      tree.symbol->type.size > 0 && !is_of_netcdf(tree.text))
+      tree.symbol->type.size > 0 && !is_of_absent_library(tree.text))
     return &tree;
   for (const Tree& child : tree.children) {
     const Tree* found = child.is("InternalSubprogramPart") ? nullptr : find_undeclared(child);
@@ -40,7 +36,7 @@ bool is_library(const Symbol& procedure) {
   return llvm::is_contained(
              {"openacc", "omp_lib", "ferry", "mpi", "mpi_f08", "iso_c_binding", "iso_fortran_env"},
              module) ||
-         module.starts_with("ieee_") || (may_be_foreign && is_of_netcdf(procedure.name)) ||
+         module.starts_with("ieee_") || (may_be_foreign && is_of_absent_library(procedure.name)) ||
          module.starts_with("__fortran") ||
          (may_be_foreign && llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
 }
@@ -62,6 +58,9 @@ void UnitBuilder::build(const Tree& program, const std::set<ir::Span>& lost) {
   }
   for (const ir::Function& function : unit.functions) declared_.erase(function.id);
   llvm::append_range(unit.functions, llvm::make_second_range(declared_));
+  if (!overlaid.empty())
+    unit.assumptions.push_back("the data in '" + llvm::join(overlaid, "', '") +
+                               "' is not followed, since other names share its storage");
 }
 
 void UnitBuilder::read_declarations(const Tree& owner, const Tree& part) {
@@ -153,6 +152,8 @@ ir::Id UnitBuilder::function_id(const Symbol& procedure) {
                                                              .origin = origin})
                                .first->second;
   declared.on_device = is_on_device(procedure);
+  // OpenACC has a caller see that directive even for a procedure whose source is elsewhere.
+  declared.needs_directive = unit.model == ir::Model::kOpenAcc && origin == Origin::kProgram;
   return id;
 }
 

@@ -121,7 +121,7 @@ Bindings FunctionBuilder::build(const ProgramUnit& procedure, const Bindings& ho
     throw Unsupported{source.span(*entry), "has a second entry"};
   for (const auto& [symbol, binding] : host)
     bindings_[symbol] = {as_seen_from_inside(binding.address, function_.host)};
-  find_constants(*procedure.tree, function_.constants);
+  find_constants(*procedure.tree, function_.constants.emplace());
   function_.body = scoped(function_.declaration, *procedure.specifications(), [&] {
     bind_parameters(procedure);
     for (const auto& [name, variable] : procedure.tree->variables) {
@@ -175,10 +175,7 @@ Node FunctionBuilder::scoped(const ir::Span& span, const Tree& specifications,
 
 // One variable's bounds may depend on another, which is then declared first.
 Binding FunctionBuilder::declare(const Symbol& variable) {
-  if (variable.is_overlaid) {
-    unit.unit.assumptions.push_back("the data in '" + variable.name +
-                                    "' is not followed, since other names share its storage");
-  }
+  if (variable.is_overlaid) unit.overlaid.insert(variable.name);
   if (variable.is_overlaid || variable.kind == Kind::kAssociate)
     return {ir::unknown(Scalar::kAddress)};
   if (!variable.link_name.empty()) return {unit.global(variable)};

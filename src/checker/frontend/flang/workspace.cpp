@@ -14,7 +14,6 @@ namespace fs = std::filesystem;
 using llvm::StringRef;
 
 constexpr int kDefaultOpenMpVersion = 52;
-constexpr int kExtendedColumns = 132;
 constexpr int kUnlimitedColumns = 1'000'000;
 constexpr int kLargeKind = 8;
 constexpr const char* kDeclarationsFile = "declarations";
@@ -36,7 +35,7 @@ Workspace::Workspace(const project::Source& source, const Options& options)
 
   // The build's own folders come last: they may hold another compiler's modules and headers.
   const fs::path stand_ins = options.stand_in_dir / "fortran";
-  for (const std::string& path : source.needs) settings.module_dirs.push_back(folder_of(path));
+  gather_modules();
   settings.module_dirs.push_back(stand_ins);
   std::vector<std::string> folders = project::include_dirs(source);
   settings.module_dirs.insert(settings.module_dirs.end(), folders.begin(), folders.end());
@@ -50,13 +49,28 @@ Workspace::Workspace(const project::Source& source, const Options& options)
   for (const auto& [path, text] : options.edited_files) replace(path, text);
 }
 
+// Flang looks for each module in each folder, so all go into one, unless two have the same name.
+void Workspace::gather_modules() {
+  const fs::path imports = folder_ / "imports";
+  fs::create_directories(imports);
+  settings.module_dirs.push_back(imports);
+  for (const std::string& path : source_.needs) {
+    std::error_code has_none;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(path), has_none)) {
+      const fs::path& file = entry.path();
+      std::error_code is_taken;
+      if (file.extension() == ".mod")
+        fs::create_hard_link(file, imports / file.filename(), is_taken);
+      if (is_taken) settings.module_dirs.push_back(folder_of(path));
+    }
+  }
+}
+
 void Workspace::apply_flags() {
-  for (std::size_t index = 0; index < source_.flags.size(); ++index) {
-    StringRef flag = source_.flags[index];
+  for (StringRef flag : source_.flags) {
     const bool defines = flag.starts_with("-D");
     if (defines || flag.starts_with("-U")) {
-      const bool is_split = flag.size() == 2 && index + 1 < source_.flags.size();
-      const StringRef macro = is_split ? StringRef(source_.flags[++index]) : flag.drop_front(2);
+      const StringRef macro = flag.drop_front(2);
       const auto [name, value] = macro.split('=');
       settings.macros.emplace_back(name, std::nullopt);
       if (defines) settings.macros.back().second = macro.contains('=') ? value.str() : "1";
@@ -64,11 +78,10 @@ void Workspace::apply_flags() {
       const bool is_number =
           !flag.drop_front(!flag.empty()).getAsInteger(10, settings.fixed_columns);
       if (!is_number || settings.fixed_columns == 0) settings.fixed_columns = kUnlimitedColumns;
-    } else if (flag == "-Mextend") {
-      settings.fixed_columns = kExtendedColumns;
-    } else if (flag == "-fdefault-real-8" || flag == "-r8" || flag == "-Mr8") {
+      is_width_given = true;
+    } else if (flag == "-fdefault-real-8") {
       settings.default_real_size = kLargeKind;
-    } else if (flag == "-fdefault-integer-8" || flag == "-i8") {
+    } else if (flag == "-fdefault-integer-8") {
       settings.default_integer_size = kLargeKind;
     } else if (flag.consume_front("-fopenmp-version=") && !settings.reads_openacc) {
       flag.getAsInteger(10, settings.openmp_version);

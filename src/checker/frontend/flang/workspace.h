@@ -25,6 +25,7 @@ class Workspace {
   Workspace(const project::Source& source, const Options& options);
 
   ParserSettings settings;
+  bool is_width_given = false;  // a flag says how many columns of fixed form count
 
   const project::Source& source() const { return source_; }
 
@@ -41,6 +42,7 @@ class Workspace {
   std::filesystem::path folder_of(const std::string& source_path) const;
   std::string copy_of(const std::filesystem::path& path) const;
   void apply_flags();
+  void gather_modules();
 
   const project::Source& source_;
   const Options& options_;

@@ -12,3 +12,4 @@ program race
   !$omp target enter data map(to: s)
 ! CHECK: unsafe fix: add '!$omp target enter data map(to: s)' before
 end program
+! CHECK-SAME: ; remove 's' from its clause{{$}}

@@ -70,7 +70,9 @@ std::string link_name_of(const semantics::Symbol& symbol, Kind kind) {
   const std::string name = symbol.name().ToString();
   const Scope* owner = &symbol.owner();
   if (kind == Kind::kProcedure) {
-    if (semantics::ClassifyProcedure(symbol) == semantics::ProcedureDefinitionClass::External)
+    // A function that is declared by its type alone gets no class.
+    if (symbol.has<semantics::ProcEntityDetails>() ||
+        semantics::ClassifyProcedure(symbol) == semantics::ProcedureDefinitionClass::External)
       return name + "_";
     // A submodule defines what its ancestor declares.
     while (symbol.attrs().test(Attr::MODULE) && owner->IsSubmodule()) owner = &owner->parent();

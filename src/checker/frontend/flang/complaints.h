@@ -1,0 +1,16 @@
+// Turns what Flang says of code that it rejects into what a user needs to know.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include "checker/frontend/flang/source_text.h"
+
+namespace ferry::frontend::fortran {
+
+// Its name, if the message says that a module cannot be read.
+std::string missing_module(llvm::StringRef message);
+
+// Rewords the problems, and drops those that only follow from another.
+void explain(std::vector<ir::Problem>& problems, const SourceText& source);
+
+}  // namespace ferry::frontend::fortran
