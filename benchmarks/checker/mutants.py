@@ -1,7 +1,7 @@
 """Breaks one clause of a program at a time. A mutant keeps the line numbers of its original."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*pragma[ \t]+(?:acc|omp[^\n]*?target)\b(?:[^\n\\]|\\.)*",
@@ -12,12 +12,16 @@ CONTINUATION = re.compile(r"&[ \t]*\n[ \t]*!\$(?:acc|omp)&?", re.I)
 TARGET_DATA = re.compile(r"^[ \t]*!\$omp[ \t]+(end[ \t]+)?target[ \t]+data\b", re.M | re.I)
 CLAUSE = re.compile(r"\b((?:p|present_or_)?(?:copy|copyin|copyout|create)|delete|attach|detach|"
                     r"host|self|device|map|to|from|firstprivate)\s*\(")
+CLAUSE_HEAD = re.compile(r"\w+\s*\((?:[\w\s,]*:)?")  # with its modifiers
 LENGTH = re.compile(r"\[[^\[\]:]*:([^\[\]:]+)\]")
 RANGE = re.compile(r"(?<=\w\()(?:[^()]*,)?([^(),:]*):([^(),:]+)(?=\))")  # of the last dimension
 MAP_TYPE = re.compile(r"\b(to|from)(?=\s*:)")
 OPPOSITE = {"copyin": "copyout", "copyout": "copyin", "to": "from", "from": "to",
             "host": "device", "self": "device", "device": "self"}
 NEEDS_A_CLAUSE = re.compile(r"\b(data|update|declare)\b")
+
+# From a clause's name, its text and whether it is Fortran, to each kind of change and its result.
+Breaker = Callable[[str, str, bool], Iterator[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,24 @@ def broken_clauses(name: str, clause: str, is_fortran: bool) -> Iterator[tuple[s
         yield "reverse", MAP_TYPE.sub(lambda word: OPPOSITE[word[0]], clause, count=1)
 
 
+def without_each_entry(name: str, clause: str, is_fortran: bool) -> Iterator[tuple[str, str]]:
+    """Yields each variable of the clause, as in `copyin(a)`, and the clause without it."""
+    head = CLAUSE_HEAD.match(clause)
+    assert head
+    entries = [""]
+    depth = 0
+    for char in clause[head.end():-1]:
+        depth += (char in "([") - (char in ")]")
+        if char == "," and depth == 0:
+            entries.append("")
+        else:
+            entries[-1] += char
+    for index, entry in enumerate(entries):
+        others = ",".join(entries[:index] + entries[index + 1:])
+        variable = re.split(r"[\[(]", entry.replace("\\", ""))[0].strip()
+        yield f"{name}({variable})", others and f"{head[0]}{others})"
+
+
 def on_one_line(directive: str) -> str:
     """Also puts its keywords in lower case. Other words may be macros, whose case matters."""
     joined = CONTINUATION.sub(" ", directive)
@@ -83,14 +105,14 @@ def without_end(rest: str) -> str:
     return rest
 
 
-def mutants_of(text: str, is_fortran: bool) -> Iterator[Mutant]:
+def mutants_of(text: str, is_fortran: bool, breaker: Breaker = broken_clauses) -> Iterator[Mutant]:
     for directive in (FORTRAN_DIRECTIVE if is_fortran else DIRECTIVE).finditer(text):
         line = text.count("\n", 0, directive.start()) + 1
         old = on_one_line(directive[0]) if is_fortran else directive[0]
         needs_a_clause = NEEDS_A_CLAUSE.search(old) and not re.search(r"!\$acc\s+data", old)
         clauses = list(data_clauses(old))
         for name, start, end in clauses:
-            for kind, clause in broken_clauses(name, old[start:end], is_fortran):
+            for kind, clause in breaker(name, old[start:end], is_fortran):
                 new = old[:start] + clause + old[end:]
                 if not clause and len(clauses) == 1 and needs_a_clause:
                     new = new if re.search(r"\b(present|deviceptr|no_create)\s*\(", new) else ""
