@@ -6,7 +6,7 @@ file(RELATIVE_PATH include_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 
 add_executable(ferry_command
   main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp judgement.cpp programs.cpp run.cpp
-  time_budget.cpp)
+  configurations.cpp gaps.cpp time_budget.cpp)
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry)
 target_include_directories(ferry_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ferry_command PRIVATE

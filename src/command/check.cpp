@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Process.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/thread.h>
 
+#include <fstream>
 #include <future>
 #include <iostream>
 #include <sstream>
@@ -30,11 +30,14 @@ int status_of(const Outcome& outcome) {
 }
 
 void write_file(const std::string& path, std::string_view text) {
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
-    stream << text;
-    return llvm::Error::success();
-  });
-  if (error) throw std::runtime_error("cannot write " + llvm::toString(std::move(error)));
+  if (!(std::ofstream(path, std::ios::binary) << text << std::flush))
+    throw std::system_error(errno, std::generic_category(), fmt::format("cannot write '{}'", path));
+}
+
+// As when the name of the report is forgotten, and the first source is taken for it.
+void refuse_to_overwrite_code(const std::string& path) {
+  if (project::is_source(path) || path.ends_with(".h") || path.ends_with(".hpp"))
+    throw std::runtime_error(fmt::format("will not write a report to the source file '{}'", path));
 }
 
 class Checker {
@@ -45,6 +48,8 @@ class Checker {
         fixer_(sources_, [this] { return inspect(job_, sources_); }, options.unsafe_fixes) {}
 
   int run() {
+    refuse_to_overwrite_code(options_.output);
+    refuse_to_overwrite_code(options_.new_baseline);
     Outcome outcome = inspect(job_, sources_);
     if (options_.diff) return show_fixes(outcome);
     if (options_.fix || options_.unsafe_fixes) apply_fixes(outcome);
@@ -94,7 +99,7 @@ class Checker {
 
   void record_baseline(Outcome& outcome) const {
     const std::string& path = options_.new_baseline;
-    write_file(path, report::baseline_text(path, outcome, sources_));
+    write_file(path, report::baseline_text(path, job_.rules, outcome, sources_));
     outcome.in_baseline = std::exchange(outcome.findings, {}).size();
     remarks() << fmt::format("ferry: recorded {} in {}\n",
                              report::counted(outcome.in_baseline, "finding"), path);

@@ -74,7 +74,10 @@ Job::Job(const CheckOptions& options)
     if (layer.timeout > 0) parsing.time_limit = std::chrono::seconds(layer.timeout);
   }
   if (options.no_baseline || !options.new_baseline.empty()) baseline.clear();
-  sources = project::find_sources(request_of(layers));
+  const project::Request request = request_of(layers);
+  sources = project::find_sources(request);
+  other_files = project::find_other_files(request);
+  std::erase_if(other_files, [&](const std::string& file) { return is_excluded(file); });
   std::erase_if(sources, [&](const project::Source& source) { return is_excluded(source.path); });
   if (sources.empty()) throw std::runtime_error("every file is excluded");
 }

@@ -15,6 +15,7 @@ struct Job {
 
   std::vector<settings::Settings> layers;  // the later overrules the earlier
   std::vector<project::Source> sources;
+  std::vector<std::string> other_files;  // see project::find_other_files
   frontend::Options parsing;
   report::RuleSet rules;
   std::string memory = "auto";

@@ -26,8 +26,8 @@ void serialize(auto& archive, ferry::report::Fix& fix) {
 }
 
 void serialize(auto& archive, ferry::rules::Candidate& candidate) {
-  auto& [rule, span, message, notes, fix] = candidate.finding;
-  archive(rule, span, message, notes, fix, candidate.causes, candidate.follows_from);
+  auto& [rule, span, message, notes, fix, function] = candidate.finding;
+  archive(rule, span, message, notes, fix, function, candidate.causes, candidate.follows_from);
 }
 
 void serialize(auto& archive, ferry::report::Timeline::Step& step) {
@@ -43,14 +43,16 @@ void serialize(auto& archive, ferry::report::Timeline& timeline) {
 namespace ferry::command {
 
 std::string serialize(const Judgement& judgement) {
-  const auto& [verdict, problems, timelines, quoted_text] = judgement;
-  return work::to_bytes(verdict.accepted, verdict.acquitted, problems, timelines, quoted_text);
+  const auto& [verdict, problems, timelines, quoted_text, relies] = judgement;
+  return work::to_bytes(verdict.accepted, verdict.acquitted, problems, timelines, quoted_text,
+                        relies);
 }
 
 Judgement deserialize(const std::string& bytes) {
   Judgement judgement;
-  auto& [verdict, problems, timelines, quoted_text] = judgement;
-  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, problems, timelines, quoted_text);
+  auto& [verdict, problems, timelines, quoted_text, relies] = judgement;
+  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, problems, timelines, quoted_text,
+                   relies);
   return judgement;
 }
 

@@ -10,7 +10,8 @@ struct Judgement {
   rules::Verdict verdict;
   std::vector<ir::Problem> problems;
   std::vector<report::Timeline> timelines;
-  std::uint64_t quoted_text = 0;  // a digest of the sources, if it quotes any
+  std::uint64_t quoted_text = 0;    // a digest of the sources, if it names a place in any
+  bool relies_on_compiler = false;  // see analysis::Trace
 };
 
 std::string serialize(const Judgement& judgement);

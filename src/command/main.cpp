@@ -23,7 +23,7 @@ void add_input_options(CLI::App& check, CheckOptions& options) {
   ferry::settings::Settings& settings = options.settings;
   check.option_defaults()->group("What to check");
   check.add_option("paths", settings.paths, "Files and folders; the default is the current folder");
-  check.add_option("-p", settings.build, "A build folder that holds compile_commands.json")
+  check.add_option("-p,--build", settings.build, "A build folder that holds compile_commands.json")
       ->type_name("BUILD");
   add_list(check, "--exclude", settings.exclude, "Leave out the files and folders that match")
       ->type_name("GLOBS");
@@ -71,11 +71,11 @@ void add_finding_options(CLI::App& check, CheckOptions& options) {
 void add_speed_options(CLI::App& check, CheckOptions& options) {
   check.option_defaults()->group("Speed");
   check.add_option("-j,--jobs", options.jobs, "How many files or programs to work on at once")
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1, 4096));
   check
       .add_option("--timeout", options.settings.timeout,
                   "CPU seconds to parse a file, or analyse a program; 60 if unset")
-      ->check(CLI::PositiveNumber);
+      ->check(CLI::Range(1, 1'000'000));
   check
       .add_option("--cache-dir", options.cache_dir, "Keep parsed files here, not in ~/.cache/ferry")
       ->type_name("FOLDER");
@@ -95,7 +95,13 @@ void add_check(CLI::App& app, int& argc, char** argv, int& exit_code) {
   add_finding_options(*check, *options);
   add_speed_options(*check, *options);
   check->footer("Flags for the compiler follow two dashes: ferry check src -- -Iinclude -DN=100");
-  check->callback([options, &exit_code] { exit_code = ferry::command::check(*options); });
+  check->callback([check, options, &exit_code] {
+    for (const std::string format : {"json", "sarif", "html"}) {
+      if (check->count("--format") == 0 && options->output.ends_with("." + format))
+        options->format = format;
+    }
+    exit_code = ferry::command::check(*options);
+  });
 }
 
 void add_explain(CLI::App& app, int& exit_code) {

@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "checker/analysis/analyze.h"
-#include "checker/project/programs.h"
 #include "checker/rules/timelines.h"
 #include "checker/work/children.h"
 #include "command/time_budget.h"
@@ -23,20 +22,19 @@ struct Program {
   std::string key;  // in the cache
 };
 
-std::vector<Program> programs_of(const std::vector<ir::Unit>& units, const Job& job) {
+std::vector<Program> programs_of(const std::vector<Linked>& linked, const Job& job) {
   // A fix's summary names files relative to the current folder.
   const std::string request =
       fmt::format("{} {} {} {}", std::filesystem::current_path().string(),
                   job.parsing.time_limit.count(), job.wants_timelines, fmt::join(job.rules, " "));
   std::map<const ir::Unit*, std::uint64_t> digests;
   std::vector<Program> programs;
-  for (std::vector<const ir::Unit*>& members : project::link_programs(units)) {
-    Program& program = programs.emplace_back(std::move(members), std::set<ir::Id>(), request);
+  for (const Linked& members : linked) {
+    Program& program = programs.emplace_back(members, std::set<ir::Id>(), request);
     for (const ir::Unit* unit : program.units) {
       const auto [digest, is_new] = digests.try_emplace(unit);
       if (is_new) program.own_units.insert(unit->id);
-      if (is_new && job.parsing.store.is_open())
-        digest->second = frontend::digest_of(ir::serialize(*unit));
+      if (is_new && job.parsing.store.is_open()) digest->second = ir::digest_without_places(*unit);
       program.key += fmt::format(" {} {}", digest->second, is_new);
     }
   }
@@ -62,6 +60,7 @@ Judgement judge(const Program& program, const Job& job, const report::Sources& s
   const ir::Function* last_root = nullptr;
   const auto examine = [&](analysis::Trace& trace) {
     judge.examine(trace);
+    judgement.relies_on_compiler |= trace.relies_on_compiler;
     // A root's later traces are variations on its first.
     const bool is_first = std::exchange(last_root, &trace.root) != &trace.root;
     if (is_first && job.wants_timelines)
@@ -82,7 +81,9 @@ Judgement judge(const Program& program, const Job& job, const report::Sources& s
          "'" + root->name + "' and what it calls are too intricate to follow together"});
   }
   judgement.verdict = judge.verdict();
-  if (!judgement.verdict.accepted.empty() || !judgement.timelines.empty())
+  // One that names no place still holds when the code has moved.
+  if (!judgement.verdict.accepted.empty() || !judgement.verdict.acquitted.empty() ||
+      !judgement.timelines.empty() || !judgement.problems.empty())
     judgement.quoted_text = text_digest(program, sources);
   return judgement;
 }
@@ -110,9 +111,9 @@ unsigned analyses_at_once(const Job& job) {
 
 }  // namespace
 
-std::vector<Judgement> judge_programs(const std::vector<ir::Unit>& units, const Job& job,
+std::vector<Judgement> judge_programs(const std::vector<Linked>& linked, const Job& job,
                                       const report::Sources& sources, Progress& progress) {
-  const std::vector<Program> programs = programs_of(units, job);
+  const std::vector<Program> programs = programs_of(linked, job);
   std::vector<Judgement> judgements(programs.size());
   std::size_t done = 0;
   std::list<work::Task> tasks;

@@ -7,7 +7,10 @@
 
 namespace ferry::command {
 
-std::vector<Judgement> judge_programs(const std::vector<ir::Unit>& units, const Job& job,
+using Linked = std::vector<const ir::Unit*>;
+
+// One judgement for each program, in order.
+std::vector<Judgement> judge_programs(const std::vector<Linked>& linked, const Job& job,
                                       const report::Sources& sources, Progress& progress);
 
 }  // namespace ferry::command

@@ -344,6 +344,19 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
   return value;
 }
 
+// Some compilers copy the data behind a pointer that no clause names, if they can bound the
+// subscripts in the kernel's own code.
+bool is_mapped_by_compiler(const Machine& machine, const Access& access) {
+  const Origin* origin = access.address.origin;
+  if (!machine.kernel || !origin || origin->kind != Origin::Kind::kLookUp || !origin->clause)
+    return false;
+  const ir::Item& item = *origin->clause.item;
+  return item.implicit && !item.must_be_present && machine.step == machine.kernel->site.step &&
+         machine.infers_mappings(*machine.kernel) &&
+         !machine.look(access.address.object).named_without_range &&
+         machine.swept(access.once).is_bounded();
+}
+
 }  // namespace
 
 bool touch(Machine& machine, const Access& access) {
@@ -361,7 +374,10 @@ bool touch(Machine& machine, const Access& access) {
     loop->walks_data = true;
   }
   if (address.side != access.side) {
-    if (address.origin) {
+    if (is_mapped_by_compiler(machine, access)) {
+      machine.trace.relies_on_compiler = true;
+      machine.record(Forgotten{address.object});
+    } else if (address.origin) {
       machine.report(WrongSide{describe(machine, access), address.origin,
                                object.named_without_range, object.unmapped_by,
                                !object.mappings.empty(), machine.state});

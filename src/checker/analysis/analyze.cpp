@@ -1,6 +1,7 @@
 #include "checker/analysis/analyze.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include <unordered_set>
 
@@ -13,6 +14,11 @@ using ir::Function;
 using FunctionSet = std::unordered_set<const Function*>;
 
 constexpr std::size_t kMostScenarios = 8;
+
+// So much work goes into following every call of a program, and as much again into scenarios. A
+// start that comes later than that still gets a little.
+constexpr std::uint64_t kAmpleWork = 8'000'000;
+constexpr std::uint64_t kLittleWork = 50'000;
 
 void collect_callees(const ir::Node& node, const ir::Program& program, FunctionSet& callees) {
   if (node.op == ir::Op::kFunction) callees.insert(program.function(node.value));
@@ -51,19 +57,26 @@ std::vector<const Function*> analyze(const ir::Program& program,
                                      const std::function<void(Trace&)>& consume,
                                      const std::function<bool(const Function&)>& may_start) {
   std::vector<const Function*> abandoned;
-  FunctionSet entered;
+  Effort effort{EffectFinder(program)};
+  std::uint64_t spent = 0;
+  const auto run = [&](const Function& root, const Scenario& scenario) {
+    Trace trace(program, root);
+    Interpreter interpreter(trace, scenario, effort);
+    const llvm::scope_exit count([&] { spent += interpreter.work(); });
+    interpreter.run();
+    consume(trace);
+    if (!scenario.at)
+      effort.entered.insert(interpreter.entered().begin(), interpreter.entered().end());
+    return std::pair(interpreter.work(), interpreter.scenarios());
+  };
   for (const Function* root : possible_roots(program)) {
-    if (entered.contains(root) || !may_start(*root)) continue;
-    std::vector<Scenario> scenarios{{}};
+    if (effort.entered.contains(root) || !may_start(*root)) continue;
+    effort.allowance = std::max(kAmpleWork - std::min(spent, kAmpleWork), kLittleWork);
     try {
-      for (std::size_t index = 0; index < std::min(scenarios.size(), 1 + kMostScenarios); ++index) {
-        Trace trace(program, *root);
-        Interpreter interpreter(trace, scenarios[index]);
-        interpreter.run();
-        consume(trace);
-        if (index > 0) continue;
-        llvm::append_range(scenarios, interpreter.scenarios());
-        entered.insert(interpreter.entered().begin(), interpreter.entered().end());
+      const auto [work, scenarios] = run(*root, {});
+      for (const Scenario& scenario : llvm::ArrayRef(scenarios).take_front(kMostScenarios)) {
+        if (work > kLittleWork && (work > effort.allowance || spent + work > 2 * kAmpleWork)) break;
+        run(*root, scenario);
       }
     } catch (const TooComplex&) {
       abandoned.push_back(root);

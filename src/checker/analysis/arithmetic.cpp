@@ -132,14 +132,14 @@ Polynomial quotient(Machine& machine, const Polynomial& dividend, const Polynomi
   const SymbolId id = symbols.derived(Kind::kQuotient, dividend, divisor);
   const Prover prover(symbols);
   if (!prover.at_most(0, dividend) || !prover.less(0, divisor)) return Polynomial::symbol(id);
-  symbols[id].lowest = 0;
+  symbols.set_bounds(id, 0, std::nullopt);
   const auto counter = shifted_counter(machine, dividend);
   if (counter && symbols.loop_of(divisor) < symbols[*counter].loop) {
     const Polynomial first = dividend.substitute(*counter, *symbols[*counter].lowest);
     const Polynomial end = dividend.substitute(*counter, *symbols[*counter].highest) + 1;
     const auto whole = symbols.fold(end).divide(symbols.fold(divisor));
     if (whole.remainder.is_constant()) {
-      symbols[id].highest = whole.quotient - (whole.remainder.constant_term() > 0 ? 0 : 1);
+      symbols.set_bounds(id, 0, whole.quotient - (whole.remainder.constant_term() > 0 ? 0 : 1));
       symbols[id].takes_all_values = prover.less(first, divisor);
     }
   }

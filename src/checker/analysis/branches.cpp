@@ -1,6 +1,7 @@
 // Branches, jumps and scopes.
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/analysis/aliases.h"
 #include "checker/analysis/arithmetic.h"
 #include "checker/analysis/interpreter.h"
 #include "checker/analysis/memory.h"
@@ -67,8 +68,11 @@ Interpreter::Arms Interpreter::split(const Node& condition) {
     Arms arms = split(condition[0]);
     return {std::move(arms.not_taken), std::move(arms.taken)};
   }
+  if (condition.op == Op::kEqual && !machine_.kernel) return split_on_equality(condition);
   if (condition.op != Op::kAnd && condition.op != Op::kOr) {
-    return split_on(evaluate(condition), condition);
+    Arms arms = split_on(evaluate(condition), condition);
+    add_alias(arms.not_taken, *frame().function, condition, Value::integer(0));
+    return arms;
   }
   const bool is_and = condition.op == Op::kAnd;
   Arms first = split(condition[0]);
@@ -81,6 +85,21 @@ Interpreter::Arms Interpreter::split(const Node& condition) {
   // The join has dropped the facts of both ways, and yet a choice was made.
   if (are_two_ways) shared.facts.push_back({machine_.lost()});
   return second;
+}
+
+Interpreter::Arms Interpreter::split_on_equality(const Node& condition) {
+  const Value left = evaluate(condition[0]);
+  const Value right = evaluate(condition[1]);
+  Arms arms = split_on(apply(machine_, Op::kEqual, left, right), condition);
+  const auto is_sure = [&](const Value& value) {
+    return value.is_null() || (value.is_address() &&
+                               machine_.trace.objects[value.object].kind != Object::Kind::kForeign);
+  };
+  const ir::Function& function = *frame().function;
+  if (!is_sure(left) || is_sure(right)) add_alias(arms.taken, function, condition[0], right);
+  if (is_sure(left) || condition[0].op != Op::kLoad || condition[0][0].op == Op::kLocal)
+    add_alias(arms.taken, function, condition[1], left);
+  return arms;
 }
 
 Interpreter::Arms Interpreter::split_on(const Value& value, const Node& condition) {

@@ -16,7 +16,7 @@ constexpr std::size_t kDeepestCall = 200;
 constexpr std::size_t kMostEarlyReturns = 8;
 
 // Following every call can take time exponential in the depth of the call graph. So a costly call
-// is followed in only so many contexts, and is then treated like a call to unseen code.
+// is followed in only so many contexts, and is then passed over.
 constexpr unsigned kContextsPerCostlyCall = 48;
 constexpr std::uint64_t kCheapCall = 4000;
 
@@ -24,6 +24,14 @@ bool lacks_routine_directive(const ir::Unit& caller, const Function& callee) {
   if (callee.has_source) return false;
   const auto declared = std::ranges::find(caller.functions, callee.id, &Function::id);
   return declared != caller.functions.end() && declared->needs_directive && !declared->on_device;
+}
+
+// Code that is not followed can reach the object.
+void give_up_on(Machine& machine, ObjectId id, bool may_map) {
+  (may_map ? forget_presence : forget_values)(machine, id);
+  scramble(machine, id, Region::anywhere());
+  const bool may_be_replaced = may_map && machine.trace.objects[id].kind == Object::Kind::kHeap;
+  if (may_be_replaced && !machine.look(id).is_lost) machine.edit(id).size.reset();
 }
 
 }  // namespace
@@ -62,24 +70,27 @@ Value Interpreter::call(const Node& node) {
   const bool recurses =
       callee && llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == callee; });
   if (callee && machine_.kernel) check_device_call(node, *callee);
-  if (!callee || !callee->body || recurses || !is_worth_following(node))
-    return call_unseen(node, callee, arguments);
+  if (!callee || !callee->body || recurses) return call_unseen(node, callee, arguments);
+  if (!is_worth_following(node, *callee)) return pass_over(node, *callee, arguments);
 
   const Step& step =
       machine_.trace.steps.emplace_back(machine_.step, &node, frame().function, machine_.tick());
   const llvm::SaveAndRestore current(machine_.step, &step);
   const std::uint64_t work_before = work_;
   Value result = enter_function(*callee, arguments);
-  CallCost& cost = call_costs_[&node];
-  cost = {cost.visits + 1, work_ - work_before};
+  ++visits_[&node];
+  effort_.costs[callee] = work_ - work_before;
   return result;
 }
 
-bool Interpreter::is_worth_following(const Node& node) const {
+bool Interpreter::is_worth_following(const Node& node, const Function& callee) const {
   if (frames_.size() >= kDeepestCall) return false;
-  const auto cost = call_costs_.find(&node);
-  return cost == call_costs_.end() || cost->second.visits < kContextsPerCostlyCall ||
-         cost->second.work < kCheapCall;
+  const auto cost = effort_.costs.find(&callee);
+  if (cost == effort_.costs.end() || cost->second < kCheapCall) return true;
+  if (!entered_.contains(&callee) && !effort_.entered.contains(&callee)) return true;
+  const auto visits = visits_.find(&node);
+  if (visits != visits_.end() && visits->second >= kContextsPerCostlyCall) return false;
+  return machine_.kernel || work_ < effort_.allowance;
 }
 
 void Interpreter::check_device_call(const Node& node, const Function& callee) {
@@ -121,6 +132,8 @@ Value Interpreter::enter_function(const Function& function, const std::vector<Va
     }
     for (Fact& fact : machine_.state.facts) fact.is_choice &= llvm::is_contained(facts, fact);
   }
+  std::erase_if(machine_.state.aliases,
+                [&](const Alias& alias) { return alias.function == &function; });
   Value result = frame().result.kind == Value::Kind::kUnset ? Value{} : std::move(frame().result);
   frames_.pop_back();
   return result;
@@ -194,15 +207,42 @@ Value Interpreter::call_unseen(const Node& node, const Function* callee,
         given.push_back(machine_.trace.global(global->id));
     }
     await_all(machine_, {});
+    machine_.state.aliases.clear();
+    machine_.state.freed.clear();
   }
-  for (const ObjectId id : reachable(machine_, std::move(given))) {
-    (may_map ? forget_presence : forget_values)(machine_, id);
-    scramble(machine_, id, Region::anywhere());
-    const bool may_be_replaced = may_map && machine_.trace.objects[id].kind == Object::Kind::kHeap;
-    if (may_be_replaced && !machine_.look(id).is_lost) machine_.edit(id).size.reset();
+  for (const ObjectId id : reachable(machine_, std::move(given))) give_up_on(machine_, id, may_map);
+  return unknown_result(node, is_library, arguments);
+}
+
+Value Interpreter::pass_over(const Node& node, const Function& callee,
+                             const std::vector<Value>& arguments) {
+  const Effects& effects = effort_.effects.of(callee);
+  const auto is_function = [](const Value& value) { return value.kind == Value::Kind::kFunction; };
+  if (machine_.kernel || effects.calls_unseen_code || llvm::any_of(arguments, is_function))
+    return call_unseen(node, &callee, arguments);
+  std::vector<ObjectId> given = host_variables(&callee);
+  for (const Value& argument : arguments) llvm::append_range(given, argument.targets());
+  for (const ir::Id id : effects.globals) {
+    const ObjectId global = machine_.trace.global(id);
+    if (effects.changed_globals.contains(id)) {
+      given.push_back(global);
+      continue;
+    }
+    (effects.changes_mappings ? forget_presence : forget_values)(machine_, global);
+    llvm::append_range(given, pointees(machine_.look(global).contents));
   }
-  const SymbolId result = is_library ? machine_.symbols.input(machine_.innermost_loop())
-                                     : machine_.symbols.lost(machine_.innermost_loop());
+  await_all(machine_, {});
+  machine_.state.aliases.clear();
+  machine_.state.freed.clear();
+  for (const ObjectId id : reachable(machine_, std::move(given)))
+    give_up_on(machine_, id, effects.changes_mappings);
+  return unknown_result(node, false, arguments);
+}
+
+Value Interpreter::unknown_result(const Node& node, bool is_input,
+                                  const std::vector<Value>& arguments) {
+  const SymbolId result = is_input ? machine_.symbols.input(machine_.innermost_loop())
+                                   : machine_.symbols.lost(machine_.innermost_loop());
   if (node.scalar == ir::Scalar::kInteger) return Value::integer(Polynomial::symbol(result));
   if (node.scalar != ir::Scalar::kAddress || machine_.kernel) return {};
   // It may be a new block, or lead into one that the callee was given.

@@ -119,6 +119,7 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
     evaluate_axes({&item, &execution});
     Target target = evaluate_target({&item, &execution});
     const Value pointee = evaluate(item.pointee);
+    if (execution.directive->construct == Construct::kExit) check_not_freed(target, pointee);
     if (uses_several_devices_ && machine_.state.is_live) lose(machine_, target.address);
     if (!machine_.state.is_live) {
       targets.clear();
@@ -132,6 +133,17 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
     machine_.loops.resize(outer_loops);
   }
   return targets;
+}
+
+void Interpreter::check_not_freed(const Target& target, const Value& pointee) {
+  const bool is_bare = target.item().shape == ir::Shape::kPointer;
+  const Value& data = is_bare ? pointee : target.address;
+  if (target.item().action != Action::kMap || target.item().implicit || !data.is_address()) return;
+  const auto freed = llvm::find(machine_.state.freed, Freed{data.object});
+  if (freed == machine_.state.freed.end()) return;
+  const bool may_mean_pointer = is_bare && target.address.is_address() &&
+                                is_present(machine_, target.address.object, target.region) == true;
+  if (!may_mean_pointer) machine_.report(ExitAfterFree{target.clause, data.object, freed->site});
 }
 
 void Interpreter::evaluate_axes(const Clause& clause) {
@@ -322,7 +334,13 @@ void Interpreter::unbind(const Clause& clause) {
     const auto& marks = machine_.look(id).marks;
     const auto written = std::ranges::find(marks, Mark::Kind::kDeviceNewer, &Mark::kind);
     const bool is_pointer = program_.type(item.type).kind == ir::Type::Kind::kPointer;
-    if (item.to_host) {
+    const bool is_reduced = accumulators_.erase(id) > 0 && item.implicit && !item.to_host &&
+                            written != marks.end() && machine_.infers_mappings(*clause.execution);
+    if (is_reduced && original.is_address() && !machine_.kernel) {
+      machine_.trace.relies_on_compiler = true;
+      forget_values(machine_, original.object);
+      scramble(machine_, original.object, {original.number, written->region.size});
+    } else if (item.to_host) {
       touch(machine_, {original,
                        {original.number, machine_.look(id).size.value_or(1)},
                        item.span,

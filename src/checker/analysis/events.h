@@ -153,6 +153,13 @@ struct StorageEnded {
   State state;
 };
 
+// An exit names a block that is gone. Where it was mapped is not known.
+struct ExitAfterFree {
+  Clause clause;
+  ObjectId object = 0;
+  Site freed_at;
+};
+
 // A return leaves data mapped that the rest of its function unmaps.
 struct ExitSkipped {
   Site early_return;
@@ -172,9 +179,10 @@ struct Race {
   Pending pending;
 };
 
-using Event = std::variant<Use, Named, Mapped, Unmapped, Transferred, Privatized, Forgotten,
-                           NamedWithoutRange, WrongSide, OutsideMapping, ExceedsObject,
-                           PartlyPresent, Absent, OutdatedRead, WriteOverwritten, SharedScratch,
-                           DeviceRecursion, NotOnDevice, StorageEnded, ExitSkipped, Race>;
+using Event =
+    std::variant<Use, Named, Mapped, Unmapped, Transferred, Privatized, Forgotten,
+                 NamedWithoutRange, WrongSide, OutsideMapping, ExceedsObject, PartlyPresent, Absent,
+                 OutdatedRead, WriteOverwritten, SharedScratch, DeviceRecursion, NotOnDevice,
+                 StorageEnded, ExitAfterFree, ExitSkipped, Race>;
 
 }  // namespace ferry::analysis

@@ -2,9 +2,11 @@
 #include "checker/analysis/interpreter.h"
 
 #include <llvm/ADT/Hashing.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
 #include "checker/analysis/access.h"
+#include "checker/analysis/aliases.h"
 #include "checker/analysis/arithmetic.h"
 #include "checker/analysis/marks.h"
 #include "checker/analysis/memory.h"
@@ -17,10 +19,16 @@ using ir::Op;
 using ir::Scalar;
 
 constexpr std::uint64_t kMostWork = 40'000'000;  // nodes evaluated from one root
+constexpr std::size_t kMostFreed = 16;
 
 bool is_flag(const Symbols& symbols, const Value& value) {
   const auto number = value.is_integer() ? symbols.value_of(value.number) : std::nullopt;
   return number == 0 || number == 1;
+}
+
+bool reads_variable(const Node& code, const Node& local) {
+  if (code.op == Op::kPrevious || (code.op == Op::kLocal && code.value == local.value)) return true;
+  return llvm::any_of(code.operands, [&](const Node& part) { return reads_variable(part, local); });
 }
 
 }  // namespace
@@ -99,8 +107,11 @@ Value Interpreter::evaluate_knowledge(const Node& node) {
 
 Value Interpreter::evaluate_memory(const Node& node) {
   switch (node.op) {
-    case Op::kLoad:
-      return read(evaluate(node[0]), node);
+    case Op::kLoad: {
+      Value value = read(evaluate(node[0]), node);
+      const Value* alias = find_alias(machine_.state, *frame().function, node);
+      return alias ? *alias : value;
+    }
     case Op::kPrevious:
       return read(Value(store_addresses_.back()), node);
     case Op::kStore:
@@ -209,6 +220,8 @@ Value Interpreter::assign(const Node& node) {
   const Value value = named(evaluate(node[1]), &node);
   store_addresses_.pop_back();
   if (!machine_.state.is_live) return {};
+  forget_aliases(machine_.state, node);
+  note_accumulation(address, node);
 
   const bool is_mirrored =
       machine_.kernel && address.is_address() && machine_.look(address.object).home == Side::kHost;
@@ -226,6 +239,13 @@ Value Interpreter::assign(const Node& node) {
           machine_.is_exclusive && value.is_integer() ? Value{} : value);
   }
   return node.has(ir::kYieldsPrevious) ? previous : value;
+}
+
+void Interpreter::note_accumulation(const Value& address, const Node& node) {
+  if (!machine_.kernel || node[0].op != Op::kLocal) return;
+  const bool is_shared =
+      machine_.is_exclusive || llvm::any_of(machine_.loops, std::mem_fn(&ActiveLoop::parallel));
+  if (is_shared && reads_variable(node[1], node[0])) accumulators_.insert(address.object);
 }
 
 void Interpreter::write_on_device(const Value& address, const Node& node, const Value& value) {
@@ -275,6 +295,7 @@ void Interpreter::copy(const Node& node) {
   const Value from = evaluate(node[1]);
   const Polynomial bytes = number(node[2]);
   if (!machine_.state.is_live) return;
+  machine_.state.aliases.clear();
   const bool crosses = node.has(ir::kEitherSide);
   if (crosses && to.is_address() && from.is_address() && to.object == from.object) {
     // An update by other means.
@@ -378,6 +399,13 @@ void Interpreter::free(const Node& node) {
     return;
   }
   end_storage(machine_, address.object, node.span, true);
+  const ObjectState& block = machine_.look(address.object);
+  const bool is_family = machine_.trace.objects[address.object].is_family;
+  if (block.may_be_present && block.mappings.empty() && !is_family) {
+    std::vector<Freed>& freed = machine_.state.freed;
+    if (freed.size() >= kMostFreed) freed.erase(freed.begin());
+    freed.push_back({address.object, machine_.site(node.span)});
+  }
   // Its contents stay, for code that unmaps members just after it frees their parent.
   forget_presence(machine_, address.object);
   if (!machine_.look(address.object).is_lost) machine_.edit(address.object).size.reset();

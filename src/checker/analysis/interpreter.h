@@ -4,6 +4,7 @@
 // the state keeps what they agree on. A Scenario recovers what that loses, one choice at a time.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <map>
@@ -11,6 +12,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "checker/analysis/effects.h"
 #include "checker/analysis/join.h"
 #include "checker/analysis/present_table.h"
 
@@ -23,15 +25,27 @@ struct Scenario {
   bool outcome = false;
 };
 
+// What the runs over one program have in common. Work is counted in nodes evaluated.
+struct Effort {
+  EffectFinder effects;
+  std::unordered_set<const ir::Function*> entered;               // by the first run from each root
+  std::unordered_map<const ir::Function*, std::uint64_t> costs;  // of the last call
+  std::uint64_t allowance = 0;  // past so much work, a run follows no costly function again
+};
+
 class Interpreter {
  public:
-  Interpreter(Trace& trace, Scenario scenario)
-      : machine_(trace, scenario.at != nullptr), program_(trace.program), scenario_(scenario) {}
+  Interpreter(Trace& trace, Scenario scenario, Effort& effort)
+      : machine_(trace, scenario.at != nullptr),
+        program_(trace.program),
+        effort_(effort),
+        scenario_(scenario) {}
 
   void run();
 
   const std::vector<Scenario>& scenarios() const { return scenarios_; }
-  const std::unordered_set<const ir::Function*>& entered() const { return entered_; }
+  llvm::ArrayRef<const ir::Function*> entered() const { return entered_.getArrayRef(); }
+  std::uint64_t work() const { return work_; }
 
  private:
   using Jumps = std::map<std::int64_t, State>;
@@ -60,6 +74,7 @@ class Interpreter {
   Value read(const Value& address, const ir::Node& node);
   Value assign(const ir::Node& node);
   Value named(Value value, const void* owner);
+  void note_accumulation(const Value& address, const ir::Node& node);
   void write_on_device(const Value& address, const ir::Node& node, const Value& value);
   void touch_bytes(const ir::Node& node);
   void copy(const ir::Node& node);
@@ -71,6 +86,7 @@ class Interpreter {
 
   // branches.cpp
   Arms split(const ir::Node& condition);
+  Arms split_on_equality(const ir::Node& condition);
   Arms split_on(const Value& value, const ir::Node& condition);
   void offer_scenarios(const ir::Node& condition);
   Value choose(const ir::Node& node);
@@ -92,13 +108,16 @@ class Interpreter {
   // calls.cpp
   Value call(const ir::Node& node);
   void check_device_call(const ir::Node& node, const ir::Function& callee);
-  bool is_worth_following(const ir::Node& node) const;
+  bool is_worth_following(const ir::Node& node, const ir::Function& callee) const;
   Value enter_function(const ir::Function& function, const std::vector<Value>& arguments);
   void note_return(const ir::Node& node);
   void check_early_returns();
   std::vector<ObjectId> host_variables(const ir::Function* inner);
   Value call_unseen(const ir::Node& node, const ir::Function* callee,
                     const std::vector<Value>& arguments);
+  Value pass_over(const ir::Node& node, const ir::Function& callee,
+                  const std::vector<Value>& arguments);
+  Value unknown_result(const ir::Node& node, bool is_input, const std::vector<Value>& arguments);
 
   // directives.cpp
   void run_directive(const ir::Node& node);
@@ -109,6 +128,7 @@ class Interpreter {
   void order_on_queues(Execution& execution);
   std::vector<Target> evaluate_targets(const Execution& execution);
   Target evaluate_target(const Clause& clause);
+  void check_not_freed(const Target& target, const Value& pointee);
   void evaluate_axes(const Clause& clause);
   void run_region(const Execution& execution, const ir::Node& body, bool is_enabled);
   void bind(const Clause& clause, bool is_enabled);
@@ -121,6 +141,7 @@ class Interpreter {
 
   Machine machine_;
   const ir::Program& program_;
+  Effort& effort_;
   std::deque<Frame> frames_;
   std::vector<Value> store_addresses_;
   std::uint64_t work_ = 0;
@@ -129,13 +150,9 @@ class Interpreter {
   std::vector<Scenario> scenarios_;
   std::vector<std::pair<const ir::Node*, bool>> open_choices_;  // and whether inputs decide them
   unsigned jumps_made_ = 0;
-  std::unordered_set<const ir::Function*> entered_;
+  llvm::SetVector<const ir::Function*> entered_;
 
-  struct CallCost {
-    unsigned visits = 0;
-    std::uint64_t work = 0;
-  };
-  std::unordered_map<const ir::Node*, CallCost> call_costs_;
+  std::unordered_map<const ir::Node*, unsigned> visits_;  // to each call
 
   struct LoopMemory {
     bool has_phases = false;
@@ -149,6 +166,7 @@ class Interpreter {
   const Execution* region_ = nullptr;    // the innermost in progress
   const Execution* parallel_ = nullptr;  // the innermost on the device
   std::size_t loops_outside_kernel_ = 0;
+  std::set<ObjectId> accumulators_;  // that the kernel's threads each add to, or the like
   std::map<CellId, std::int64_t> kernel_writes_;                          // with their sizes
   std::map<const ir::Item*, std::pair<Value, ObjectId>> private_copies_;  // original and copy
 };

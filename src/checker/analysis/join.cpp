@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "checker/analysis/aliases.h"
 #include "checker/analysis/memory.h"
 
 namespace ferry::analysis {
@@ -192,6 +193,8 @@ void join(Machine& machine, State& state, const State& other) {
     return;
   }
   intersect(state.facts, other.facts);
+  intersect(state.freed, other.freed);
+  join_aliases(state.aliases, other.aliases);
   unite(state.busy, other.busy);
   unite(state.exposed, other.exposed);
   const Prover prover(machine.symbols, state.facts);
@@ -242,10 +245,11 @@ std::optional<Value> Widener::widened(const Value& before, const Value& after, c
     return Value::integer(changing_number());
   }
   // A block that each pass allocates anew has no counterpart at the top.
-  const bool is_new_block = after.is_address() && !machine_.trace.find(top, after.object);
+  const auto is_new = [&](ObjectId id) { return !machine_.trace.find(top, id) || is_fleeting(id); };
+  const bool is_new_block = after.is_address() && is_new(after.object);
   Value value = either(before, is_new_block ? Value{.kind = Value::Kind::kAmbiguous} : after, loop_,
                        machine_.symbols);
-  std::erase_if(value.candidates, [&](ObjectId id) { return !machine_.trace.find(top, id); });
+  std::erase_if(value.candidates, is_new);
   if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
       before.candidates == value.candidates)
     return std::nullopt;
@@ -327,25 +331,37 @@ bool Widener::widen(State& top, const State& bottom) {
     const ObjectState* made = bottom.objects.find(id);
     if (made && trace.objects[id].is_family && !trace.find(top, id)) top.objects.set(id, *made);
   }
-  // Unseen code hands out new objects in every round, and no later round meets them again.
-  const std::size_t known_objects = std::exchange(known_objects_, trace.objects.size());
-  bool changed = false;
+  changed_objects_.clear();
   for (const ObjectId id : ids) {
-    if (id >= known_objects && trace.objects[id].kind == Object::Kind::kForeign) continue;
+    if (is_fleeting(id)) continue;
     const ObjectState* before = trace.find(top, id);
     const ObjectState* after = trace.find(bottom, id);
     if (!before || !after || before->is_lost) continue;
     if (after->is_lost) {
       top.objects.set(id, *after);
-      changed = true;
+      changed_objects_.push_back(id);
       continue;
     }
-    changed |= widen_contents(id, top, bottom);
-    if (sweeps_) continue;  // one pass has had the effect of all
-    ObjectState& object = top.objects.edit(id, *trace.find(top, id));
-    changed |= join_device_data(object, *after, false, Prover(machine_.symbols, top.facts));
+    bool changed = widen_contents(id, top, bottom);
+    if (!sweeps_) {  // or else one pass has had the effect of all
+      ObjectState& object = top.objects.edit(id, *trace.find(top, id));
+      changed |= join_device_data(object, *after, false, Prover(machine_.symbols, top.facts));
+    }
+    if (changed) changed_objects_.push_back(id);
   }
-  return changed;
+  known_objects_ = trace.objects.size();
+  return !changed_objects_.empty();
+}
+
+// Unknown pointers lead to new objects in every round, and no later round meets them again.
+bool Widener::is_fleeting(ObjectId id) const {
+  return id >= known_objects_ && machine_.trace.objects[id].kind == Object::Kind::kForeign;
+}
+
+void Widener::lose_unsettled(State& top) {
+  std::swap(top, machine_.state);
+  for (const ObjectId id : changed_objects_) lose(machine_, Value::address(id));
+  std::swap(top, machine_.state);
 }
 
 }  // namespace ferry::analysis

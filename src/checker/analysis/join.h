@@ -32,7 +32,11 @@ class Widener {
   // Takes in the state at the bottom. Returns whether `top` had to change.
   bool widen(State& top, const State& bottom);
 
+  // Gives up on the objects that the last round changed.
+  void lose_unsettled(State& top);
+
  private:
+  bool is_fleeting(ObjectId id) const;
   bool widen_contents(ObjectId id, State& top, const State& bottom);
   std::optional<Value> widened(const Value& before, const Value& after, const State& top);
   bool follows_stride(const CellId& cell, const Value& before, const Value& after,
@@ -46,6 +50,7 @@ class Widener {
   std::set<CellId>& changing_;
   std::set<SymbolId> own_symbols_;
   std::size_t known_objects_ = ~std::size_t{0};  // at the end of the last round
+  std::vector<ObjectId> changed_objects_;        // by the last round
   std::optional<Polynomial> pass_;
   std::map<CellId, Value> initial_;
   std::map<CellId, std::optional<Polynomial>> strides_;  // empty once a stride has failed

@@ -20,6 +20,7 @@ using ir::Op;
 
 constexpr std::int64_t kMostPassesUnrolled = 4;
 constexpr int kLongestRotation = 3;
+constexpr int kPatientRounds = 10;
 constexpr int kMostRounds = 24;
 
 Symbol counter_symbol(LoopId loop, Polynomial first, Polynomial last) {
@@ -59,6 +60,7 @@ class Interpreter::Loop {
 
   void run() {
     if (!(is_counted_ ? count_passes() : passes_first_test())) return;
+    machine_.state.aliases.clear();
     const std::vector<Fact> facts = machine_.state.facts;
     Jumps earlier = std::exchange(interpreter_.frame().jumps, {});
     if (known_passes_ == 1 && !node_.has(ir::kParallel)) {
@@ -76,6 +78,19 @@ class Interpreter::Loop {
   }
 
  private:
+  struct Bookmark {
+    std::size_t events = 0;
+    std::size_t functions = 0;
+  };
+
+  Bookmark bookmark() const { return {machine_.trace.events.size(), interpreter_.entered_.size()}; }
+
+  void discard_since(const Bookmark& start) {
+    machine_.trace.events.resize(start.events);
+    while (interpreter_.entered_.size() > start.functions) interpreter_.entered_.pop_back();
+    interpreter_.frame().jumps.clear();
+  }
+
   // A loop is taken to run at least once, unless it can be shown not to.
   bool count_passes() {
     counter_ = interpreter_.evaluate(node_[0][0]);
@@ -158,15 +173,17 @@ class Interpreter::Loop {
   void settle(Widener& widener, llvm::function_ref<bool()> round) {
     State top = machine_.state;
     widener.forget_known_changes(top);
-    const std::size_t first_event = machine_.trace.events.size();
+    Bookmark start = bookmark();
     const Value result = interpreter_.frame().result;
     for (int rounds = 0; rounds < kMostRounds; ++rounds) {
       machine_.state = top;
       if (!round() || !widener.widen(top, machine_.state)) return;
-      machine_.trace.events.resize(first_event);
+      discard_since(start);
       machine_.loops.back().shared_uses.clear();
-      interpreter_.frame().jumps.clear();
       interpreter_.frame().result = result;
+      if (rounds < kPatientRounds) continue;
+      widener.lose_unsettled(top);
+      start = bookmark();
     }
     throw TooComplex{};
   }
@@ -174,7 +191,7 @@ class Interpreter::Loop {
   // Returns false, with nothing done, if the loop turns out to have phases.
   bool sweep() {
     const State before = machine_.state;
-    const std::size_t first_event = machine_.trace.events.size();
+    const Bookmark start = bookmark();
     const unsigned operations = machine_.data_operations;
     const Time began = machine_.tick();
     begin(true);
@@ -194,13 +211,12 @@ class Interpreter::Loop {
     if (is_sweep) {
       machine_.state = std::move(after);
       if (!machine_.is_sweeping(machine_.innermost_loop()))
-        allow_for_earlier_passes(machine_, first_event);
+        allow_for_earlier_passes(machine_, start.events);
       return true;
     }
     memory_.has_phases = true;
     machine_.state = before;
-    machine_.trace.events.resize(first_event);
-    interpreter_.frame().jumps.clear();
+    discard_since(start);
     return false;
   }
 

@@ -50,6 +50,12 @@ bool Machine::is_one_of_many(const Value& address) const {
   return trace.objects[address.object].is_family && !is_sweeping(address.selector);
 }
 
+bool Machine::infers_mappings(const Execution& execution) const {
+  const Step* at = execution.site.step;
+  return at && execution.directive->model == ir::Model::kOpenAcc &&
+         trace.program.unit(at->function->unit).infers_mappings;
+}
+
 void Machine::assume(Fact fact) {
   std::vector<Fact>& facts = state.facts;
   if (facts.size() >= kMostFacts) {

@@ -64,6 +64,9 @@ class Machine {
   // Whether the address names one member of a family, whose state cannot be kept apart.
   bool is_one_of_many(const Value& address) const;
 
+  // See ir::Unit::infers_mappings.
+  bool infers_mappings(const Execution& execution) const;
+
   void assume(Fact fact);
 
   // The choices that led here, but for those that are made anew in each pass of a sweep.

@@ -1,6 +1,8 @@
 #include "checker/analysis/polynomial.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Allocator.h>
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 namespace ferry::analysis {
 namespace {
 
-constexpr std::size_t kUsualTerms = 4;
 constexpr std::size_t kMostTerms = 48;
 constexpr std::size_t kHighestDegree = 6;
 constexpr std::int64_t kLargestNumber = std::int64_t{1} << 48;
@@ -35,33 +36,74 @@ bool is_large(std::int64_t number) {
   return number > kLargestNumber || number < -kLargestNumber;
 }
 
-bool precedes(const Polynomial::Factors& left, const Polynomial::Factors& right) {
-  return left.size() != right.size() ? left.size() > right.size() : left < right;
+bool precedes(llvm::ArrayRef<SymbolId> left, llvm::ArrayRef<SymbolId> right) {
+  return left.size() != right.size() ? left.size() > right.size()
+                                     : std::ranges::lexicographical_compare(left, right);
+}
+
+// The one lasting copy of a list. The set keeps a key's bytes after a word, and so aligned.
+template <typename Element>
+llvm::ArrayRef<Element> stored(llvm::ArrayRef<Element> list) {
+  static auto& lists = *new llvm::StringSet<llvm::BumpPtrAllocator>();
+  if (list.empty()) return {};
+  const llvm::StringRef bytes(reinterpret_cast<const char*>(list.data()),
+                              list.size() * sizeof(Element));
+  return {reinterpret_cast<const Element*>(lists.insert(bytes).first->getKeyData()), list.size()};
 }
 
 }  // namespace
 
-Polynomial Polynomial::term(Factors factors, std::int64_t coefficient) {
-  std::ranges::sort(factors);
-  Polynomial result;
-  result.add_term(factors, coefficient);
-  return result;
+// A polynomial that is being added up.
+class Polynomial::Sum {
+ public:
+  explicit Sum(const Polynomial& first) : terms_(first.terms_), constant_(first.constant_) {}
+
+  void add(llvm::ArrayRef<SymbolId> stored_factors, std::int64_t coefficient) {
+    if (stored_factors.empty()) {
+      constant_ = sum(constant_, coefficient);
+      return;
+    }
+    if (coefficient == 0) return;
+    auto* const place = llvm::find_if(terms_, [&](const Term& term) {
+      return term.factors.data() == stored_factors.data() || precedes(stored_factors, term.factors);
+    });
+    if (place == terms_.end() || place->factors.data() != stored_factors.data()) {
+      terms_.insert(place, {stored_factors, coefficient});
+      return;
+    }
+    place->coefficient = sum(place->coefficient, coefficient);
+    if (place->coefficient == 0) terms_.erase(place);
+  }
+
+  Sum& add(const Polynomial& other, std::int64_t times) {
+    constant_ = sum(constant_, product(other.constant_, times));
+    for (const Term& term : other.terms_) add(term.factors, product(term.coefficient, times));
+    return *this;
+  }
+
+  Polynomial total() const {
+    Polynomial result = constant_;
+    result.terms_ = stored<Term>(terms_);
+    return result;
+  }
+
+ private:
+  llvm::SmallVector<Term, 16> terms_;
+  std::int64_t constant_;
+};
+
+Polynomial Polynomial::symbol(SymbolId id) {
+  static std::vector<Polynomial> symbols;
+  if (id >= symbols.size()) symbols.resize(id + 1);
+  if (symbols[id].is_constant()) symbols[id] = term({id}, 1);
+  return symbols[id];
 }
 
-void Polynomial::add_term(const Factors& factors, std::int64_t coefficient) {
-  if (factors.empty()) {
-    constant_ = sum(constant_, coefficient);
-    return;
-  }
-  if (coefficient == 0) return;
-  if (terms_.capacity() == 0) terms_.reserve(kUsualTerms);
-  const auto place = std::ranges::lower_bound(terms_, factors, precedes, &Term::factors);
-  if (place == terms_.end() || place->factors != factors) {
-    terms_.insert(place, {factors, coefficient});
-    return;
-  }
-  place->coefficient = sum(place->coefficient, coefficient);
-  if (place->coefficient == 0) terms_.erase(place);
+Polynomial Polynomial::term(Factors factors, std::int64_t coefficient) {
+  std::ranges::sort(factors);
+  Sum result(0);
+  result.add(stored<SymbolId>(factors), coefficient);
+  return result.total();
 }
 
 std::optional<SymbolId> Polynomial::as_symbol() const {
@@ -75,14 +117,9 @@ bool Polynomial::mentions(SymbolId id) const {
   return any_symbol([id](SymbolId other) { return other == id; });
 }
 
-bool Polynomial::any_symbol(llvm::function_ref<bool(SymbolId)> matches) const {
-  return llvm::any_of(terms_,
-                      [&](const Term& term) { return llvm::any_of(term.factors, matches); });
-}
-
 llvm::SmallVector<SymbolId, 4> Polynomial::symbols() const {
   llvm::SmallVector<SymbolId, 4> all;
-  for (const Term& term : terms_) all.append(term.factors);
+  for (const Term& term : terms_) llvm::append_range(all, term.factors);
   std::ranges::sort(all, std::greater());
   all.erase(llvm::unique(all), all.end());
   return all;
@@ -102,104 +139,91 @@ std::int64_t Polynomial::term_divisor() const {
 }
 
 Polynomial Polynomial::substitute(SymbolId id, const Polynomial& replacement) const {
-  Polynomial result = constant_;
+  Sum result(constant_);
   for (const Term& term : terms_) {
-    Factors others = term.factors;
-    llvm::erase(others, id);
-    if (others.size() == term.factors.size()) {
-      result.add_term(others, term.coefficient);
+    if (!llvm::is_contained(term.factors, id)) {
+      result.add(term.factors, term.coefficient);
       continue;
     }
-    Polynomial replaced = Polynomial::term(others, term.coefficient);
+    Factors others(term.factors);
+    llvm::erase(others, id);
+    Polynomial replaced = Polynomial::term(others, 1);
     for (std::size_t power = others.size(); power < term.factors.size(); ++power) {
       replaced = replaced * replacement;
     }
-    result = std::move(result) + replaced;
+    result.add(replaced, term.coefficient);
   }
-  return result;
+  return result.total();
 }
 
 Polynomial::Division Polynomial::divide(const Polynomial& divisor) const {
   if (divisor == 0) return {0, *this};
   const Term lead = divisor.is_constant() ? Term{{}, divisor.constant_} : divisor.terms_.front();
   const auto is_multiple = [&](const Term& term) {
-    return term.coefficient % lead.coefficient == 0 &&
-           std::ranges::includes(term.factors, lead.factors);
+    return std::ranges::includes(term.factors, lead.factors) &&
+           term.coefficient % lead.coefficient == 0;
   };
-  const auto quotient_of = [&](const Term& multiple) {
-    Term part{{}, multiple.coefficient / lead.coefficient};
-    std::ranges::set_difference(multiple.factors, lead.factors, std::back_inserter(part.factors));
-    return part;
+  const auto factors_left = [&](const Term& multiple) {
+    Factors left;
+    std::ranges::set_difference(multiple.factors, lead.factors, std::back_inserter(left));
+    return left;
   };
-  Division result{0, constant_};
   if (divisor.is_constant() || (divisor.terms_.size() == 1 && divisor.constant_ == 0)) {
+    const std::int64_t whole =
+        divisor.is_constant() ? llvm::divideFloorSigned(constant_, divisor.constant_) : 0;
+    Sum quotient(whole);
+    Sum remainder(constant_ - whole * divisor.constant_);
     for (const Term& next : terms_) {
-      const Term part = is_multiple(next) ? quotient_of(next) : next;
-      (is_multiple(next) ? result.quotient : result.remainder)
-          .add_term(part.factors, part.coefficient);
+      if (is_multiple(next)) {
+        quotient.add(stored<SymbolId>(factors_left(next)), next.coefficient / lead.coefficient);
+      } else {
+        remainder.add(next.factors, next.coefficient);
+      }
     }
-  } else {
-    result.remainder = *this;
-    for (std::size_t steps = 0; steps < kMostTerms; ++steps) {
-      const auto found = std::ranges::find_if(result.remainder.terms_, is_multiple);
-      if (found == result.remainder.terms_.end()) break;
-      const Term part = quotient_of(*found);
-      result.quotient.add_term(part.factors, part.coefficient);
-      result.remainder = result.remainder - term(part.factors, part.coefficient) * divisor;
-    }
+    return {quotient.total(), remainder.total()};
   }
-  if (divisor.is_constant()) {
-    const std::int64_t whole = llvm::divideFloorSigned(constant_, divisor.constant_);
-    result.quotient = result.quotient + whole;
-    result.remainder = result.remainder - divisor * whole;
+  Division result{0, *this};
+  for (std::size_t steps = 0; steps < kMostTerms; ++steps) {
+    const auto* const found = llvm::find_if(result.remainder.terms_, is_multiple);
+    if (found == result.remainder.terms_.end()) break;
+    const Polynomial part = term(factors_left(*found), found->coefficient / lead.coefficient);
+    result = {result.quotient + part, result.remainder - part * divisor};
   }
   return result;
 }
 
-Polynomial operator+(Polynomial left, const Polynomial& right) {
-  left.constant_ = sum(left.constant_, right.constant_);
-  for (const auto& term : right.terms_) left.add_term(term.factors, term.coefficient);
-  return left;
+Polynomial operator+(const Polynomial& left, const Polynomial& right) {
+  if (!left.is_constant() && !right.is_constant())
+    return Polynomial::Sum(left).add(right, 1).total();
+  Polynomial shifted = left.is_constant() ? right : left;
+  shifted.constant_ = sum(left.constant_, right.constant_);
+  return shifted;
 }
 
 Polynomial operator-(const Polynomial& left, const Polynomial& right) {
-  Polynomial result = left;
-  result.constant_ = sum(left.constant_, product(right.constant_, -1));
-  for (const auto& term : right.terms_) result.add_term(term.factors, -term.coefficient);
-  return result;
+  if (right.is_constant()) return left + product(right.constant_, -1);
+  return Polynomial::Sum(left).add(right, -1).total();
 }
 
 Polynomial operator*(const Polynomial& left, const Polynomial& right) {
-  if (left.is_constant() && !right.is_constant()) return right * left;
-  if (right.is_constant() && right.constant_ != 0) {
-    Polynomial scaled = left;
-    scaled.constant_ = product(left.constant_, right.constant_);
-    for (auto& term : scaled.terms_) term.coefficient = product(term.coefficient, right.constant_);
-    return scaled;
-  }
-  Polynomial result = product(left.constant_, right.constant_);
-  for (const auto& term : right.terms_) {
-    result.add_term(term.factors, product(term.coefficient, left.constant_));
-  }
+  if (left.is_constant() && right.is_constant()) return product(left.constant_, right.constant_);
+  if (left == 1 || right == 1) return left == 1 ? right : left;
+  Polynomial::Sum result(0);
+  result.add(right, left.constant_);
   for (const auto& term : left.terms_) {
-    result.add_term(term.factors, product(term.coefficient, right.constant_));
+    result.add(term.factors, product(term.coefficient, right.constant_));
     for (const auto& other : right.terms_) {
       Polynomial::Factors factors;
       std::ranges::merge(term.factors, other.factors, std::back_inserter(factors));
-      result.add_term(factors, product(term.coefficient, other.coefficient));
+      result.add(stored<SymbolId>(factors), product(term.coefficient, other.coefficient));
     }
   }
-  return result;
+  return result.total();
 }
 
 bool Polynomial::operator<(const Polynomial& other) const {
   if (constant_ != other.constant_) return constant_ < other.constant_;
-  return std::ranges::lexicographical_compare(terms_, other.terms_,
-                                              [](const Term& left, const Term& right) {
-                                                if (left.coefficient != right.coefficient)
-                                                  return left.coefficient < right.coefficient;
-                                                return left.factors < right.factors;
-                                              });
+  return std::less()(terms_.data(), other.terms_.data());
 }
 
 }  // namespace ferry::analysis

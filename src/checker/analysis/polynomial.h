@@ -1,9 +1,14 @@
 // Integer polynomials over symbols, such as rows * columns - 1. All offsets and sizes are these.
+//
+// Each distinct list of terms is stored once, for the life of the process. So a polynomial costs
+// nothing to copy or compare, and the address of its terms can be a key.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -14,24 +19,26 @@ using SymbolId = std::uint32_t;
 
 class Polynomial {
  public:
-  using Factors = llvm::SmallVector<SymbolId, 2>;  // in order, with repeats for powers
+  using Factors = llvm::SmallVector<SymbolId, 8>;
   struct Term {
-    Factors factors;
+    llvm::ArrayRef<SymbolId> factors;  // in order, with repeats for powers; also stored once
     std::int64_t coefficient = 0;
-    bool operator==(const Term&) const = default;
   };
   struct Division;
 
   Polynomial(std::int64_t constant = 0) : constant_(constant) {}
-  static Polynomial symbol(SymbolId id) { return term({id}, 1); }
+  static Polynomial symbol(SymbolId id);
   static Polynomial term(Factors factors, std::int64_t coefficient);
 
-  const std::vector<Term>& terms() const { return terms_; }
+  llvm::ArrayRef<Term> terms() const { return terms_; }
   std::int64_t constant_term() const { return constant_; }
   bool is_constant() const { return terms_.empty(); }
   std::optional<SymbolId> as_symbol() const;
   bool mentions(SymbolId id) const;
-  bool any_symbol(llvm::function_ref<bool(SymbolId)> matches) const;
+  bool any_symbol(auto&& matches) const {
+    return std::ranges::any_of(
+        terms_, [&](const Term& term) { return std::ranges::any_of(term.factors, matches); });
+  }
   llvm::SmallVector<SymbolId, 4> symbols() const;  // the newest first
 
   // Whether it has grown too large to be worth following, or to multiply without overflow.
@@ -43,17 +50,19 @@ class Polynomial {
   Polynomial substitute(SymbolId id, const Polynomial& replacement) const;
   Division divide(const Polynomial& divisor) const;
 
-  friend Polynomial operator+(Polynomial left, const Polynomial& right);
+  friend Polynomial operator+(const Polynomial& left, const Polynomial& right);
   friend Polynomial operator-(const Polynomial& left, const Polynomial& right);
   friend Polynomial operator*(const Polynomial& left, const Polynomial& right);
   Polynomial operator-() const { return *this * -1; }
-  bool operator==(const Polynomial&) const = default;
+  bool operator==(const Polynomial& other) const {
+    return terms_.data() == other.terms_.data() && constant_ == other.constant_;
+  }
   bool operator<(const Polynomial& other) const;  // an arbitrary order, for use as a key
 
  private:
-  void add_term(const Factors& factors, std::int64_t coefficient);
+  class Sum;
 
-  std::vector<Term> terms_;  // the highest degree first
+  llvm::ArrayRef<Term> terms_;  // the highest degree first
   std::int64_t constant_;
 };
 

@@ -61,8 +61,11 @@ bool Prover::is_natural(const Polynomial& subject, bool trust_sizes) const {
   const Polynomial folded = symbols_.fold(subject);
   if (folded.is_constant()) return folded.constant_term() >= 0;
   const auto follows = [&](const Polynomial& rest) {
+    const auto [proof, is_new] =
+        symbols_.proofs[trust_sizes].try_emplace({rest.terms().data(), rest.constant_term()});
     int fuel = kStepsPerProof;
-    return follows_from_bounds(rest, trust_sizes, fuel);
+    if (is_new) proof->second = follows_from_bounds(rest, trust_sizes, fuel);
+    return proof->second;
   };
   if (follows(folded)) return true;
   for (const Fact& fact : facts_.last(std::min(facts_.size(), kFactsPerProof))) {
@@ -77,7 +80,7 @@ bool Prover::is_natural(const Polynomial& subject, bool trust_sizes) const {
 }
 
 bool Prover::at_most(const Polynomial& left, const Polynomial& right) const {
-  if (left.terms() == right.terms()) {
+  if (left.terms().data() == right.terms().data()) {
     return left.constant_term() <= right.constant_term();
   }
   return is_natural(right - left, true);

@@ -115,12 +115,28 @@ struct ObjectState {
   Clause named_without_range;  // a live clause that names a pointer to it, with no section
 };
 
+// What a comparison has shown of a pointer that the contents do not pin down.
+struct Alias {
+  const ir::Function* function = nullptr;
+  const ir::Node* load = nullptr;
+  Value value;  // an address, or null
+};
+
+// A block that was freed when it may have been present.
+struct Freed {
+  ObjectId object = 0;
+  Site site;
+  bool operator==(const Freed& other) const { return object == other.object; }
+};
+
 struct State {
   bool is_live = true;  // some path gets here
   SharedTable<ObjectState> objects;
   std::vector<Fact> facts;
   std::vector<ObjectId> busy;     // those with pending work
   std::vector<ObjectId> exposed;  // those that unseen code has been given
+  std::vector<Alias> aliases;
+  std::vector<Freed> freed;  // the last few
 
   static State unreachable() { return {.is_live = false}; }
 };

@@ -1,6 +1,7 @@
 #include "checker/analysis/symbols.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ferry::analysis {
 
@@ -42,18 +43,24 @@ SymbolId Symbols::derived(Kind kind, const Polynomial& left, const Polynomial& r
 Polynomial Symbols::fold(const Polynomial& polynomial) const {
   const auto is_named = [this](SymbolId id) { return symbols_[id].kind == Kind::kNamed; };
   if (!polynomial.any_symbol(is_named)) return polynomial;
-  Polynomial folded = polynomial.constant_term();
-  for (const Polynomial::Term& term : polynomial.terms()) {
+  const auto [entry, is_new] = folded_.try_emplace(polynomial.terms().data());
+  if (is_new) entry->second = fold(polynomial.terms());
+  return entry->second + polynomial.constant_term();
+}
+
+Polynomial Symbols::fold(llvm::ArrayRef<Polynomial::Term> terms) const {
+  Polynomial folded;
+  for (const Polynomial::Term& term : terms) {
     Polynomial::Factors others;
     Polynomial coefficient = term.coefficient;
     for (const SymbolId id : term.factors) {
-      if (is_named(id)) {
+      if (symbols_[id].kind == Kind::kNamed) {
         coefficient = coefficient * symbols_[id].left;
       } else {
         others.push_back(id);
       }
     }
-    folded = std::move(folded) + Polynomial::term(others, coefficient.constant_term());
+    folded = folded + Polynomial::term(others, coefficient.constant_term());
   }
   return folded;
 }
@@ -85,9 +92,18 @@ void Symbols::use_as_size(const Polynomial& extent) {
   for (const SymbolId id : lead.factors) {
     Symbol& symbol = symbols_[id];
     if (symbol.lowest && symbol.kind != Kind::kQuotient) continue;
-    symbol.is_size = true;
+    if (!std::exchange(symbol.is_size, true)) proofs[1].clear();
     if (symbol.kind == Kind::kQuotient) use_as_size(symbol.left);
   }
+}
+
+void Symbols::set_bounds(SymbolId id, const Polynomial& lowest,
+                         const std::optional<Polynomial>& highest) {
+  Symbol& symbol = symbols_[id];
+  if (symbol.lowest == lowest && (!highest || symbol.highest == highest)) return;
+  symbol.lowest = lowest;
+  if (highest) symbol.highest = highest;
+  for (Proofs& known : proofs) known.clear();
 }
 
 }  // namespace ferry::analysis

@@ -1,6 +1,9 @@
 // The integers that the analysis knows only by name, and what it knows about each.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
+#include <array>
 #include <deque>
 #include <map>
 #include <optional>
@@ -66,8 +69,16 @@ class Symbols {
   LoopId loop_of(const Polynomial& polynomial) const;
   bool is_free(const Polynomial& polynomial) const;
   void use_as_size(const Polynomial& extent);
+  void set_bounds(SymbolId id, const Polynomial& lowest, const std::optional<Polynomial>& highest);
+
+  // The prover's memory of what the bounds show, without and with trust in sizes.
+  using Proofs = llvm::DenseMap<std::pair<const Polynomial::Term*, std::int64_t>, bool>;
+  mutable std::array<Proofs, 2> proofs;
 
  private:
+  Polynomial fold(llvm::ArrayRef<Polynomial::Term> terms) const;
+
+  mutable llvm::DenseMap<const Polynomial::Term*, Polynomial> folded_;
   std::deque<Symbol> symbols_;
   std::map<std::pair<std::int64_t, std::int64_t>, SymbolId> named_;
   std::map<std::tuple<Symbol::Kind, Polynomial, Polynomial>, SymbolId> derived_;

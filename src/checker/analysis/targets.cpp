@@ -98,6 +98,34 @@ void attach_everything(Machine& machine, const Target& block) {
   machine.edit(id).attachments = std::move(attachments);
 }
 
+// OpenACC codes write `delete(s.p)` to undo `create(s.p[0:n])`.
+bool is_attached_member(const Machine& machine, const Target& pointer) {
+  const ObjectState& holder = machine.look(pointer.address.object);
+  const auto is_of_bare_pointer = [](const Mapping& mapping) {
+    return mapping.created_by && mapping.created_by.item->shape == ir::Shape::kPointer;
+  };
+  return pointer.clause.execution->directive->model == ir::Model::kOpenAcc &&
+         llvm::none_of(holder.mappings, is_of_bare_pointer) &&
+         llvm::any_of(holder.attachments, [&](const Attachment& attachment) {
+           return covers(attachment.slots, pointer.region, machine.prover());
+         });
+}
+
+bool may_meet_policy(const ir::Program& program, ir::Id root_type) {
+  std::set<ir::Id> types;
+  for (std::vector waiting{root_type}; !waiting.empty();) {
+    const ir::Id id = waiting.back();
+    waiting.pop_back();
+    if (!types.insert(id).second) continue;
+    waiting.push_back(program.type(id).element);
+    for (const ir::Type::Member& member : program.type(id).members) waiting.push_back(member.type);
+  }
+  return llvm::any_of(program.units(), [&](const ir::Unit* unit) {
+    return unit->has_policies ||
+           llvm::any_of(unit->policy_types, [&](ir::Id type) { return types.contains(type); });
+  });
+}
+
 }  // namespace
 
 std::vector<Target> pointer_targets(Machine& machine, Target pointer, const Value& pointee) {
@@ -131,7 +159,13 @@ std::vector<Target> pointer_targets(Machine& machine, Target pointer, const Valu
     }
     return {pointer};
   }
-  if (construct == Construct::kExit && pointer_is_mapped) return {pointer};
+  if (construct == Construct::kExit && pointer_is_mapped) {
+    if (copies || !is_attached_member(machine, pointer)) return {pointer};
+    Target target = pointee_target(machine, pointer, pointee);
+    target.holder = pointer.address;
+    target.slots = pointer.region;
+    return {target};
+  }
   if (!data_is_mapped) return {};
   return {pointee_target(machine, pointer, pointee)};
 }
@@ -139,8 +173,7 @@ std::vector<Target> pointer_targets(Machine& machine, Target pointer, const Valu
 void apply_to_graph(Machine& machine, const Target& root) {
   const ir::Item& item = root.item();
   const Construct construct = construct_of(root);
-  if (llvm::any_of(machine.trace.program.units(), std::mem_fn(&ir::Unit::has_policies)))
-    return lose(machine, root.address);
+  if (may_meet_policy(machine.trace.program, item.type)) return lose(machine, root.address);
   std::vector<Target> blocks;
   for (const ObjectId id : reachable(machine, root.address.targets())) {
     const bool is_seen_whole = root.address.is_address() && !machine.is_one_of_many(root.address) &&

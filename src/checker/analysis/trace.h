@@ -49,6 +49,7 @@ class Trace {
   std::deque<Origin> origins;
   std::deque<Execution> executions;
   std::map<std::pair<const Execution*, const ir::Item*>, std::vector<Axis>> axes;
+  bool relies_on_compiler = false;  // a fault was let pass because of ir::Unit::infers_mappings
 
   ObjectId add(Object object);
 

@@ -18,7 +18,13 @@ struct Buffer {
   int count = -1;  // -1 if one argument does not give it
   int datatype = -1;
   bool is_for_each_rank = false;  // so `count` gives only its first part
+  bool is_on_some_ranks = false;  // on the root alone, or on all but the root
 };
+
+constexpr Buffer on_some(Buffer buffer) {
+  buffer.is_on_some_ranks = true;
+  return buffer;
+}
 
 struct Routine {
   Buffer read;
@@ -34,11 +40,15 @@ std::optional<Routine> routine_named(StringRef name) {
       .Cases({"recv", "mrecv"}, Routine{{}, kFirst})
       .Case("sendrecv", Routine{kFirst, {5, 6, 7}})
       .Case("sendrecv_replace", Routine{kFirst, kFirst})
-      .Case("bcast", Routine{{}, kFirst})  // all ranks but one receive
-      .Cases({"reduce", "allreduce", "scan", "exscan"}, Routine{{0, 2, 3}, {1, 2, 3}})
-      .Cases({"gather", "allgather", "neighbor_allgather"}, Routine{kFirst, {3, 4, 5, true}})
+      .Case("bcast", Routine{on_some(kFirst), on_some(kFirst)})
+      .Case("reduce", Routine{{0, 2, 3}, on_some({1, 2, 3})})
+      .Cases({"allreduce", "scan", "exscan"}, Routine{{0, 2, 3}, {1, 2, 3}})
+      .Case("reduce_scatter_block", Routine{{0, 2, 3, true}, {1, 2, 3}})
+      .Case("gather", Routine{kFirst, on_some({3, 4, 5, true})})
+      .Cases({"allgather", "neighbor_allgather"}, Routine{kFirst, {3, 4, 5, true}})
       .Cases({"gatherv", "allgatherv"}, Routine{kFirst, {3}})
-      .Case("scatter", Routine{kFirstForEach, {3, 4, 5}})
+      .Case("scatter", Routine{on_some(kFirstForEach), {3, 4, 5}})
+      .Cases({"put", "accumulate"}, Routine{kFirst})
       .Case("scatterv", Routine{{0}, {4, 5, 6}})
       .Cases({"alltoall", "neighbor_alltoall"}, Routine{kFirstForEach, {3, 4, 5, true}})
       .Case("unpack", Routine{{}, {3, 4, 5}})
@@ -99,8 +109,12 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
   Accesses accesses{ir::sequence({})};
   const auto add = [&](Op op, const Buffer& buffer) {
     if (buffer.address < 0) return;
-    accesses.code.operands.push_back(access(op, buffer, arguments));
-    accesses.buffers.push_back(buffer.address);
+    Node use = access(op, buffer, arguments);
+    // Whether this rank is the root is not known, and so neither is what its other branches did.
+    if (buffer.is_on_some_ranks) use = ir::make(Op::kIf, ir::unknown(), std::move(use), Node{});
+    accesses.code.operands.push_back(std::move(use));
+    if (!llvm::is_contained(accesses.buffers, buffer.address))
+      accesses.buffers.push_back(buffer.address);
   };
   const bool is_in_place =
       read.address >= 0 &&

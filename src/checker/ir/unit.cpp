@@ -1,6 +1,7 @@
 // Turns a unit into bytes and back, so that it can leave the process that parsed it.
 #include "checker/ir/unit.h"
 
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/xxhash.h>
 
 #include <cereal/archives/binary.hpp>
@@ -17,8 +18,15 @@ Id id_of(std::string_view name) {
   return static_cast<Id>(llvm::xxh3_64bits(llvm::StringRef(name)));
 }
 
+namespace {
+
+thread_local bool leaves_out_places = false;
+
+}  // namespace
+
 void serialize(auto& archive, Span& span) {
-  archive(span.file, span.begin, span.end, span.in_macro);
+  archive(span.file, span.in_macro);
+  if (!leaves_out_places) archive(span.begin, span.end);
 }
 
 void serialize(auto& archive, Node& node) {
@@ -99,13 +107,18 @@ void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
           unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
           unit.has_policies, unit.abandoned, unit.invocations, unit.assumptions, unit.language,
-          unit.line_length);
+          unit.line_length, unit.infers_mappings, unit.has_command, unit.policy_types);
 }
 
 std::string serialize(const Unit& unit) {
   std::ostringstream bytes;
   cereal::BinaryOutputArchive{bytes}(unit);
   return std::move(bytes).str();
+}
+
+std::uint64_t digest_without_places(const Unit& unit) {
+  const llvm::SaveAndRestore mode(leaves_out_places, true);
+  return llvm::xxh3_64bits(serialize(unit));
 }
 
 Unit deserialize(const std::string& bytes) {

@@ -124,7 +124,10 @@ struct Unit {
   Model model = Model::kOpenAcc;
   bool shares_memory = false;      // it requires that host and device share memory
   bool lost_declarations = false;  // a directive outside any function did not parse
-  bool has_policies = false;       // it tells libferry to treat some members differently
+  bool has_policies = false;       // it tells libferry to treat members of any type differently
+  bool infers_mappings = false;    // its compiler works out sections and reductions unasked
+  bool has_command = false;        // the build's list of commands has it
+  std::vector<Id> policy_types;    // libferry treats members of these differently
   std::map<Id, std::string> files;
   std::map<Id, Type> types;
   std::map<Id, Id> methods;  // from method_key() to a function
@@ -146,5 +149,8 @@ inline Id method_key(Id dynamic_class, Id virtual_function) {
 
 std::string serialize(const Unit& unit);
 Unit deserialize(const std::string& bytes);
+
+// The same for two units that differ only in where their code lies in its files.
+std::uint64_t digest_without_places(const Unit& unit);
 
 }  // namespace ferry::ir

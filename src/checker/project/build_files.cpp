@@ -1,97 +1,104 @@
 #include "checker/project/build_files.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
-#include "checker/project/flags.h"
+#include "checker/project/tree.h"
 
 namespace ferry::project {
 namespace {
 
 namespace fs = std::filesystem;
-using llvm::StringRef;
 
-struct Line {
-  Flags words;
-  bool is_conditional = false;
-};
-
-std::vector<Line> lines_of(const fs::path& file) {
-  const auto buffer = llvm::MemoryBuffer::getFile(file.string());
-  std::vector<Line> lines;
-  int depth = 0;
-  bool is_continued = false;
-  for (StringRef text : llvm::split(buffer ? (*buffer)->getBuffer() : "", '\n')) {
-    text = text.split('#').first.trim();
-    const StringRef first = text.take_while(llvm::isAlpha);
-    if (llvm::is_contained({"ifeq", "ifneq", "ifdef", "ifndef"}, first)) ++depth;
-    if (first == "endif") --depth;
-    if (!is_continued) lines.push_back({{}, depth > 0});
-    is_continued = text.consume_back("\\");
-    llvm::SmallVector<StringRef> words;
-    llvm::SplitString(text, words, " \t\"();");
-    for (StringRef word : words) {
-      if (!word.starts_with("-") && word.contains("=-")) word = word.split('=').second;
-      lines.back().words.emplace_back(word);
-    }
-  }
-  return lines;
+bool is_plain_definition(llvm::StringRef word) {
+  static const llvm::Regex definition("^-D[[:alnum:]_]+(=[-+.[:alnum:]_]+)?$");
+  return word.starts_with("-D") && definition.match(word);
 }
 
-// Memory is shared only if it is so in every build for a device that the makefile offers.
-std::optional<std::string> sharing_in(const std::vector<Line>& lines) {
-  static const llvm::Regex offloads(
-      "^-(acc($|=gpu)|ta=|mp=gpu|fopenacc|fopenmp-targets|foffload=)");
-  static const llvm::Regex host_only("=(multicore|host)$");
-  std::optional<std::string> in_every_build;
-  for (const Line& line : lines) {
-    std::string flag = sharing_flag(line.words);
-    // A build for the host is no evidence of what a build for the device would need.
-    if (host_only.match(flag)) continue;
-    if (!flag.empty() && !line.is_conditional) return flag;
-    const bool is_build =
-        llvm::any_of(line.words, [](StringRef word) { return offloads.match(word); });
-    if (is_build && in_every_build != "") in_every_build = flag;
-  }
-  return in_every_build;
+bool is_for_host(const Flags& build) {
+  const std::string flag = sharing_flag(build);
+  return flag.ends_with("=multicore") || flag.ends_with("=host");
 }
 
 }  // namespace
 
-const BuildFiles::Facts& BuildFiles::facts_in(const fs::path& folder) {
-  static const llvm::Regex definition("^-D([[:alnum:]_]+)=([-+.[:alnum:]_]+)$");
-  const auto [entry, is_new] = facts_.try_emplace(folder);
-  Facts& facts = entry->second;
-  if (!is_new) return facts;
-  for (const StringRef name : {"GNUmakefile", "makefile", "Makefile", "CMakeLists.txt"}) {
-    const std::vector<Line> lines = lines_of(folder / name.str());
-    const std::string file = (folder / name.str()).lexically_relative(root_);
-    for (const Line& line : lines) {
-      llvm::SmallVector<StringRef, 3> groups;
-      for (const std::string& word : line.words) {
-        if (definition.match(word, &groups))
-          facts.macros.try_emplace(groups[1].str(), groups[2].str(), file);
-      }
-    }
-    if (name == "CMakeLists.txt") continue;  // whose flags hang on options
-    if (const std::optional<std::string> flag = sharing_in(lines))
-      facts.shared_memory_by = flag->empty() ? "" : fmt::format("{} in {}", *flag, file);
+void BuildFiles::read(const fs::path& file, Facts& facts) const {
+  const std::string name = file.lexically_relative(root_);
+  Recipes recipes = read_recipes(file);
+  for (const llvm::StringRef word : llvm::make_filter_range(recipes.words, is_plain_definition)) {
+    const auto [macro, value] = word.drop_front(2).split('=');
+    if (!value.empty()) facts.macros.try_emplace(macro.str(), value.str(), name);
   }
-  return facts;
+  for (Flags& words : recipes.builds) {
+    Build& build = facts.builds.emplace_back(std::move(words), name);
+    for (const std::string& word : build.words) {
+      if (is_source(word) && word.find_first_of("*%$") == std::string::npos)
+        build.sources.push_back(fs::path(word).filename());
+    }
+  }
 }
 
-void BuildFiles::inform(Source& source) {
-  std::optional<std::string> shared_memory_by;
-  for (fs::path folder = fs::path(source.path).parent_path();; folder = folder.parent_path()) {
+const BuildFiles::Facts& BuildFiles::facts_in(const fs::path& folder) {
+  const auto [entry, is_new] = facts_.try_emplace(folder);
+  if (!is_new) return entry->second;
+  std::error_code unreadable;
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    if (is_build_file(file) && file.is_regular_file(unreadable)) files.push_back(file);
+  }
+  std::ranges::sort(files, std::greater());  // a makefile before a CMake list
+  for (const fs::path& file : files) read(file, entry->second);
+  return entry->second;
+}
+
+// Only what every build says is taken.
+Flags BuildFiles::follow(const std::vector<const Build*>& builds, Source& source) {
+  const auto in_all = [&](auto holds) {
+    return llvm::all_of(builds, [&](const Build* build) { return holds(build->words); });
+  };
+  const Build& first = *builds.front();
+  if (in_all([](const Flags& words) { return !sharing_flag(words).empty(); }))
+    source.shared_memory_by = fmt::format("{} in {}", sharing_flag(first.words), first.file);
+  source.infers_mappings = in_all(is_nvidia_openacc);
+  Flags macros;
+  for (const std::string& word : llvm::make_filter_range(first.words, is_plain_definition)) {
+    if (!in_all([&](const Flags& words) { return llvm::is_contained(words, word); })) continue;
+    macros.push_back(word);
+    source.assumptions.push_back(fmt::format("took {} from {}", word, first.file));
+  }
+  return macros;
+}
+
+Flags BuildFiles::inform(Source& source) {
+  const fs::path path = source.path;
+  std::vector<const Build*> builds;  // of the nearest folder that has any
+  for (fs::path folder = path.parent_path();; folder = folder.parent_path()) {
     const Facts& facts = facts_in(folder);
     source.spare_macros.insert(facts.macros.begin(), facts.macros.end());
-    if (!shared_memory_by) shared_memory_by = facts.shared_memory_by;
+    for (const Build& build :
+         builds.empty() ? llvm::ArrayRef(facts.builds) : llvm::ArrayRef<Build>()) {
+      if (build.sources.empty() || llvm::is_contained(build.sources, path.filename()))
+        builds.push_back(&build);
+    }
     if (folder.native().size() <= root_.native().size()) break;
   }
-  source.shared_memory_by = shared_memory_by.value_or("");
+  // Beside a build for a device, one for the host is no evidence.
+  const auto is_host_build = [](const Build* build) { return is_for_host(build->words); };
+  if (!llvm::all_of(builds, is_host_build)) std::erase_if(builds, is_host_build);
+  return builds.empty() ? Flags() : follow(builds, source);
+}
+
+void BuildFiles::add_distant_macros(Source& source) {
+  if (!everywhere_) {
+    everywhere_.emplace();
+    for (const fs::path& file : files_below(root_)) {
+      if (is_build_file(file)) read(file, *everywhere_);
+    }
+  }
+  source.spare_macros.insert(everywhere_->macros.begin(), everywhere_->macros.end());
 }
 
 }  // namespace ferry::project

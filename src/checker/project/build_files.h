@@ -1,4 +1,4 @@
-// What a project's makefiles and CMake lists say, read as text, for sources with no compile command.
+// What a project's makefiles, build scripts and CMake lists say of sources with no compile command.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "checker/project/project.h"
+#include "checker/project/recipes.h"
 
 namespace ferry::project {
 
@@ -13,19 +14,30 @@ class BuildFiles {
  public:
   explicit BuildFiles(std::filesystem::path root) : root_(std::move(root)) {}
 
-  // Gives the source the spare macros and the memory mode of those in and above its folder.
-  void inform(Source& source);
+  // Gives the source what those in and above its folder say. Returns the macros to define.
+  Flags inform(Source& source);
+
+  // Adds the spare macros of the checkout's other build files.
+  void add_distant_macros(Source& source);
 
  private:
+  struct Build {
+    Flags words;
+    std::string file;
+    std::vector<std::filesystem::path> sources;  // if it names any
+  };
   struct Facts {
     std::map<std::string, SpareMacro> macros;
-    std::optional<std::string> shared_memory_by;  // nothing if no device is mentioned
+    std::vector<Build> builds;
   };
 
+  void read(const std::filesystem::path& file, Facts& facts) const;
   const Facts& facts_in(const std::filesystem::path& folder);
+  static Flags follow(const std::vector<const Build*>& builds, Source& source);
 
   std::filesystem::path root_;
   std::map<std::filesystem::path, Facts> facts_;
+  std::optional<Facts> everywhere_;
 };
 
 }  // namespace ferry::project

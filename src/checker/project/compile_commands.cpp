@@ -34,7 +34,7 @@ Flags words_of(const llvm::json::Object& entry, const fs::path& directory) {
 
 }  // namespace
 
-std::map<std::string, Flags> read_compile_commands(const fs::path& build) {
+std::map<std::string, std::vector<Flags>> read_compile_commands(const fs::path& build) {
   const fs::path path = fs::is_directory(build) ? build / kFileName : build;
   const std::string text = read_file(path);
   auto parsed = llvm::json::parse(llvm::StringRef(text).ltrim("\xEF\xBB\xBF"));
@@ -44,7 +44,7 @@ std::map<std::string, Flags> read_compile_commands(const fs::path& build) {
   }
   if (!parsed->getAsArray())
     throw std::runtime_error(path.string() + " does not hold a list of commands");
-  std::map<std::string, Flags> commands;
+  std::map<std::string, std::vector<Flags>> commands;
   for (const llvm::json::Value& value : *parsed->getAsArray()) {
     const llvm::json::Object* entry = value.getAsObject();
     if (!entry || !entry->getString("file"))
@@ -52,7 +52,7 @@ std::map<std::string, Flags> read_compile_commands(const fs::path& build) {
     const fs::path directory =
         fs::absolute(path).parent_path() / entry->getString("directory").value_or(".").str();
     const std::string file = canonical_path(directory / entry->getString("file")->str());
-    if (!commands.contains(file)) commands[file] = words_of(*entry, directory);
+    commands[file].push_back(words_of(*entry, directory));
   }
   return commands;
 }

@@ -20,7 +20,7 @@ Flags joined(const Flags& flags) {
   for (std::size_t index = 0; index < flags.size(); ++index) {
     result.push_back(flags[index]);
     const bool takes_value = llvm::is_contained(kPathOptions, flags[index]) ||
-                             llvm::is_contained({"-D", "-U", "-x"}, flags[index]);
+                             llvm::is_contained({"-D", "-U", "-x", "-h"}, flags[index]);
     if (takes_value && index + 1 < flags.size()) result.back() += flags[++index];
   }
   return result;
@@ -37,7 +37,8 @@ std::optional<std::string> standard_of(StringRef flag, bool is_cxx) {
 
 bool is_another_compilers(StringRef flag) {
   static const Regex pattern(
-      "^-(acc|noacc|ta|gpu|mp|nomp|tp|stdpar|cuda|cudalib|fast|fastsse|traceback|target)(=.*)?$"
+      "^-(acc|acclibs|noacc|static-nvidia|static-intel|c\\+\\+libs|fortranlibs|ta|gpu|mp|nomp|tp|"
+      "stdpar|cuda|cudalib|fast|fastsse|traceback|target)(=.*)?$"
       "|^-(M[a-z]|K[a-zP]|h[a-z]|q[a-z]|x[A-Z]|ax[A-Z]|-diag_|diag-|fp-model|ipo$|[ri]8$|cpp$|J)"
       "|^-f(openacc|openmp|iopenmp|offload|no-openmp)($|=|-targets|-dim|-options|-memory|-force)"
       "|^--offload-arch|^-(ffree|ffixed|fdefault)-|^-(free|fixed)$");
@@ -111,15 +112,30 @@ std::string sharing_flag(const Flags& flags) {
   }
   // `-mp=multicore` beside `-acc=gpu`, or the reverse, leaves one model on the device.
   const bool only_host = found.ends_with("=multicore") || found.ends_with("=host");
-  static const Regex offloads("^-(acc(=gpu)?|mp=gpu)$");
-  const bool has_gpu = llvm::any_of(flags, [](StringRef flag) { return offloads.match(flag); });
+  static const Regex for_gpu("^-(acc(=gpu)?|mp=gpu)$");
+  const bool has_gpu = llvm::any_of(flags, [](StringRef flag) { return for_gpu.match(flag); });
   return only_host && has_gpu && !found.starts_with("-ta") ? "" : found;
+}
+
+bool offloads(const Flags& flags) {
+  static const Regex pattern(
+      "^-(acc($|=)|ta=|mp=gpu|gpu=|stdpar|hacc$|fopenacc|fopenmp-targets|foffload=|-offload-arch)");
+  return llvm::any_of(joined(flags), [](StringRef flag) { return pattern.match(flag); });
+}
+
+bool is_nvidia_openacc(const Flags& flags) {
+  return llvm::any_of(flags, [](StringRef flag) {
+    return flag == "-acc" || flag.starts_with("-acc=") || flag.starts_with("-ta=");
+  });
 }
 
 bool compiles_cxx(const Flags& command) {
   static const Regex driver(R"((\+\+|cxx|CC|icpc|icpx)(-[0-9.]+)?$)");
-  if (command.empty()) return false;
-  return llvm::is_contained(joined(command), "-xc++") || driver.match(command.front());
+  static const Regex launcher("(ccache|distcc|icecc|(^|/)(env|ferry|sanitize))$|=");
+  const auto compiler =
+      llvm::find_if(command, [](StringRef word) { return !launcher.match(word); });
+  if (compiler == command.end()) return false;
+  return llvm::is_contained(joined(command), "-xc++") || driver.match(*compiler);
 }
 
 }  // namespace ferry::project

@@ -21,6 +21,10 @@ Flags with_absolute_paths(const Flags& flags, const std::filesystem::path& folde
 // The flag by which host and device share memory. Empty if they do not.
 std::string sharing_flag(const Flags& flags);
 
+// Whether they build for a device with any compiler, and whether they are NVIDIA's for OpenACC.
+bool offloads(const Flags& flags);
+bool is_nvidia_openacc(const Flags& flags);
+
 // Whether a whole command compiles a file as C++, whatever its extension.
 bool compiles_cxx(const Flags& command);
 

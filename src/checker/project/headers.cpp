@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <set>
 
@@ -40,8 +39,8 @@ bool comes_with_compilers(const std::string& header) {
 const std::vector<std::string>& HeaderFinder::includes_of(const Path& file) {
   const auto [entry, is_new] = includes_.try_emplace(file);
   if (!is_new) return entry->second;
-  const auto buffer = llvm::MemoryBuffer::getFile(file.string());
-  for (const StringRef line : llvm::split(buffer ? (*buffer)->getBuffer() : "", '\n')) {
+  const std::string text = read_source(file);
+  for (const StringRef line : llvm::split(text, '\n')) {
     if (const StringRef name = included_by(line); !name.empty()) entry->second.emplace_back(name);
   }
   return entry->second;

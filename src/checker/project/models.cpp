@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 
 #include <filesystem>
@@ -23,9 +22,9 @@ class Scanner {
   Models scan(const fs::path& path, const std::vector<std::string>& include_dirs) {
     const auto [entry, is_new] = known_.try_emplace(path.lexically_normal());
     if (!is_new) return entry->second;
-    const auto buffer = llvm::MemoryBuffer::getFile(path.string());
+    const std::string text = read_source(path);
     Models& models = entry->second;
-    for (const llvm::StringRef line : llvm::split(buffer ? (*buffer)->getBuffer() : "", '\n')) {
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
       if (line.contains("acc") && openacc_.match(line)) models.insert(ir::Model::kOpenAcc);
       if (line.contains("target") && openmp_.match(line)) models.insert(ir::Model::kOpenMp);
       llvm::SmallVector<llvm::StringRef, 2> groups;
@@ -48,6 +47,14 @@ class Scanner {
 };
 
 }  // namespace
+
+bool has_directives(const std::string& text) {
+  static const llvm::Regex directive(
+      "^[[:blank:]]*#[[:blank:]]*pragma[[:blank:]]+(acc |omp target)");
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    return line.contains("pragma") && directive.match(line);
+  });
+}
 
 std::vector<Source> with_models(const std::vector<Source>& sources) {
   Scanner scanner;

@@ -11,4 +11,6 @@ namespace ferry::project {
 // A file that shows no model is parsed for each that the others use.
 std::vector<Source> with_models(const std::vector<Source>& sources);
 
+bool has_directives(const std::string& text);
+
 }  // namespace ferry::project

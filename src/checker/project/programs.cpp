@@ -122,8 +122,8 @@ class Linker {
     const auto rank = [&](const Object* giver) {
       const Nearness to_start = nearness(link.members.front()->path, giver->path);
       const Nearness to_user = nearness(user.path, giver->path);
-      return std::tuple(to_start.shared_folders, to_user.shared_folders, to_start.own_folders,
-                        shared_words(*link.members.front(), *giver),
+      return std::tuple(giver->unit->has_command, to_start.shared_folders, to_user.shared_folders,
+                        to_start.own_folders, shared_words(*link.members.front(), *giver),
                         !giver->unit->coverage.empty());
     };
     const Object* best = nullptr;
@@ -149,7 +149,10 @@ class Linker {
     const Object* first = nearest == links_.end() ? nullptr : nearest->members.front();
     Link trial;
     trial.add(object);
-    const bool is_variant = first && nearest->needs_any_of(object) && trial.accepts(*first);
+    // A file that the build leaves out need not fit the program any longer.
+    const bool is_unbuilt = first && first->unit->has_command && !object.unit->has_command;
+    const bool is_variant =
+        first && !is_unbuilt && nearest->needs_any_of(object) && trial.accepts(*first);
     is_variant ? start({first, &object}) : start({&object});
   }
 

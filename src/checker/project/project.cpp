@@ -29,11 +29,7 @@ bool has_extension(const fs::path& path, std::initializer_list<StringRef> extens
 }
 
 bool is_cxx_source(const fs::path& path) {
-  return has_extension(path, {".cpp", ".cc", ".cxx", ".c++", ".C"});
-}
-
-bool is_source(const fs::path& path) {
-  return is_cxx_source(path) || has_extension(path, {".c"}) || is_fortran_source(path);
+  return has_extension(path, {".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"});
 }
 
 bool is_cxx_header(const fs::path& path) {
@@ -50,7 +46,9 @@ std::vector<std::string> files_at(const fs::path& path) {
   }
   std::vector<std::string> files;
   for (const fs::path& file : files_below(path)) {
-    if (is_source(file)) files.push_back(canonical_path(file));
+    // CMake fetches other projects into _deps.
+    const bool is_fetched = llvm::is_contained(file.lexically_relative(path), "_deps");
+    if (is_source(file) && !is_fetched) files.push_back(canonical_path(file));
   }
   return files;
 }
@@ -65,35 +63,61 @@ class Checkout {
     if (!build.empty()) commands = read_compile_commands(build);
   }
 
-  Source describe(const std::string& file) {
-    const bool has_command = commands.contains(file);
-    Flags command = has_command ? commands[file] : Flags();
+  Source describe(const std::string& file, bool is_in_folder) {
     Source source{file};
-    if (is_fortran_source(file)) {
-      source.flags = fortran_flags(command);
-      llvm::append_range(source.flags, fortran_flags(request_.flags));
-      source.language = fortran_form(source);
-    } else {
-      source.is_cxx = is_cxx_source(file) || is_cxx_header(file) || compiles_cxx(command) ||
-                      llvm::is_contained(request_.flags, "-xc++");
-      source.flags = parsing_flags(command, source.is_cxx);
-      llvm::append_range(source.flags, clang_flags(request_.flags, source.is_cxx));
+    source.is_cxx = is_cxx_source(file) || is_cxx_header(file);
+    source.has_command = commands.contains(file);
+    source.may_try_options = is_in_folder && !source.has_command;
+    std::vector<Flags> builds =
+        source.has_command ? commands[file] : std::vector<Flags>{build_files_.inform(source)};
+    if (source.may_try_options) build_files_.add_distant_macros(source);
+    // The build with separate memory is the one that needs its mappings.
+    std::ranges::stable_partition(builds,
+                                  [](const Flags& build) { return sharing_flag(build).empty(); });
+    Flags command = builds.front();
+    source.is_cxx = !is_fortran_source(file) && (source.is_cxx || compiles_cxx(command) ||
+                                                 llvm::is_contained(request_.flags, "-xc++"));
+    source.flags = flags_of(source, command);
+    for (const Flags& build : builds) {
+      Flags other = flags_of(source, build);
+      if (other != source.flags && sharing_flag(build).empty() &&
+          !llvm::is_contained(source.other_flags, other))
+        source.other_flags.push_back(std::move(other));
     }
+    if (is_fortran_source(file)) source.language = fortran_form(source);
     headers_.add_folders(source);
-    if (!has_command) build_files_.inform(source);
     llvm::append_range(command, request_.flags);
     if (const std::string flag = sharing_flag(command); !flag.empty())
       source.shared_memory_by = flag;
+    if (offloads(command)) source.infers_mappings = is_nvidia_openacc(command);
     return source;
   }
 
-  std::map<std::string, Flags> commands;
+  std::map<std::string, std::vector<Flags>> commands;
 
  private:
+  Flags flags_of(const Source& source, const Flags& command) const {
+    const bool is_fortran = is_fortran_source(source.path);
+    Flags flags = is_fortran ? fortran_flags(command) : parsing_flags(command, source.is_cxx);
+    llvm::append_range(flags, is_fortran ? fortran_flags(request_.flags)
+                                         : clang_flags(request_.flags, source.is_cxx));
+    return flags;
+  }
+
   const Request& request_;
   HeaderFinder headers_;
   BuildFiles build_files_;
 };
+
+// A copied checkout has the commands of its original.
+void note_other_checkout(const fs::path& root, std::map<std::string, Source>& found) {
+  const auto is_inside = [&](const auto& entry) {
+    return entry.first.starts_with(root.native() + '/');
+  };
+  if (found.empty() || !fs::exists(root / ".git") || llvm::any_of(found, is_inside)) return;
+  found.begin()->second.assumptions.push_back(fmt::format(
+      "the build's files, such as {}, lie outside {}", found.begin()->first, root.native()));
+}
 
 }  // namespace
 
@@ -107,6 +131,34 @@ std::string read_file(const std::string& path) {
     throw std::runtime_error(
         fmt::format("cannot read '{}': {}", path, buffer.getError().message()));
   return (*buffer)->getBuffer().str();
+}
+
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
+std::string read_source(const std::string& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  return buffer ? with_line_feeds((*buffer)->getBuffer().str()) : "";
+}
+
+bool is_source(const std::string& path) {
+  return is_cxx_source(path) || has_extension(path, {".c"}) || is_fortran_source(path);
+}
+
+std::vector<std::string> find_other_files(const Request& request) {
+  std::vector<std::string> found;
+  if (request.paths.empty() && !request.build_dir.empty()) return found;
+  for (const std::string& path : request.paths.empty() ? Flags{"."} : request.paths) {
+    for (const fs::path& file :
+         fs::is_directory(path) ? files_below(path) : std::vector<fs::path>()) {
+      const bool is_other =
+          is_cxx_header(file) || has_extension(file, {".h", ".cu", ".cuh", ".hip"});
+      if (is_other && has_directives(read_source(file))) found.push_back(canonical_path(file));
+    }
+  }
+  return found;
 }
 
 std::vector<std::string> include_dirs(const Source& source) {
@@ -138,7 +190,9 @@ std::vector<Source> find_sources(const Request& request) {
     if (takes_build)
       llvm::copy_if(llvm::make_first_range(checkout.commands), std::back_inserter(files),
                     is_source);
-    for (const std::string& file : files) found.emplace(file, checkout.describe(file));
+    for (const std::string& file : files)
+      found.emplace(file, checkout.describe(file, fs::is_directory(path)));
+    if (takes_build) note_other_checkout(root, found);
   }
   if (found.empty()) throw std::runtime_error("there are no C, C++ or Fortran files to check");
   const auto sources = llvm::make_second_range(found);

@@ -27,6 +27,11 @@ struct Source {
 
   std::map<std::string, SpareMacro> spare_macros;
   std::string shared_memory_by;  // the flag that has host and device share memory, if any
+  bool infers_mappings = false;  // see ir::Unit
+  bool has_command = false;
+  bool may_try_options = false;  // nothing says which of its #if branches are built
+  std::vector<std::vector<std::string>> other_flags;  // of its further commands
+  std::vector<std::string> assumptions;               // in words for the user
 };
 
 struct Request {
@@ -45,5 +50,14 @@ std::string identity(const Source& source);
 
 std::string canonical_path(const std::string& path);
 std::string read_file(const std::string& path);
+
+// Turns the CRs of a text with no LF into LFs. A file that cannot be read is empty.
+std::string with_line_feeds(std::string text);
+std::string read_source(const std::string& path);
+
+bool is_source(const std::string& path);
+
+// The headers, and the CUDA and HIP files, that have directives and lie in the folders asked for.
+std::vector<std::string> find_other_files(const Request& request);
 
 }  // namespace ferry::project

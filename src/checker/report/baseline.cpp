@@ -31,7 +31,8 @@ struct Entry {
 bool fromJSON(const json::Value& value, Entry& entry, json::Path path) {
   json::ObjectMapper mapper(value, path);
   return mapper && mapper.map("rule", entry.rule) && mapper.map("file", entry.file) &&
-         mapper.map("fingerprint", entry.fingerprint) && mapper.map("neighbours", entry.neighbours);
+         mapper.map("fingerprint", entry.fingerprint) && mapper.map("context", entry.neighbours) &&
+         mapper.mapOptional("message", entry.message);
 }
 
 std::string digest(std::string text) {
@@ -77,22 +78,70 @@ std::vector<Entry> read_entries(const std::string& path) {
   return entries;
 }
 
+// Whether this check would have made the entry's finding, if it were still there.
+bool was_looked_for(const Entry& entry, const std::string& path, const RuleSet& rules,
+                    const Outcome& outcome) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(path).parent_path() / entry.file);
+  return !fs::exists(file) ||
+         (rules.contains(entry.rule) && outcome.wholly_checked.contains(ir::id_of(file.native())));
+}
+
+// Takes out the findings that have an entry, and those entries.
+std::size_t match(std::vector<Finding>& findings, std::vector<Entry>& entries,
+                  const std::string& path, const Sources& sources) {
+  std::map<std::pair<std::string, std::string>, std::vector<Entry>> unclaimed;
+  for (Entry& entry : std::exchange(entries, {}))
+    unclaimed[{entry.file, entry.fingerprint}].push_back(entry);
+  std::size_t matched = 0;
+  // An entry hides one finding: the one with the same neighbours, if there is one.
+  for (const bool needs_neighbours : {true, false}) {
+    matched += std::erase_if(findings, [&](const Finding& finding) {
+      const Entry entry = entry_for(finding, path, sources);
+      std::vector<Entry>& known = unclaimed[{entry.file, entry.fingerprint}];
+      const auto found = needs_neighbours
+                             ? std::ranges::find(known, entry.neighbours, &Entry::neighbours)
+                             : known.begin();
+      if (found == known.end()) return false;
+      known.erase(found);
+      return true;
+    });
+  }
+  for (const auto& [key, left] : unclaimed) llvm::append_range(entries, left);
+  return matched;
+}
+
+// Those of an earlier baseline about which this check has nothing to say.
+std::vector<Entry> entries_to_keep(const std::string& path, const RuleSet& rules,
+                                   const Outcome& outcome, const Sources& sources) {
+  if (!fs::is_regular_file(path) || fs::is_empty(path)) return {};
+  std::vector<Entry> entries = read_entries(path);
+  std::vector<Finding> findings = outcome.findings;
+  match(findings, entries, path, sources);
+  std::erase_if(entries,
+                [&](const Entry& entry) { return was_looked_for(entry, path, rules, outcome); });
+  return entries;
+}
+
 }  // namespace
 
 std::string fingerprint(const Finding& finding, const Sources& sources) {
   const ir::Span& span = finding.span;
-  return digest(fmt::format("{}|{}|{}", finding.rule,
+  return digest(fmt::format("{}|{}|{}|{}", finding.rule, finding.function,
                             sources.position(span.file, span.begin).line_text, sources.text(span)));
 }
 
-std::string baseline_text(const std::string& path, const Outcome& outcome, const Sources& sources) {
+std::string baseline_text(const std::string& path, const RuleSet& rules, const Outcome& outcome,
+                          const Sources& sources) {
+  std::vector<Entry> recorded = entries_to_keep(path, rules, outcome, sources);
+  for (const Finding& finding : outcome.findings)
+    recorded.push_back(entry_for(finding, path, sources));
+  std::ranges::stable_sort(recorded, {}, &Entry::file);
   json::Array entries;
-  for (const Finding& finding : outcome.findings) {
-    const Entry entry = entry_for(finding, path, sources);
+  for (const Entry& entry : recorded) {
     entries.push_back(json::Object{{"rule", entry.rule},
                                    {"file", entry.file},
                                    {"fingerprint", entry.fingerprint},
-                                   {"neighbours", entry.neighbours},
+                                   {"context", entry.neighbours},
                                    {"message", entry.message}});
   }
   const json::Value all =
@@ -100,21 +149,16 @@ std::string baseline_text(const std::string& path, const Outcome& outcome, const
   return llvm::formatv("{0:2}\n", all);
 }
 
-void apply_baseline(const std::string& path, Outcome& outcome, const Sources& sources) {
-  std::map<std::pair<std::string, std::string>, std::vector<std::string>> unclaimed;
-  for (const Entry& entry : read_entries(path))
-    unclaimed[{entry.file, entry.fingerprint}].push_back(entry.neighbours);
-  // An entry hides one finding: the one with the same neighbours, if there is one.
-  for (const bool needs_neighbours : {true, false}) {
-    outcome.in_baseline += std::erase_if(outcome.findings, [&](const Finding& finding) {
-      const Entry entry = entry_for(finding, path, sources);
-      std::vector<std::string>& known = unclaimed[{entry.file, entry.fingerprint}];
-      const auto match = needs_neighbours ? llvm::find(known, entry.neighbours) : known.begin();
-      if (match == known.end()) return false;
-      known.erase(match);
-      return true;
-    });
-  }
+void apply_baseline(const std::string& path, const RuleSet& rules, Outcome& outcome,
+                    const Sources& sources) {
+  std::vector<Entry> entries = read_entries(path);
+  outcome.in_baseline += match(outcome.findings, entries, path, sources);
+  const std::size_t spent = llvm::count_if(
+      entries, [&](const Entry& entry) { return was_looked_for(entry, path, rules, outcome); });
+  if (spent == 0) return;
+  outcome.assumptions.push_back(
+      fmt::format("the baseline has {} gone; --write-baseline renews it",
+                  counted(spent, "finding that is", "findings that are")));
 }
 
 }  // namespace ferry::report

@@ -34,6 +34,7 @@ struct Finding {
   std::string message;
   std::vector<Note> notes;
   std::optional<Fix> fix;
+  std::string function;  // that holds the span, if known
 };
 
 }  // namespace ferry::report

@@ -68,18 +68,20 @@ void write_json(std::ostream& out, const Outcome& outcome, const Sources& source
   Array assumptions;
   for (const std::string& assumption : outcome.assumptions)
     assumptions.push_back(as_utf8(assumption));
-  const Value all = Object{{"version", kFormatVersion},
-                           {"findings", std::move(findings)},
-                           {"not_checked", described(outcome.unchecked(), sources)},
-                           {"assumptions", std::move(assumptions)},
-                           {"summary", Object{{"complete", outcome.is_complete()},
-                                              {"errors", outcome.count("error")},
-                                              {"warnings", outcome.count("warning")},
-                                              {"suppressed", outcome.suppressed},
-                                              {"in_baseline", outcome.in_baseline},
-                                              {"files", outcome.files},
-                                              {"directives", outcome.directives.size()},
-                                              {"analysed", outcome.analysed_directives()}}}};
+  const Value all =
+      Object{{"version", kFormatVersion},
+             {"findings", std::move(findings)},
+             {"not_checked", described(outcome.unchecked(), sources)},
+             {"left_out", described(outcome.left_out(), sources)},
+             {"assumptions", std::move(assumptions)},
+             {"summary", Object{{"complete", outcome.is_complete()},
+                                {"errors", outcome.count("error")},
+                                {"warnings", outcome.count("warning")},
+                                {"suppressed", outcome.suppressed},
+                                {"in_baseline", outcome.in_baseline},
+                                {"files", outcome.files},
+                                {"directives", outcome.directives.size()},
+                                {"directives_checked", outcome.analysed_directives()}}}};
   llvm::raw_os_ostream(out) << llvm::formatv("{0:2}\n", all);
 }
 

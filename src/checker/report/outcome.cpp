@@ -13,10 +13,16 @@ bool is_lost(const ir::Coverage& directive) {
   return !directive.skipped_because.empty() && !directive.is_dead;
 }
 
+bool is_switched_off(const ir::Coverage& directive) {
+  return directive.is_dead && directive.skipped_because.starts_with("an #if");
+}
+
 }  // namespace
 
 bool Outcome::is_complete() const {
-  return problems.empty() && llvm::none_of(directives, is_lost);
+  const bool has_seen_none =
+      analysed_directives() == 0 && llvm::any_of(directives, is_switched_off);
+  return problems.empty() && !has_seen_none && llvm::none_of(directives, is_lost);
 }
 
 std::size_t Outcome::analysed_directives() const {
@@ -55,6 +61,15 @@ std::vector<Note> Outcome::unchecked() const {
   for (const ir::Problem& problem : problems) notes.push_back({problem.span, problem.message});
   for (const ir::Coverage& directive : llvm::make_filter_range(directives, is_lost))
     notes.push_back({directive.span, "skipped this directive: " + directive.skipped_because});
+  return notes;
+}
+
+std::vector<Note> Outcome::left_out() const {
+  std::vector<Note> notes;
+  for (const ir::Coverage& directive : directives) {
+    if (directive.is_dead)
+      notes.push_back({directive.span, "skipped this directive: " + directive.skipped_because});
+  }
   return notes;
 }
 

@@ -1,6 +1,7 @@
 // All that one check of a project comes to, whatever form it is then shown in.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct Outcome {
   std::vector<ir::Coverage> directives;
   std::vector<std::string> assumptions;
   std::vector<Timeline> timelines;
+  std::set<ir::Id> wholly_checked;  // files, with all the rest of their programs
   std::size_t files = 0;
   std::size_t suppressed = 0;  // findings that comments hide
   std::size_t in_baseline = 0;
@@ -32,6 +34,8 @@ struct Outcome {
 
   // The problems, and the directives that they cost.
   std::vector<Note> unchecked() const;
+  // The directives of which this build makes no code.
+  std::vector<Note> left_out() const;
 };
 
 void sort_by_place(std::vector<Finding>& findings, const Sources& sources);

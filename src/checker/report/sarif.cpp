@@ -142,6 +142,11 @@ Value invocation(const Outcome& outcome, const Sources& sources) {
                                    {"message", text("not checked: " + note.message)},
                                    {"locations", one(location(note.span, sources))}});
   }
+  for (const Note& note : outcome.left_out()) {
+    notifications.push_back(Object{{"level", "note"},
+                                   {"message", text(note.message)},
+                                   {"locations", one(location(note.span, sources))}});
+  }
   for (const std::string& assumption : outcome.assumptions)
     notifications.push_back(Object{{"level", "note"}, {"message", text(assumption)}});
   return Object{{"executionSuccessful", outcome.is_complete()},

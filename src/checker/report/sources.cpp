@@ -6,10 +6,12 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 #include "checker/ir/unit.h"
@@ -52,8 +54,10 @@ void print_diff(const std::string& path, const std::string& label, const std::st
   }
   const llvm::FileRemover remover(edited);
   llvm::raw_fd_ostream(descriptor, true) << text;
+  // `patch` takes a name to end at a space, unless a tab ends it.
+  const std::string heading = label.find(' ') == std::string::npos ? label : label + '\t';
   const int status = llvm::sys::ExecuteAndWait(
-      *diff, {"diff", "-au", "--label", label, "--label", label, path, edited});
+      *diff, {"diff", "-au", "--label", heading, "--label", heading, path, edited});
   if (status != 1) throw std::runtime_error(fmt::format("'diff' failed on '{}'", label));
 }
 
@@ -63,14 +67,21 @@ llvm::Error replace_file(const std::string& path, const std::string& text) {
   if (!permissions) return llvm::errorCodeToError(permissions.getError());
   if (const std::error_code refusal = fs::access(path, fs::AccessMode::Write))
     return llvm::errorCodeToError(refusal);
-  llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream& stream) {
-    stream << text;
-    return llvm::Error::success();
-  });
-  return error ? std::move(error) : llvm::errorCodeToError(fs::setPermissions(path, *permissions));
+  // LLVM's own way to do this takes a % in the path for a wildcard.
+  const std::string draft = fmt::format("{}.{}.new", path, llvm::sys::Process::getProcessId());
+  const llvm::FileRemover remover(draft);
+  if (!(std::ofstream(draft, std::ios::binary) << text << std::flush))
+    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
+  const std::error_code error = fs::setPermissions(draft, *permissions);
+  return llvm::errorCodeToError(error ? error : fs::rename(draft, path));
 }
 
 }  // namespace
+
+std::string Sources::File::as_saved(std::string lines) const {
+  if (uses_cr) std::ranges::replace(lines, '\n', '\r');
+  return lines;
+}
 
 void Sources::add(const std::map<ir::Id, std::string>& paths) {
   for (const auto& [id, path] : paths) files_.try_emplace(id, path);
@@ -80,7 +91,11 @@ const Sources::File& Sources::load(ir::Id id) const {
   File& file = files_[id];
   if (std::exchange(file.is_loaded, true)) return file;
   if (const auto buffer = llvm::MemoryBuffer::getFile(file.path))
-    file.text = file.original = (*buffer)->getBuffer();
+    file.text = (*buffer)->getBuffer();
+  file.uses_cr =
+      file.text.find('\n') == std::string::npos && file.text.find('\r') != std::string::npos;
+  if (file.uses_cr) std::ranges::replace(file.text, '\r', '\n');
+  file.original = file.text;
   file.line_starts = find_line_starts(file.text);
   return file;
 }
@@ -109,7 +124,8 @@ Position Sources::position(ir::Id id, std::uint32_t offset) const {
 std::vector<Edit> Sources::edits_of(const Fix& fix) const {
   std::vector<Edit> edits = fix.edits;
   std::ranges::stable_sort(edits, {}, &Edit::span);
-  for (Edit& edit : edits) edit.text = with_line_endings_of(text(edit.span.file), edit);
+  for (Edit& edit : edits)
+    edit.text = load(edit.span.file).as_saved(with_line_endings_of(text(edit.span.file), edit));
   return edits;
 }
 
@@ -149,13 +165,13 @@ std::map<std::string, std::string> Sources::edited_files() const {
 
 void Sources::print_diffs() const {
   for (const auto& [path, text] : edited_files())
-    print_diff(path, display_path(ir::id_of(path)), text);
+    print_diff(path, display_path(ir::id_of(path)), load(ir::id_of(path)).as_saved(text));
 }
 
 void Sources::save() const {
   for (const auto& [id, file] : files_) {
     if (file.text == file.original) continue;
-    if (llvm::Error error = replace_file(file.path, file.text)) {
+    if (llvm::Error error = replace_file(file.path, file.as_saved(file.text))) {
       throw std::runtime_error(
           fmt::format("cannot write '{}': {}", display_path(id), llvm::toString(std::move(error))));
     }

@@ -43,9 +43,12 @@ class Sources {
   struct File {
     std::string path;
     bool is_loaded = false;
+    bool uses_cr = false;  // alone, to end its lines; here they end in LF
     std::string original;
     std::string text;
     std::vector<std::uint32_t> line_starts;
+
+    std::string as_saved(std::string lines) const;
   };
 
   const File& load(ir::Id file) const;

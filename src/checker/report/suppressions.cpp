@@ -19,6 +19,7 @@ constexpr unsigned kMostTypos = 2;
 // The names in the brackets that `text` starts with. One empty name stands for every rule.
 llvm::SmallVector<StringRef> listed_names(StringRef text) {
   llvm::SmallVector<StringRef> names;
+  if (text.ltrim(" \t").starts_with("(")) text = text.ltrim(" \t");
   if (!text.consume_front("(")) return {text.take_front(0)};
   llvm::SplitString(text.split(')').first, names, ", \t");
   for (StringRef& name : names) {
@@ -36,10 +37,14 @@ void Suppressions::read_comment(const ir::Span& comment, std::vector<Suppression
     return ir::Span{comment.file, begin, begin + static_cast<std::uint32_t>(part.size())};
   };
   for (StringRef text = sources_.text(comment); text.contains(kMarker);) {
+    // The comment's own mark may be a letter, in fixed form.
+    const StringRef before = text.take_front(text.find(kMarker)).trim();
+    const bool starts_remark = before.size() <= 1 || llvm::isPunct(before.back());
     text = text.substr(text.find(kMarker) + kMarker.size());
     const StringRef kind = text.take_while(llvm::isAlnum);
     const ir::Span line = whole_line(comment.file, span_of(kind).begin, sources_);
     for (const StringRef name : listed_names(text.substr(kind.size()))) {
+      if (name.empty() && !starts_remark) continue;  // it is prose
       if (kind.empty()) found.push_back({name.str(), span_of(name), comment, line});
       if (kind == "NEXTLINE") {
         const std::uint32_t next = std::min(file.find('\n', comment.end), file.size() - 1) + 1;
@@ -69,8 +74,10 @@ bool Suppressions::hides(const Finding& finding) {
   const ir::Span first_byte{finding.span.file, finding.span.begin, finding.span.begin + 1};
   bool is_hidden = false;
   for (Suppression& suppression : in_file(finding.span.file)) {
-    const bool is_named =
-        suppression.name.empty() || find_rule(finding.rule).answers_to(suppression.name);
+    StringRef prefix = suppression.name;
+    const bool is_pattern = prefix.empty() || prefix.consume_back("*");
+    const bool is_named = is_pattern ? StringRef(finding.rule).starts_with(prefix)
+                                     : find_rule(finding.rule).answers_to(suppression.name);
     if (is_named && suppression.reach.contains(first_byte)) is_hidden = suppression.is_used = true;
   }
   return is_hidden;

@@ -197,7 +197,7 @@ std::optional<std::string> Names::spell_product(const Polynomial& number) const 
 }
 
 std::optional<std::string> Names::spell_sum(const Polynomial& number) const {
-  std::vector<Polynomial::Term> terms = number.terms();
+  std::vector<Polynomial::Term> terms = number.terms().vec();
   std::ranges::stable_partition(terms,
                                 [](const Polynomial::Term& term) { return term.coefficient > 0; });
   std::string text;

@@ -32,6 +32,16 @@ void remove_exit_of_unallocated(const Context& context, Rewriter& rewriter,
   }
 }
 
+Clause late_exit(const Context& context, const StorageEnded& event) {
+  for (const Named* named : context.of<Named>(event.object)) {
+    const Clause& late = named->clause;
+    if (event.is_freed && directive_of(late).construct == ir::Construct::kExit &&
+        time_of(late) > event.site.time && late.item->action == ir::Action::kMap)
+      return late;
+  }
+  return {};
+}
+
 // Unmaps just before the call that frees, or else after the last statement that needs the mapping.
 std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& event) {
   if (event.mapping.dynamic == 0) return std::nullopt;
@@ -44,17 +54,10 @@ std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& 
   }
   Rewriter rewriter = context.rewriter();
   // An exit that comes too late is moved.
-  for (const Named* named : context.of<Named>(event.object)) {
-    const Clause& late = named->clause;
-    const bool is_late_exit =
-        directive_of(late).construct == ir::Construct::kExit && time_of(late) > event.site.time;
-    if (!is_late_exit || !event.is_freed || late.item->action != ir::Action::kMap) continue;
-    if (directive_of(late).is_call) {
-      rewriter.remove_statement(late.execution->site.step->node->span);
-    } else {
-      rewriter.remove_item(directive_of(late), *late.item);
-    }
-    break;
+  if (const Clause late = late_exit(context, event); late && directive_of(late).is_call) {
+    rewriter.remove_statement(late.execution->site.step->node->span);
+  } else if (late) {
+    rewriter.remove_item(directive_of(late), *late.item);
   }
   if (event.is_freed) remove_exit_of_unallocated(context, rewriter, event);
   const auto around_free = statements_since(event.site, last_needed.time);
@@ -76,6 +79,35 @@ std::optional<report::Fix> add_exit(const Context& context, const StorageEnded& 
   return std::nullopt;
 }
 
+// A wrapper that frees is not at fault. Its call is, if the exit stands after that.
+Site free_beside(const Site& site, const Clause& exit) {
+  const Step* at_exit = exit.execution->site.step;
+  if (!at_exit || !site.step || site.step->function == at_exit->function) return site;
+  for (const Step* step = site.step; step; step = step->outer) {
+    if (step->function == at_exit->function) return {step->node->span, step->outer, site.time};
+  }
+  return site;
+}
+
+void report_late_exit(Context& context, const ExitAfterFree& event) {
+  const Clause& exit = event.clause;
+  const Site site = free_beside(event.freed_at, exit);
+  auto draft = context.report({exit.item->span, "unbalanced"}, site,
+                              fmt::format("'{}' is freed before it is unmapped", exit.item->name));
+  if (!draft) return;
+  draft->note(exit.item->span, "it is unmapped here, when its address may be another block's");
+  const std::vector<const Step*> statements = statements_since(site, 0);
+  const ir::Directive& directive = directive_of(exit);
+  if (statements.empty() || directive.is_call || directive.items.size() != 1 ||
+      statements.back()->outer != exit.execution->site.step->outer)
+    return;
+  Rewriter rewriter = context.rewriter();
+  rewriter.remove_item(directive, *exit.item);
+  rewriter.insert_before(statements.back()->node->span,
+                         std::string(context.sources.text(directive.span)));
+  draft->fix(rewriter.finish(false));
+}
+
 void report_ended(Context& context, const StorageEnded& event) {
   const Clause& entry =
       event.mapping.dynamic > 0 ? event.mapping.entered_by : event.mapping.created_by;
@@ -83,11 +115,15 @@ void report_ended(Context& context, const StorageEnded& event) {
   const std::string message = fmt::format("'{}' {} while it is still mapped", entry.item->name,
                                           event.is_freed ? "is freed" : "goes out of scope");
   const Cause cause{entry.item->span, "unbalanced"};
-  auto draft = is_written_here ? context.report(cause, event.site, message)
+  const Clause exit = late_exit(context, event);
+  const Site site = exit ? free_beside(event.site, exit) : event.site;
+  auto draft = is_written_here ? context.report(cause, site, message)
                                : context.report(cause, entry, message);
   if (!draft) return;
+  if (exit)
+    draft->blame({exit.item->span, "unbalanced"}).follows_from({exit.item->span, "unbalanced"});
   if (is_written_here) {
-    draft->note_calls(event.site).note_mapping(event.mapping.created_by);
+    draft->note_calls(site).note_mapping(event.mapping.created_by);
   } else {
     draft->note(event.site, "its storage ends here");
   }
@@ -137,6 +173,7 @@ void check_unbalanced_mapping(Context& context) {
   }
   for (const ExitSkipped* event : context.all<ExitSkipped>()) report_skipped(context, *event);
   for (const StorageEnded* event : context.all<StorageEnded>()) report_ended(context, *event);
+  for (const ExitAfterFree* event : context.all<ExitAfterFree>()) report_late_exit(context, *event);
 }
 
 }  // namespace ferry::rules

@@ -51,7 +51,9 @@ fs::path common_folder(const std::vector<std::string>& paths) {
 void keep_first_error(const llvm::SMDiagnostic& diagnostic, void* context) {
   auto& error = *static_cast<std::string*>(context);
   if (error.empty())
-    error = fmt::format(":{}: {}", diagnostic.getLineNo(), diagnostic.getMessage().str());
+    error = fmt::format(
+        ":{}: {}{}", diagnostic.getLineNo(), diagnostic.getMessage().str(),
+        diagnostic.getLineContents().contains('*') ? "; quote a pattern that starts with *" : "");
 }
 
 bool matches(llvm::StringRef pattern, const fs::path& relative) {

@@ -2,6 +2,8 @@
 // RUN: %{passes acc}
 // RUN: cp %s %t.policy.c && echo 'FERRY_POLICY(struct row, in, copyin);' >> %t.policy.c
 // RUN: ferry check %t.policy.c -- -DKEEPS_INPUT
+// RUN: cp %s %t.other.c && echo 'struct other { int* p; }; FERRY_POLICY(struct other, p, copyin);' >> %t.other.c
+// RUN: not ferry check %t.other.c -- -DKEEPS_INPUT | grep -F '[host-write-lost]'
 // RUN: not ferry check %s -- -DKEEPS_INPUT | grep -F '[host-write-lost]'
 // RUN: not ferry check %s -- -DFORGETS_WAIT | grep -F '[async-no-wait]'
 #include <ferry.h>

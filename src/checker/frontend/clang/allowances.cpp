@@ -21,11 +21,13 @@ const char* result_of(StringRef function) {
 std::string declaration_of(StringRef name, StringRef after, bool is_cxx) {
   static const llvm::Regex declarator(R"(^[[:blank:]]*([[:alpha:]_]|[*&]+[[:blank:]]*[),]))");
   static const llvm::Regex lower_case("[a-z]");
+  if (const std::string members = members_of_third_party_type(name); !members.empty())
+    return fmt::format("typedef struct {{ {}; }} {};\n", members, name.str());
   const bool is_pointer_type = after.ltrim().starts_with("*") && lower_case.match(name);
   if (name.ends_with("_t") || declarator.match(after) || is_pointer_type)
     return fmt::format("typedef long {};\n", name.str());
   if (!after.ltrim().starts_with("(")) return fmt::format("extern const int {};\n", name.str());
-  if (!is_cxx) return fmt::format("int {}();\n", name.str());
+  if (!is_cxx) return fmt::format("int {}(FERRY_ANY_);\n", name.str());
   return fmt::format("extern \"C\" {} {}(...);\n", result_of(name), name.str());
 }
 
@@ -83,7 +85,14 @@ bool Allowances::skips_header(const std::string& header) const {
 }
 
 std::string Allowances::declarations() const {
-  std::string text = "#pragma clang system_header\n";
+  std::string text = R"(#pragma clang system_header
+#if __STDC_VERSION__ > 201710L
+#define FERRY_ANY_ ...
+#else
+#define FERRY_ANY_
+#endif
+)";
+  text += kDialectMacros;
   for (const auto& [name, declaration] : declarations_) text += declaration;
   return text;
 }

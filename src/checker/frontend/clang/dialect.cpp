@@ -38,6 +38,12 @@ std::vector<Clause> clauses_of(StringRef line) {
   return clauses;
 }
 
+bool is_about_scheduling(const Clause& clause) {
+  return llvm::is_contained(
+      {"gang", "worker", "vector", "tile", "num_gangs", "num_workers", "vector_length"},
+      clause.name);
+}
+
 class Patcher {
  public:
   explicit Patcher(const Complaint& complaint)
@@ -52,6 +58,10 @@ class Patcher {
     if (clauses[1].name != "acc") {
       // Such as `#pragma unroll`, between a directive and its loop.
       if (message_.contains("can only be applied to a 'for' loop")) overwrite(line_);
+      return patches_;
+    }
+    if (message_.starts_with("OpenACC 'routine' construct must have") && clauses.size() > 2) {
+      overwrite(clauses[2].name, clauses[2].whole == clauses[2].name ? "FERRY_R" : "FERRY_N");
       return patches_;
     }
     if (message_ == "expected identifier" || message_ == "expected expression") drop_separator();
@@ -78,6 +88,10 @@ class Patcher {
       return overwrite(at_.take_while(llvm::isAlnum), "*");
     if (is({"reduction"}) && at_.starts_with("-")) return overwrite(at_.take_front(), "+");
     if (is({"use_device"})) return unfollow(all);
+    if (message_.starts_with("use of undeclared") && is_about_scheduling(clause)) {
+      for (const Clause& other : llvm::make_filter_range(all, is_about_scheduling))
+        fill_in_sizes(other);
+    }
     if (is({"seq"})) {
       for (const Clause& other : all) {
         if (llvm::is_contained({"independent", "auto", "gang", "worker", "vector"}, other.name))
@@ -91,6 +105,13 @@ class Patcher {
     if (has_no_extent && message_.contains("sub-array")) {
       const StringRef entry = clause.whole.substr(clause.whole.find('[', entry_start(clause)));
       overwrite(entry.take_front(entry.find(']') + 1));
+    }
+  }
+
+  // A build may give tuning parameters as macros. Their values move no data.
+  void fill_in_sizes(const Clause& clause) {
+    for (const Clause& word : clauses_of(clause.whole.substr(clause.name.size()))) {
+      if (word.whole.upper() == word.name) overwrite(word.name, "1");
     }
   }
 
@@ -137,7 +158,7 @@ bool is_harmless(StringRef message) {
       "|^OpenACC 'tile' clause size|^inner loops must be tightly nested|in 'cache' directive");
   static const Regex about_form(
       "^OpenACC '[a-z ]*loop' (construct must have (init|a term)|variable must monot)"
-      "|^OpenACC '(data|update|routine)' construct must have at least one"
+      "|^OpenACC '(data|update)' construct must have at least one"
       "|^function static variables are not permitted"
       "|of OpenACC 'declare' directive was already referenced");
   return about_scheduling.match(message) || about_form.match(message);

@@ -28,6 +28,10 @@ struct Patch {
   auto operator<=>(const Patch&) const = default;
 };
 
+// A patch cannot lengthen a line, so it may use these.
+inline constexpr const char* kDialectMacros =
+    "#define FERRY_R routine seq\n#define FERRY_N(name) routine(name) seq\n";
+
 // Whether Clang keeps all the code and every data clause after this error.
 bool is_harmless(llvm::StringRef message);
 

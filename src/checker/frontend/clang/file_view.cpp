@@ -116,6 +116,7 @@ llvm::ErrorOr<std::unique_ptr<vfs::File>> FileView::openFileForRead(const llvm::
   const std::string* edited = edited_text(path.str());
   std::string text = edited ? *edited : (*buffer)->getBuffer().str();
   files_read_[absolute(path)] = digest_of(text);
+  text = project::with_line_feeds(std::move(text));
   const ir::Id id = patches_.empty() ? 0 : ir::id_of(project::canonical_path(path.str()));
   for (const Patch& patch : patches_) {
     if (patch.span.file == id) text.replace(patch.span.begin, patch.text.size(), patch.text);

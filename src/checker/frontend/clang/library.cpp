@@ -1,6 +1,8 @@
 // Memory functions and algorithms of the C and C++ libraries.
 #include "checker/frontend/clang/library.h"
 
+#include "checker/frontend/clang/third_party.h"
+
 namespace ferry::frontend {
 namespace {
 
@@ -238,7 +240,8 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
                            callee->getOverloadedOperator() == OO_LessLess;
   if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints)
     return ir::make(Op::kEscape, std::move(lowered));
-  if (is_text && pointee.isConstQualified() && !only_prints)
+  const bool is_written_out = writes_out_its_arrays(callee->getNameAsString());
+  if (is_written_out || (is_text && pointee.isConstQualified() && !only_prints))
     return ir::make(Op::kRead, std::move(lowered), ir::constant(1)).at(builder.source.span(value));
   if (!pointee.isConstQualified() && (!only_prints || is_text)) return lowered;
   return ir::make(Op::kRead, std::move(lowered), ir::unknown())

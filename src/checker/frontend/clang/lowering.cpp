@@ -86,7 +86,6 @@ class LoweringAction : public ASTFrontendAction {
     for (const SourceLocation location : pragmas_.live)
       unit_.coverage.push_back({source.pragma_span(location)});
     std::vector<ir::Problem> errors = take_errors(source);
-    unit_.lost_declarations = collector_.has_dropped_routine;
     if (!compiler.hasASTContext() || costs_file(compiler.getASTContext(), source, errors)) {
       for (ir::Coverage& directive : unit_.coverage)
         directive.skipped_because = "its file does not parse";
@@ -206,7 +205,6 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level,
   if (level < DiagnosticsEngine::Warning) return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
-  has_dropped_routine |= message.starts_with("OpenACC 'routine' construct must have");
   const bool drops_code = message.starts_with("extra tokens at the end of '#pragma omp");
   if (level == DiagnosticsEngine::Warning ? !drops_code : is_harmless(message)) return;
   errors.push_back(

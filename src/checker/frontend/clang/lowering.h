@@ -20,7 +20,6 @@ class ErrorCollector : public clang::DiagnosticConsumer {
                         const clang::Diagnostic& diagnostic) override;
 
   std::vector<Error> errors;
-  bool has_dropped_routine = false;  // a directive with no level, which vendors take as `seq`
 };
 
 // Takes the errors from the collector. They become the unit's problems, and are returned too.

@@ -51,13 +51,18 @@ class RuntimeCall : public RuntimeRoutine {
     return ir::then(builder_.add_directive(std::move(directive)), ir::constant(0));
   }
 
-  // CUDA's and HIP's. Managed and pinned blocks serve both sides, and so stay unknown.
+  // CUDA's and HIP's. A managed block serves both sides, and so is not followed.
   std::optional<Node> vendor(llvm::StringRef name) {
     const Node succeeded = ir::constant(0);
     if (count_ >= 2 && (name == "Malloc" || name == "MallocAsync")) {
       Node block = ir::make(Op::kAllocate, argument(1)).with(ir::kDeviceMemory).at(span_);
       return ir::then(ir::store(argument(0), std::move(block), Scalar::kAddress).at(span_),
                       succeeded);
+    }
+    if (count_ >= 2 && name == "MallocManaged") {
+      Node block = ir::make(Op::kAllocate, argument(1)).at(span_);
+      Node stored = ir::store(argument(0), std::move(block), Scalar::kAddress).at(span_);
+      return ir::then(ir::make(Op::kEscape, std::move(stored)), succeeded);
     }
     if (count_ >= 1 && (name == "Free" || name == "FreeAsync"))
       return ir::then(release(), succeeded);

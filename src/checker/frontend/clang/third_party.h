@@ -9,4 +9,9 @@ namespace ferry::frontend {
 bool is_third_party_header(llvm::StringRef header);
 bool is_third_party_name(llvm::StringRef name);
 
+// Such as "float x, y". Empty for a name that is no struct.
+std::string members_of_third_party_type(llvm::StringRef name);
+
+bool writes_out_its_arrays(llvm::StringRef function);
+
 }  // namespace ferry::frontend

@@ -7,8 +7,19 @@
 #include "checker/frontend/clang/third_party.h"
 
 namespace ferry::frontend {
+namespace {
 
 using namespace clang;
+
+// The stand-in for FERRY_POLICY declares an array whose size mentions the type.
+QualType type_with_policy(const VarDecl* variable) {
+  if (variable->getNameAsString() != "ferry_has_policy_") return {};
+  const auto array = variable->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
+  const Expr* size = cast<BinaryOperator>(array.getSizeExpr()->IgnoreImplicit())->getLHS();
+  return cast<UnaryExprOrTypeTraitExpr>(size->IgnoreImplicit())->getTypeOfArgument();
+}
+
+}  // namespace
 
 void UnitBuilder::build() {
   for (const Decl* declaration : context.getTranslationUnitDecl()->decls()) visit(declaration);
@@ -39,7 +50,12 @@ void UnitBuilder::visit(const Decl* declaration) {
       function_id(function);
     }
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
-    unit.has_policies |= variable->getNameAsString() == "ferry_has_policy_";
+    if (const QualType type = type_with_policy(variable); !type.isNull()) {
+      unit.policy_types.push_back(type_id(type));
+      // A pointer to its base can lead to it.
+      const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+      unit.has_policies |= record && record->getNumBases() > 0;
+    }
     if (!variable->isTemplated() &&
         variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
       global_id(variable);

@@ -12,6 +12,8 @@
 #ifdef __cplusplus
 #define FERRY_ANY_ARGUMENTS_ ...
 extern "C" {
+#elif __STDC_VERSION__ > 201710L
+#define FERRY_ANY_ARGUMENTS_ ...
 #else
 #define FERRY_ANY_ARGUMENTS_
 #endif

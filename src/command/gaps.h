@@ -1,0 +1,19 @@
+// Finds what a check has passed over, so that it is never taken for clean.
+#pragma once
+
+#include <set>
+
+#include "checker/report/outcome.h"
+#include "command/programs.h"
+
+namespace ferry::command {
+
+// Names the files with directives that were not read, and calls from one model into the other.
+void note_gaps(const Job& job, const std::vector<ir::Unit>& units, report::Sources& sources,
+               report::Outcome& outcome);
+
+// Those of the programs of which no part is missing.
+std::set<ir::Id> wholly_checked_files(const std::vector<Linked>& programs,
+                                      const report::Outcome& outcome);
+
+}  // namespace ferry::command
