@@ -29,6 +29,38 @@ bool interleave(const Region& left, const Region& right, const Symbols& symbols)
   return phase >= *left_size && phase + *right_size <= period;
 }
 
+// Known numbers lose their names, so that many comparisons need not each drop them.
+Region folded(Region region, const Symbols& symbols) {
+  region.start = symbols.fold(region.start);
+  region.size = symbols.fold(region.size);
+  for (auto& [stride, count] : region.repeats) {
+    stride = symbols.fold(stride);
+    count = symbols.fold(count);
+  }
+  return region;
+}
+
+bool share_an_edge(const Region& left, const Region& right, const std::vector<Region>& exceptions,
+                   const Prover& prover) {
+  // If they share a byte, there is nearly always one at an edge of one of the regions.
+  std::vector<Polynomial> edges{left.start, left.end() - 1, right.start, right.end() - 1};
+  for (const Region& exception : exceptions) {
+    if (!exception.is_bounded()) continue;
+    edges.insert(edges.end(), {exception.start - 1, exception.end()});
+    if (!exception.repeats.empty()) edges.push_back(exception.start + exception.size);
+  }
+  const auto surely_has = [&](const Region& region, const Polynomial& offset) {
+    if (region.is_exact()) return locate(offset, region, prover) == true;
+    return region.has_exact_ends() && (offset == region.start || offset + 1 == region.end());
+  };
+  return llvm::any_of(edges, [&](const Polynomial& offset) {
+    return surely_has(left, offset) && surely_has(right, offset) &&
+           llvm::all_of(exceptions, [&](const Region& exception) {
+             return locate(offset, exception, prover) == false;
+           });
+  });
+}
+
 }  // namespace
 
 Polynomial Region::end() const {
@@ -113,23 +145,11 @@ bool covers(const Region& outer, const Region& inner, const Prover& prover) {
 
 bool share_a_byte(const Region& left, const Region& right, const std::vector<Region>& exceptions,
                   const Prover& prover) {
-  // If there is such a byte, there is nearly always one at an edge of one of the regions.
-  std::vector<Polynomial> edges{left.start, left.end() - 1, right.start, right.end() - 1};
-  for (const Region& exception : exceptions) {
-    if (!exception.is_bounded()) continue;
-    edges.insert(edges.end(), {exception.start - 1, exception.end()});
-    if (!exception.repeats.empty()) edges.push_back(exception.start + exception.size);
-  }
-  const auto surely_has = [&](const Region& region, const Polynomial& offset) {
-    if (region.is_exact()) return locate(offset, region, prover) == true;
-    return region.has_exact_ends() && (offset == region.start || offset + 1 == region.end());
-  };
-  return llvm::any_of(edges, [&](const Polynomial& offset) {
-    return surely_has(left, offset) && surely_has(right, offset) &&
-           llvm::all_of(exceptions, [&](const Region& exception) {
-             return locate(offset, exception, prover) == false;
-           });
-  });
+  const Symbols& symbols = prover.symbols();
+  std::vector<Region> holes;
+  holes.reserve(exceptions.size());
+  for (const Region& exception : exceptions) holes.push_back(folded(exception, symbols));
+  return share_an_edge(folded(left, symbols), folded(right, symbols), holes, prover);
 }
 
 std::optional<Region> hull_of(const Region& left, const Region& right, const Prover& prover) {

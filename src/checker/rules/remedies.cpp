@@ -13,6 +13,17 @@ const Use* device_use(const Event& event) {
   return use && use->side == Side::kDevice ? use : nullptr;
 }
 
+// A pointer that knows its shape may lead into a larger array, and cannot name the rest of that.
+bool leaves_bounds(const Context& context, const Named& named, const Region& region) {
+  const auto axes = context.trace.axes.find({named.clause.execution, named.clause.item});
+  if (axes == context.trace.axes.end() || axes->second.empty()) return false;
+  const Axis& last = axes->second.back();
+  const bool has_sure_end = named.clause.item->descriptor_size > 0 && last.extent;
+  return context.prover().less(region.start, named.base) ||
+         (has_sure_end &&
+          context.prover().less(named.base + *last.extent * last.stride, region.end()));
+}
+
 }  // namespace
 
 DeviceUses device_uses(const Context& context, ObjectId object, Time from, Time to) {
@@ -70,7 +81,7 @@ void resize_clause(const Context& context, Rewriter& rewriter, const Clause& cla
       named == names.end() || (item.shape == ir::Shape::kWhole && item.axes.empty())
           ? std::nullopt
           : context.section(clause, (*named)->base, region);
-  if (!range) return rewriter.give_up();
+  if (!range || leaves_bounds(context, **named, region)) return rewriter.give_up();
   rewriter.change_item(directive_of(clause), item, direction, range);
 }
 

@@ -272,7 +272,9 @@ Node FunctionBuilder::pack(const Place& section, Intent intent, const Node& has_
 Node FunctionBuilder::pass_to_library(const Tree& actual, const Symbol* dummy) {
   if (std::optional<Node> procedure = procedure_value(actual)) return std::move(*procedure);
   const bool is_input = dummy && (dummy->intent == Intent::kIn || dummy->is_value);
-  if (!as_designator(actual) || (is_input && !is_aggregate(*dummy))) return let(value(actual));
+  // With no interface it goes by address, since the program may define a routine of that name.
+  if ((dummy && !as_designator(actual)) || (is_input && !is_aggregate(*dummy)))
+    return let(value(actual));
   const Node address = data_of(actual).address;
   return is_input ? ir::make(Op::kRead, address, ir::unknown()).with(ir::kPerhaps) : address;
 }

@@ -16,10 +16,9 @@ bool can_do_without(StringRef module) {
 
 bool is_of_absent_library(StringRef name) {
   static const Regex pattern(
-      "^(nf90|nf_|nfmpi_|h5[a-z0-9_]+_f$|h5t_|cuda[a-z]|cu(blas|fft|rand|solver|sparse)|nvtx)");
-  const bool may_match = name.starts_with("nf") || name.starts_with("nv") ||
-                         name.starts_with("h5") || name.starts_with("cu");
-  return may_match && pattern.match(name);
+      "^(nf90|nf_|nfmpi_|h5[a-z0-9_]+_f$|h5t_|cuda[a-z]|cu(blas|fft|rand|solver|sparse)|nvtx"
+      "|mpi_|acc_)");
+  return pattern.match(name);
 }
 
 std::optional<StringRef> stand_in_for(StringRef name, bool is_type) {

@@ -9,6 +9,8 @@
 namespace ferry::frontend::fortran {
 
 bool can_do_without(llvm::StringRef module);
+
+// Also holds for a vendor's additions to MPI and OpenACC, which the stand-ins lack.
 bool is_of_absent_library(llvm::StringRef name);
 
 // What serves in a declaration for one of their kinds or types, if the name is one.

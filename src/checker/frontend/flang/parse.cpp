@@ -29,6 +29,11 @@ bool needs_wide_lines(llvm::StringRef text, std::size_t columns) {
   });
 }
 
+// To Flang such a file is one line, and perhaps all of it a comment.
+bool has_old_line_ends(llvm::StringRef text) {
+  return text.rtrim().contains('\r') && !text.rtrim().contains('\n');
+}
+
 void choose_line_length(Workspace& workspace, ir::Unit& unit) {
   ParserSettings& settings = workspace.settings;
   const std::string& path = workspace.source().path;
@@ -97,6 +102,10 @@ void report_cuda_kernels(const SourceText& source, ir::Unit& unit) {
 ir::Unit parse_with_flang(const project::Source& source, const Options& options) {
   ir::Unit unit{.id = ir::id_of(source.path), .model = source.model, .language = source.language};
   unit.files.emplace(unit.id, source.path);
+  if (has_old_line_ends(project::read_file(source.path))) {
+    unit.problems.push_back({{unit.id}, "its lines end in a carriage return alone", true});
+    return unit;
+  }
   Workspace workspace(source, options);
   choose_line_length(workspace, unit);
   SourceText text(unit, options);

@@ -38,7 +38,7 @@ bool is_library(const Symbol& procedure) {
              module) ||
          module.starts_with("ieee_") || (may_be_foreign && is_of_absent_library(procedure.name)) ||
          module.starts_with("__fortran") ||
-         (may_be_foreign && llvm::any_of(std::array{"acc_", "omp_", "mpi_", "ferry_"}, has_prefix));
+         (may_be_foreign && llvm::any_of(std::array{"omp_", "ferry_"}, has_prefix));
 }
 
 UnitBuilder::UnitBuilder(ir::Unit& unit, const SourceText& source, DeviceDeclarations& declarations)
