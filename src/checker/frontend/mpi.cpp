@@ -12,6 +12,9 @@ using ir::Node;
 using ir::Op;
 using llvm::StringRef;
 
+constexpr std::int64_t kHandlesPerSize = 1000;
+constexpr std::int64_t kLargestSize = 16;
+
 // Where a buffer and its description are among the arguments.
 struct Buffer {
   int address = -1;
@@ -76,17 +79,26 @@ std::int64_t size_of(StringRef datatype) {
 }
 
 Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
-  Node address = arguments.address(buffer.address);
-  const ir::Span span = address.span;
-  const std::int64_t size = buffer.count < 0 ? 0 : size_of(arguments.name(buffer.datatype));
-  if (size == 0) return ir::make(op, std::move(address), ir::unknown()).with(ir::kPerhaps).at(span);
-  Node bytes = ir::multiply(arguments.integer(buffer.count), ir::constant(size));
-  Node known = ir::make(op, address, std::move(bytes)).with(ir::kEitherSide).at(span);
-  if (!buffer.is_for_each_rank) return known;
-  // What is sure comes last of a write, so that it stands, and first of a read.
-  Node rest = ir::make(op, std::move(address), ir::unknown()).with(ir::kPerhaps).at(span);
-  return op == Op::kWrite ? ir::then(std::move(rest), std::move(known))
-                          : ir::then(std::move(known), std::move(rest));
+  const Node address = arguments.address(buffer.address);
+  Node unsure = ir::make(op, address, ir::unknown()).with(ir::kPerhaps).at(address.span);
+  if (buffer.count < 0) return unsure;
+  const auto with_size = [&](Node size) {
+    Node bytes = ir::multiply(arguments.integer(buffer.count), std::move(size));
+    Node known = ir::make(op, address, std::move(bytes)).with(ir::kEitherSide).at(address.span);
+    if (!buffer.is_for_each_rank) return known;
+    // What is sure comes last of a write, so that it stands, and first of a read.
+    return op == Op::kWrite ? ir::then(unsure, std::move(known))
+                            : ir::then(std::move(known), unsure);
+  };
+  if (const std::int64_t size = size_of(arguments.name(buffer.datatype)); size > 0)
+    return with_size(ir::constant(size));
+  // A variable may hold a basic datatype, whose handle in the stand-ins tells its size.
+  const Node size =
+      ir::make(Op::kDivide, arguments.integer(buffer.datatype), ir::constant(kHandlesPerSize));
+  Node is_basic =
+      ir::make(Op::kAnd, ir::make(Op::kSurely, ir::make(Op::kLess, ir::constant(0), size)),
+               ir::make(Op::kSurely, ir::make(Op::kLess, size, ir::constant(kLargestSize + 1))));
+  return ir::make(Op::kIf, std::move(is_basic), with_size(size), unsure);
 }
 
 }  // namespace

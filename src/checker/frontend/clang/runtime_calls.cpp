@@ -10,7 +10,6 @@ namespace {
 
 using namespace clang;
 using ir::Action;
-using ir::Construct;
 using ir::Node;
 using ir::Op;
 using ir::Scalar;

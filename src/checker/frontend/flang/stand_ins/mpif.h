@@ -1,20 +1,23 @@
-! MPI's handles as integers, for the checker alone. Their values mean nothing.
+! MPI's handles as integers, for the checker alone.
+! A basic datatype's is 1000 times its size, plus a serial number.
       include 'mpi_common.h'
       integer, parameter :: mpi_comm_null=1, mpi_comm_world=2
       integer, parameter :: mpi_comm_self=3
-      integer, parameter :: mpi_datatype_null=4, mpi_byte=5
-      integer, parameter :: mpi_packed=6, mpi_character=7
-      integer, parameter :: mpi_logical=8, mpi_integer=9
-      integer, parameter :: mpi_integer1=10, mpi_integer2=11
-      integer, parameter :: mpi_integer4=12, mpi_integer8=13
-      integer, parameter :: mpi_real=14, mpi_real4=15, mpi_real8=16
-      integer, parameter :: mpi_real16=17, mpi_double_precision=18
-      integer, parameter :: mpi_complex=19, mpi_complex8=20
-      integer, parameter :: mpi_complex16=21, mpi_double_complex=22
+      integer, parameter :: mpi_datatype_null=4, mpi_byte=1005
+      integer, parameter :: mpi_packed=1006, mpi_character=1007
+      integer, parameter :: mpi_logical=4008, mpi_integer=4009
+      integer, parameter :: mpi_integer1=1010, mpi_integer2=2011
+      integer, parameter :: mpi_integer4=4012, mpi_integer8=8013
+      integer, parameter :: mpi_real=4014, mpi_real4=4015
+      integer, parameter :: mpi_real8=8016
+      integer, parameter :: mpi_real16=17, mpi_double_precision=8018
+      integer, parameter :: mpi_complex=8019, mpi_complex8=8020
+      integer, parameter :: mpi_complex16=16021
+      integer, parameter :: mpi_double_complex=16022
       integer, parameter :: mpi_2integer=23, mpi_2real=24
-      integer, parameter :: mpi_2double_precision=25, mpi_double=26
-      integer, parameter :: mpi_float=27, mpi_int=28, mpi_aint=29
-      integer, parameter :: mpi_offset=30
+      integer, parameter :: mpi_2double_precision=25, mpi_double=8026
+      integer, parameter :: mpi_float=4027, mpi_int=4028, mpi_aint=29
+      integer, parameter :: mpi_offset=30, mpi_char=1053
       integer, parameter :: mpi_op_null=31, mpi_max=32, mpi_min=33
       integer, parameter :: mpi_sum=34, mpi_prod=35, mpi_land=36
       integer, parameter :: mpi_band=37, mpi_lor=38, mpi_bor=39
