@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times `ferry check` on a copy of a project: with an empty cache, and then with one file changed.
 
-Each of the named files is changed in turn, by a line added at its top, so that all its code moves.
+Each of the named files is changed in turn: first by a line added at its top, so that all its code
+moves, and then by a new function.
 Times are CPU seconds, with child processes.
 """
 
@@ -11,7 +12,14 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from common import is_fortran
 from speed import seconds
+
+
+def function(source: Path, name: str) -> str:
+    if is_fortran(source):
+        return f"\nsubroutine {name}\nend subroutine\n"
+    return f"\nint {name}(int x) {{ return x + 1; }}\n"
 
 
 def main() -> None:
@@ -29,15 +37,18 @@ def main() -> None:
         print(f"empty cache: {first:.2f} s")
         unchanged = seconds(check)
         print(f"nothing changed: {unchanged:.2f} s, ratio {unchanged / first:.2f}")
-        ratios = []
-        for name in options.files:
+        ratios: dict[str, list[float]] = {"moved": [], "changed": []}
+        for number, name in enumerate(options.files):
             source = project / name
-            source.write_bytes(b"\n" + source.read_bytes())
-            again = seconds(check)
-            ratios.append(again / first)
-            print(f"{name} changed: {again:.2f} s, ratio {ratios[-1]:.2f}")
-    print(f"one file changed: median ratio {statistics.median(ratios):.2f}, "
-          f"worst {max(ratios):.2f}")
+            for kind in ratios:
+                text = source.read_bytes()
+                source.write_bytes(b"\n" + text if kind == "moved" else
+                                   text + function(source, f"added_{number}").encode())
+                again = seconds(check)
+                ratios[kind].append(again / first)
+                print(f"{name} {kind}: {again:.2f} s, ratio {again / first:.2f}")
+    for kind, values in ratios.items():
+        print(f"code {kind}: median ratio {statistics.median(values):.2f}, worst {max(values):.2f}")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,6 @@ namespace {
 
 using Kind = Mark::Kind;
 
-constexpr std::int64_t kPointerSize = 8;
-
 Use describe(Machine& machine, const Access& access) {
   Use use{.object = access.address.object,
           .side = access.side,
@@ -36,13 +34,18 @@ bool may_stop_short(Machine& machine, const Region& once) {
 
 bool is_in_first_pass(const Machine& machine, const Use& use, const Mark& mark) {
   if (use.condition) return false;
+  // Iterations that run at the same time have no order.
+  const auto has_order = [](const ActiveLoop& loop) { return loop.sweeps && !loop.parallel; };
+  if (llvm::none_of(machine.loops, has_order)) return true;
   Region first = use.once;
   for (const SymbolId id : use.once.start.symbols()) {
     if (!machine.varies(id)) continue;
     if (machine.symbols[id].kind != Symbol::Kind::kCounter) return false;
     first.start = first.start.substitute(id, 0);
   }
-  return share_a_byte(first, mark.region, mark.exceptions, machine.prover());
+  Region marked = mark.region;
+  if (marked.is_bounded() && mark.exceptions.empty()) marked.precision = Region::Precision::kExact;
+  return share_a_byte(first, marked, mark.exceptions, machine.prover());
 }
 
 // Data sent again by the clause that dropped it, or by an update, is being reset on purpose.
@@ -286,64 +289,6 @@ void touch_on_device(Machine& machine, const Access& access) {
   }
 }
 
-Value as_seen_on_host(Machine& machine, const Value& address, Value value, const ir::Span& span) {
-  const ObjectState& holder = machine.look(address.object);
-  for (const Mark& mark : holder.marks) {
-    if (mark.kind != Kind::kDeviceAddress) continue;
-    if (!affects(machine, holder, mark, machine.swept({address.number, kPointerSize}))) continue;
-    value.side = Side::kDevice;
-    value.origin = machine.remember({Origin::Kind::kOverwritten, machine.site(span), mark.cause,
-                                     value.object, value.number, address.object, mark.region});
-  }
-  return value;
-}
-
-Value as_seen_on_device(Machine& machine, const Value& address, Value value, const ir::Span& span) {
-  const ObjectState& holder = machine.look(address.object);
-  const Prover prover = machine.prover();
-  const Region slot = machine.swept({address.number, kPointerSize});
-  Origin origin{Origin::Kind::kUnattached,
-                machine.site(span),
-                {},
-                value.object,
-                value.number,
-                address.object,
-                slot};
-  std::vector<Region> attached;
-  for (const Attachment& attachment : llvm::reverse(holder.attachments)) {
-    if (are_disjoint(attachment.slots, slot, prover)) continue;
-    if (attachment.value) return attachment.slots == slot ? *attachment.value : Value{};
-    if (attachment.overwritten_by) {
-      origin.kind = Origin::Kind::kOverwritten;
-      origin.clause = attachment.overwritten_by;
-    } else {
-      attached.push_back(attachment.slots);
-    }
-  }
-  if (!value.points_somewhere() || value.side == Side::kDevice) return value;
-  const Mapping* mapping = holder.mappings.empty() ? nullptr : &holder.mappings.front();
-  // A clause that copies the holder is taken at its word, even if the caller is not known.
-  const bool is_copied_here = mapping && mapping->created_by &&
-                              mapping->created_by.item->to_device &&
-                              !mapping->created_by.item->implicit;
-  const bool is_unattached = mapping &&
-                             (!holder.may_be_present || is_copied_here || origin.clause) &&
-                             (attached.empty() || share_a_byte(slot, slot, attached, prover));
-  if (!is_unattached) {
-    value.side = Side::kDevice;
-    value.origin = nullptr;
-    return value;
-  }
-  if (!value.is_address()) {
-    if (value.candidates.empty()) return value;
-    value = Value::address(value.candidates.front());
-    origin.target = value.object;
-  }
-  if (!origin.clause) origin.clause = mapping->created_by;
-  value.origin = machine.remember(std::move(origin));
-  return value;
-}
-
 // Some compilers copy the data behind a pointer that no clause names, if they can bound the
 // subscripts in the kernel's own code.
 bool is_mapped_by_compiler(const Machine& machine, const Access& access) {
@@ -387,45 +332,6 @@ bool touch(Machine& machine, const Access& access) {
   }
   (access.side == Side::kHost ? touch_on_host : touch_on_device)(machine, access);
   return true;
-}
-
-Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load) {
-  if (!address.is_address()) return value.is_address() ? Value{} : value;
-  if (address.side != machine.side()) {
-    value.side = address.side;
-    value.origin = address.origin;  // one cause: the pointer that led here
-    return value;
-  }
-  if (!machine.kernel) {
-    return value.is_address() ? as_seen_on_host(machine, address, value, load.span) : value;
-  }
-  if (load.has(ir::kLookedUp)) {
-    value = look_up(machine, value, {}, load.span);
-    if (value.side == Side::kHost && load.has(ir::kPerhaps))
-      lose(machine, std::exchange(value, {}));
-    return value;
-  }
-  if (machine.look(address.object).home == Side::kDevice) {
-    const Clause& privatizer = machine.trace.objects[address.object].privatized_by;
-    if (privatizer && value.is_address() && value.side == Side::kHost && !value.origin) {
-      if (machine.trace.objects[value.object].kind == Object::Kind::kForeign) return {};
-      value.origin = machine.remember({Origin::Kind::kUnattached, machine.site(load.span),
-                                       privatizer, value.object, value.number, address.object});
-    }
-    return value;
-  }
-  return as_seen_on_device(machine, address, std::move(value), load.span);
-}
-
-Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span) {
-  if (!address.is_address() || address.side == Side::kDevice) return address;
-  const ObjectState& object = machine.look(address.object);
-  const bool is_present =
-      !object.mappings.empty() || (object.may_be_present && !object.named_without_range);
-  if (is_present) address.side = Side::kDevice;
-  address.origin = machine.remember(
-      {Origin::Kind::kLookUp, machine.site(span), clause, address.object, address.number});
-  return address;
 }
 
 void allow_for_earlier_passes(Machine& machine, std::size_t first_event) {

@@ -78,11 +78,13 @@ class Interpreter {
   void write_on_device(const Value& address, const ir::Node& node, const Value& value);
   void touch_bytes(const ir::Node& node);
   void copy(const ir::Node& node);
+  Value translate(const ir::Node& node);
+
+  // lifetimes.cpp
   Value allocate(const ir::Node& node);
   Value resize(const ir::Node& node);
   void free(const ir::Node& node);
   void end_life(const ir::Node& node);
-  Value translate(const ir::Node& node);
 
   // branches.cpp
   Arms split(const ir::Node& condition);

@@ -2,6 +2,8 @@
 // that makes it smallest. A symbol's bounds mention only older symbols, so this ends.
 #include "checker/analysis/prover.h"
 
+#include <llvm/ADT/Hashing.h>
+
 #include <algorithm>
 
 namespace ferry::analysis {
@@ -61,11 +63,13 @@ bool Prover::is_natural(const Polynomial& subject, bool trust_sizes) const {
   const Polynomial folded = symbols_.fold(subject);
   if (folded.is_constant()) return folded.constant_term() >= 0;
   const auto follows = [&](const Polynomial& rest) {
-    const auto [proof, is_new] =
-        symbols_.proofs[trust_sizes].try_emplace({rest.terms().data(), rest.constant_term()});
-    int fuel = kStepsPerProof;
-    if (is_new) proof->second = follows_from_bounds(rest, trust_sizes, fuel);
-    return proof->second;
+    const std::size_t hash = llvm::hash_combine(rest.terms().data(), rest.constant_term());
+    Symbols::Proof& proof = symbols_.proofs[(hash + trust_sizes) % symbols_.proofs.size()];
+    if (proof.era != symbols_.era() || proof.subject != rest || proof.trusts_sizes != trust_sizes) {
+      int fuel = kStepsPerProof;
+      proof = {rest, symbols_.era(), trust_sizes, follows_from_bounds(rest, trust_sizes, fuel)};
+    }
+    return proof.holds;
   };
   if (follows(folded)) return true;
   for (const Fact& fact : facts_.last(std::min(facts_.size(), kFactsPerProof))) {

@@ -92,7 +92,7 @@ void Symbols::use_as_size(const Polynomial& extent) {
   for (const SymbolId id : lead.factors) {
     Symbol& symbol = symbols_[id];
     if (symbol.lowest && symbol.kind != Kind::kQuotient) continue;
-    if (!std::exchange(symbol.is_size, true)) proofs[1].clear();
+    if (!std::exchange(symbol.is_size, true)) ++era_;
     if (symbol.kind == Kind::kQuotient) use_as_size(symbol.left);
   }
 }
@@ -103,7 +103,7 @@ void Symbols::set_bounds(SymbolId id, const Polynomial& lowest,
   if (symbol.lowest == lowest && (!highest || symbol.highest == highest)) return;
   symbol.lowest = lowest;
   if (highest) symbol.highest = highest;
-  for (Proofs& known : proofs) known.clear();
+  ++era_;
 }
 
 }  // namespace ferry::analysis

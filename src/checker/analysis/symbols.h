@@ -3,12 +3,12 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include <array>
 #include <deque>
 #include <map>
 #include <optional>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "checker/analysis/polynomial.h"
 
@@ -71,14 +71,21 @@ class Symbols {
   void use_as_size(const Polynomial& extent);
   void set_bounds(SymbolId id, const Polynomial& lowest, const std::optional<Polynomial>& highest);
 
-  // The prover's memory of what the bounds show, without and with trust in sizes.
-  using Proofs = llvm::DenseMap<std::pair<const Polynomial::Term*, std::int64_t>, bool>;
-  mutable std::array<Proofs, 2> proofs;
+  // The prover's memory of what the bounds show. An entry holds only in its own `era`.
+  struct Proof {
+    Polynomial subject;
+    std::uint32_t era = 0;
+    bool trusts_sizes = false;
+    bool holds = false;
+  };
+  mutable std::vector<Proof> proofs{4096};
+  std::uint32_t era() const { return era_; }
 
  private:
   Polynomial fold(llvm::ArrayRef<Polynomial::Term> terms) const;
 
   mutable llvm::DenseMap<const Polynomial::Term*, Polynomial> folded_;
+  std::uint32_t era_ = 1;  // ends when a bound changes
   std::deque<Symbol> symbols_;
   std::map<std::pair<std::int64_t, std::int64_t>, SymbolId> named_;
   std::map<std::tuple<Symbol::Kind, Polynomial, Polynomial>, SymbolId> derived_;

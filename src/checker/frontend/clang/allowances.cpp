@@ -50,9 +50,10 @@ bool Allowances::learn_from(const Complaint& complaint) {
   const StringRef message = complaint.problem.message;
   const std::string quoted = message.split('\'').second.split('\'').first.str();
   const StringRef at = StringRef(complaint.line).substr(complaint.column);
-  // Without a header of the project's own, there is no telling what its code means.
-  if (message.ends_with("file not found"))
-    return at.starts_with("<") && skipped_headers_.emplace(quoted, complaint.problem).second;
+  if (message.ends_with("file not found")) {
+    lacks_own_header_ |= !at.starts_with("<");
+    return skipped_headers_.emplace(quoted, complaint.problem).second;
+  }
   if (message.starts_with("use of undeclared identifier") ||
       message.starts_with("unknown type name")) {
     if (define_macro(quoted)) return true;
@@ -60,6 +61,11 @@ bool Allowances::learn_from(const Complaint& complaint) {
       const StringRef after = message.starts_with("unknown") ? " x" : at.substr(quoted.size());
       return declarations_.emplace(quoted, declaration_of(quoted, after, source_.is_cxx)).second;
     }
+    // A pointer can be held, whatever it points to.
+    if (lacks_own_header_ && message.starts_with("unknown") &&
+        at.substr(quoted.size()).ltrim().starts_with("*"))
+      return declarations_.emplace(quoted, fmt::format("typedef struct {0}_ {0};\n", quoted))
+          .second;
   }
   const std::size_t patches_before = patches_.size();
   for (Patch& patch : patches_for(complaint)) patches_.insert(std::move(patch));
@@ -93,6 +99,9 @@ std::string Allowances::declarations() const {
 #endif
 )";
   text += kDialectMacros;
+  // What looks like a call may be one of that header's macros.
+  if (lacks_own_header_)
+    text += "#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n";
   for (const auto& [name, declaration] : declarations_) text += declaration;
   return text;
 }

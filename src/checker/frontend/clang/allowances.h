@@ -20,6 +20,7 @@ class Allowances {
   bool learn_from(const std::vector<Complaint>& complaints);
 
   bool skips_header(const std::string& header) const;
+  bool lacks_own_header() const { return lacks_own_header_; }
   const std::set<std::string>& flags() const { return flags_; }
   const std::set<Patch>& patches() const { return patches_; }
   std::string declarations() const;
@@ -33,6 +34,7 @@ class Allowances {
 
   const project::Source& source_;
   std::map<std::string, ir::Problem> skipped_headers_;
+  bool lacks_own_header_ = false;
   std::map<std::string, std::string> declarations_;
   std::set<std::string> flags_;
   std::set<Patch> patches_;

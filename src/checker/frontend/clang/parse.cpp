@@ -75,6 +75,19 @@ Attempt attempt(const project::Source& source, const Options& options, const All
   return result;
 }
 
+// A missing header may have said which directives are built. Any other error outside a function
+// follows from its absence.
+bool may_be_misconfigured(const ir::Unit& unit) {
+  return llvm::any_of(unit.coverage, std::mem_fn(&ir::Coverage::is_dead)) ||
+         llvm::any_of(unit.problems, std::mem_fn(&ir::Problem::costs_file));
+}
+
+void give_up_on(ir::Unit& unit) {
+  unit = {.id = unit.id, .model = unit.model, .files = unit.files, .coverage = unit.coverage};
+  for (ir::Coverage& directive : unit.coverage)
+    directive = {directive.span, "its file does not parse"};
+}
+
 }  // namespace
 
 ir::Unit parse_with_clang(const project::Source& source, const Options& options,
@@ -83,6 +96,7 @@ ir::Unit parse_with_clang(const project::Source& source, const Options& options,
   Attempt last = attempt(source, options, allowances, files_read);
   for (int count = 1; count < kMostAttempts && allowances.learn_from(last.complaints); ++count)
     last = attempt(source, options, allowances, files_read);
+  if (allowances.lacks_own_header() && may_be_misconfigured(last.unit)) give_up_on(last.unit);
   allowances.disclose(last.unit);
   return std::move(last.unit);
 }
