@@ -6,7 +6,8 @@ file(RELATIVE_PATH include_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 
 add_executable(ferry_command
   main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp judgement.cpp programs.cpp run.cpp
-  configurations.cpp gaps.cpp time_budget.cpp)
+  configurations.cpp gaps.cpp
+  rule_choice.cpp sanitize.cpp time_budget.cpp)
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry)
 target_include_directories(ferry_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ferry_command PRIVATE
@@ -14,6 +15,6 @@ target_compile_definitions(ferry_command PRIVATE
   FERRY_PRIVATE_DIR="${private_dir}"
   FERRY_INCLUDE_DIR="${include_dir}")
 target_link_libraries(ferry_command PRIVATE CLI11::CLI11 ferry_frontend ferry_rules ferry_settings)
-add_dependencies(ferry_command ferry_emulator)
+add_dependencies(ferry_command ferry_emulator ferry_hooks ferry_reporter ferry_sanitizer)
 install(TARGETS ferry_command)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/ferry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

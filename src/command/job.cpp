@@ -7,6 +7,7 @@
 
 #include "checker/project/flags.h"
 #include "command/installation.h"
+#include "command/rule_choice.h"
 
 namespace ferry::command {
 namespace {
@@ -21,21 +22,6 @@ std::vector<Settings> read_layers(const CheckOptions& options) {
   layers.push_back(options.settings);
   layers.back().folder = std::filesystem::current_path();
   return layers;
-}
-
-report::RuleSet chosen_rules(const std::vector<Settings>& layers) {
-  report::RuleSet chosen;
-  for (const report::Rule& rule : report::catalogue()) {
-    if (rule.is_on_by_default()) chosen.emplace(rule.name);
-  }
-  for (const Settings& layer : layers) {
-    if (!layer.select.empty()) chosen.clear();
-    for (const std::string& name : llvm::concat<const std::string>(layer.select, layer.enable))
-      chosen.emplace(report::find_rule(name).name);
-    for (const std::string& name : layer.disable)
-      chosen.erase(std::string(report::find_rule(name).name));
-  }
-  return chosen;
 }
 
 project::Request request_of(const std::vector<Settings>& layers) {

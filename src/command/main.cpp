@@ -9,6 +9,7 @@
 #include "command/exit_code.h"
 #include "command/explain.h"
 #include "command/run.h"
+#include "command/sanitize.h"
 
 namespace {
 
@@ -125,6 +126,19 @@ void add_run(CLI::App& app, int& exit_code) {
   });
 }
 
+// The compiler's words are taken as they stand, since CLI11 would look among them for its own.
+void add_sanitize(CLI::App& app, int& argc, char** argv) {
+  auto command = std::make_shared<std::vector<std::string>>();
+  if (argc > 2 && std::string_view(argv[1]) == "sanitize" && argv[2][0] != '-') {
+    command->assign(argv + 2, argv + argc);
+    argc = 2;
+  }
+  CLI::App* sanitize =
+      app.add_subcommand("sanitize", "Build a program that checks its mappings as it runs");
+  sanitize->footer("The compiler's command follows: ferry sanitize gcc -fopenacc app.c -o app");
+  sanitize->callback([command] { ferry::command::sanitize(*command); });
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -137,6 +151,7 @@ int main(int argc, char** argv) {
   add_check(app, argc, argv, exit_code);
   add_explain(app, exit_code);
   add_run(app, exit_code);
+  add_sanitize(app, argc, argv);
 
   try {
     app.parse(argc, argv);

@@ -10,4 +10,6 @@ set_target_properties(ferry_emulator PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ferry/emulator)
 target_include_directories(ferry_emulator PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ferry_emulator PRIVATE PkgConfig::libelf)
+# The sanitizer loads it by its path, and libgomp then finds it by this name.
+target_link_options(ferry_emulator PRIVATE LINKER:-soname,libgomp-plugin-nvptx.so.1 LINKER:-z,lazy)
 install(TARGETS ferry_emulator DESTINATION ${CMAKE_INSTALL_LIBDIR}/ferry/emulator)

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <vector>
 
+#include "emulator/observer.h"
 #include "emulator/program.h"
 
 namespace ferry::emulator {
@@ -18,11 +19,12 @@ class Globals {
 
   void run_kernel(const std::function<void()>& kernel);
 
-  enum class Side { kHost, kDevice };
   void copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes);
 
- private:
+  // Where a side's value is while no kernel runs.
   std::byte* storage(Side side, const void* address);
+
+ private:
   void trade_places();
 
   std::map<std::byte*, std::vector<std::byte>> other_value_;

@@ -16,7 +16,7 @@
 
 using ferry::emulator::Globals;
 using ferry::emulator::Queue;
-using Side = Globals::Side;
+using ferry::emulator::Side;
 using Kernel = void (*)(void*);
 
 // libgomp's side of the interface. It has loaded this plugin, so these are there.
@@ -84,7 +84,31 @@ Device& device() {
   return *instance;
 }
 
+ferry::emulator::Observer* observer = nullptr;
+
+void show_globals_to_observer() {
+  for (const auto& [address, value, is_writable] : device().program.globals) {
+    std::byte* other_value = device().globals.storage(Side::kDevice, address);
+    observer->declare(address, value.size(), is_writable ? other_value : nullptr);
+  }
+  for (const std::span global : device().program.linked_globals)
+    observer->share(global.data(), global.size());
+}
+
+size_t free_memory() {
+  if (!observer) return ferry::emulator::free_memory();
+  const size_t total = ferry::emulator::total_memory();
+  return total - std::min(total, observer->used_bytes());
+}
+
+void run_kernel(void** arguments, const std::function<void()>& kernel) {
+  if (observer) observer->before_kernel(arguments);
+  device().globals.run_kernel(kernel);
+  if (observer) observer->after_kernel();
+}
+
 bool copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes) {
+  if (observer) observer->before_copy(to_side, to, from_side, from, bytes);
   device().globals.copy(to_side, to, from_side, from, bytes);
   return true;
 }
@@ -93,6 +117,10 @@ bool copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes
 
 #pragma GCC visibility push(default)
 extern "C" {
+
+void ferry_emulator_observe(ferry::emulator::Observer* new_observer) {
+  observer = new_observer;
+}
 
 // libgomp takes only a plugin of its own version, which shows in the functions that it has.
 unsigned GOMP_OFFLOAD_version() {
@@ -119,6 +147,10 @@ int GOMP_OFFLOAD_get_num_devices() {
 bool GOMP_OFFLOAD_init_device(int /*number*/) {
   const char* witness = std::getenv(ferry::emulator::kWitnessVariable);
   if (witness) std::ofstream(witness, std::ios::app) << '.';
+  if (observer) {
+    observer->open();
+    show_globals_to_observer();
+  }
   return true;
 }
 
@@ -148,12 +180,12 @@ bool GOMP_OFFLOAD_unload_image(int /*number*/, unsigned /*version*/, const void*
 }
 
 void* GOMP_OFFLOAD_alloc(int /*number*/, size_t bytes) {
-  return ferry::emulator::allocate(bytes);
+  return observer ? observer->allocate(bytes) : ferry::emulator::allocate(bytes);
 }
 
 bool GOMP_OFFLOAD_free(int /*number*/, void* address) {
   Queue::finish_all();  // as cuMemFree does: queued kernels may still use the memory
-  ferry::emulator::deallocate(address);
+  observer ? observer->deallocate(address) : ferry::emulator::deallocate(address);
   return true;
 }
 
@@ -171,7 +203,7 @@ bool GOMP_OFFLOAD_dev2dev(int /*number*/, void* to, const void* from, size_t byt
 
 // libgomp's host fallback gives the kernel a thread state of its own, outside the caller's team.
 void GOMP_OFFLOAD_run(int /*number*/, void* kernel, void* variables, void** arguments) {
-  device().globals.run_kernel([&] {
+  run_kernel(static_cast<void**>(variables), [&] {
     GOMP_target_ext(kHostFallback, reinterpret_cast<Kernel>(kernel), 0,
                     static_cast<void**>(variables), nullptr, nullptr, 0, nullptr, arguments);
   });
@@ -180,14 +212,14 @@ void GOMP_OFFLOAD_run(int /*number*/, void* kernel, void* variables, void** argu
 void GOMP_OFFLOAD_openacc_exec(Kernel kernel, size_t /*count*/, void** /*host_addresses*/,
                                void** device_addresses, unsigned* /*dimensions*/,
                                void* /*mapping*/) {
-  device().globals.run_kernel([&] { kernel(device_addresses); });
+  run_kernel(device_addresses, [&] { kernel(device_addresses); });
 }
 
 void GOMP_OFFLOAD_openacc_async_exec(Kernel kernel, size_t count, void** /*host_addresses*/,
                                      void** device_addresses, unsigned* /*dimensions*/,
                                      void* /*mapping*/, Queue* queue) {
   queue->push([kernel, kept = std::vector(device_addresses, device_addresses + count)]() mutable {
-    device().globals.run_kernel([&] { kernel(kept.data()); });
+    run_kernel(kept.data(), [&] { kernel(kept.data()); });
   });
 }
 
@@ -249,7 +281,7 @@ void GOMP_OFFLOAD_openacc_destroy_thread_data(void* /*data*/) {}
 PropertyValue GOMP_OFFLOAD_openacc_get_property(int /*number*/, int property) {
   if (property & kPropertyIsText) return {.text = "ferry's emulated device"};
   if (property == kPropertyMemory) return {.number = ferry::emulator::total_memory()};
-  if (property == kPropertyFreeMemory) return {.number = ferry::emulator::free_memory()};
+  if (property == kPropertyFreeMemory) return {.number = free_memory()};
   return {.number = 0};
 }
 

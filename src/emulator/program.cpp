@@ -108,7 +108,11 @@ int add_module(dl_phdr_info* module, size_t /*size*/, void* result) {
   program.has_gpu_code |=
       file.imports("GOMP_offload_register_ver") && !file.imports("GOMP_PLUGIN_error");
   for (const auto& variable : file.section<OffloadVariable>(".gnu.offload_vars")) {
-    if (!(variable.size & kLinkBit)) program.globals.push_back(file.declared_global(variable));
+    if (variable.size & kLinkBit) {
+      program.linked_globals.emplace_back(variable.address, variable.size & ~kLinkBit);
+    } else {
+      program.globals.push_back(file.declared_global(variable));
+    }
   }
   return 0;
 }

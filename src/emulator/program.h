@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace ferry::emulator {
@@ -15,6 +16,7 @@ struct DeclaredGlobal {
 
 struct Program {
   std::vector<DeclaredGlobal> globals;
+  std::vector<std::span<std::byte>> linked_globals;  // on the device only while they are mapped
   bool has_gpu_code = false;
 };
 

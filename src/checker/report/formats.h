@@ -9,6 +9,8 @@ namespace ferry::report {
 
 // text.cpp
 void write_text(std::ostream& out, const Outcome& outcome, const Sources& sources, bool in_colour);
+void write_finding(std::ostream& out, const Finding& finding, const Sources& sources,
+                   bool in_colour);
 void write_summary(std::ostream& out, const Outcome& outcome, const Sources& sources);
 
 void write_json(std::ostream& out, const Outcome& outcome, const Sources& sources);

@@ -121,6 +121,11 @@ void write_text(std::ostream& out, const Outcome& outcome, const Sources& source
   printer.print_summary(outcome);
 }
 
+void write_finding(std::ostream& out, const Finding& finding, const Sources& sources,
+                   bool in_colour) {
+  Printer(out, sources, in_colour).print(finding);
+}
+
 void write_summary(std::ostream& out, const Outcome& outcome, const Sources& sources) {
   Printer(out, sources, false).print_summary(outcome);
 }

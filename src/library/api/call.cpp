@@ -9,6 +9,7 @@
 #include "report/plan.h"
 #include "report/verdict.h"
 #include "support/error.h"
+#include "support/observer.h"
 
 namespace ferry {
 namespace {
@@ -129,6 +130,7 @@ Outcome act(const Call& call, std::optional<int> device) {
   if (!device) return {act_on_root(call, resolver, nullptr)};
 
   DeviceState& state = library.device(*call.runtime, *device);
+  const ObservedCall observed(call.queue ? &*call.queue : nullptr);
   state.device.begin_call(*call.runtime, call.queue);
   state.roots.forget(std::exchange(state.gone, {}), resolver, address_in_use(call));
   ferry_status status = FERRY_OK;

@@ -1,5 +1,7 @@
 #include "transfer/host_values.h"
 
+#include "support/observer.h"
+
 namespace ferry {
 namespace {
 
@@ -23,6 +25,7 @@ HostValues::HostValues(Graph& graph, std::span<const Range> ranges, bool guards_
         is_whole ? graph.unfollowed.begin()
                  : std::ranges::lower_bound(graph.unfollowed, range.start, {}, &Unfollowed::slot);
     for (; pointer != graph.unfollowed.end() && pointer->slot < range.end; ++pointer) {
+      if (is_observed()) ferry_observe_keeping_({pointer->slot, pointer->slot + kPointerSize});
       pointers_.emplace_back(&*pointer, read_slot(pointer->slot));
     }
   }
@@ -35,6 +38,7 @@ void HostValues::note_state(std::span<const Range> state, std::span<const Range>
   for (const Range range : ranges) {
     next = std::ranges::upper_bound(next, state.end(), range.start, {}, &Range::end);
     for (; next != state.end() && next->start < range.end; ++next) {
+      if (is_observed()) ferry_observe_keeping_(*next);
       state_ranges_.push_back(*next);
       state_.insert(state_.end(), bytes_at(next->start), bytes_at(next->end));
     }

@@ -5,6 +5,7 @@
 
 #include "graph/fingerprint.h"
 #include "heap/sanitizer.h"
+#include "support/observer.h"
 #include "transfer/column_stream.h"
 
 namespace ferry {
@@ -24,6 +25,20 @@ void for_each_part(const BlockSet& blocks, Range range, Visit&& visit) {
   const Range first = blocks.find(range.start);
   if (!first.empty() && first.start < range.start) cut(first);
   blocks.for_each(range, cut);
+}
+
+void tell_observer(const BlockSet& blocks, bool is_to_device) {
+  if (!is_observed()) return;
+  blocks.for_each(kEverywhere, [&](Range block) { ferry_observe_moving_(block, is_to_device); });
+}
+
+void tell_observer(const Fields& fields, bool is_to_device) {
+  if (!is_observed()) return;
+  const auto tell = [&](Range field) { ferry_observe_moving_(field, is_to_device); };
+  for (const Range range : fields.cover()) fields.for_each(range, tell);
+  for (const Column& column : fields.columns()) {
+    for (size_t i = 0; i < column.count; ++i) tell(column.at(i));
+  }
 }
 
 }  // namespace
@@ -79,6 +94,7 @@ class Mover::Repointer {
 };
 
 uint64_t Mover::send(const BlockSet& blocks) const {
+  tell_observer(blocks, true);
   std::vector<Piece> pieces = residents_.pieces(blocks);
   const bool has_holes = std::ranges::any_of(pieces, &Piece::has_holes);
   std::atomic<uint64_t> fingerprint = 0;
@@ -99,6 +115,7 @@ uint64_t Mover::send(const BlockSet& blocks) const {
 }
 
 void Mover::send(const Fields& fields) const {
+  tell_observer(fields, true);
   const auto pack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kDevice);
     fields.for_each(
@@ -131,12 +148,14 @@ void Mover::read_parts(const BlockSet& blocks, Visit&& visit) const {
 // The allocator's bytes between the blocks have changed since they were sent.
 void Mover::receive(BlockSet blocks) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
+  tell_observer(blocks, false);
   read_parts(blocks, [](Range, Range part, const std::byte* bytes) {
     std::memcpy(bytes_at(part.start), bytes, part.size());
   });
 }
 
 void Mover::receive(const Fields& fields) const {
+  tell_observer(fields, false);
   const auto unpack = [&](Range host, std::byte* buffer) {
     Repointer(*this, Translator::To::kHost).repoint(host, buffer);
     fields.for_each(host, [&](Range field) {

@@ -1,5 +1,6 @@
 #include "transfer/residents.h"
 
+#include "support/observer.h"
 #include "support/workers.h"
 #include "transfer/borrowed.h"
 
@@ -63,6 +64,11 @@ BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landma
   }
   // The new blocks are not counted yet, so an old segment keeps no part for their sake.
   place(placed, ranges);
+  if (is_observed()) {
+    placed.for_each(kEverywhere, [&](Range block) {
+      ferry_observe_placed_(block, map_.at_host(block.start)->to_device(block.start));
+    });
+  }
   for (const Segment& segment : borrowed) {
     device_.retain(segment.host);
     map_.insert(segment, first_held());
@@ -84,6 +90,7 @@ void Residents::release(const BlockSet& blocks, bool bring_back) {
   const BlockSet leaving = counts_.held_once(blocks);
   const std::vector<Range> ranges =
       leaving == last_cover_.blocks ? last_cover_.ranges : cover(leaving, join(leaving));
+  if (is_observed()) leaving.for_each(kEverywhere, ferry_observe_leaving_);
   counts_.subtract(blocks);
   if (heap::may_unwatch()) for_each_heap_block(leaving, heap::unwatch);
   vacate(ranges, bring_back);

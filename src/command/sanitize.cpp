@@ -1,0 +1,176 @@
+#include "command/sanitize.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+#include "command/installation.h"
+
+namespace ferry::command {
+namespace {
+
+namespace fs = std::filesystem;
+using llvm::StringRef;
+using Words = std::vector<std::string>;
+
+struct Compiler {
+  bool is_clang = false;
+  fs::path library_dir;  // of Clang's offloading runtime
+};
+
+// A wrapper such as mpicc passes the question on.
+Compiler identify(const std::string& name) {
+  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
+  if (!program || !llvm::sys::fs::can_execute(*program))
+    throw std::runtime_error("cannot find the compiler '" + name + "'");
+  llvm::SmallString<128> answer_path;
+  if (const auto error = llvm::sys::fs::createTemporaryFile("ferry", "txt", answer_path))
+    throw std::system_error(error, "cannot make a temporary file");
+  const llvm::FileRemover remover(answer_path);
+  llvm::sys::ExecuteAndWait(*program, {name, "--version"}, {},
+                            {StringRef(), answer_path.str(), StringRef()});
+  const auto file = llvm::MemoryBuffer::getFile(answer_path);
+  const StringRef answer = file ? (*file)->getBuffer() : "";
+  if (answer.contains("clang version")) {
+    const fs::path folder = answer.split("InstalledDir: ").second.split('\n').first.str();
+    return {true, folder.parent_path() / "lib"};
+  }
+  if (answer.contains("Free Software Foundation") && !answer.contains("coreutils")) return {};
+  throw std::runtime_error("'" + name +
+                           "' is not gcc, g++, gfortran or Clang, nor a wrapper of one");
+}
+
+bool has_any(const Words& words, std::initializer_list<StringRef> flags) {
+  return llvm::any_of(words,
+                      [&](const std::string& word) { return llvm::is_contained(flags, word); });
+}
+
+// With no input, the compiler is being asked a question, and a library would make it link.
+bool has_input(const Words& words) {
+  return llvm::any_of(words, [](StringRef word) {
+    return word == "-" || word.starts_with("@") ||
+           (!word.starts_with("-") && llvm::sys::fs::exists(word));
+  });
+}
+
+void refuse_conflicts(const Words& words, const Compiler& compiler) {
+  for (const StringRef word : words) {
+    if (word == "-static" || word == "-static-pie")
+      throw std::runtime_error("a sanitized program cannot be linked with " + word.str());
+    const bool has_own_shadow = word.contains("address") || word.contains("thread") ||
+                                word.contains("memory") || word.contains("leak");
+    if (word.starts_with("-fsanitize=") && has_own_shadow)
+      throw std::runtime_error(word.str() + " cannot be used with ferry sanitize; build it apart");
+    if (word == "-fopenacc" && compiler.is_clang)
+      throw std::runtime_error("Clang does not run OpenACC; use gcc, g++ or gfortran");
+  }
+}
+
+// The program gets an emulated device in place of the one that its build asks for.
+Words without_gpu_flags(const Words& words) {
+  Words kept;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const StringRef word = words[i];
+    if (word.starts_with("-Xopenmp-target")) {
+      ++i;
+    } else if (!word.starts_with("-foffload") && !word.starts_with("-fopenmp-targets=") &&
+               !word.starts_with("--offload-arch")) {
+      kept.push_back(words[i]);
+    }
+  }
+  return kept;
+}
+
+// Frames must stay whole, so that a variable's end and a recursion can be seen.
+Words compiling_flags(const Compiler& compiler, const fs::path& folder) {
+  Words flags{"-g", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fno-lto",
+              "-U_FORTIFY_SOURCE"};
+  if (compiler.is_clang) {
+    llvm::append_range(
+        flags, Words{"-fsanitize=thread", "-fno-sanitize-link-runtime", "-fstandalone-debug",
+                     "-Xclang", "-mllvm", "-Xclang", "-tsan-instrument-read-before-write"});
+    return flags;
+  }
+  // The specs hide -fsanitize=thread from the driver, which would link GCC's own runtime for it.
+  llvm::append_range(flags, Words{"-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
+                                  "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
+                                  "-fno-inline-functions-called-once", "-fstack-reuse=none",
+                                  "-fno-optimize-strlen"});
+  return flags;
+}
+
+Words hooks_for_linker(const fs::path& folder) {
+  std::ifstream wrapped(folder / "wrapped.txt");
+  if (!wrapped)
+    throw std::runtime_error("the sanitizer is missing from " + folder.string() +
+                             "; install ferry again");
+  Words words(std::istream_iterator<std::string>(wrapped), {});
+  llvm::append_range(words, Words{"--no-as-needed", folder / "libferry_hooks.a"});
+  return words;
+}
+
+Words for_linker(const char* option, const Words& words) {
+  Words flags;
+  for (const std::string& word : words) llvm::append_range(flags, Words{option, word});
+  return flags;
+}
+
+Words full_command(const std::string& name, const Words& given) {
+  const Compiler compiler = identify(name);
+  refuse_conflicts(given, compiler);
+  const fs::path folder = private_dir() / "sanitizer";
+  const bool links = !has_any(given, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-r"});
+  const bool offloads = compiler.is_clang && llvm::any_of(given, [](StringRef word) {
+                          return word == "-fopenmp" || word.starts_with("-fopenmp=");
+                        });
+  // The sanitizer's library comes first, so that it gets the calls of the runtimes' functions.
+  // Those then seem not to be needed.
+  const Words first{"--no-as-needed", folder / "libferry_sanitizer.so", "-rpath", folder};
+  const Words last = hooks_for_linker(folder);
+
+  Words command{name};
+  const auto add = [&](const Words& words) { llvm::append_range(command, words); };
+  if (links) add(for_linker("-Xlinker", first));
+  add(without_gpu_flags(given));
+  if (compiler.is_clang) add({"--start-no-unused-arguments"});
+  add(compiling_flags(compiler, folder));
+  if (links) add(for_linker("-Xlinker", last));
+  if (offloads) add({"-fopenmp-targets=x86_64-pc-linux-gnu"});
+  if (offloads && links) {
+    add({"-L" + compiler.library_dir.string()});
+    add(for_linker("-Xlinker", {"-rpath", compiler.library_dir}));
+    for (const Words& words : {first, Words{"--undefined=ferry_device_code_"}, last})
+      add(for_linker("-Xoffload-linker", words));
+  }
+  if (compiler.is_clang) add({"--end-no-unused-arguments"});
+  return command;
+}
+
+}  // namespace
+
+void sanitize(const Words& command) {
+  // ccache goes before the compiler.
+  const size_t start = !command.empty() && fs::path(command[0]).filename() == "ccache" ? 1 : 0;
+  if (command.size() <= start)
+    throw std::runtime_error("name a compiler: ferry sanitize gcc -fopenacc app.c -o app");
+  const Words given(command.begin() + start + 1, command.end());
+  Words words = command;
+  if (has_input(given)) {
+    words.resize(start);
+    llvm::append_range(words, full_command(command[start], given));
+  }
+  std::vector<char*> arguments;
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+  throw std::system_error(errno, std::generic_category(), "cannot run '" + words[0] + "'");
+}
+
+}  // namespace ferry::command

@@ -1,0 +1,39 @@
+// Tells `ferry sanitize` what libferry does. The runtime sees only staged copies, which say nothing
+// of whose bytes they hold. Without the sanitizer, these functions are null.
+#pragma once
+
+#include "support/address.h"
+
+#pragma GCC visibility push(default)
+extern "C" {
+[[gnu::weak]] void ferry_observe_begin_(const int* queue);
+[[gnu::weak]] void ferry_observe_end_();
+[[gnu::weak]] void ferry_observe_placed_(ferry::Range block, ferry::Address device);
+[[gnu::weak]] void ferry_observe_leaving_(ferry::Range block);
+// Before the bytes move.
+[[gnu::weak]] void ferry_observe_moving_(ferry::Range part, bool is_to_device);
+// The host's value of these bytes will be put back after the copy.
+[[gnu::weak]] void ferry_observe_keeping_(ferry::Range part);
+}
+#pragma GCC visibility pop
+
+namespace ferry {
+
+inline bool is_observed() {
+  return ferry_observe_begin_ != nullptr;
+}
+
+// One call of libferry's that uses the device.
+class ObservedCall {
+ public:
+  explicit ObservedCall(const int* queue) {
+    if (is_observed()) ferry_observe_begin_(queue);
+  }
+  ~ObservedCall() {
+    if (is_observed()) ferry_observe_end_();
+  }
+  ObservedCall(const ObservedCall&) = delete;
+  ObservedCall& operator=(const ObservedCall&) = delete;
+};
+
+}  // namespace ferry

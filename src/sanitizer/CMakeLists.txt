@@ -1,0 +1,41 @@
+set(folder ${CMAKE_INSTALL_LIBDIR}/ferry/sanitizer)
+set(output ${PROJECT_BINARY_DIR}/${folder})
+set(includes ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/library)
+find_package(cereal CONFIG REQUIRED)
+find_path(OMPT_INCLUDE_DIR omp-tools.h REQUIRED
+          HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include)
+# The header's neighbours are Clang's own, which GCC must not see.
+configure_file(${OMPT_INCLUDE_DIR}/omp-tools.h ompt/omp-tools.h COPYONLY)
+
+# The hooks are linked into each executable and library, so that a call of one is direct.
+file(GLOB sources CONFIGURE_DEPENDS hooks/*.cpp)
+add_library(ferry_hooks STATIC ${sources})
+target_include_directories(ferry_hooks PRIVATE ${includes})
+target_compile_options(ferry_hooks PRIVATE -O2 -fno-exceptions -fno-builtin -mcx16 -U_FORTIFY_SOURCE)
+set_property(SOURCE hooks/c_allocation.cpp hooks/cpp_allocation.cpp
+             PROPERTY COMPILE_OPTIONS -fno-omit-frame-pointer)
+set_target_properties(ferry_hooks PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden ARCHIVE_OUTPUT_DIRECTORY ${output})
+add_custom_command(TARGET ferry_hooks POST_BUILD VERBATIM
+  COMMAND ${CMAKE_NM} --defined-only $<TARGET_FILE:ferry_hooks>
+          | sed -n "s/.* T __wrap_/--wrap=/p" > ${output}/wrapped.txt)
+
+file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp debug/*.cpp memory/*.cpp report/*.cpp runtimes/*.cpp)
+set(types ${PROJECT_SOURCE_DIR}/src/library/types)
+add_library(ferry_sanitizer SHARED ${sources} ${types}/class_name.cpp ${types}/die.cpp ${types}/module.cpp)
+target_include_directories(ferry_sanitizer PRIVATE ${includes})
+target_include_directories(ferry_sanitizer SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ompt)
+target_compile_options(ferry_sanitizer PRIVATE -ftls-model=initial-exec -fno-builtin-malloc)
+target_link_libraries(ferry_sanitizer PRIVATE PkgConfig::libdw cereal::cereal ${CMAKE_DL_LIBS})
+target_link_options(ferry_sanitizer PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
+set_target_properties(ferry_sanitizer PROPERTIES
+  CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${output})
+
+add_executable(ferry_reporter reporter.cpp ../command/rule_choice.cpp)
+target_link_libraries(ferry_reporter PRIVATE ferry_report ferry_settings)
+set_target_properties(ferry_reporter PROPERTIES OUTPUT_NAME reporter RUNTIME_OUTPUT_DIRECTORY ${output})
+
+configure_file(gcc.specs ${output}/gcc.specs COPYONLY)
+install(TARGETS ferry_hooks ferry_sanitizer ferry_reporter DESTINATION ${folder})
+install(FILES gcc.specs ${output}/wrapped.txt DESTINATION ${folder})

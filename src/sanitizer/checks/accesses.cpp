@@ -1,0 +1,126 @@
+#include "sanitizer/checks/accesses.h"
+
+#include "sanitizer/checks/findings.h"
+#include "sanitizer/checks/strays.h"
+#include "sanitizer/checks/thread.h"
+#include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/lock.h"
+#include "sanitizer/report/traffic.h"
+
+namespace ferry::sanitizer {
+namespace {
+
+void check_order(const Access& access, Range bytes, const Mapping* mapping) {
+  Queues& queues = the<Queues>();
+  const bool is_directives = access.side == Side::kDevice || access.copy;
+  if (!queues.needs_every_access(is_directives ? Side::kDevice : Side::kHost)) return;
+  // Between a directive's start and its end, only its own threads may add to its footprint.
+  if (is_directives && !access.copy && this_thread().side == Side::kHost) return;
+  const auto conflict = is_directives ? queues.use(bytes, access.writes())
+                                      : queues.use_on_host(bytes, access.writes());
+  if (conflict) report_race(access, *conflict, mapping);
+}
+
+void check_mapped(const Access& access, Mapping& mapping, Range part) {
+  if (!mapping.is_watched()) return;
+  if (Mapping::counts_reads) the<Traffic>().count_use(mapping, access.side, part, access.reads());
+  const bool is_current = shadow::is_current(mapping.on(access.side, part));
+  // A copy may take along what has no value.
+  if (access.reads() && !is_current) {
+    const std::optional<Mapping::Fault> fault = mapping.read(access.side, part);
+    const bool is_harmless = fault && access.copy && fault->kind == Mapping::Fault::Kind::kUnset;
+    if (fault && !is_harmless) report_fault(access, mapping, *fault);
+  }
+  if (access.use == Use::kPerhapsWrite) return mapping.agree(part);
+  if (access.writes()) mapping.write(access.side, part, access.caller);
+}
+
+// Memory from acc_malloc, a firstprivate copy, or the space between mappings.
+void check_unmapped_on_device(const Access& access, Range part) {
+  if (shadow::is_free(part)) return;
+  const Lock lock;
+  const Arena::Entry* block = the<Arena>().block_at(part.start);
+  if (!block || !block->value.is_programs) return report_outside_mappings(access, part);
+  if (part.end > block->range.end)
+    return report_outside_mappings(access, {block->range.end, part.end});
+  const bool is_read_unset = access.reads() && !access.copy && is_poison(part) &&
+                             shadow::first_run(part).state == State::kUnset;
+  if (is_read_unset) report_unset_block(access, *block);
+  if (access.writes()) shadow::fill(part, State::kFree);
+}
+
+void check_own_side(const Access& access) {
+  for (Range rest = access.range; !rest.empty();) {
+    const auto [part, mapping] = the<Mappings>().first_part(access.side, rest);
+    check_order(access, part, mapping);
+    if (mapping) {
+      const Address host = access.side == Side::kHost ? part.start : mapping->to_host(part.start);
+      check_mapped(access, *mapping, {host, host + part.size()});
+    } else if (access.side == Side::kDevice) {
+      check_unmapped_on_device(access, part);
+    }
+    rest.start = part.end;
+  }
+}
+
+void check_on_host(const Access& access) {
+  if (is_on_device(access.range.start)) return report_device_memory_on_host(access);
+  if (access.range.end > kAddressLimit / 2) return report_wild_on_host(access);
+  const bool has_pending = the<Queues>().needs_every_access(Side::kHost) || access.copy;
+  if (!has_pending && ferry_view_.size == 0) refresh_view();
+  if (has_pending || !shadow::is_free(access.range)) check_own_side(access);
+}
+
+bool is_never_set(Range range) {
+  const std::span bytes(bytes_at(range.start), range.size());
+  return range.size() >= sizeof(int) && range.size() <= sizeof(double) &&
+         std::ranges::all_of(bytes, [](std::byte byte) { return byte == kStackPoison; });
+}
+
+void check_in_kernel(const Access& access, const Directive& launch) {
+  const Address start = access.range.start;
+  if (is_on_device(start)) return check_own_side(access);
+  const Range own_stack = this_thread().stack;
+  const bool is_private = launch.kernel_stack().contains(start) ||
+                          (own_stack.contains(start) && !launch.host_stack().contains(start));
+  if (is_private) {
+    if (access.use == Use::kRead && is_never_set(access.range)) report_unset_private(access);
+    return;
+  }
+  // Clang's declared globals lie in its device code, and GCC's where the host's do.
+  if (the<Mappings>().first_part(Side::kDevice, access.range).mapping)
+    return check_own_side(access);
+  const auto [part, mapping] = the<Mappings>().first_part(Side::kHost, access.range);
+  if (!mapping || !mapping->shares_address()) return check_host_memory(access, launch);
+  check_order(access, mapping->on(Side::kDevice, part), mapping);
+  check_mapped(access, *mapping, part);
+}
+
+}  // namespace
+
+void check_copied(const Directive& directive, Side side, Range range, Use use) {
+  const Site& site = *directive.site();
+  const Access access{side, range, use, site.empty() ? 0 : site[0], &directive};
+  if (side == Side::kHost) return check_on_host(access);
+  const bool is_devices =
+      is_on_device(range.start) || the<Mappings>().first_part(side, range).mapping;
+  if (is_devices) check_own_side(access);
+}
+
+}  // namespace ferry::sanitizer
+
+using namespace ferry;
+using namespace ferry::sanitizer;
+
+void ferry_access_(Address start, size_t size, Use use, Address caller) {
+  if (size == 0 || Lock::is_held() || !shadow::base()) return;
+  const Side side = this_thread().side;
+  const Access access{side, {start, start + size}, use, caller};
+  if (side == Side::kHost) return check_on_host(access);
+  if (const Directive* launch = Directive::with_kernel()) check_in_kernel(access, *launch);
+}
+
+void ferry_access_on_either_side_(Address start, size_t size, Use use, Address caller) {
+  if (!is_on_device(start)) return ferry_access_(start, size, use, caller);
+  check_own_side({Side::kDevice, {start, start + size}, use, caller});
+}

@@ -1,0 +1,247 @@
+#include "sanitizer/checks/directive.h"
+
+#include "sanitizer/checks/accesses.h"
+#include "sanitizer/checks/findings.h"
+#include "sanitizer/checks/strays.h"
+#include "sanitizer/checks/thread.h"
+#include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/lock.h"
+#include "sanitizer/report/traffic.h"
+
+namespace ferry::sanitizer {
+namespace {
+
+// Up to this size, data is compared with its checksums before each kernel that names it. That shows
+// what scanf or a namelist has put into a variable.
+constexpr size_t kLongestCompared = 4096;
+
+thread_local Directive* own_directive = nullptr;
+std::atomic<const Directive*> kernels_directive = nullptr;
+
+}  // namespace
+
+Directive::Directive(Kind kind, Queue queue, const Site* site)
+    : turn_(the<std::mutex>()),
+      kind_(kind),
+      frames_(program_frames()),
+      site_(site ? site : site_of(frames_)) {
+  own_directive = this;
+  const Range stack = this_thread().stack;
+  const Address boundary =
+      frames_.empty() ? address_of(__builtin_frame_address(0)) : frames_[0].memory.start;
+  host_stack_ = {boundary, stack.end};
+  kernel_stack_ = {stack.start, boundary};
+  const Lock lock;
+  the<Queues>().begin(queue, site_);
+}
+
+Directive::~Directive() {
+  if (catch_up) catch_up();
+  {
+    const Lock lock;
+    for (const Address block : freed_) {
+      const Arena::Entry* entry = the<Arena>().block_at(block);
+      if (!entry) continue;
+      for (const MappingPointer& mapping : the<Mappings>().overlapping(Side::kDevice, entry->range))
+        remove_mapping(mapping);
+      if (entry->value.is_programs) release(nullptr, entry->range);
+      the<Arena>().release(block);
+    }
+    for (const Range copy : private_) the<Queues>().release(copy);
+    settle();
+    the<Queues>().end();
+  }
+  own_directive = nullptr;
+  watch_own_stack();
+  refresh_view();
+}
+
+Directive* Directive::current() {
+  return own_directive;
+}
+
+const Directive* Directive::with_kernel() {
+  return kernels_directive.load(std::memory_order_relaxed);
+}
+
+Address Directive::allocate(size_t bytes) {
+  const Lock lock;
+  return the<Arena>().allocate(bytes, margin, site_, kind_ == Kind::kAllocation);
+}
+
+// The memory stays until the end, so that its values can be compared with the host's.
+void Directive::deallocate(Address block) {
+  const Lock lock;
+  freed_.push_back(block);
+}
+
+void Directive::copy(Side to, Address host, Address device, size_t bytes) {
+  const Lock lock;
+  // A GCC kernel knows a declared global by the host's address.
+  const bool is_global = !is_on_device(device) &&
+                         !the<Mappings>().first_part(Side::kDevice, {device, device + 1}).mapping;
+  const Side known_by = is_global ? Side::kHost : Side::kDevice;
+  const auto found = the<Mappings>().overlapping(known_by, {device, device + 1});
+  if (found.empty()) {
+    if (kind_ == Kind::kCopy) copy_unrelated(to, host, device, bytes);
+    return;
+  }
+  const MappingPointer& mapping = found[0];
+  const Address original = is_global ? device : mapping->to_host(device);
+  if (original == host) {
+    transfer(mapping, to, intersection({host, host + bytes}, mapping->host()));
+  } else if (kind_ == Kind::kCopy) {
+    copy_unrelated(to, host, mapping->on(Side::kDevice, {original, original}).start, bytes);
+  } else if (kind_ == Kind::kMapping && to == Side::kDevice && bytes == kPointerSize) {
+    note_attachment(original);
+  }
+}
+
+// A copy between a buffer and device memory is a read on one side and a write on the other.
+void Directive::copy_unrelated(Side to, Address host, Address device, size_t bytes) {
+  const auto use_of = [&](Side side) { return side == to ? Use::kWrite : Use::kRead; };
+  check_copied(*this, Side::kHost, {host, host + bytes}, use_of(Side::kHost));
+  check_copied(*this, Side::kDevice, {device, device + bytes}, use_of(Side::kDevice));
+}
+
+void Directive::copy_on_device(Address to, Address from, size_t bytes) {
+  const Lock lock;
+  check_copied(*this, Side::kDevice, {from, from + bytes}, Use::kRead);
+  check_copied(*this, Side::kDevice, {to, to + bytes}, Use::kWrite);
+}
+
+void Directive::begin_kernel() {
+  if (catch_up) catch_up();
+  {
+    const Lock lock;
+    settle();
+    for (const Range range : named) {
+      for (const MappingPointer& mapping : the<Mappings>().present(range)) {
+        if (mapping->is_watched() && mapping->host().size() <= kLongestCompared)
+          mapping->notice_unseen_writes(Side::kHost, mapping->host());
+      }
+    }
+  }
+  kernels_directive = this;
+  change_side(Side::kDevice);
+}
+
+void Directive::end_kernel() {
+  change_side(Side::kHost);
+  kernels_directive = nullptr;
+}
+
+MappingPointer Directive::add_mapping(Range host, Address device, Mapping::Origin origin) {
+  const Lock lock;
+  MappingPointer mapping = the<Mappings>().add(host, device, origin, site_);
+  added_.push_back(mapping);
+  return mapping;
+}
+
+void Directive::add_private(Range device) {
+  if (!is_on_device(device.start)) return;
+  shadow::fill(device, State::kFree);
+  private_.push_back(device);
+}
+
+// Which of two values that the program has made itself is the newer, nothing says.
+void Directive::associate(Range host, Address device) {
+  const Lock lock;
+  if (host.empty() || !is_on_device(device)) return;
+  if (!the<Mappings>().overlapping(Side::kDevice, {device, device + host.size()}).empty()) return;
+  const MappingPointer mapping = add_mapping(host, device, Mapping::Origin::kAssociated);
+  shadow::for_each_run(mapping->on(Side::kDevice, host), [&](Range run, State state) {
+    const Address start = mapping->to_host(run.start);
+    if (state != State::kUnset && mapping->is_watched())
+      mapping->agree({start, start + run.size()});
+  });
+}
+
+void Directive::disassociate(Address host) {
+  const Lock lock;
+  for (const MappingPointer& mapping : the<Mappings>().present({host, host + 1})) {
+    if (mapping->origin() == Mapping::Origin::kAssociated) remove_mapping(mapping);
+  }
+}
+
+void Directive::remove_mapping(const MappingPointer& mapping) {
+  const Lock lock;
+  if (!mapping->is_mapped()) return;
+  if (mapping->origin() != Mapping::Origin::kAssociated)
+    release(mapping.get(), mapping->on(Side::kDevice, mapping->host()));
+  the<Mappings>().unmap(mapping, site_);
+}
+
+void Directive::release(const Mapping* mapping, Range device) {
+  if (const auto conflict = the<Queues>().release(device))
+    report_race(*this, mapping ? "this unmaps" : "this frees", *conflict, mapping);
+}
+
+void Directive::transfer(const MappingPointer& mapping, Side to, Range part) {
+  const Lock lock;
+  if (!mapping->is_watched() || part.empty()) return;
+  note_pointers(*mapping, to, part);
+  use(*mapping, other(to), part, false);
+  use(*mapping, to, part, true);
+  if (to == Side::kDevice) {
+    mapping->send(part);
+  } else if (const std::optional<Address> lost = mapping->receive(part)) {
+    report_lost_write(*this, *mapping, *lost);
+  }
+  mapping->last_copy_to[index_of(to)] = site_;
+  transferred_.emplace_back(mapping, part);
+  if (Mapping::counts_reads) the<Traffic>().count_copy(*mapping, to, part, site_);
+}
+
+// A copy changes only the bytes that are stale. For the rest, it must merely not race with a write.
+void Directive::use(const Mapping& mapping, Side side, Range part, bool is_write) {
+  const bool is_scalar = side == Side::kHost && part.size() <= kLongestScalar;
+  if (is_scalar) the<Queues>().note_scalar(part);
+  if (!the<Queues>().needs_every_access(Side::kDevice)) return;
+  shadow::for_each_run(mapping.on(side, part), [&](Range run, State state) {
+    const bool changes = is_write && state != State::kWatched;
+    if (is_scalar && !changes) return;
+    if (const auto conflict = the<Queues>().use(run, changes))
+      report_race(*this, "this copies", *conflict, &mapping);
+  });
+}
+
+void Directive::note_attachment(Address slot) {
+  const Lock lock;
+  const Range bytes{slot, slot + kPointerSize};
+  for (const MappingPointer& mapping : the<Mappings>().present(bytes)) {
+    if (!mapping->is_watched() || !mapping->host().contains(bytes)) continue;
+    mapping->has_device_pointers = true;
+    mapping->overwritten_pointers.erase(slot);
+    mapping->agree(bytes);
+    transferred_.emplace_back(mapping, bytes);
+  }
+}
+
+// A pointer that a copy takes to the wrong side does no harm until it is used.
+void Directive::note_pointers(Mapping& mapping, Side to, Range part) {
+  if (!mapping.has_device_pointers || kind_ == Kind::kLibferry) return;
+  for (Address slot = round_up(part.start, kPointerSize); slot + kPointerSize <= part.end;
+       slot += kPointerSize) {
+    const Address on_device = read_slot(mapping.values(Side::kDevice, slot));
+    if (!is_on_device(on_device) || is_on_device(read_slot(slot))) continue;
+    if (to == Side::kDevice) mapping.overwritten_pointers[slot] = site_;
+    if (to == Side::kHost) the<OverwrittenOnHost>()[on_device] = {slot, site_};
+  }
+}
+
+void Directive::settle() {
+  for (const MappingPointer& mapping : std::exchange(added_, {})) {
+    if (!mapping->is_mapped() || !mapping->is_watched()) continue;
+    if (mapping->origin() == Mapping::Origin::kDirective ||
+        mapping->origin() == Mapping::Origin::kLibferry)
+      mapping->poison_unset_bytes();
+    const bool was_sent = mapping->last_copy_to[index_of(Side::kDevice)] != nullptr;
+    if (!was_sent) mapping->take_checksums(mapping->host());
+  }
+  for (const auto& [mapping, part] : std::exchange(transferred_, {})) {
+    if (mapping->is_mapped()) mapping->take_checksums(part);
+  }
+}
+
+}  // namespace ferry::sanitizer

@@ -1,0 +1,201 @@
+#include "sanitizer/checks/queues.h"
+
+#include <bit>
+
+#include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/lock.h"
+
+namespace ferry::sanitizer {
+namespace {
+
+// Older work than this is forgotten, which bounds the cost for a program that seldom waits.
+constexpr size_t kMostPending = 32;
+
+// Visits each word of a bitmap that the range touches, with the address of its first bit.
+template <typename Visit>
+void for_each_word(Range range, Visit&& visit) {
+  constexpr size_t kBits = 64;
+  for (Address start = range.start / kBits * kBits; start < range.end; start += kBits) {
+    const Range part = intersection(range, {start, start + kBits});
+    if (!visit(start, ~uint64_t{0} >> (kBits - part.size()) << (part.start - start))) return;
+  }
+}
+
+// What a thread has found out about pages since the pending work last changed.
+struct Remembered {
+  uint64_t generation = 0;
+  Address key = 0;
+  void* page = nullptr;
+};
+thread_local std::array<Remembered, 64> remembered;
+
+}  // namespace
+
+void Queues::begin(Queue queue, const Site* site) {
+  if (queue == kNoQueue && pending_.empty()) return;
+  const auto open = std::ranges::find_if(
+      pending_, [&](const Work& work) { return work.queue == queue && work.is_open; });
+  own_ = open != pending_.end() ? &*open : &pending_.emplace_back(queue, ++time_);
+  site_ = site;
+  clocks_[queue][queue] = own_->time;
+  for (Work& work : pending_) {
+    if (!comes_after(queue, work)) unordered_.push_back(&work);
+  }
+  is_following_ = true;
+  ++generation_;
+}
+
+void Queues::end() {
+  if (!own_) return;
+  own_ = nullptr;
+  unordered_.clear();
+  is_following_ = false;
+  drop_finished();
+}
+
+bool Queues::comes_after(Queue queue, const Work& work) const {
+  const auto clock = clocks_.find(queue);
+  if (clock == clocks_.end()) return false;
+  const auto known = clock->second.find(work.queue);
+  return known != clock->second.end() && known->second >= work.time;
+}
+
+void Queues::drop_finished() {
+  std::erase_if(pending_, [&](const Work& work) { return comes_after(kNoQueue, work); });
+  while (pending_.size() > kMostPending) pending_.pop_front();
+  const auto has_ended = [&](Queue queue) {
+    return std::ranges::find(pending_, queue, &Work::queue) == pending_.end();
+  };
+  std::erase_if(dependences_, [&](const auto& entry) { return has_ended(entry.second); });
+  for (auto& [queue, clock] : clocks_)
+    std::erase_if(clock, [&](const auto& entry) { return has_ended(entry.first); });
+  std::erase_if(clocks_, [](const auto& entry) { return entry.second.empty(); });
+  has_host_footprint_ = std::ranges::any_of(pending_, &Work::touches_host);
+  ++generation_;
+}
+
+std::optional<Queues::Conflict> Queues::conflict(const Work& work, Range range, bool is_write) {
+  std::optional<Conflict> found;
+  for_each_word(range, [&](Address start, uint64_t mask) {
+    const auto page = work.pages.find(start / kPageSize);
+    if (page == work.pages.end()) return true;
+    for (const bool was_write : {true, false}) {
+      const uint64_t shared = page->second.bits[was_write][start % kPageSize / 64] & mask;
+      if (shared == 0 || found || (!was_write && !is_write)) continue;
+      found = {start + std::countr_zero(shared), work.queue, page->second.sites[was_write],
+               was_write};
+    }
+    return !found;
+  });
+  return found;
+}
+
+void Queues::erase(Work& work, Range range) {
+  for_each_word(range, [&](Address start, uint64_t mask) {
+    const auto page = work.pages.find(start / kPageSize);
+    if (page == work.pages.end()) return true;
+    for (auto& bits : page->second.bits) bits[start % kPageSize / 64] &= ~mask;
+    return true;
+  });
+}
+
+Queues::Page& Queues::own_page(Address number, bool is_write) {
+  const Address key = 2 * number + is_write;
+  Remembered& entry = remembered[key % remembered.size()];
+  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key) {
+    const Lock lock;
+    Page& page = own_->pages[number];
+    page.sites[is_write] = site_;
+    own_->touches_host |= !is_on_device(number * kPageSize);
+    entry = {generation_, key, &page};
+  }
+  return *static_cast<Page*>(entry.page);
+}
+
+std::optional<Queues::Conflict> Queues::use(Range range, bool is_write) {
+  if (!own_ || (own_->queue == kNoQueue && unordered_.empty())) return {};
+  bool is_new = false;
+  for_each_word(range, [&](Address start, uint64_t mask) {
+    auto& word = own_page(start / kPageSize, is_write).bits[is_write][start % kPageSize / 64];
+    if ((word.load(std::memory_order_relaxed) & mask) == mask) return true;
+    word.fetch_or(mask, std::memory_order_relaxed);
+    is_new = true;
+    return true;
+  });
+  if (!is_new || unordered_.empty()) return {};
+  const Lock lock;
+  for (const Work* work : unordered_) {
+    if (const auto found = conflict(*work, range, is_write)) return found;
+  }
+  return {};
+}
+
+void Queues::note_scalar(Range range) {
+  if (own_) own_->scalars.insert(range.start);
+}
+
+std::optional<Queues::Conflict> Queues::release(Range range) {
+  std::optional<Conflict> found;
+  for (const Work* work : unordered_) {
+    if (!found) found = conflict(*work, range, true);
+  }
+  for (Work& work : pending_) erase(work, range);
+  return found;
+}
+
+bool Queues::is_touched_on_host(Range range) {
+  const Address number = range.start / kPageSize;
+  if (number != (range.end - 1) / kPageSize) return true;
+  Remembered& entry = remembered[2 * number % remembered.size()];
+  const Address key = ~number;  // like none of own_page's
+  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key) {
+    const Lock lock;
+    const auto has_page = [&](const Work& work) { return work.pages.contains(number); };
+    entry = {generation_, key, std::ranges::any_of(pending_, has_page) ? this : nullptr};
+  }
+  return entry.page != nullptr;
+}
+
+std::optional<Queues::Conflict> Queues::use_on_host(Range range, bool is_write) {
+  if (!has_host_footprint_ || !is_touched_on_host(range)) return {};
+  const Lock lock;
+  for (Work& work : pending_) {
+    if (comes_after(kNoQueue, work)) continue;
+    if (is_write && work.scalars.contains(range.start)) erase(work, range);
+    if (const auto found = conflict(work, range, is_write)) return found;
+  }
+  return {};
+}
+
+void Queues::wait(Queue queue, Queue waiter) {
+  const auto known = clocks_.find(queue);
+  if (known == clocks_.end() || queue == waiter || queue == kNoQueue) return;
+  for (const auto& [earlier, time] : known->second) {
+    uint64_t& seen = clocks_[waiter][earlier];
+    seen = std::max(seen, time);
+  }
+  for (Work& work : pending_) work.is_open &= work.queue != queue;
+  // Another thread's directive may be under way, and must not look at what is dropped.
+  if (waiter == kNoQueue && !own_) drop_finished();
+}
+
+void Queues::wait_for_all(Queue waiter) {
+  std::set<Queue> queues;
+  for (const Work& work : pending_) queues.insert(work.queue);
+  for (const Queue queue : queues) wait(queue, waiter);
+}
+
+Queue Queues::order_task(std::span<void* const> dependences, bool is_deferred) {
+  const Queue task = is_deferred ? next_task_++ : kNoQueue;
+  std::vector<Queue> earlier;
+  for (void* address : dependences) {
+    const auto [first, last] = dependences_.equal_range(address);
+    for (auto each = first; each != last; ++each) earlier.push_back(each->second);
+  }
+  for (const Queue queue : earlier) wait(queue, task);
+  for (void* address : is_deferred ? dependences : std::span<void* const>())
+    dependences_.emplace(address, task);
+  return task;
+}
+
+}  // namespace ferry::sanitizer

@@ -1,0 +1,76 @@
+#include "sanitizer/checks/thread.h"
+
+#include <pthread.h>
+
+#include "sanitizer/checks/queues.h"
+#include "sanitizer/hooks/interface.h"
+#include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/lock.h"
+#include "sanitizer/memory/mappings.h"
+
+__thread ferry::sanitizer::View ferry_view_;
+
+namespace ferry::sanitizer {
+namespace {
+
+// What a kernel is likely to use of the stack.
+constexpr size_t kStackPoisoned = 32 * 1024;
+
+thread_local Thread thread;
+
+Range own_stack() {
+  const Lock lock;
+  pthread_attr_t attributes;
+  void* start = nullptr;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  pthread_attr_getstack(&attributes, &start, &size);
+  pthread_attr_destroy(&attributes);
+  return {address_of(start), address_of(start) + size};
+}
+
+// The kernel's private variables will lie here, and one that still has this value was never set.
+[[gnu::noinline]] void poison_stack() {
+  std::array<std::byte, kStackPoisoned> below;
+  below.fill(kStackPoison);
+  asm volatile("" : : "r"(below.data()) : "memory");
+}
+
+}  // namespace
+
+Thread& this_thread() {
+  if (!thread.is_started) [[unlikely]] {
+    thread.is_started = true;
+    thread.stack = own_stack();
+    refresh_view();
+  }
+  return thread;
+}
+
+void refresh_view() {
+  const Range device = Arena::extent();
+  const bool is_kernel = thread.side == Side::kDevice;
+  View& view = ferry_view_;
+  view.first = is_kernel ? device.start : device.end;
+  view.size = is_kernel ? device.size() : -device.size();
+  view.flip = is_kernel ? ~uint32_t{0} : 0;
+  view.shadow = shadow::base();
+  if (Mapping::counts_reads || the<Queues>().needs_every_access(thread.side)) view.size = 0;
+}
+
+void watch_own_stack() {
+  const Range stack = this_thread().stack;
+  const Lock lock;
+  ferry_view_.watched_stack = the<Mappings>().lowest_in({address_of(&stack), stack.end});
+}
+
+void change_side(Side side) {
+  const Address here = address_of(__builtin_frame_address(0));
+  this_thread().side = side;
+  refresh_view();
+  ferry_view_.deepest_stack = side == Side::kDevice ? here - kKernelStack : 0;
+  const bool has_room = thread.stack.contains({here - 2 * kStackPoisoned, here});
+  if (side == Side::kDevice && has_room) poison_stack();
+}
+
+}  // namespace ferry::sanitizer

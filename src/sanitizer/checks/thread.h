@@ -1,0 +1,29 @@
+// Which side a thread is on, and the view that its hooks get from that.
+#pragma once
+
+#include "sanitizer/memory/mapping.h"
+
+namespace ferry::sanitizer {
+
+// More than a GPU gives one thread unless it is told to.
+inline constexpr size_t kKernelStack = 16 * 1024;
+
+inline constexpr std::byte kStackPoison{0xE7};
+
+struct Thread {
+  Side side = Side::kHost;
+  Range stack;
+  bool is_started = false;
+};
+
+Thread& this_thread();
+
+// Must follow every change to the thread's side, or to the work that is pending.
+void refresh_view();
+
+// Has the hooks tell when the function that holds a mapped variable returns.
+void watch_own_stack();
+
+void change_side(Side side);
+
+}  // namespace ferry::sanitizer

@@ -1,0 +1,38 @@
+// The variables that the program can see at this moment, and what they lead to.
+#pragma once
+
+#include <deque>
+
+#include "sanitizer/debug/modules.h"
+#include "sanitizer/debug/object.h"
+
+namespace ferry::sanitizer {
+
+struct Variable {
+  Object object;
+  Dwarf_Die entry;
+
+  Place declared_at() const;
+};
+
+// What it returns lasts as long as it does.
+class Variables {
+ public:
+  explicit Variables(Frames frames) : frames_(std::move(frames)) {}
+
+  // The one whose own storage, in a frame or in a module, holds the address.
+  std::optional<Variable> holding(Address address);
+
+  // The object with the shortest path that holds the address. `block_at` gives the allocation
+  // around an address: a pointer into the same one serves too.
+  std::optional<Object> find(Address address, Range (*block_at)(Address));
+
+ private:
+  std::vector<Variable> locals(const CallFrame& frame);
+  Variable global(const Modules::Global& global);
+
+  Frames frames_;
+  std::deque<Evaluator> evaluators_;
+};
+
+}  // namespace ferry::sanitizer

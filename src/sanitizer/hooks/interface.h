@@ -1,0 +1,68 @@
+// What the hooks, which are linked into each executable and library, need from the sanitizer's one
+// shared library. They use no C++ runtime, since the program may have none.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "support/address.h"
+
+namespace ferry::sanitizer {
+
+// The shadow has two bits for each byte. The high one sends a read to the slow path, and either
+// one sends a write there.
+inline constexpr size_t kBytesPerShadowByte = 4;
+inline constexpr uint64_t kReadBits = 0xAAAA'AAAA'AAAA'AAAA;
+inline constexpr uint64_t kWriteBits = ~uint64_t{0};
+
+// What a thread may do without asking. A new thread's view is empty.
+struct View {
+  Address first;  // of the memory of its own side; this range may wrap around
+  size_t size;
+  const uint8_t* shadow;
+  uint32_t flip;          // the device's shadow is inverted, so that untouched memory is unset
+  Address watched_stack;  // a function that returns above this takes mapped variables with it
+  Address deepest_stack;  // a kernel that gets below this may be recursing
+};
+
+enum class Use : uint8_t {
+  kRead,
+  kWrite,
+  kUpdate,
+  kPerhapsWrite,  // some of the bytes, so nothing is known of any of them afterwards
+};
+
+}  // namespace ferry::sanitizer
+
+#define FERRY_CALLER ferry::address_of(__builtin_return_address(0))
+
+// `caller` is always a return address in the program.
+#pragma GCC visibility push(default)
+extern "C" {
+
+[[gnu::tls_model("initial-exec")]] extern __thread ferry::sanitizer::View ferry_view_;
+
+void ferry_module_loaded_(ferry::Address code, bool is_device_code);
+void ferry_access_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
+                   ferry::Address caller);
+// An access by a library that also takes device addresses, as MPI does.
+void ferry_access_on_either_side_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
+                                  ferry::Address caller);
+void ferry_allocated_(const void* block, size_t size);
+void ferry_host_function_called_(const char* name, ferry::Address caller);
+void ferry_frame_ends_(ferry::Address frame, ferry::Address caller);
+void ferry_stack_is_deep_(ferry::Address caller);
+}
+#pragma GCC visibility pop
+
+namespace ferry::sanitizer {
+
+inline void note_read(const volatile void* start, size_t size, Address caller) {
+  ferry_access_(address_of(start), size, Use::kRead, caller);
+}
+
+inline void note_write(const volatile void* start, size_t size, Address caller) {
+  ferry_access_(address_of(start), size, Use::kWrite, caller);
+}
+
+}  // namespace ferry::sanitizer

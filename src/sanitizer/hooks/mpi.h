@@ -1,0 +1,145 @@
+// Which buffers MPI's routines read and write. It needs no mpi.h: every argument fits a machine
+// word, and the library is asked for the size of a datatype.
+#pragma once
+
+#include "sanitizer/hooks/wrap.h"
+
+namespace ferry::sanitizer::mpi {
+
+using Word = uintptr_t;
+
+// Where a buffer and its description are among the arguments.
+struct Buffer {
+  enum Ranks : uint8_t { kAll, kRoot, kOthers };
+
+  int address = -1;
+  int count = -1;
+  int datatype = -1;
+  Ranks ranks = kAll;
+  bool has_part_for_each_rank = false;
+  int peer = -1;
+};
+
+struct Routine {
+  Buffer read;
+  Buffer written;
+  int communicator = -1;  // the root, if there is one, comes just before it
+};
+
+inline constexpr Buffer kFirst{0, 1, 2};
+inline constexpr Buffer kSent{.address = 0, .count = 1, .datatype = 2, .peer = 3};
+inline constexpr Routine kSend{kSent};
+inline constexpr Routine kReceive{{}, kFirst};
+inline constexpr Routine kSendReceive{kSent, {5, 6, 7}};
+inline constexpr Routine kReplace{kSent, kFirst};
+inline constexpr Routine kBroadcast{{0, 1, 2, Buffer::kRoot}, {0, 1, 2, Buffer::kOthers}, 4};
+inline constexpr Routine kReduce{{0, 2, 3}, {1, 2, 3, Buffer::kRoot}, 6};
+inline constexpr Routine kAllReduce{{0, 2, 3}, {1, 2, 3}};
+inline constexpr Routine kGather{kFirst, {3, 4, 5, Buffer::kRoot, true}, 7};
+inline constexpr Routine kAllGather{kFirst, {3, 4, 5, Buffer::kAll, true}, 6};
+inline constexpr Routine kScatter{{0, 1, 2, Buffer::kRoot, true}, {3, 4, 5}, 7};
+inline constexpr Routine kAllToAll{{0, 1, 2, Buffer::kAll, true}, {3, 4, 5, Buffer::kAll, true}, 6};
+inline constexpr Routine kFileWrite{{1, 2, 3}};
+inline constexpr Routine kFileWriteAt{{2, 3, 4}};
+inline constexpr Routine kFileRead{{}, {1, 2, 3}};
+inline constexpr Routine kFileReadAt{{}, {2, 3, 4}};
+
+// A nonblocking routine is taken to do its work when it is called.
+#define FERRY_MPI_ROUTINES(X)                           \
+  X(Send, send, kSend)                                  \
+  X(Ssend, ssend, kSend)                                \
+  X(Bsend, bsend, kSend)                                \
+  X(Isend, isend, kSend)                                \
+  X(Issend, issend, kSend)                              \
+  X(Recv, recv, kReceive)                               \
+  X(Irecv, irecv, kReceive)                             \
+  X(Sendrecv, sendrecv, kSendReceive)                   \
+  X(Sendrecv_replace, sendrecv_replace, kReplace)       \
+  X(Bcast, bcast, kBroadcast)                           \
+  X(Reduce, reduce, kReduce)                            \
+  X(Allreduce, allreduce, kAllReduce)                   \
+  X(Iallreduce, iallreduce, kAllReduce)                 \
+  X(Scan, scan, kAllReduce)                             \
+  X(Gather, gather, kGather)                            \
+  X(Gatherv, gatherv, Routine{kFirst})                  \
+  X(Allgather, allgather, kAllGather)                   \
+  X(Allgatherv, allgatherv, Routine{kFirst})            \
+  X(Scatter, scatter, kScatter)                         \
+  X(Alltoall, alltoall, kAllToAll)                      \
+  X(File_write, file_write, kFileWrite)                 \
+  X(File_write_all, file_write_all, kFileWrite)         \
+  X(File_write_at, file_write_at, kFileWriteAt)         \
+  X(File_write_at_all, file_write_at_all, kFileWriteAt) \
+  X(File_read, file_read, kFileRead)                    \
+  X(File_read_all, file_read_all, kFileRead)            \
+  X(File_read_at, file_read_at, kFileReadAt)            \
+  X(File_read_at_all, file_read_at_all, kFileReadAt)
+
+struct Datatype {
+  int size = 0;
+  ptrdiff_t lower_bound = 0;
+  ptrdiff_t extent = 0;
+};
+
+// A Binding is C's or Fortran's way to pass an integer and to ask the library.
+template <typename Binding>
+class Call {
+ public:
+  Call(const Routine& routine, const Word* arguments, Address caller)
+      : routine_(routine), arguments_(arguments), caller_(caller) {}
+
+  void note_buffers() const {
+    const bool is_in_place = routine_.read.address >= 0 && !is_buffer(routine_.read);
+    const bool reduces = routine_.read.count == routine_.written.count;
+    if (!is_in_place) note(routine_.read, Use::kRead);
+    if (!is_in_place) return note(routine_.written, Use::kWrite);
+    note(routine_.written, reduces ? Use::kUpdate : Use::kPerhapsWrite);
+  }
+
+ private:
+  int integer(int index) const { return Binding::integer(arguments_[index]); }
+
+  // MPI_IN_PLACE and MPI_BOTTOM are none.
+  bool is_buffer(const Buffer& buffer) const {
+    return buffer.address >= 0 && Binding::is_buffer(arguments_[buffer.address]);
+  }
+
+  bool takes_part(const Buffer& buffer) const {
+    // Of the negative ranks, only MPI_PROC_NULL can be sent to.
+    if (buffer.peer >= 0) return integer(buffer.peer) >= 0;
+    if (buffer.ranks == Buffer::kAll) return true;
+    const int root = integer(routine_.communicator - 1);
+    const bool is_root = Binding::rank(arguments_[routine_.communicator]) == root;
+    return root >= 0 && is_root == (buffer.ranks == Buffer::kRoot);
+  }
+
+  void note(const Buffer& buffer, Use use) const {
+    if (!is_buffer(buffer) || !takes_part(buffer) || integer(buffer.count) <= 0) return;
+    size_t count = integer(buffer.count);
+    if (buffer.has_part_for_each_rank) count *= Binding::ranks(arguments_[routine_.communicator]);
+    const Datatype type = Binding::datatype(arguments_[buffer.datatype]);
+    const bool has_gaps = type.size != type.extent;
+    if (type.extent <= 0 || (has_gaps && use == Use::kRead)) return;
+    ferry_access_on_either_side_(arguments_[buffer.address] + type.lower_bound, count * type.extent,
+                                 has_gaps ? Use::kPerhapsWrite : use, caller_);
+  }
+
+  const Routine& routine_;
+  const Word* arguments_;
+  Address caller_;
+};
+
+// No routine has more arguments. Those that one lacks are passed on unread.
+#define FERRY_MPI_PARAMETERS                                                                \
+  Word a0, Word a1, Word a2, Word a3, Word a4, Word a5, Word a6, Word a7, Word a8, Word a9, \
+      Word a10, Word a11, Word a12
+#define FERRY_MPI_ARGUMENTS a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12
+
+#define FERRY_WRAP_MPI(name, Binding, routine)                      \
+  FERRY_WRAP(int, name, FERRY_MPI_PARAMETERS) {                     \
+    const Word arguments[] = {FERRY_MPI_ARGUMENTS};                 \
+    Call<Binding>(routine, arguments, FERRY_CALLER).note_buffers(); \
+    return __real_##name(FERRY_MPI_ARGUMENTS);                      \
+  }
+
+}  // namespace ferry::sanitizer::mpi

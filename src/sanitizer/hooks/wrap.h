@@ -1,0 +1,10 @@
+// The linker's --wrap sends the program's calls of `name` to __wrap_name, and __real_name to the
+// library. The build lists the names that the hooks wrap.
+#pragma once
+
+#include "sanitizer/hooks/interface.h"
+
+// Declares the real function, and begins the definition of its wrapper.
+#define FERRY_WRAP(Result, name, ...)                                          \
+  extern "C" [[gnu::visibility("default")]] Result __real_##name(__VA_ARGS__); \
+  extern "C" Result __wrap_##name(__VA_ARGS__)

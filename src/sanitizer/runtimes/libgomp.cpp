@@ -1,0 +1,289 @@
+#include "sanitizer/runtimes/libgomp.h"
+
+#include <dlfcn.h>
+
+#include <bit>
+
+#include "emulator/observer.h"
+#include "sanitizer/checks/strays.h"
+#include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/lock.h"
+#include "sanitizer/report/reports.h"
+
+extern "C" {
+int omp_target_is_present(const void* host, int device);
+void GOMP_target_data_ext(int device, size_t count, void** addresses, size_t* sizes,
+                          unsigned short* kinds);
+void GOMP_target_end_data();
+}
+
+namespace ferry::sanitizer::libgomp {
+namespace {
+
+using Action = Section::Action;
+using Origin = Mapping::Origin;
+
+constexpr unsigned kAlignmentShift = 8;  // the upper byte of a kind is the alignment's logarithm
+constexpr uint8_t kSpecialBits = 0x7c;
+constexpr uint8_t kImplicit = 0x60;
+
+bool is_open = false;
+Call* call_under_way = nullptr;
+
+bool is_data(uint8_t kind) {
+  const uint8_t modifier = kind & ~kToFrom;
+  return modifier == 0 || modifier == kForce ||
+         (modifier == kAlways && kind != kUseDeviceIfPresent);
+}
+
+// Its size is a bias.
+bool is_pointer(uint8_t kind) {
+  return kind == kPointer || kind == kAlwaysPointer || kind == kPointerOrNull ||
+         (kind & ~kForce & ~kToFrom) == kAttach;
+}
+
+// OpenMP's calls serve for OpenACC too, since libgomp has one table.
+bool is_present(Address host) {
+  return FERRY_NEXT(omp_target_is_present)(bytes_at(host), 0) != 0;
+}
+
+Address device_address(Address host) {
+  void* address = bytes_at(host);
+  size_t size = 0;
+  unsigned short kind = kUseDevice;
+  FERRY_NEXT(GOMP_target_data_ext)(0, 1, &address, &size, &kind);
+  FERRY_NEXT(GOMP_target_end_data)();
+  return address_of(address);
+}
+
+std::vector<MappingPointer> known_mappings(Range host) {
+  const Lock lock;
+  return the<Mappings>().present(host);
+}
+
+class EmulatedDevice : public emulator::Observer {
+ public:
+  void open() override {
+    is_open = true;
+    note_device_in_use();
+  }
+
+  // The block holds nothing. It gives the device's copy a place in the shadow.
+  void declare(std::byte* global, size_t size, std::byte* other_value) override {
+    const Range host{address_of(global), address_of(global) + size};
+    const Lock lock;
+    if (host.empty() || !known_mappings(host).empty()) return;
+    const Address device = the<Arena>().allocate(size, 0, nullptr, false);
+    if (other_value) return declare_global(host, device, address_of(other_value));
+    the<Mappings>().add(host, device, Origin::kCompiler, nullptr);
+  }
+
+  void share(std::byte* global, size_t size) override {
+    const Lock lock;
+    share_with_kernels({address_of(global), address_of(global) + size});
+  }
+
+  void* allocate(size_t bytes) override {
+    if (Directive* directive = Directive::current()) return bytes_at(directive->allocate(bytes));
+    return bytes_at(Directive(Directive::Kind::kAllocation).allocate(bytes));
+  }
+
+  void deallocate(void* address) override {
+    if (Directive* directive = Directive::current())
+      return directive->deallocate(address_of(address));
+    Directive(Directive::Kind::kAllocation).deallocate(address_of(address));
+  }
+
+  size_t used_bytes() override {
+    const Lock lock;
+    return the<Arena>().used_bytes();
+  }
+
+  void before_copy(emulator::Side to_side, void* to, emulator::Side from_side, const void* from,
+                   size_t bytes) override {
+    Directive* directive = Directive::current();
+    if (!directive || bytes == 0) return;
+    if (to_side == from_side)
+      return directive->copy_on_device(address_of(to), address_of(from), bytes);
+    if (to_side == emulator::Side::kHost)
+      return directive->copy(Side::kHost, address_of(to), address_of(from), bytes);
+    directive->copy(Side::kDevice, address_of(from), address_of(to), bytes);
+  }
+
+  void before_kernel(void** arguments) override {
+    Directive* directive = Directive::current();
+    if (!directive) return;
+    call_under_way->note_kernel_arguments(arguments);
+    name_declared_globals(*directive);
+    directive->begin_kernel();
+    Mapping::have_globals_traded_places = true;
+  }
+
+  void after_kernel() override {
+    Mapping::have_globals_traded_places = false;
+    if (Directive* directive = Directive::current()) directive->end_kernel();
+  }
+};
+
+}  // namespace
+
+Call::Call(Model model, Construct construct, Clauses clauses, Queue queue)
+    : model_(model),
+      construct_(construct),
+      programs_addresses_(clauses.addresses),
+      addresses_(clauses.addresses, clauses.addresses + clauses.count),
+      sizes_(clauses.sizes, clauses.sizes + clauses.count),
+      kinds_(clauses.kinds, clauses.kinds + clauses.count),
+      directive_(Directive::Kind::kMapping, queue) {
+  call_under_way = this;
+  std::vector<Section> sections;
+  std::vector<size_t> indices;
+  for (size_t i = 0; i < clauses.count; ++i) {
+    const bool is_implicit = (kinds_[i] & kSpecialBits) == kImplicit;
+    const auto kind = static_cast<uint8_t>(is_implicit ? kinds_[i] & ~kImplicit : kinds_[i]);
+    const Address start = address_of(addresses_[i]);
+    const size_t size = is_pointer(kind) ? kPointerSize : sizes_[i];
+    const bool names_memory = start != 0 && kind != kByValue && kind != kStruct;
+    items_.push_back({names_memory ? Range{start, start + size} : Range{}, kind, is_implicit});
+    if (const std::optional<Section> section = section_of(items_.back())) {
+      sections.push_back(*section);
+      indices.push_back(i);
+    }
+  }
+  const std::vector<Verdict> verdicts = check_sections(directive_, sections);
+  for (size_t i = 0; i < sections.size(); ++i) recover(indices[i], sections[i], verdicts[i]);
+  if (construct == Construct::kEnter) spread();
+  directive_.catch_up = [this] { catch_up(); };
+}
+
+Call::Call(const Region& region) : directive_(Directive::Kind::kMapping, kNoQueue, region.site) {
+  for (const Range range : region.ranges) items_.push_back({range, kRelease});
+  directive_.catch_up = [this] { catch_up(); };
+}
+
+Call::Region Call::region() const {
+  Region region{directive_.site()};
+  for (const Item& item : items_) region.ranges.push_back(item.host);
+  return region;
+}
+
+Clauses Call::clauses() {
+  // use_device gives its result in the program's own array.
+  void** addresses = construct_ == Construct::kUpdate ? addresses_.data() : programs_addresses_;
+  return {items_.size(), addresses, sizes_.data(), kinds_.data()};
+}
+
+std::optional<Section> Call::section_of(const Item& item) const {
+  const auto [host, kind, is_implicit] = item;
+  const bool is_openacc = model_ == Model::kOpenAcc;
+  if (kind == kUseDevice) return Section{{host.start, host.start + 1}, Action::kRequire};
+  if (kind == kPresent) return Section{host, Action::kRequire};
+  if (kind == kRelease || kind == kDelete)
+    return Section{host, is_openacc ? Action::kUnmap : Action::kRelease};
+  if (!is_data(kind)) return {};
+  if (construct_ == Construct::kEnter) return Section{host, Action::kMap, is_implicit};
+  if (construct_ == Construct::kExit) return Section{host, Action::kUnmap};
+  return Section{host, is_openacc && (kind & kForce) ? Action::kUpdate : Action::kUpdateIfPresent};
+}
+
+// What the program asked for has been reported. This is the nearest thing that works.
+void Call::recover(size_t index, const Section& section, const Verdict& verdict) {
+  Item& item = items_[index];
+  const auto change_kind = [&](Kind kind) {
+    kinds_[index] = (kinds_[index] >> kAlignmentShift << kAlignmentShift) | kind;
+    item.kind = kind;
+  };
+  if (verdict.host != section.host) {
+    item.host = verdict.host;
+    sizes_[index] = verdict.host.size();
+    addresses_[index] = programs_addresses_[index] = bytes_at(verdict.host.start);
+  }
+  if (verdict.is_present) return;
+  if (item.kind == kPresent) change_kind(kToFrom);
+  if (item.kind == kUseDevice) change_kind(kUseDeviceIfPresent);
+  if (section.action == Action::kUpdate) change_kind(static_cast<Kind>(item.kind & ~kForce));
+}
+
+// libgomp puts a directive's data in one block, as close together as their alignment allows.
+void Call::spread() {
+  constexpr size_t kLeastGap = 256;
+  size_t gap = std::max(kLeastGap, directive_.margin);
+  for (const Item& item : items_) {
+    const bool takes_memory = item.kind == kFirstprivate || known_mappings(item.host).empty();
+    if (takes_memory && (is_data(item.kind) || item.kind == kFirstprivate))
+      gap = std::max(gap, item.host.size());
+  }
+  if (items_.size() == 1 && model_ == Model::kOpenAcc) return;
+  const unsigned alignment = std::countr_zero(std::bit_ceil(2 * gap));
+  for (unsigned short& kind : kinds_) {
+    const unsigned own = kind >> kAlignmentShift;
+    kind = static_cast<uint8_t>(kind) | std::max(own, alignment) << kAlignmentShift;
+  }
+}
+
+void Call::note_kernel_arguments(void** arguments) {
+  directive_.add_private({address_of(arguments), address_of(arguments + items_.size())});
+  for (size_t i = 0; i < items_.size(); ++i) {
+    const Address copy = address_of(arguments[i]);
+    if (items_[i].kind == kFirstprivate)
+      directive_.add_private({copy, copy + items_[i].host.size()});
+  }
+}
+
+// libgomp merges small copies and names no host range to its plugin, so its table is asked.
+void Call::catch_up() {
+  for (const Item& item : items_) {
+    if (item.host.empty() || item.kind == kFirstprivate) continue;
+    const std::vector<MappingPointer> known = known_mappings(item.host);
+    if (known.empty() && construct_ == Construct::kEnter && is_present(item.host.start))
+      add_mapping(item);
+    for (const MappingPointer& mapping : known) {
+      const Origin origin = mapping->origin();
+      const bool may_end = origin == Origin::kDirective || origin == Origin::kCompiler;
+      if (may_end && !is_present(mapping->host().start)) directive_.remove_mapping(mapping);
+    }
+  }
+  if (std::exchange(has_attached_, true) || construct_ != Construct::kEnter) return;
+  for (const Item& item : items_) {
+    if (is_pointer(item.kind) && !item.host.empty()) directive_.note_attachment(item.host.start);
+  }
+}
+
+void Call::add_mapping(const Item& item) {
+  const Address device = device_address(item.host.start);
+  if (!is_on_device(device)) return;
+  const Origin origin = is_data(item.kind) ? Origin::kDirective : Origin::kCompiler;
+  const MappingPointer mapping = directive_.add_mapping(item.host, device, origin);
+  if (is_data(item.kind) && (item.kind & kTo))
+    directive_.transfer(mapping, Side::kDevice, item.host);
+}
+
+std::vector<Call::Region>& open_regions(Model model) {
+  thread_local std::array<std::vector<Call::Region>, 2> regions;
+  return regions[static_cast<size_t>(model)];
+}
+
+std::optional<Call> close_region(Model model) {
+  std::vector<Call::Region>& regions = open_regions(model);
+  if (regions.empty()) return {};
+  const Call::Region region = std::move(regions.back());
+  regions.pop_back();
+  if (!region.site) return {};
+  return std::optional<Call>(std::in_place, region);
+}
+
+bool is_device_open() {
+  return is_open;
+}
+
+}  // namespace ferry::sanitizer::libgomp
+
+// libgomp opens its plugin by name, and gets the one of that name which is already loaded.
+void ferry::sanitizer::load_emulated_device() {
+  const std::string path = own_folder() / "../emulator/libgomp-plugin-nvptx.so.1";
+  void* plugin = dlopen(path.c_str(), RTLD_LAZY);
+  if (!plugin) throw std::runtime_error(std::string(dlerror()) + "; install ferry again");
+  const auto observe =
+      reinterpret_cast<decltype(&ferry_emulator_observe)>(dlsym(plugin, "ferry_emulator_observe"));
+  observe(&the<libgomp::EmulatedDevice>());
+}

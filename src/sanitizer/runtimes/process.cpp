@@ -1,0 +1,194 @@
+#include "sanitizer/runtimes/process.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "command/exit_code.h"
+#include "sanitizer/checks/findings.h"
+#include "sanitizer/checks/lifetimes.h"
+#include "sanitizer/checks/thread.h"
+#include "sanitizer/memory/heap.h"
+#include "sanitizer/memory/lock.h"
+#include "sanitizer/report/reports.h"
+#include "sanitizer/report/traffic.h"
+
+namespace ferry::sanitizer {
+namespace {
+
+bool is_started = false;
+std::atomic<bool> has_wanted_device = false;
+std::atomic<bool> has_used_device = false;
+
+struct DeclaredGlobals : std::vector<Range> {};
+
+[[noreturn]] void give_up(const std::string& why) {
+  std::fprintf(stderr, "ferry: error: %s\n", why.c_str());
+  _exit(command::kExitFailed);
+}
+
+void require_first_place() {
+  Dl_info first{};
+  Dl_info own{};
+  dladdr(dlsym(RTLD_DEFAULT, "pthread_create"), &first);
+  dladdr(reinterpret_cast<void*>(&give_up), &own);
+  if (first.dli_fbase == own.dli_fbase) return;
+  give_up(std::string("a library was built with `ferry sanitize`, but the program was not linked "
+                      "with it. Link it so, or set LD_PRELOAD=") +
+          own.dli_fname);
+}
+
+// libgomp says why, and calls exit, for the mistakes that are not foreseen here.
+void report_refusal(const Directive& directive) {
+  if (std::optional<Story> story = begin_story("not-present", directive))
+    story->send("the runtime refuses this, for the reason above, and ends the program");
+}
+
+// It is registered first and so runs last, after the program's buffers have been written.
+void finish(int status, void* /*unused*/) {
+  const Lock lock;
+  const Directive* directive = Directive::current();
+  const bool is_in_runtime =
+      directive && directive->kind() != Directive::Kind::kLibferry && !Directive::with_kernel();
+  if (is_in_runtime) report_refusal(*directive);
+  if (has_wanted_device && !has_used_device) {
+    the<Reports>().fail(
+        "the program's directives ran on the host, so they were not checked. ACC_DEVICE_TYPE or "
+        "OMP_TARGET_OFFLOAD may ask for that, or its libgomp may load no plugins");
+  }
+  if (Mapping::counts_reads && has_used_device) the<Traffic>().print();
+  const int own_status = the<Reports>().finish();
+  if (status != 0 || own_status == 0) return;
+  std::fflush(nullptr);
+  _exit(own_status);
+}
+
+void handle_forks() {
+  static thread_local std::optional<Lock> lock;
+  pthread_atfork([] { lock.emplace(); }, [] { lock.reset(); },
+                 [] {
+                   the<Reports>().start_afresh();
+                   lock.reset();
+                 });
+}
+
+[[gnu::constructor]] void start() {
+  require_first_place();
+  try {
+    shadow::reserve();
+    Arena::reserve();
+    const char* counts = std::getenv("FERRY_SANITIZE_TRANSFERS");
+    Mapping::counts_reads = counts && *counts && std::string_view(counts) != "0";
+    the<Reports>();
+    load_emulated_device();
+  } catch (const std::exception& error) {
+    give_up(error.what());
+  }
+  // Without a pool each device allocation is seen, and without helpers each task runs in order.
+  setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", 1);
+  setenv("LIBOMP_USE_HIDDEN_HELPER_TASK", "0", 1);
+  handle_forks();
+  on_exit(finish, nullptr);
+  is_started = true;
+}
+
+struct ThreadStart {
+  void* (*function)(void*);
+  void* argument;
+};
+
+void* start_kernel_thread(void* start) {
+  const auto [function, argument] = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart*>(start));
+  change_side(Side::kDevice);
+  return function(argument);
+}
+
+}  // namespace
+
+void* find_next(const char* name) {
+  void* function = dlsym(RTLD_NEXT, name);
+  if (!function)
+    give_up(std::string("the program calls ") + name +
+            ", but no library has it. Link with -fopenacc or -fopenmp");
+  return function;
+}
+
+bool is_inner_call() {
+  return Directive::current() || this_thread().side == Side::kDevice;
+}
+
+void note_directive_for_device() {
+  has_wanted_device = true;
+}
+
+void note_device_in_use() {
+  has_used_device = true;
+}
+
+void declare_global(Range host, Address device, Address spare_values) {
+  const Lock lock;
+  const MappingPointer mapping =
+      the<Mappings>().add(host, device, Mapping::Origin::kDeclared, nullptr);
+  mapping->share_address(spare_values);
+  if (mapping->is_watched()) mapping->compare_copies();
+  the<DeclaredGlobals>().push_back(host);
+}
+
+void name_declared_globals(Directive& directive) {
+  const Lock lock;
+  const DeclaredGlobals& globals = the<DeclaredGlobals>();
+  directive.named.insert(directive.named.end(), globals.begin(), globals.end());
+}
+
+}  // namespace ferry::sanitizer
+
+using namespace ferry;
+using namespace ferry::sanitizer;
+
+void ferry_module_loaded_(Address code, bool is_device_code) {
+  const Lock lock;
+  the<Modules>().add(code, is_device_code);
+}
+
+FERRY_INTERPOSE void* malloc(size_t size) noexcept {
+  if (size == 0 || size != device_bytes_expected) return FERRY_NEXT(malloc)(size);
+  device_bytes_expected = 0;
+  return bytes_at(Directive::current()->allocate(size));
+}
+
+FERRY_INTERPOSE void free(void* block) noexcept {
+  if (!block) return;
+  if (is_started && !Lock::is_held()) {
+    if (is_freeing_device_memory && is_on_device(address_of(block))) {
+      if (Directive* directive = Directive::current()) directive->deallocate(address_of(block));
+      return;
+    }
+    if (!check_freed(address_of(block), FERRY_CALLER)) return;
+  }
+  FERRY_NEXT(free)(block);
+}
+
+FERRY_INTERPOSE void* realloc(void* block, size_t size) noexcept {
+  if (!block || !is_started || Lock::is_held()) return FERRY_NEXT(realloc)(block, size);
+  size_t old_size = 0;
+  {
+    const Lock lock;
+    if (const auto* entry = the<Heap>().at(address_of(block))) old_size = entry->range.size();
+  }
+  if (check_freed(address_of(block), FERRY_CALLER) || old_size == 0)
+    return FERRY_NEXT(realloc)(block, size);
+  void* moved = malloc(size);
+  return moved ? std::memcpy(moved, block, std::min(size, old_size)) : nullptr;
+}
+
+// libgomp starts a kernel's threads anew for each kernel.
+FERRY_INTERPOSE int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
+                                   void* (*function)(void*), void* argument) noexcept {
+  if (!is_started || this_thread().side == Side::kHost)
+    return FERRY_NEXT(pthread_create)(thread, attributes, function, argument);
+  return FERRY_NEXT(pthread_create)(thread, attributes, start_kernel_thread,
+                                    new ThreadStart{function, argument});
+}

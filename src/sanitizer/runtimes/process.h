@@ -1,0 +1,42 @@
+// The sanitizer's place in the process: it comes first among the libraries, and passes calls on.
+#pragma once
+
+#include "sanitizer/checks/directive.h"
+
+// For a function that stands in for another library's.
+#define FERRY_INTERPOSE extern "C" [[gnu::visibility("default")]]
+
+// The function of this name in the libraries that follow.
+#define FERRY_NEXT(name)                                                         \
+  [] {                                                                           \
+    static const auto next =                                                     \
+        reinterpret_cast<decltype(&(name))>(ferry::sanitizer::find_next(#name)); \
+    return next;                                                                 \
+  }()
+
+namespace ferry::sanitizer {
+
+// Ends the program if there is none.
+void* find_next(const char* name);
+
+// A call that the runtime, libferry or a kernel makes is part of what is already being followed.
+bool is_inner_call();
+
+// If the first happens and the second never does, nothing was checked.
+void note_directive_for_device();
+void note_device_in_use();
+
+// The globals that have a device copy for good.
+void declare_global(Range host, Address device, Address spare_values);
+void name_declared_globals(Directive& directive);
+
+// LLVM's runtime takes device memory from malloc. While these are set, it gets the arena's.
+inline thread_local size_t device_bytes_expected = 0;
+inline thread_local bool is_freeing_device_memory = false;
+
+// Set while libferry works, whose threads copy too.
+inline std::atomic<bool> is_libferry_at_work = false;
+
+void load_emulated_device();
+
+}  // namespace ferry::sanitizer
