@@ -118,10 +118,11 @@ class Reporter {
     const std::string path = source.empty() ? "" : settings::find_file({source});
     if (path.empty()) return false;
     const settings::Settings settings = settings::read_file(path);
+    const report::RuleSet rules = command::chosen_rules({settings});
     if (!settings.baseline.empty())
-      report::apply_baseline(settings.resolve(settings.baseline), outcome, sources_);
+      report::apply_baseline(settings.resolve(settings.baseline), rules, outcome, sources_);
     return outcome.in_baseline > 0 || settings::is_excluded(settings, source) ||
-           !command::chosen_rules({settings}).contains(message.rule);
+           !rules.contains(message.rule);
   }
 
   void write_sarif(const report::Outcome& outcome) const {
