@@ -9,5 +9,6 @@ endfunction()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 ferry_add_lit_suite(run)
+ferry_add_lit_suite(sanitize)
 add_subdirectory(library)
 add_subdirectory(checker)

@@ -1,5 +1,5 @@
 // Shows a sanitized program's findings as `ferry check` shows its own, under the same
-// configuration, comments and baseline. See report/message.h for how the two talk.
+// configuration and comments. See report/message.h for how the two talk.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Process.h>
 
@@ -7,7 +7,6 @@
 #include <iostream>
 #include <iterator>
 
-#include "checker/report/baseline.h"
 #include "checker/report/formats.h"
 #include "checker/report/suppressions.h"
 #include "checker/work/bytes.h"
@@ -48,7 +47,7 @@ class Reporter {
     for (const Message& message : dispatch_.shown) outcome.findings.push_back(finding_of(message));
     bool is_hidden = false;
     for (const Message& message : dispatch_.fresh) {
-      is_hidden = hides(message);
+      is_hidden = is_suppressed(message) || is_turned_off(message);
       if (is_hidden) continue;
       outcome.findings.push_back(finding_of(message));
       report::write_finding(std::cerr, outcome.findings.back(), sources_, wants_colour());
@@ -104,25 +103,27 @@ class Reporter {
   }
 
   // The checker may place the same mistake at a directive, so that counts as its place too.
-  bool hides(const Message& message) {
-    report::Outcome outcome;
-    outcome.findings.push_back({message.rule, span_of(message.head)});
-    for (const Remark& note : message.notes) {
-      if (note.is_at_directive) outcome.findings.push_back({message.rule, span_of(note)});
-    }
+  bool is_suppressed(const Message& message) const {
     report::Suppressions comments(sources_);
-    if (llvm::any_of(outcome.findings, [&](const Finding& each) { return comments.hides(each); }))
-      return true;
+    const auto hides = [&](const Remark& at) {
+      return comments.hides({message.rule, span_of(at)});
+    };
+    return hides(message.head) || llvm::any_of(message.notes, [&](const Remark& note) {
+             return note.is_at_directive && hides(note);
+           });
+  }
 
+  // A configuration that cannot be read hides nothing.
+  static bool is_turned_off(const Message& message) try {
     const std::string& source = message.head.file;
     const std::string path = source.empty() ? "" : settings::find_file({source});
     if (path.empty()) return false;
     const settings::Settings settings = settings::read_file(path);
-    const report::RuleSet rules = command::chosen_rules({settings});
-    if (!settings.baseline.empty())
-      report::apply_baseline(settings.resolve(settings.baseline), rules, outcome, sources_);
-    return outcome.in_baseline > 0 || settings::is_excluded(settings, source) ||
-           !rules.contains(message.rule);
+    return settings::is_excluded(settings, source) ||
+           !command::chosen_rules({settings}).contains(message.rule);
+  } catch (const std::runtime_error& error) {
+    std::cerr << "ferry: error: " << error.what() << '\n';
+    return false;
   }
 
   void write_sarif(const report::Outcome& outcome) const {

@@ -1,6 +1,7 @@
 #include "sanitizer/checks/findings.h"
 
 #include "sanitizer/checks/thread.h"
+#include "sanitizer/memory/heap.h"
 #include "sanitizer/memory/lock.h"
 #include "sanitizer/report/reports.h"
 
@@ -50,7 +51,18 @@ void report_stale_on_device(const Access& access, const Mapping& mapping, Addres
   story->send(deed(access) + " an old value of " + story->element(address));
 }
 
+void report_unset_pointer(const Access& access, const Mapping& mapping) {
+  std::optional<Story> story = begin_story("missing-range", access);
+  if (!story) return;
+  story->tell_mapping(mapping);
+  story->send(deed(access) + " the pointer " + story->whole(mapping.host()) +
+              ", which is mapped without its elements");
+  the<Reports>().stop();
+}
+
 void report_unset(const Access& access, const Mapping& mapping, Address address) {
+  if (access.side == Side::kDevice && is_bare_pointer(mapping))
+    return report_unset_pointer(access, mapping);
   std::optional<Story> story = begin_story("uninitialized-on-device", access);
   if (!story) return;
   const Mapping& first =
@@ -103,6 +115,17 @@ std::optional<Story> begin_story(std::string_view rule, const Access& access) {
   std::optional<Story> story(std::in_place, rule, site, std::move(frames));
   if (launch) story->tell_kernel(launch->site());
   return story;
+}
+
+bool is_bare_pointer(const Mapping& mapping) {
+  const Range host = mapping.host();
+  const Directive* launch = Directive::with_kernel();
+  if (host.size() != kPointerSize || the<Heap>().at(host.start) || !launch) return false;
+  Variables variables(launch->frames());
+  const std::optional<Variable> variable = variables.holding(host.start);
+  // The compiler may map its own copy of the variable.
+  return variable ? variable->object.is_pointer()
+                  : the<Heap>().at(read_slot(host.start)) != nullptr;
 }
 
 std::string deed(const Access& access) {

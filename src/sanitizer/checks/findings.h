@@ -11,6 +11,9 @@ namespace ferry::sanitizer {
 std::optional<Story> begin_story(std::string_view rule, const Access& access);
 std::optional<Story> begin_story(std::string_view rule, const Directive& directive);
 
+// Whether a running kernel was given a pointer variable in place of its elements.
+bool is_bare_pointer(const Mapping& mapping);
+
 // Such as "the device reads".
 std::string deed(const Access& access);
 

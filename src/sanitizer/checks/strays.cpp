@@ -46,15 +46,12 @@ std::optional<Holder> find_holder(Range target) {
   return {};
 }
 
-void report_through_holder(const Access& access, const Holder& holder, Variables& variables) {
+void report_through_holder(const Access& access, const Holder& holder) {
   const Mapping& parent = *holder.mapping;
   const auto overwrite = parent.overwritten_pointers.find(holder.slot);
   const bool is_overwritten = overwrite != parent.overwritten_pointers.end();
-  const std::optional<Variable> variable = variables.holding(holder.slot);
-  const bool is_bare_pointer = parent.host().size() == kPointerSize &&
-                               (!variable || variable->object.is_pointer()) &&
-                               !the<Heap>().at(holder.slot);
-  const char* rule = is_bare_pointer ? "missing-range" : "missing-deep-copy";
+  const bool is_bare = is_bare_pointer(parent);
+  const char* rule = is_bare ? "missing-range" : "missing-deep-copy";
   std::optional<Story> story = begin_story(is_overwritten ? "pointer-overwrite" : rule, access);
   if (!story) return;
   const Address address = access.range.start;
@@ -65,7 +62,7 @@ void report_through_holder(const Access& access, const Holder& holder, Variables
                           "this copies the host's pointer over the attached one");
     return story->send(start + ", since " + story->element(holder.slot) + " was overwritten");
   }
-  if (is_bare_pointer) {
+  if (is_bare) {
     story->note_directive(parent.mapped_at, "this maps the pointer, and none of its elements");
     return story->send(start + ", since only the pointer is mapped");
   }
@@ -83,8 +80,7 @@ void report_host_memory(const Access& access, const Directive& launch, Range obj
   const Address address = access.range.start;
   const std::optional<Variable> variable = variables.holding(address);
   if (object.empty()) object = variable ? variable->object.extent() : access.range;
-  if (const auto holder = find_holder(object))
-    return report_through_holder(access, *holder, variables);
+  if (const auto holder = find_holder(object)) return report_through_holder(access, *holder);
 
   const bool is_global = the<Modules>().at(address);
   std::optional<Story> story =

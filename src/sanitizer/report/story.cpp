@@ -99,10 +99,10 @@ std::string Story::section(Range range, Address within) {
   }
   const std::string first = object->name_at(range.start);
   const std::string last = object->name_at(range.end - 1);
-  if (first == last) return quoted(first);
   const bool is_one_part =
       object->extent().contains(range) && !object->part_holding(range).is_array();
-  return is_one_part ? whole(range) : quoted(first) + " to " + quoted(last);
+  if (is_one_part) return whole(range);
+  return first == last ? quoted(first) : quoted(first) + " to " + quoted(last);
 }
 
 void Story::add(const Place& place, const std::string& text, bool is_at_directive) {

@@ -38,7 +38,7 @@ bool is_for_device(int device) {
 std::vector<void*> addresses_in(void** list) {
   if (!list) return {};
   const auto number = [&](size_t index) { return reinterpret_cast<size_t>(list[index]); };
-  if (number(0) != 0) return {list + 2, list + 2 + number(0)};
+  if (number(0) != 0) return std::vector(list + 2, list + 2 + number(0));
   std::vector<void*> addresses(list + 5, list + 5 + number(1));
   for (void*& object : std::span(addresses).subspan(number(2) + number(3) + number(4)))
     object = *static_cast<void**>(object);
