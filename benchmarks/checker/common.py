@@ -30,18 +30,21 @@ def options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--ferry", default="ferry", help="the command to measure")
     parser.add_argument("--flags", type=shlex.split, default=[], help="as in --flags=-Iinclude")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--cache", type=Path, help="a folder that remembers how programs ran")
     return parser
+
+
+def findings_in(output: str) -> list[Finding]:
+    return [Finding(int(line), rule, message) for _, line, message, rule in FINDING.findall(output)]
 
 
 def check(ferry: str, source: Path, flags: list[str]) -> Verdict:
     done = subprocess.run([ferry, "check", "--no-cache", "--timeout=5", source, "--", *flags],
                           capture_output=True, text=True, errors="replace")
-    findings = [Finding(int(line), rule, message)
-                for _, line, message, rule in FINDING.findall(done.stdout)]
     problems = INCOMPLETE.findall(done.stdout)
     if not problems and done.returncode not in (0, 1):
         problems = [f"exit status {done.returncode} {done.stderr.strip()}"]
-    return Verdict(findings, problems[0] if problems else "")
+    return Verdict(findings_in(done.stdout), problems[0] if problems else "")
 
 
 def uses_openacc(source: Path) -> bool:
