@@ -3,7 +3,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The ferry project")
 set(CPACK_PACKAGE_DESCRIPTION
   "libferry deep-copies a pointer graph in one call. The ferry command finds\n"
-  "and fixes mapping mistakes, and runs programs on an emulated device.")
+  "and fixes mapping mistakes, and runs and sanitizes programs with no GPU.")
 string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

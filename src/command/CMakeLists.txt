@@ -4,10 +4,8 @@ find_package(CLI11 CONFIG REQUIRED)
 file(RELATIVE_PATH private_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ferry)
 file(RELATIVE_PATH include_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
-add_executable(ferry_command
-  main.cpp check.cpp explain.cpp fixer.cpp inspect.cpp job.cpp judgement.cpp programs.cpp run.cpp
-  configurations.cpp gaps.cpp
-  rule_choice.cpp sanitize.cpp time_budget.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(ferry_command ${sources})
 set_target_properties(ferry_command PROPERTIES OUTPUT_NAME ferry)
 target_include_directories(ferry_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(ferry_command PRIVATE

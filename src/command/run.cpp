@@ -106,7 +106,8 @@ int run(const RunOptions& options) {
     std::cerr << "ferry: '" << program << "' ended by a signal: " << strsignal(WTERMSIG(status))
               << '\n';
     if (WTERMSIG(status) == SIGSEGV) {
-      std::cerr << "ferry: note: a kernel may have used data that is not mapped; try ferry check\n";
+      std::cerr << "ferry: note: a kernel may have used data that is not mapped; "
+                   "try ferry check or ferry sanitize\n";
     }
     return kExitBySignal + WTERMSIG(status);
   }

@@ -20,7 +20,8 @@ add_custom_command(TARGET ferry_hooks POST_BUILD VERBATIM
   COMMAND ${CMAKE_NM} --defined-only $<TARGET_FILE:ferry_hooks>
           | sed -n "s/.* T __wrap_/--wrap=/p" > ${output}/wrapped.txt)
 
-file(GLOB sources CONFIGURE_DEPENDS checks/*.cpp debug/*.cpp memory/*.cpp report/*.cpp runtimes/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+  base/*.cpp checks/*.cpp debug/*.cpp memory/*.cpp report/*.cpp runtimes/*.cpp)
 set(types ${PROJECT_SOURCE_DIR}/src/library/types)
 add_library(ferry_sanitizer SHARED ${sources} ${types}/class_name.cpp ${types}/die.cpp ${types}/module.cpp)
 target_include_directories(ferry_sanitizer PRIVATE ${includes})

@@ -1,11 +1,11 @@
 #include "sanitizer/checks/directive.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/accesses.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/report/traffic.h"
 
 namespace ferry::sanitizer {

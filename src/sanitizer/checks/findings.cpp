@@ -1,8 +1,8 @@
 #include "sanitizer/checks/findings.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/report/reports.h"
 
 namespace ferry::sanitizer {

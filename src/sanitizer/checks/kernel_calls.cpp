@@ -1,7 +1,7 @@
 // What a kernel's calls may do here, and could not on a GPU.
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/thread.h"
-#include "sanitizer/memory/lock.h"
 
 using namespace ferry;
 using namespace ferry::sanitizer;

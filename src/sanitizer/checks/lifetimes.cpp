@@ -1,10 +1,10 @@
 #include "sanitizer/checks/lifetimes.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
 
 namespace ferry::sanitizer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 
 namespace ferry::sanitizer {
 namespace {

@@ -1,10 +1,10 @@
 #include "sanitizer/checks/sections.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/report/reports.h"
 
 namespace ferry::sanitizer {

@@ -1,9 +1,9 @@
 #include "sanitizer/checks/strays.h"
 
+#include "sanitizer/base/lock.h"
+#include "sanitizer/base/pages.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
-#include "sanitizer/memory/pages.h"
 #include "sanitizer/report/reports.h"
 
 namespace ferry::sanitizer {

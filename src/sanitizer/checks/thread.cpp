@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/queues.h"
 #include "sanitizer/hooks/interface.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/memory/mappings.h"
 
 __thread ferry::sanitizer::View ferry_view_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sanitizer/memory/pages.h"
+#include "sanitizer/base/pages.h"
 #include "types/die.h"
 
 namespace ferry::sanitizer {

@@ -2,8 +2,8 @@
 
 #include <unwind.h>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/debug/modules.h"
-#include "sanitizer/memory/lock.h"
 
 namespace ferry::sanitizer {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "sanitizer/memory/range_map.h"
+#include "sanitizer/base/range_map.h"
 #include "types/module.h"
 
 namespace ferry::sanitizer {

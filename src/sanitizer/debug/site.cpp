@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/debug/modules.h"
-#include "sanitizer/memory/lock.h"
 
 namespace ferry::sanitizer {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sanitizer/memory/lock.h"
+#include "sanitizer/base/lock.h"
 #include "types/die.h"
 
 namespace ferry::sanitizer {

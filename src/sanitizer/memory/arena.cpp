@@ -3,7 +3,7 @@
 #include <bit>
 #include <span>
 
-#include "sanitizer/memory/pages.h"
+#include "sanitizer/base/pages.h"
 #include "sanitizer/memory/shadow.h"
 
 namespace ferry::sanitizer {

@@ -5,8 +5,8 @@
 #include <array>
 #include <deque>
 
+#include "sanitizer/base/range_map.h"
 #include "sanitizer/debug/site.h"
-#include "sanitizer/memory/range_map.h"
 
 namespace ferry::sanitizer {
 

@@ -1,8 +1,8 @@
 // The live blocks that the program's own code has allocated.
 #pragma once
 
+#include "sanitizer/base/range_map.h"
 #include "sanitizer/debug/site.h"
-#include "sanitizer/memory/range_map.h"
 
 namespace ferry::sanitizer {
 

@@ -3,9 +3,9 @@
 #include <bit>
 #include <string_view>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/hooks/interface.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/memory/mappings.h"
 
 namespace ferry::sanitizer {

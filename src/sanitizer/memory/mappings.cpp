@@ -1,7 +1,7 @@
 #include "sanitizer/memory/mappings.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 
 namespace ferry::sanitizer {
 namespace {

@@ -5,8 +5,8 @@
 #include <atomic>
 #include <deque>
 
+#include "sanitizer/base/range_map.h"
 #include "sanitizer/memory/mapping.h"
-#include "sanitizer/memory/range_map.h"
 
 namespace ferry::sanitizer {
 

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <bit>
 
+#include "sanitizer/base/pages.h"
 #include "sanitizer/hooks/interface.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/pages.h"
 
 namespace ferry::sanitizer::shadow {
 namespace {

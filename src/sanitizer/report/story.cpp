@@ -1,8 +1,8 @@
 #include "sanitizer/report/story.h"
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/memory/mappings.h"
 #include "sanitizer/report/reports.h"
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <span>
 
-#include "sanitizer/memory/lock.h"
+#include "sanitizer/base/lock.h"
 #include "sanitizer/report/story.h"
 
 namespace ferry::sanitizer {

@@ -1,6 +1,6 @@
 // libferry's calls. Each of its blocks is a mapping of its own here, whatever run it lies in.
+#include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/runtimes/process.h"
 #include "support/observer.h"
 

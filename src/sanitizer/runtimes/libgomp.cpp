@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "emulator/observer.h"
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/report/reports.h"
 
 extern "C" {

@@ -2,8 +2,8 @@
 // order is kept here.
 #include <cstdarg>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/thread.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/runtimes/libgomp.h"
 
 using namespace ferry;

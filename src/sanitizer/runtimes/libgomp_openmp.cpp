@@ -1,8 +1,8 @@
 // GCC's OpenMP directives. libgomp is given each without `nowait`, and the tasks' order is kept here.
 #include <span>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/thread.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/runtimes/libgomp.h"
 
 using namespace ferry;

@@ -4,10 +4,10 @@
 
 #include <span>
 
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/sections.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/arena.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/runtimes/process.h"
 
 extern "C" {

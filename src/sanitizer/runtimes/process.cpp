@@ -8,11 +8,11 @@
 #include <cstdlib>
 
 #include "command/exit_code.h"
+#include "sanitizer/base/lock.h"
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/lifetimes.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/heap.h"
-#include "sanitizer/memory/lock.h"
 #include "sanitizer/report/reports.h"
 #include "sanitizer/report/traffic.h"
 

@@ -1,4 +1,4 @@
-#include "sanitizer/memory/pages.h"
+#include "sanitizer/base/pages.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
