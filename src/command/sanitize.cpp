@@ -25,6 +25,15 @@ struct Compiler {
   fs::path library_dir;  // of Clang's offloading runtime
 };
 
+// The sanitizer reads the offloading records that Clang writes, and these change between versions.
+void require_new_clang(const std::string& name, StringRef version) {
+  constexpr unsigned kOldestClang = 22;
+  unsigned major = 0;
+  if (version.consumeInteger(10, major) || major >= kOldestClang) return;
+  throw std::runtime_error("'" + name + "' is Clang " + std::to_string(major) +
+                           ", which is too old; use clang-" + std::to_string(kOldestClang));
+}
+
 // A wrapper such as mpicc passes the question on.
 Compiler identify(const std::string& name) {
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
@@ -39,6 +48,7 @@ Compiler identify(const std::string& name) {
   const auto file = llvm::MemoryBuffer::getFile(answer_path);
   const StringRef answer = file ? (*file)->getBuffer() : "";
   if (answer.contains("clang version")) {
+    require_new_clang(name, answer.split("clang version ").second);
     const fs::path folder = answer.split("InstalledDir: ").second.split('\n').first.str();
     return {true, folder.parent_path() / "lib"};
   }
@@ -99,10 +109,11 @@ Words compiling_flags(const Compiler& compiler, const fs::path& folder) {
     return flags;
   }
   // The specs hide -fsanitize=thread from the driver, which would link GCC's own runtime for it.
-  llvm::append_range(flags, Words{"-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
-                                  "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
-                                  "-fno-inline-functions-called-once", "-fstack-reuse=none",
-                                  "-fno-optimize-strlen"});
+  llvm::append_range(flags,
+                     Words{"-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
+                           "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
+                           "-fno-inline-functions-called-once", "-fno-inline-small-functions",
+                           "-fstack-reuse=none", "-fno-optimize-strlen"});
   return flags;
 }
 

@@ -36,8 +36,9 @@ int note_model(dl_phdr_info* module, size_t /*size*/, void* result) {
   auto& runtime = *static_cast<const ferry_runtime_**>(result);
   const std::string_view names = dynamic_names(*module);
   const auto has = [&](std::string_view name) { return names.find(name) != names.npos; };
-  if (has("GOMP_PLUGIN_") || has("ferry_call_fortran_")) return 0;  // a runtime, or one of ours
-  if (has("OACC_2.")) {
+  const bool is_ours = has("ferry_call_fortran_") || has("ferry_observe_begin_");
+  if (is_ours || has("GOMP_PLUGIN_")) return 0;
+  if (has("GOACC_") || has("OACC_2.")) {
     runtime = openacc_runtime();
     return 1;
   }
@@ -45,7 +46,8 @@ int note_model(dl_phdr_info* module, size_t /*size*/, void* result) {
   return 0;
 }
 
-// The model that the program offloads with, OpenACC first. Null if it has no device code.
+// The model that the program offloads with, OpenACC first. libgomp and ferry's own libraries name
+// both, and do not count. Null if it has no device code.
 const ferry_runtime_* program_runtime() {
   static const ferry_runtime_* runtime = [] {
     const ferry_runtime_* found = nullptr;

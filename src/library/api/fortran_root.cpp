@@ -7,6 +7,18 @@
 #include "types/fortran.h"
 
 namespace ferry {
+namespace {
+
+Range extent_of(const fortran::AnyArgument& array, size_t element_size) {
+  Range extent{array.descriptor.data, array.descriptor.data + element_size};
+  for (const fortran::Dimension& each : std::span(array.dimensions, array.descriptor.rank)) {
+    const ptrdiff_t reach = each.stride * std::max<ptrdiff_t>(each.extent() - 1, 0);
+    (reach < 0 ? extent.start : extent.end) += reach * element_size;
+  }
+  return extent;
+}
+
+}  // namespace
 
 Address fortran_root_address(Address argument) {
   return read_slot(argument);
@@ -28,22 +40,13 @@ Root find_fortran_root(Resolver& resolver, const Type& type, Address argument) {
   // The length of a character type is not part of the type.
   const size_t element_size =
       type.kind == Type::Kind::kRecord ? type.size : root.descriptor.element_size;
-  ptrdiff_t last = 0;
-  for (const fortran::Dimension& each : std::span(root.dimensions, root.descriptor.rank)) {
-    last += std::max<ptrdiff_t>(each.stride, 0) * std::max<ptrdiff_t>(each.extent() - 1, 0);
-  }
-  return resolver.find_root(root.descriptor.data, type, (last + 1) * element_size);
+  const Address first = root.descriptor.data;
+  return resolver.find_root(first, type, extent_of(root, element_size).end - first);
 }
 
 Range fortran_extent(Address argument) {
   const auto array = fortran::read<fortran::AnyArgument>(argument);
-  const size_t size = array.descriptor.element_size;
-  Range extent{array.descriptor.data, array.descriptor.data + size};
-  for (const fortran::Dimension& each : std::span(array.dimensions, array.descriptor.rank)) {
-    const ptrdiff_t reach = each.stride * std::max<ptrdiff_t>(each.extent() - 1, 0);
-    (reach < 0 ? extent.start : extent.end) += reach * size;
-  }
-  return extent;
+  return extent_of(array, array.descriptor.element_size);
 }
 
 std::string c_member_paths(std::string_view fortran_paths) {

@@ -11,6 +11,10 @@ namespace {
 
 constexpr size_t kMostCallersShown = 8;
 
+constexpr const char* kIgnoredUpdate =
+    "GCC ignores an 'acc update' that names such a variable whole; name a section, or call "
+    "acc_update_device or acc_update_self";
+
 std::string quoted(const std::string& name) {
   return "'" + name + "'";
 }
@@ -141,6 +145,7 @@ void Story::tell_mapping(const Mapping& mapping) {
   tell_allocation(host.start);
   if (mapping.origin() == Mapping::Origin::kDeclared) {
     note(nullptr, whole(host) + " is declared on the device, which has a copy of its own");
+    if (mapping.shares_address()) note(nullptr, kIgnoredUpdate);
   } else {
     note_directive(mapping.mapped_at,
                    "this maps " + section(host) + " (" + bytes_text(host.size()) + ")");

@@ -230,8 +230,9 @@ void on_task(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt_data_t
   if (has_dependences) wait_for_tasks();
 }
 
-void on_task_switch(ompt_data_t* prior, ompt_task_status_t /*status*/, ompt_data_t* next) {
-  if ((prior && prior->value != 0) || (next && next->value != 0)) wait_for_tasks();
+void on_task_switch(ompt_data_t* /*prior*/, ompt_task_status_t status, ompt_data_t* next) {
+  const bool ends_wait = status == ompt_taskwait_complete;
+  if (ends_wait || (next && next->value != 0)) wait_for_tasks();
 }
 
 int start_tool(ompt_function_lookup_t look_up, int /*host*/, ompt_data_t* /*tool*/) {

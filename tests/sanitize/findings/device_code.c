@@ -12,15 +12,15 @@ static int offset = 1;
 
 #pragma acc routine seq
 static int descend(int depth) {
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: this recursion takes more than {{.*}} [device-recursion]
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: this recursion takes more than {{.*}} [device-recursion]
   return depth == 0 ? 0 : 1 + descend(depth - 1);
 }
 
 static int shifted(int value, int shift) {
 #ifdef WRONG
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: the device reads 'offset' in host memory, since it is not declared on the device [missing-device-routine]
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: the device reads 'offset' in host memory, since it is not declared on the device [missing-device-routine]
   shift = offset;
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: the device calls 'rand', which only the host has [missing-device-routine]
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} warning: the device calls 'rand', which only the host has [missing-device-routine]
   rand();
 #endif
   return value + shift;

@@ -1,13 +1,17 @@
 // A declared global has a copy on each side.
 // RUN: %{both acc} && %{both omp} && %{both clang}
+#ifdef _OPENACC
+#include <openacc.h>
+#endif
+
 double gravity = 1;
-int steps = 0;
+int steps[1];
 #pragma acc declare create(gravity, steps)
 #pragma omp declare target(gravity, steps)
 
 #pragma acc routine seq
 static double fall(void) {
-  steps = 2;
+  steps[0] = 2;
   // CHECK: :[[@LINE+1]]:{{.*}} error: the device reads an old value of 'gravity' [stale-on-device]
   return gravity;
 }
@@ -18,8 +22,10 @@ int main(void) {
 #pragma omp target enter data map(to : speed)
   gravity = 10;
 #ifndef WRONG
-#pragma acc update device(gravity)
 #pragma omp target update to(gravity)
+#ifdef _OPENACC
+  acc_update_device(&gravity, sizeof gravity);
+#endif
 #endif
 #pragma acc serial present(speed)
 #pragma omp target map(speed)
@@ -27,9 +33,9 @@ int main(void) {
 #pragma acc exit data copyout(speed)
 #pragma omp target exit data map(from : speed)
 #ifndef WRONG
-#pragma acc update self(steps)
+#pragma acc update self(steps[0 : 1])
 #pragma omp target update from(steps)
 #endif
-  // CHECK: :[[@LINE+1]]:{{.*}} error: the host reads an old value of 'steps' [stale-on-host]
-  return steps * speed == 20 ? 0 : 3;
+  // CHECK: :[[@LINE+1]]:{{.*}} error: the host reads an old value of 'steps[0]' [stale-on-host]
+  return steps[0] * speed == 20 ? 0 : 3;
 }

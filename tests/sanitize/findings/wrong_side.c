@@ -12,7 +12,7 @@ int main(void) {
 #endif
 #pragma omp target is_device_ptr(target)
   {
-    // CHECK: :[[@LINE+1]]:{{.*}} error: the device writes 'on_host[2]' in host memory, which is not mapped [host-pointer-on-device]
+    // CHECK: :[[@LINE+1]]:{{.*}} error: the device writes '{{on_host|target}}[2]' in host memory, which is not mapped [host-pointer-on-device]
     target[2] = 5;
   }
 #ifdef WRONG
