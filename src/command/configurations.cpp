@@ -49,11 +49,11 @@ std::vector<Configuration> other_configurations(const Job& job, const std::vecto
   std::vector<Configuration> found;
   std::vector<project::Source> to_parse;
   for (const auto& [source, unit] : llvm::zip(job.sources, units)) {
-    // A Fortran file would need its modules built in the same way.
-    if (source.language != ir::Language::kC) continue;
     for (project::Flags& flags : other_flags(source, unit, served, sources)) {
       found.push_back({source, difference(flags, source.flags)});
-      to_parse.emplace_back(source).flags = std::move(flags);
+      project::Source& other = to_parse.emplace_back(source);
+      other.flags = std::move(flags);
+      other.configuration = to_parse.size();
     }
   }
   std::vector<ir::Unit> parsed = frontend::parse_all(to_parse, parsing);

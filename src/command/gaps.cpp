@@ -65,6 +65,25 @@ void note_gaps(const Job& job, const std::vector<ir::Unit>& units, report::Sourc
     outcome.assumptions.emplace_back("no directive was found; if macros make them, see -D");
 }
 
+void abridge_problems(const std::vector<Linked>& programs, const report::Sources& sources,
+                      std::vector<ir::Unit>& units) {
+  std::set<const ir::Unit*> used;
+  for (const Linked& program : programs) used.insert(program.begin(), program.end());
+  for (ir::Unit& unit : units) {
+    if (!unit.coverage.empty() || unit.problems.empty()) continue;
+    if (!used.contains(&unit)) {
+      unit.assumptions.push_back(
+          fmt::format("did without {}, which has errors and no directive, and is in no program",
+                      sources.display_path(unit.id)));
+      unit.problems.clear();
+    } else if (unit.problems.size() > 1) {
+      unit.problems.resize(1);
+      std::string& message = unit.problems.front().message;
+      if (!message.ends_with("file not found")) message += "; there are more errors";
+    }
+  }
+}
+
 std::set<ir::Id> wholly_checked_files(const std::vector<Linked>& programs,
                                       const report::Outcome& outcome) {
   std::set<ir::Id> files;

@@ -12,6 +12,11 @@ namespace ferry::command {
 void note_gaps(const Job& job, const std::vector<ir::Unit>& units, report::Sources& sources,
                report::Outcome& outcome);
 
+// A checkout often holds files with no directives that are for another machine altogether. Each takes
+// one line, and is no gap in the check if no program uses it.
+void abridge_problems(const std::vector<Linked>& programs, const report::Sources& sources,
+                      std::vector<ir::Unit>& units);
+
 // Those of the programs of which no part is missing.
 std::set<ir::Id> wholly_checked_files(const std::vector<Linked>& programs,
                                       const report::Outcome& outcome);

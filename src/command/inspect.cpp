@@ -45,6 +45,7 @@ class Inspection {
   Outcome run() {
     parse();
     programs_ = project::link_programs(units_);
+    abridge_problems(programs_, sources_, units_);
     std::vector<const ir::Unit*> all_units;
     for (const ir::Unit& unit : units_) all_units.push_back(&unit);
     for (const Configuration& other : others_) all_units.push_back(&other.unit);
@@ -64,7 +65,9 @@ class Inspection {
 
  private:
   void parse() {
+    const frontend::ScratchDir scratch(job_.sources);
     frontend::Options options = job_.parsing;
+    options.scratch_dir = scratch.path();
     options.edited_files = sources_.edited_files();
     options.on_progress = [&](std::size_t done, std::size_t all) {
       progress_.show("parsed file", done, all);
@@ -84,10 +87,6 @@ class Inspection {
     unit.shares_memory = !reason.empty() || job_.memory == "shared";
     shares_memory_ |= unit.shares_memory;
     unit.infers_mappings = source.infers_mappings && job_.memory == "auto";
-    // A file that is for another machine altogether takes one line.
-    const bool lacks_header =
-        !unit.problems.empty() && unit.problems.front().message.ends_with("file not found");
-    if (lacks_header && unit.coverage.empty()) unit.problems.resize(1);
     unit.has_command = source.has_command;
     llvm::append_range(unit.assumptions, source.assumptions);
   }

@@ -40,8 +40,7 @@ FilesRead fortran_inputs(const project::Source& source, const ir::Unit& unit,
   for (const auto& [id, path] : unit.files) {
     if (!llvm::is_contained(source.needs, path)) files[path] = current_digest(path, options);
   }
-  std::ofstream(module_dir(source.path, source.model, options) / kInputsFile)
-      << work::to_bytes(files);
+  std::ofstream(output_dir(source, options) / kInputsFile) << work::to_bytes(files);
   for (const std::string& path : source.needs) {
     const auto bytes = llvm::MemoryBuffer::getFile(
         (module_dir(path, source.model, options) / kInputsFile).string());
@@ -76,7 +75,7 @@ std::optional<ir::Unit> Cache::find(const project::Source& source) {
   work::from_bytes(*entry, files, modules, unit);
   if (!llvm::all_of(files, [&](const auto& file) { return is_unchanged(file.first, file.second); }))
     return std::nullopt;
-  const fs::path folder = module_dir(source.path, source.model, options_);
+  const fs::path folder = output_dir(source, options_);
   for (const auto& [name, text] : modules) {
     fs::create_directories(folder);
     if (!(std::ofstream(folder / name) << text << std::flush)) return std::nullopt;
@@ -91,7 +90,7 @@ void Cache::keep(const project::Source& source, const FilesRead& files,
   if (source.language != ir::Language::kC) {
     std::error_code has_none;
     for (const fs::directory_entry& entry :
-         fs::directory_iterator(module_dir(source.path, source.model, options_), has_none)) {
+         fs::directory_iterator(output_dir(source, options_), has_none)) {
       if (entry.is_regular_file())
         modules[entry.path().filename()] = project::read_file(entry.path());
     }

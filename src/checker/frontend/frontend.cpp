@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 #include <cstring>
 #include <set>
 #include <system_error>
+#include <tuple>
 
 #include "checker/frontend/cache.h"
 #include "checker/work/children.h"
@@ -64,13 +64,13 @@ ir::Unit failed_unit(const project::Source& source, int signal, const Options& o
 std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
                                  const Options& options, Cache& cache) {
   std::vector<ir::Unit> units(sources.size());
-  std::set<std::pair<std::string_view, ir::Model>> unfinished;
+  std::set<std::tuple<std::string_view, ir::Model, std::size_t>> unfinished;
   std::list<work::Task> tasks;
   for (std::size_t index = 0; index < sources.size(); ++index) {
     const project::Source& source = sources[index];
     const auto has_its_modules = [&] {
       return llvm::none_of(source.needs, [&](const std::string& path) {
-        return unfinished.contains({path, source.model});
+        return unfinished.contains({path, source.model, 0});
       });
     };
     if (std::optional<ir::Unit> unit = has_its_modules() ? cache.find(source) : std::nullopt) {
@@ -80,10 +80,10 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
     const auto finish = [&, index](const work::Ending& ending) {
       units[index] = ending.has_succeeded ? ir::deserialize(ending.result)
                                           : failed_unit(source, ending.signal, options);
-      unfinished.erase({source.path, source.model});
+      unfinished.erase({source.path, source.model, source.configuration});
       if (options.on_progress) options.on_progress(units.size() - unfinished.size(), units.size());
     };
-    unfinished.emplace(source.path, source.model);
+    unfinished.emplace(source.path, source.model, source.configuration);
     tasks.push_back(
         {[&] { return parse_in_child(source, options, cache); }, finish, has_its_modules});
   }
@@ -114,14 +114,20 @@ void retry_as(const char* version, const std::vector<project::Source>& sources,
   }
 }
 
-std::filesystem::path make_scratch_dir() {
+}  // namespace
+
+ScratchDir::ScratchDir(const std::vector<project::Source>& sources) {
+  if (llvm::none_of(sources, is_fortran)) return;
   llvm::SmallString<128> path;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("ferry", path))
     throw std::system_error(error, "cannot make a temporary folder for Fortran's modules");
-  return std::filesystem::canonical(path.c_str());
+  path_ = std::filesystem::canonical(path.c_str());
 }
 
-}  // namespace
+ScratchDir::~ScratchDir() {
+  std::error_code stays_behind;
+  if (!path_.empty()) std::filesystem::remove_all(path_, stays_behind);
+}
 
 std::filesystem::path module_dir(const std::string& source_path, ir::Model model,
                                  const Options& options) {
@@ -130,16 +136,16 @@ std::filesystem::path module_dir(const std::string& source_path, ir::Model model
                                            static_cast<int>(model));
 }
 
+std::filesystem::path output_dir(const project::Source& source, const Options& options) {
+  if (source.configuration == 0) return module_dir(source.path, source.model, options);
+  return options.scratch_dir / std::to_string(source.configuration);
+}
+
 std::vector<ir::Unit> parse_all(const std::vector<project::Source>& sources,
                                 const Options& options) {
-  Options with_scratch = options;
-  if (llvm::any_of(sources, is_fortran)) with_scratch.scratch_dir = make_scratch_dir();
-  const llvm::scope_exit clean_up([&] {
-    if (!with_scratch.scratch_dir.empty()) std::filesystem::remove_all(with_scratch.scratch_dir);
-  });
-  Cache cache(with_scratch);
-  std::vector<ir::Unit> units = parse_each(sources, with_scratch, cache);
-  for (const char* version : {"60", "51"}) retry_as(version, sources, with_scratch, cache, units);
+  Cache cache(options);
+  std::vector<ir::Unit> units = parse_each(sources, options, cache);
+  for (const char* version : {"60", "51"}) retry_as(version, sources, options, cache, units);
   return units;
 }
 

@@ -32,6 +32,7 @@ struct Source {
   bool may_try_options = false;  // nothing says which of its #if branches are built
   std::vector<std::vector<std::string>> other_flags;  // of its further commands
   std::vector<std::string> assumptions;               // in words for the user
+  std::size_t configuration = 0;  // counts from 1 the further ways in which files are parsed
 };
 
 struct Request {

@@ -2,6 +2,22 @@
 #include "checker/rules/remedies.h"
 
 namespace ferry::rules {
+namespace {
+
+void note_size(const Context& context, Draft& draft, const Mapping& mapping) {
+  const ir::Item& item = *mapping.created_by.item;
+  const auto mapped = context.section(mapping.created_by, mapping.region.start, mapping.region);
+  if (!mapped || mapped->length.empty()) return;
+  const bool is_single = mapped->length == "1";
+  if (is_single && item.name.ends_with(']')) {
+    draft.note(item.span, "this names one element; a section has a colon, as in [0:n]");
+  } else {
+    draft.note(item.span, fmt::format("'{}' is declared with {} element{}", item.name,
+                                      mapped->length, is_single ? "" : "s"));
+  }
+}
+
+}  // namespace
 
 void check_range_too_small(Context& context) {
   for (const OutsideMapping* outside : context.all<OutsideMapping>()) {
@@ -16,12 +32,7 @@ void check_range_too_small(Context& context) {
     draft->blame(context.absence_of(use.object, clause.item->span));
     draft->note(use.site,
                 fmt::format("the device {} '{}' here", verb(use), context.text(use.site)));
-    const auto mapped =
-        context.section(clause, outside->mapping.region.start, outside->mapping.region);
-    if (clause.item->shape == ir::Shape::kWhole && mapped && !mapped->length.empty())
-      draft->note(clause.item->span,
-                  fmt::format("'{}' is declared with {} element{}", clause.item->name,
-                              mapped->length, mapped->length == "1" ? "" : "s"));
+    if (clause.item->shape == ir::Shape::kWhole) note_size(context, *draft, outside->mapping);
 
     std::optional<Region> wanted = outside->mapping.region;
     for (const OutsideMapping* other : context.of<OutsideMapping>(use.object)) {

@@ -20,7 +20,8 @@ StringRef line_at(const ir::Span& place, const SourceText& source) {
 // From the word at which Flang stopped, or the whole line if it got to the end.
 StringRef unparsed_text(const ir::Span& place, const SourceText& source) {
   const StringRef line = line_at(place, source);
-  const StringRef before = line.take_front(std::max<std::ptrdiff_t>(0, source.text(place.file).data() + place.begin - line.data()));
+  const StringRef before = line.take_front(
+      std::max<std::ptrdiff_t>(0, source.text(place.file).data() + place.begin - line.data()));
   if (before.size() + 1 >= line.size()) return line;
   return line.substr(before.find_last_of(" \t") + 1);
 }
@@ -37,8 +38,11 @@ bool is_cuda_fortran(const ir::Problem& problem, const SourceText& source) {
 }
 
 bool follows_from_missing_module(const ir::Problem& problem) {
-  static const Regex pattern("^Must be a constant value|not found|forward-referenced");
-  return !problem.costs_file && missing_module(problem.message).empty() && pattern.match(problem.message);
+  static const Regex pattern(
+      "^Must be a constant value|not found|forward-referenced|it is implicitly typed$"
+      "|procedure with an implicit interface$");
+  return !problem.costs_file && missing_module(problem.message).empty() &&
+         pattern.match(problem.message);
 }
 
 // Flang lists each thing that could have stood there, which for a misspelling says nothing.
@@ -75,8 +79,9 @@ void explain(std::vector<ir::Problem>& problems, const SourceText& source) {
           fmt::format("the source of module '{}' is missing, or does not parse", module);
     } else if (lists_alternatives(problem.message)) {
       const StringRef text = unparsed_text(problem.span, source);
-      problem.message = fmt::format("Flang cannot parse '{}{}'", text.take_front(kLongestQuotation).str(),
-                                    text.size() > kLongestQuotation ? "..." : "");
+      problem.message =
+          fmt::format("Flang cannot parse '{}{}'", text.take_front(kLongestQuotation).str(),
+                      text.size() > kLongestQuotation ? "..." : "");
     }
   }
 }

@@ -26,7 +26,7 @@ void serialize(auto& archive, DeviceDeclarations& declarations) {
 }
 
 Workspace::Workspace(const project::Source& source, const Options& options)
-    : source_(source), options_(options), folder_(folder_of(source.path)) {
+    : source_(source), options_(options), folder_(output_dir(source, options)) {
   settings.is_fixed_form = source.language == ir::Language::kFixedFortran;
   settings.reads_openacc = source.model == ir::Model::kOpenAcc;
   settings.openmp_version = settings.reads_openacc ? 0 : kDefaultOpenMpVersion;
