@@ -14,7 +14,8 @@ bool is_lost(const ir::Coverage& directive) {
 }
 
 bool is_switched_off(const ir::Coverage& directive) {
-  return directive.is_dead && directive.skipped_because.starts_with("an #if");
+  const std::string& reason = directive.skipped_because;
+  return directive.is_dead && (reason.starts_with("an #if") || reason.starts_with("in fixed form"));
 }
 
 }  // namespace

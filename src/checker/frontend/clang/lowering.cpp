@@ -17,6 +17,10 @@ struct Pragmas {
   std::vector<AbandonedPragma> abandoned;
 };
 
+bool is_in_name(char letter) {
+  return llvm::isAlnum(letter) || letter == '_';
+}
+
 class PreprocessorWatcher : public PPCallbacks {
  public:
   PreprocessorWatcher(const Preprocessor& preprocessor, ir::Model model,
@@ -41,12 +45,26 @@ class PreprocessorWatcher : public PPCallbacks {
     if (sources_.isInSystemHeader(range.getBegin())) return;
     const StringRef text = Lexer::getSourceText(CharSourceRange::getCharRange(range), sources_,
                                                 preprocessor_.getLangOpts());
-    for (const StringRef line : llvm::split(text, '\n')) {
-      const StringRef start = line.ltrim();
-      StringRef rest = start.substr(1).ltrim();
-      if (start.starts_with("#") && rest.consume_front("pragma") && is_ours(rest))
-        pragmas_.left_out.push_back(range.getBegin().getLocWithOffset(start.data() - text.data()));
+    for (std::size_t offset = 0; offset < text.size();) {
+      const StringRef whole = continued_line(text, offset);
+      const StringRef line = whole.ltrim();
+      if (is_directive(line))
+        pragmas_.left_out.push_back(range.getBegin().getLocWithOffset(line.data() - text.data()));
+      note_unused_definition(line);
+      offset += whole.size() + 1;
     }
+  }
+
+  // A macro that would make a directive in another build is empty in this one.
+  void MacroExpands(const Token& name, const MacroDefinition& definition, SourceRange range,
+                    const MacroArgs* /*arguments*/) override {
+    const auto unused = unused_definitions_.find(name.getIdentifierInfo()->getName());
+    const SourceLocation location = range.getBegin();
+    if (unused == unused_definitions_.end() || !location.isFileID() ||
+        !definition.getMacroInfo()->tokens_empty())
+      return;
+    if (is_ours(unused->second) || is_directive(sources_.getCharacterData(location)))
+      pragmas_.left_out.push_back(location);
   }
 
   bool FileNotFound(StringRef name) override { return allowances_.skips_header(name.str()); }
@@ -56,11 +74,34 @@ class PreprocessorWatcher : public PPCallbacks {
     return pragma.ltrim(" \t\r\n\\").take_while(llvm::isAlnum) == sentinel_;
   }
 
+  // Knows `#pragma acc loop`, `_Pragma("acc loop")` and `MACRO(acc loop)`.
+  bool is_directive(StringRef code) const {
+    if (code.consume_front("#")) {
+      code = code.ltrim();
+      return code.consume_front("pragma") && is_ours(code);
+    }
+    const StringRef name = code.take_while(is_in_name);
+    StringRef argument = code.substr(name.size()).ltrim();
+    if (name.empty() || !argument.consume_front("(")) return false;
+    argument = argument.ltrim(name == "_Pragma" ? " \t\"" : " \t");
+    const StringRef after = argument.substr(sentinel_.size());
+    return is_ours(argument) && after.starts_with(" ") &&
+           !after.ltrim().take_while(llvm::isLower).empty();
+  }
+
+  void note_unused_definition(StringRef line) {
+    line = line.ltrim("# \t");
+    if (!line.consume_front("define") || !line.contains("_Pragma")) return;
+    unused_definitions_[line.ltrim().take_while(is_in_name)] =
+        line.split("_Pragma").second.ltrim(" \t(\"");
+  }
+
   const Preprocessor& preprocessor_;
   const SourceManager& sources_;
   StringRef sentinel_;
   const Allowances& allowances_;
   Pragmas& pragmas_;
+  llvm::StringMap<StringRef> unused_definitions_;  // what each macro would give to _Pragma
 };
 
 class LoweringAction : public ASTFrontendAction {
