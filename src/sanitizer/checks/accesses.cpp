@@ -10,6 +10,22 @@
 namespace ferry::sanitizer {
 namespace {
 
+class LateAccesses {
+ public:
+  void add(const Access& access) {
+    const Lock lock;
+    accesses_.push_back(access);
+  }
+
+  std::vector<Access> take() {
+    const Lock lock;
+    return std::exchange(accesses_, {});
+  }
+
+ private:
+  std::vector<Access> accesses_;
+};
+
 void check_order(const Access& access, Range bytes, const Mapping* mapping) {
   Queues& queues = the<Queues>();
   const bool is_directives = access.side == Side::kDevice || access.copy;
@@ -123,4 +139,13 @@ void ferry_access_(Address start, size_t size, Use use, Address caller) {
 void ferry_access_on_either_side_(Address start, size_t size, Use use, Address caller) {
   if (!is_on_device(start)) return ferry_access_(start, size, use, caller);
   check_own_side({Side::kDevice, {start, start + size}, use, caller});
+}
+
+void ferry_access_later_(Address start, size_t size, Use use, Address caller) {
+  the<LateAccesses>().add({Side::kHost, {start, start + size}, use, caller});
+}
+
+void ferry_finish_accesses_() {
+  for (const Access& late : the<LateAccesses>().take())
+    ferry_access_on_either_side_(late.range.start, late.range.size(), late.use, late.caller);
 }

@@ -99,6 +99,12 @@ void Queues::erase(Work& work, Range range) {
   });
 }
 
+void Queues::erase_scalars(Work& work, Range range) {
+  const auto first = work.scalars.upper_bound(range.start - kLongestScalar);
+  for (const auto& [start, end] : std::ranges::subrange(first, work.scalars.lower_bound(range.end)))
+    erase(work, intersection(range, {start, end}));
+}
+
 Queues::Page& Queues::own_page(Address number, bool is_write) {
   const Address key = 2 * number + is_write;
   Remembered& entry = remembered[key % remembered.size()];
@@ -131,7 +137,7 @@ std::optional<Queues::Conflict> Queues::use(Range range, bool is_write) {
 }
 
 void Queues::note_scalar(Range range) {
-  if (own_) own_->scalars.insert(range.start);
+  if (own_) own_->scalars[range.start] = range.end;
 }
 
 std::optional<Queues::Conflict> Queues::release(Range range) {
@@ -161,7 +167,7 @@ std::optional<Queues::Conflict> Queues::use_on_host(Range range, bool is_write) 
   const Lock lock;
   for (Work& work : pending_) {
     if (comes_after(kNoQueue, work)) continue;
-    if (is_write && work.scalars.contains(range.start)) erase(work, range);
+    if (is_write) erase_scalars(work, range);
     if (const auto found = conflict(work, range, is_write)) return found;
   }
   return {};

@@ -67,11 +67,12 @@ class Queues {
     bool is_open = true;
     bool touches_host = false;
     std::unordered_map<Address, Page> pages;
-    std::set<Address> scalars;
+    std::map<Address, Address> scalars;  // their starts and ends
   };
 
   static std::optional<Conflict> conflict(const Work& work, Range range, bool is_write);
   static void erase(Work& work, Range range);
+  static void erase_scalars(Work& work, Range range);
   Page& own_page(Address number, bool is_write);
   bool is_touched_on_host(Range range);
   bool comes_after(Queue queue, const Work& work) const;

@@ -11,6 +11,9 @@ namespace {
 // The search for a name gives up after about a second.
 constexpr size_t kMostObjects = 200'000;
 
+// In optimised code, a bound may be read from a place that holds something else by now.
+constexpr size_t kLargestObject = size_t{1} << 40;
+
 bool is_users(Dwarf_Die variable) {
   const std::string_view name = dwarf::name(variable);
   const bool is_made_up = dwarf::has(variable, DW_AT_artificial) || name.starts_with('_') ||
@@ -30,7 +33,7 @@ class Search {
       : wanted_(wanted), block_(block_at(wanted)), block_at_(block_at) {}
 
   void add(const Object& object) {
-    if (found_ || object.start() == 0) return;
+    if (found_ || object.start() == 0 || object.extent().size() > kLargestObject) return;
     const bool may_reach = !object.has_known_length() && block_.contains(object.start());
     if (object.extent().contains(wanted_) || may_reach) {
       found_ = object;

@@ -48,6 +48,10 @@ void ferry_access_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
 // An access by a library that also takes device addresses, as MPI does.
 void ferry_access_on_either_side_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                                   ferry::Address caller);
+// One that a nonblocking call has started, and the call that waits or tests for any of those.
+void ferry_access_later_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
+                         ferry::Address caller);
+void ferry_finish_accesses_();
 void ferry_allocated_(const void* block, size_t size);
 void ferry_host_function_called_(const char* name, ferry::Address caller);
 void ferry_frame_ends_(ferry::Address frame, ferry::Address caller);

@@ -24,12 +24,16 @@ struct Routine {
   Buffer read;
   Buffer written;
   int communicator = -1;  // the root, if there is one, comes just before it
+  bool writes_later = false;
+  bool finishes_others = false;
 };
 
 inline constexpr Buffer kFirst{0, 1, 2};
 inline constexpr Buffer kSent{.address = 0, .count = 1, .datatype = 2, .peer = 3};
 inline constexpr Routine kSend{kSent};
 inline constexpr Routine kReceive{{}, kFirst};
+inline constexpr Routine kStartReceive{.written = kFirst, .writes_later = true};
+inline constexpr Routine kWait{.finishes_others = true};
 inline constexpr Routine kSendReceive{kSent, {5, 6, 7}};
 inline constexpr Routine kReplace{kSent, kFirst};
 inline constexpr Routine kBroadcast{{0, 1, 2, Buffer::kRoot}, {0, 1, 2, Buffer::kOthers}, 4};
@@ -44,7 +48,7 @@ inline constexpr Routine kFileWriteAt{{2, 3, 4}};
 inline constexpr Routine kFileRead{{}, {1, 2, 3}};
 inline constexpr Routine kFileReadAt{{}, {2, 3, 4}};
 
-// A nonblocking routine is taken to do its work when it is called.
+// A nonblocking receive is taken to write at the next wait or test. The others work when called.
 #define FERRY_MPI_ROUTINES(X)                           \
   X(Send, send, kSend)                                  \
   X(Ssend, ssend, kSend)                                \
@@ -52,7 +56,15 @@ inline constexpr Routine kFileReadAt{{}, {2, 3, 4}};
   X(Isend, isend, kSend)                                \
   X(Issend, issend, kSend)                              \
   X(Recv, recv, kReceive)                               \
-  X(Irecv, irecv, kReceive)                             \
+  X(Irecv, irecv, kStartReceive)                        \
+  X(Wait, wait, kWait)                                  \
+  X(Waitall, waitall, kWait)                            \
+  X(Waitany, waitany, kWait)                            \
+  X(Waitsome, waitsome, kWait)                          \
+  X(Test, test, kWait)                                  \
+  X(Testall, testall, kWait)                            \
+  X(Testany, testany, kWait)                            \
+  X(Testsome, testsome, kWait)                          \
   X(Sendrecv, sendrecv, kSendReceive)                   \
   X(Sendrecv_replace, sendrecv_replace, kReplace)       \
   X(Bcast, bcast, kBroadcast)                           \
@@ -89,6 +101,7 @@ class Call {
       : routine_(routine), arguments_(arguments), caller_(caller) {}
 
   void note_buffers() const {
+    if (routine_.finishes_others) return ferry_finish_accesses_();
     const bool is_in_place = routine_.read.address >= 0 && !is_buffer(routine_.read);
     const bool reduces = routine_.read.count == routine_.written.count;
     if (!is_in_place) note(routine_.read, Use::kRead);
@@ -120,8 +133,9 @@ class Call {
     const Datatype type = Binding::datatype(arguments_[buffer.datatype]);
     const bool has_gaps = type.size != type.extent;
     if (type.extent <= 0 || (has_gaps && use == Use::kRead)) return;
-    ferry_access_on_either_side_(arguments_[buffer.address] + type.lower_bound, count * type.extent,
-                                 has_gaps ? Use::kPerhapsWrite : use, caller_);
+    const auto access = routine_.writes_later ? ferry_access_later_ : ferry_access_on_either_side_;
+    access(arguments_[buffer.address] + type.lower_bound, count * type.extent,
+           has_gaps ? Use::kPerhapsWrite : use, caller_);
   }
 
   const Routine& routine_;

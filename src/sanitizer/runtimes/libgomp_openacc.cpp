@@ -4,7 +4,8 @@
 
 #include "sanitizer/base/lock.h"
 #include "sanitizer/checks/thread.h"
-#include "sanitizer/runtimes/libgomp.h"
+#include "sanitizer/hooks/interface.h"
+#include "sanitizer/runtimes/implicit_pointers.h"
 
 using namespace ferry;
 using namespace ferry::sanitizer;
@@ -109,7 +110,10 @@ FERRY_INTERPOSE void GOACC_parallel_keyed(int flags, void (*kernel)(void*), size
   va_start(arguments, kinds);
   const int queue = read_launch(arguments);
   va_end(arguments);
-  perform(flags, Construct::kEnter, {count, addresses, sizes, kinds}, queue, [&](Clauses checked) {
+  const Clauses clauses{count, addresses, sizes, kinds};
+  std::optional<ImplicitPointers> pointers;
+  if (!asks_for_host(flags) && is_for_device()) pointers.emplace(clauses, FERRY_CALLER);
+  perform(flags, Construct::kEnter, clauses, queue, [&](Clauses checked) {
     FERRY_NEXT(GOACC_parallel_keyed)(flags, kernel, count, checked.addresses, checked.sizes,
                                      checked.kinds, 0);
   });

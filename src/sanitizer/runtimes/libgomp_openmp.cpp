@@ -1,4 +1,6 @@
 // GCC's OpenMP directives. libgomp is given each without `nowait`, and the tasks' order is kept here.
+#include <dlfcn.h>
+
 #include <span>
 
 #include "sanitizer/base/lock.h"
@@ -45,9 +47,13 @@ std::vector<void*> addresses_in(void** list) {
   return addresses;
 }
 
+// gfortran 12 drops `depend` from a combined construct, so there all tasks depend on each other.
 Queue order_task(void** dependences, bool is_deferred) {
+  static void* const fortran_library = dlsym(RTLD_DEFAULT, "_gfortran_set_args");
   const Lock lock;
-  return the<Queues>().order_task(addresses_in(dependences), is_deferred);
+  std::vector<void*> addresses = addresses_in(dependences);
+  if (fortran_library && (dependences || is_deferred)) addresses.push_back(fortran_library);
+  return the<Queues>().order_task(addresses, is_deferred);
 }
 
 void wait_for_all() {
