@@ -109,11 +109,12 @@ Words compiling_flags(const Compiler& compiler, const fs::path& folder) {
     return flags;
   }
   // The specs hide -fsanitize=thread from the driver, which would link GCC's own runtime for it.
-  llvm::append_range(flags,
-                     Words{"-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
-                           "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
-                           "-fno-inline-functions-called-once", "-fno-inline-small-functions",
-                           "-fstack-reuse=none", "-fno-optimize-strlen"});
+  // With offloading on, GCC 12 can give one array another's bound in DWARF 5.
+  llvm::append_range(
+      flags, Words{"-gdwarf-4", "-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
+                   "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
+                   "-fno-inline-functions-called-once", "-fno-inline-small-functions",
+                   "-fstack-reuse=none", "-fno-optimize-strlen"});
   return flags;
 }
 

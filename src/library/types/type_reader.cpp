@@ -57,7 +57,9 @@ void mark_unusable(Type& type, const std::string& why) {
 }
 
 void mark_damaged(Type& type) {
-  mark_unusable(type, "has damaged debug information. Build the program again");
+  mark_unusable(type,
+                "has damaged debug information. Build the program again, with -gdwarf-4 if the "
+                "compiler is GCC");
 }
 
 // Whether every link of a member lies within the record.
@@ -65,6 +67,22 @@ bool fits_in(const Type& record, const Member& member) {
   const bool may_overhang = member.type->kind == Type::Kind::kDeclared;
   return member.offset <= record.size &&
          (may_overhang || member.type->size <= record.size - member.offset);
+}
+
+// With offloading on, GCC 12 can give one array another's bound in DWARF 5. An array that has
+// shrunk leaves a hole that padding does not explain.
+bool has_shrunk_array(const Type& record, Dwarf_Die entry) {
+  constexpr size_t kMostPadding = 256;
+  const auto is_aligned = [](Dwarf_Die each) { return dwarf::has(each, DW_AT_alignment); };
+  if (record.is_polymorphic || dwarf::tag(entry) == DW_TAG_union_type) return false;
+  for (size_t i = 0; i < record.members.size(); ++i) {
+    const Member& member = record.members[i];
+    if (member.type->kind != Type::Kind::kArray || !member.type->has_links()) continue;
+    const size_t next = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
+    if (next > member.offset + member.type->size + kMostPadding)
+      return !is_aligned(entry) && std::ranges::none_of(dwarf::children(entry), is_aligned);
+  }
+  return false;
 }
 
 }  // namespace
@@ -247,6 +265,7 @@ void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
     const size_t end = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
     member.type = &host_state(member.type->name, end > member.offset ? end - member.offset : 0);
   }
+  if (has_shrunk_array(record, entry)) return mark_damaged(record);
   for (Member& member : record.members) {
     if (!is_sound(*member.type) || !fits_in(record, member)) return mark_damaged(record);
     if (const MemberRules* rules = rules_.find(record.identity, member.name)) apply(*rules, member);

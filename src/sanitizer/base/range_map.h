@@ -51,7 +51,8 @@ class RangeMap {
 };
 
 inline Range intersection(Range one, Range other) {
-  return {std::max(one.start, other.start), std::min(one.end, other.end)};
+  const Address start = std::max(one.start, other.start);
+  return {start, std::max(start, std::min(one.end, other.end))};
 }
 
 }  // namespace ferry::sanitizer

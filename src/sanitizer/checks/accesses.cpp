@@ -34,7 +34,8 @@ void check_order(const Access& access, Range bytes, const Mapping* mapping) {
   if (is_directives && !access.copy && this_thread().side == Side::kHost) return;
   const auto conflict = is_directives ? queues.use(bytes, access.writes())
                                       : queues.use_on_host(bytes, access.writes());
-  if (conflict) report_race(access, *conflict, mapping);
+  const bool may_overlap = access.is_atomic && access.side == Side::kDevice;
+  if (conflict && !may_overlap) report_race(access, *conflict, mapping);
 }
 
 void check_mapped(const Access& access, Mapping& mapping, Range part) {
@@ -83,14 +84,8 @@ void check_on_host(const Access& access) {
   if (is_on_device(access.range.start)) return report_device_memory_on_host(access);
   if (access.range.end > kAddressLimit / 2) return report_wild_on_host(access);
   const bool has_pending = the<Queues>().needs_every_access(Side::kHost) || access.copy;
-  if (!has_pending && ferry_view_.size == 0) refresh_view();
+  if (!has_pending && ferry_view_.is_followed) refresh_view();
   if (has_pending || !shadow::is_free(access.range)) check_own_side(access);
-}
-
-bool is_never_set(Range range) {
-  const std::span bytes(bytes_at(range.start), range.size());
-  return range.size() >= sizeof(int) && range.size() <= sizeof(double) &&
-         std::ranges::all_of(bytes, [](std::byte byte) { return byte == kStackPoison; });
 }
 
 void check_in_kernel(const Access& access, const Directive& launch) {
@@ -100,7 +95,9 @@ void check_in_kernel(const Access& access, const Directive& launch) {
   const bool is_private = launch.kernel_stack().contains(start) ||
                           (own_stack.contains(start) && !launch.host_stack().contains(start));
   if (is_private) {
-    if (access.use == Use::kRead && is_never_set(access.range)) report_unset_private(access);
+    PoisonedStack& poisoned = this_thread().poisoned;
+    if (access.writes()) poisoned.note_write(access.range);
+    if (!access.writes() && poisoned.is_unset(access.range)) report_unset_private(access);
     return;
   }
   // Clang's declared globals lie in its device code, and GCC's where the host's do.
@@ -110,6 +107,12 @@ void check_in_kernel(const Access& access, const Directive& launch) {
   if (!mapping || !mapping->shares_address()) return check_host_memory(access, launch);
   check_order(access, mapping->on(Side::kDevice, part), mapping);
   check_mapped(access, *mapping, part);
+}
+
+void check_programs(const Access& access) {
+  if (access.range.empty() || Lock::is_held() || !shadow::base()) return;
+  if (access.side == Side::kHost) return check_on_host(access);
+  if (const Directive* launch = Directive::with_kernel()) check_in_kernel(access, *launch);
 }
 
 }  // namespace
@@ -129,11 +132,19 @@ using namespace ferry;
 using namespace ferry::sanitizer;
 
 void ferry_access_(Address start, size_t size, Use use, Address caller) {
-  if (size == 0 || Lock::is_held() || !shadow::base()) return;
-  const Side side = this_thread().side;
-  const Access access{side, {start, start + size}, use, caller};
-  if (side == Side::kHost) return check_on_host(access);
-  if (const Directive* launch = Directive::with_kernel()) check_in_kernel(access, *launch);
+  check_programs({this_thread().side, {start, start + size}, use, caller});
+}
+
+void ferry_access_atomically_(Address start, size_t size, Use use, Address caller) {
+  check_programs({this_thread().side, {start, start + size}, use, caller, nullptr, true});
+}
+
+void ferry_follow_(Address start, size_t size, Use use, Address caller) {
+  const Range range{start, start + size};
+  Queues& queues = the<Queues>();
+  const bool is_settled = is_on_device(start) ? queues.use_quickly(range, use != Use::kRead)
+                                              : queues.is_untouched_on_host(range);
+  if (!is_settled) ferry_access_(start, size, use, caller);
 }
 
 void ferry_access_on_either_side_(Address start, size_t size, Use use, Address caller) {

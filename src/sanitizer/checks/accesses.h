@@ -12,6 +12,7 @@ struct Access {
   Use use;
   Address caller;
   const Directive* copy = nullptr;  // set if it is the runtime that does it
+  bool is_atomic = false;
 
   bool reads() const { return use == Use::kRead || use == Use::kUpdate; }
   bool writes() const { return use != Use::kRead; }

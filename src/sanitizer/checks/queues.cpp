@@ -105,16 +105,20 @@ void Queues::erase_scalars(Work& work, Range range) {
     erase(work, intersection(range, {start, end}));
 }
 
-Queues::Page& Queues::own_page(Address number, bool is_write) {
+[[gnu::noinline]] Queues::Page& Queues::enter_page(Address number, bool is_write) {
+  const Lock lock;
+  Page& page = own_->pages[number];
+  page.sites[is_write] = site_;
+  own_->touches_host |= !is_on_device(number * kPageSize);
+  return page;
+}
+
+inline Queues::Page& Queues::own_page(Address number, bool is_write) {
   const Address key = 2 * number + is_write;
   Remembered& entry = remembered[key % remembered.size()];
-  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key) {
-    const Lock lock;
-    Page& page = own_->pages[number];
-    page.sites[is_write] = site_;
-    own_->touches_host |= !is_on_device(number * kPageSize);
-    entry = {generation_, key, &page};
-  }
+  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key)
+      [[unlikely]]
+    entry = {generation_, key, &enter_page(number, is_write)};
   return *static_cast<Page*>(entry.page);
 }
 
@@ -134,6 +138,19 @@ std::optional<Queues::Conflict> Queues::use(Range range, bool is_write) {
     if (const auto found = conflict(*work, range, is_write)) return found;
   }
   return {};
+}
+
+// Two threads may lose each other's bits, which can only hide a mistake.
+bool Queues::use_quickly(Range range, bool is_write) {
+  const size_t first_bit = range.start % 64;
+  if (!own_ || first_bit + range.size() > 64) return false;
+  const uint64_t mask = ~uint64_t{0} >> (64 - range.size()) << first_bit;
+  auto& word =
+      own_page(range.start / kPageSize, is_write).bits[is_write][range.start % kPageSize / 64];
+  const uint64_t used = word.load(std::memory_order_relaxed);
+  if ((used & mask) == mask) return true;
+  if (unordered_.empty()) word.store(used | mask, std::memory_order_relaxed);
+  return unordered_.empty();
 }
 
 void Queues::note_scalar(Range range) {

@@ -34,12 +34,18 @@ class Queues {
 
   // For that directive's copies and its kernel.
   std::optional<Conflict> use(Range range, bool is_write);
+  // Does the same if it is sure that there is no conflict, and returns whether it was.
+  bool use_quickly(Range range, bool is_write);
   // The host may reuse a scalar that a queue copies, as it does a loop's counter.
   void note_scalar(Range range);
   // The memory goes, once the directive's own work is done.
   std::optional<Conflict> release(Range range);
 
   std::optional<Conflict> use_on_host(Range range, bool is_write);
+  // Whether pending work has a footprint on the host, but none near the range.
+  bool is_untouched_on_host(Range range) {
+    return has_host_footprint_.load(std::memory_order_relaxed) && !is_touched_on_host(range);
+  }
   bool needs_every_access(Side side) const {
     return side == Side::kHost ? has_host_footprint_.load() : is_following_;
   }
@@ -73,6 +79,7 @@ class Queues {
   static std::optional<Conflict> conflict(const Work& work, Range range, bool is_write);
   static void erase(Work& work, Range range);
   static void erase_scalars(Work& work, Range range);
+  Page& enter_page(Address number, bool is_write);
   Page& own_page(Address number, bool is_write);
   bool is_touched_on_host(Range range);
   bool comes_after(Queue queue, const Work& work) const;

@@ -13,9 +13,6 @@ __thread ferry::sanitizer::View ferry_view_;
 namespace ferry::sanitizer {
 namespace {
 
-// What a kernel is likely to use of the stack.
-constexpr size_t kStackPoisoned = 32 * 1024;
-
 thread_local Thread thread;
 
 Range own_stack() {
@@ -27,13 +24,6 @@ Range own_stack() {
   pthread_attr_getstack(&attributes, &start, &size);
   pthread_attr_destroy(&attributes);
   return {address_of(start), address_of(start) + size};
-}
-
-// The kernel's private variables will lie here, and one that still has this value was never set.
-[[gnu::noinline]] void poison_stack() {
-  std::array<std::byte, kStackPoisoned> below;
-  below.fill(kStackPoison);
-  asm volatile("" : : "r"(below.data()) : "memory");
 }
 
 }  // namespace
@@ -55,7 +45,8 @@ void refresh_view() {
   view.size = is_kernel ? device.size() : -device.size();
   view.flip = is_kernel ? ~uint32_t{0} : 0;
   view.shadow = shadow::base();
-  if (Mapping::counts_reads || the<Queues>().needs_every_access(thread.side)) view.size = 0;
+  view.is_followed = the<Queues>().needs_every_access(thread.side);
+  if (Mapping::counts_reads) view.size = 0;
 }
 
 void watch_own_stack() {
@@ -69,8 +60,7 @@ void change_side(Side side) {
   this_thread().side = side;
   refresh_view();
   ferry_view_.deepest_stack = side == Side::kDevice ? here - kKernelStack : 0;
-  const bool has_room = thread.stack.contains({here - 2 * kStackPoisoned, here});
-  if (side == Side::kDevice && has_room) poison_stack();
+  if (side == Side::kDevice) thread.poisoned.renew(thread.stack);
 }
 
 }  // namespace ferry::sanitizer

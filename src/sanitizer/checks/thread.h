@@ -2,17 +2,17 @@
 #pragma once
 
 #include "sanitizer/memory/mapping.h"
+#include "sanitizer/memory/poisoned_stack.h"
 
 namespace ferry::sanitizer {
 
 // More than a GPU gives one thread unless it is told to.
 inline constexpr size_t kKernelStack = 16 * 1024;
 
-inline constexpr std::byte kStackPoison{0xE7};
-
 struct Thread {
   Side side = Side::kHost;
   Range stack;
+  PoisonedStack poisoned;
   bool is_started = false;
 };
 

@@ -1,6 +1,7 @@
 #include "sanitizer/debug/modules.h"
 
 #include <filesystem>
+#include <ranges>
 
 #include "types/die.h"
 
@@ -99,12 +100,11 @@ std::vector<Place> Modules::places(Address caller) {
   const std::optional<Dwarf_Die> unit = module ? module->unit_with_code(caller - 1) : std::nullopt;
   if (!unit) return {};
   std::vector<Place> found{place_of_code(*unit, caller - 1 - module->bias())};
-  const std::vector<Dwarf_Die>& around = scopes(caller);
-  for (auto scope = around.rbegin(); scope != around.rend(); ++scope) {
-    if (dwarf::tag(*scope) == DW_TAG_lexical_block) continue;
-    found.back().function = dwarf::name(*scope);
-    if (dwarf::tag(*scope) == DW_TAG_inlined_subroutine)
-      found.push_back(place_of_call(*unit, *scope));
+  for (const Dwarf_Die scope : std::views::reverse(scopes(caller))) {
+    if (dwarf::tag(scope) == DW_TAG_lexical_block) continue;
+    found.back().function = dwarf::name(scope);
+    if (dwarf::tag(scope) == DW_TAG_inlined_subroutine)
+      found.push_back(place_of_call(*unit, scope));
   }
   std::erase_if(found, [](const Place& place) { return !is_users(place); });
   return found;

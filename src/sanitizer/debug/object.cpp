@@ -1,6 +1,7 @@
 #include "sanitizer/debug/object.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "types/die.h"
 
@@ -139,10 +140,10 @@ std::optional<Object> Object::member_at(Address address) const {
 Object Object::element_at(Address address) const {
   auto rest = static_cast<int64_t>(address - start_);
   std::string subscripts;
-  for (auto each = dimensions_.rbegin(); each != dimensions_.rend(); ++each) {
-    const int64_t steps = each->stride == 0 ? 0 : rounded_down(rest, each->stride);
-    rest -= steps * each->stride;
-    const std::string index = std::to_string(each->lower + steps);
+  for (const Dimension& each : std::views::reverse(dimensions_)) {
+    const int64_t steps = each.stride == 0 ? 0 : rounded_down(rest, each.stride);
+    rest -= steps * each.stride;
+    const std::string index = std::to_string(each.lower + steps);
     if (is_fortran_) subscripts.insert(0, index + (subscripts.empty() ? "" : ","));
     if (!is_fortran_) subscripts += "[" + index + "]";
   }

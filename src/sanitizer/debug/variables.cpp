@@ -1,5 +1,6 @@
 #include "sanitizer/debug/variables.h"
 
+#include <ranges>
 #include <set>
 
 #include "sanitizer/base/lock.h"
@@ -95,8 +96,8 @@ std::vector<Variable> Variables::locals(const CallFrame& frame) {
   Evaluator& evaluator =
       evaluators_.emplace_back(the<Modules>().at(frame.caller)->bias(), frame, scopes[0]);
   std::vector<Variable> found;
-  for (auto scope = scopes.rbegin(); scope != scopes.rend(); ++scope) {
-    for (const Dwarf_Die entry : dwarf::children(*scope)) {
+  for (const Dwarf_Die scope : std::views::reverse(scopes)) {
+    for (const Dwarf_Die entry : dwarf::children(scope)) {
       const int tag = dwarf::tag(entry);
       if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) || !is_users(entry)) continue;
       if (const std::optional<Address> address = evaluator.locate(entry))

@@ -6,6 +6,10 @@
 using namespace ferry;
 using namespace ferry::sanitizer;
 
+static bool is_aligned(const void* address) {
+  return address_of(address) % kBytesPerShadowByte == 0;
+}
+
 #define FERRY_ACCESS_HOOKS(size)                                \
   [[gnu::aligned(64)]] void __tsan_read##size(void* address) {  \
     FERRY_CHECK(address, size, Use::kRead);                     \
@@ -14,13 +18,15 @@ using namespace ferry::sanitizer;
     FERRY_CHECK(address, size, Use::kWrite);                    \
   }                                                             \
   void __tsan_unaligned_read##size(void* address) {             \
-    if (address_of(address) % kBytesPerShadowByte ||            \
-        !is_plain<size>(address_of(address), Use::kRead))       \
+    if (is_aligned(address))                                    \
+      FERRY_CHECK(address, size, Use::kRead);                   \
+    else                                                        \
       note_read(address, size, FERRY_CALLER);                   \
   }                                                             \
   void __tsan_unaligned_write##size(void* address) {            \
-    if (address_of(address) % kBytesPerShadowByte ||            \
-        !is_plain<size>(address_of(address), Use::kWrite))      \
+    if (is_aligned(address))                                    \
+      FERRY_CHECK(address, size, Use::kWrite);                  \
+    else                                                        \
       note_write(address, size, FERRY_CALLER);                  \
   }
 

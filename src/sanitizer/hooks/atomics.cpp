@@ -12,6 +12,13 @@ using Word32 = uint32_t;
 using Word64 = uint64_t;
 __extension__ using Word128 = unsigned __int128;
 
+template <size_t Size>
+void check(const volatile void* place, ferry::Address caller, Use use) {
+  const ferry::Address address = ferry::address_of(place);
+  if (!is_plain<Size>(address, use) || ferry_view_.is_followed)
+    ferry_access_atomically_(address, Size, use, caller);
+}
+
 // A loop of compare-and-swap has every width, and needs no libatomic. Returns the old value.
 template <typename Word, typename Change>
 Word modify(volatile Word* place, Change change) {
@@ -44,14 +51,14 @@ bool compare_exchange(volatile Word* place, Word* expected, Word value) {
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the compilers' names.
 #define FERRY_MODIFYING_HOOK(bits, name, use, result)                                              \
   Word##bits __tsan_atomic##bits##_##name(volatile Word##bits* place, Word##bits value) {          \
-    FERRY_CHECK(place, bits / 8, use);                                                             \
+    check<bits / 8>(place, FERRY_CALLER, use);                                                     \
     return modify(place, [value]([[maybe_unused]] Word##bits old)->Word##bits { return result; }); \
   }
 
 #define FERRY_COMPARING_HOOK(bits, name)                                             \
   int __tsan_atomic##bits##_##name(volatile Word##bits* place, Word##bits* expected, \
                                    Word##bits value) {                               \
-    FERRY_CHECK(place, bits / 8, Use::kUpdate);                                      \
+    check<bits / 8>(place, FERRY_CALLER, Use::kUpdate);                              \
     return compare_exchange(place, expected, value);                                 \
   }
 
@@ -68,11 +75,11 @@ bool compare_exchange(volatile Word* place, Word* expected, Word value) {
   FERRY_COMPARING_HOOK(bits, compare_exchange_weak)                                              \
   Word##bits __tsan_atomic##bits##_compare_exchange_val(volatile Word##bits* place,              \
                                                         Word##bits expected, Word##bits value) { \
-    FERRY_CHECK(place, bits / 8, Use::kUpdate);                                                  \
+    check<bits / 8>(place, FERRY_CALLER, Use::kUpdate);                                          \
     return __sync_val_compare_and_swap(place, expected, value);                                  \
   }                                                                                              \
   Word##bits __tsan_atomic##bits##_load(volatile Word##bits* place) {                            \
-    FERRY_CHECK(place, bits / 8, Use::kRead);                                                    \
+    check<bits / 8>(place, FERRY_CALLER, Use::kRead);                                            \
     return load(place);                                                                          \
   }
 

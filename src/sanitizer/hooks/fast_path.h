@@ -21,9 +21,13 @@ template <size_t Size>
   return ((bits ^ view.flip) & static_cast<Bits>(use == Use::kRead ? kReadBits : kWriteBits)) == 0;
 }
 
-// A macro, so that the caller's address is fetched on the slow path alone.
-#define FERRY_CHECK(pointer, size, use)                              \
-  if (!is_plain<size>(ferry::address_of(pointer), use)) [[unlikely]] \
-  ferry_access_(ferry::address_of(pointer), size, use, FERRY_CALLER)
+// A macro, so that the caller's address is fetched on the slow paths alone.
+#define FERRY_CHECK(pointer, size, use)                                   \
+  do {                                                                    \
+    if (!is_plain<size>(ferry::address_of(pointer), use)) [[unlikely]]    \
+      ferry_access_(ferry::address_of(pointer), size, use, FERRY_CALLER); \
+    else if (ferry_view_.is_followed) [[unlikely]]                        \
+      ferry_follow_(ferry::address_of(pointer), size, use, FERRY_CALLER); \
+  } while (false)
 
 }  // namespace ferry::sanitizer

@@ -21,6 +21,7 @@ struct View {
   size_t size;
   const uint8_t* shadow;
   uint32_t flip;          // the device's shadow is inverted, so that untouched memory is unset
+  bool is_followed;       // deferred work is pending, so even a plain access leaves a footprint
   Address watched_stack;  // a function that returns above this takes mapped variables with it
   Address deepest_stack;  // a kernel that gets below this may be recursing
 };
@@ -43,8 +44,14 @@ extern "C" {
 [[gnu::tls_model("initial-exec")]] extern __thread ferry::sanitizer::View ferry_view_;
 
 void ferry_module_loaded_(ferry::Address code, bool is_device_code);
+// One for which the shadow has no objection, by a thread that is followed.
+void ferry_follow_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
+                   ferry::Address caller);
 void ferry_access_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                    ferry::Address caller);
+// Deferred kernels may make atomic accesses in any order.
+void ferry_access_atomically_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
+                              ferry::Address caller);
 // An access by a library that also takes device addresses, as MPI does.
 void ferry_access_on_either_side_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                                   ferry::Address caller);

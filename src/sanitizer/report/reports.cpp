@@ -74,7 +74,7 @@ void Reports::send(const Message& message) {
 }
 
 // Returns whether the fresh message counts.
-bool Reports::run_reporter(std::vector<Message> fresh) {
+bool Reports::run_reporter(const std::vector<Message>& fresh) {
   const int programs_error = errno;
   const std::string reporter = own_folder() / "reporter";
   const char answer = ask(reporter, work::to_bytes(Dispatch{sarif_path_, shown_, fresh}));

@@ -34,7 +34,7 @@ class Reports {
   void start_afresh() { *this = Reports(); }
 
  private:
-  bool run_reporter(std::vector<Message> fresh);
+  bool run_reporter(const std::vector<Message>& fresh);
 
   std::string sarif_path_;
   std::set<std::pair<std::string_view, Address>> callers_;

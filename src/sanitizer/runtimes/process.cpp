@@ -189,6 +189,7 @@ FERRY_INTERPOSE int pthread_create(pthread_t* thread, const pthread_attr_t* attr
                                    void* (*function)(void*), void* argument) noexcept {
   if (!is_started || this_thread().side == Side::kHost)
     return FERRY_NEXT(pthread_create)(thread, attributes, function, argument);
-  return FERRY_NEXT(pthread_create)(thread, attributes, start_kernel_thread,
-                                    new ThreadStart{function, argument});
+  auto* start = new (std::nothrow) ThreadStart{function, argument};
+  return start ? FERRY_NEXT(pthread_create)(thread, attributes, start_kernel_thread, start)
+               : EAGAIN;
 }
