@@ -33,10 +33,13 @@ def main() -> None:
     parser.add_argument("--side", default="4096")
     parser.add_argument("--steps", default="100")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--queued", action="store_true", help="make the kernels asynchronous")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
-        build = ["gcc", f"-O{options.level}", "-fopenacc", "-foffload=disable", str(SOURCE), "-o"]
+        queue = ["-DQUEUE=async"] if options.queued else []
+        build = ["gcc", f"-O{options.level}", "-fopenacc", "-foffload=disable", *queue, str(SOURCE),
+                 "-o"]
         plain, sanitized = f"{folder}/plain", f"{folder}/sanitized"
         subprocess.run([*build, plain], check=True)
         subprocess.run([options.ferry, "sanitize", *build, sanitized], check=True)

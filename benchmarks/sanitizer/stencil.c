@@ -2,8 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef QUEUE
+#define QUEUE
+#endif
+
 static void relax(const double* from, double* to, long side) {
-#pragma acc parallel loop present(from[0 : side * side], to[0 : side * side])
+#pragma acc parallel loop present(from[0 : side * side], to[0 : side * side]) QUEUE
   for (long row = 1; row < side - 1; row++) {
     for (long column = 1; column < side - 1; column++) {
       const long cell = row * side + column;
@@ -25,6 +29,7 @@ int main(int argc, char** argv) {
   for (long step = 0; step < steps; step += 2) {
     relax(grid, spare, side);
     relax(spare, grid, side);
+#pragma acc wait
   }
 
   double sum = 0;

@@ -62,6 +62,14 @@ bool has_any(const Words& words, std::initializer_list<StringRef> flags) {
                       [&](const std::string& word) { return llvm::is_contained(flags, word); });
 }
 
+bool is_link(const Words& words) {
+  const auto is_precompiled = [](StringRef word) {
+    return word.ends_with(".gch") || word.ends_with("c-header") || word.ends_with("c++-header");
+  };
+  return !has_any(words, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-r"}) &&
+         llvm::none_of(words, is_precompiled);
+}
+
 // With no input, the compiler is being asked a question, and a library would make it link.
 bool has_input(const Words& words) {
   return llvm::any_of(words, [](StringRef word) {
@@ -103,6 +111,8 @@ Words compiling_flags(const Compiler& compiler, const fs::path& folder) {
   Words flags{"-g", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls", "-fno-lto",
               "-U_FORTIFY_SOURCE"};
   if (compiler.is_clang) {
+    // It would not instrument a vector of more than 16 bytes.
+    llvm::append_range(flags, Words{"-fno-vectorize", "-fno-slp-vectorize"});
     llvm::append_range(
         flags, Words{"-fsanitize=thread", "-fno-sanitize-link-runtime", "-fstandalone-debug",
                      "-Xclang", "-mllvm", "-Xclang", "-tsan-instrument-read-before-write"});
@@ -138,7 +148,7 @@ Words full_command(const std::string& name, const Words& given) {
   const Compiler compiler = identify(name);
   refuse_conflicts(given, compiler);
   const fs::path folder = private_dir() / "sanitizer";
-  const bool links = !has_any(given, {"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "-r"});
+  const bool links = is_link(given);
   const bool offloads = compiler.is_clang && llvm::any_of(given, [](StringRef word) {
                           return word == "-fopenmp" || word.starts_with("-fopenmp=");
                         });

@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 
 # libgomp opens its plugins by name. `ferry run` puts this one's folder first on the library path.
-add_library(ferry_emulator MODULE globals.cpp memory.cpp plugin.cpp program.cpp queue.cpp)
+add_library(ferry_emulator MODULE globals.cpp memory.cpp other_value.cpp plugin.cpp program.cpp queue.cpp)
 set_target_properties(ferry_emulator PROPERTIES
   OUTPUT_NAME gomp-plugin-nvptx
   SUFFIX .so.1

@@ -1,18 +1,18 @@
 #include "emulator/globals.h"
 
-#include <algorithm>
 #include <cstring>
 
 namespace ferry::emulator {
 
 Globals::Globals(const std::vector<DeclaredGlobal>& declared) {
   for (const DeclaredGlobal& global : declared) {
-    if (global.writable) other_value_.emplace(global.address, global.initial_value);
+    if (global.writable)
+      other_values_.try_emplace(global.address, global.address, global.initial_value);
   }
 }
 
 void Globals::run_kernel(const std::function<void()>& kernel) {
-  if (other_value_.empty()) return kernel();
+  if (other_values_.empty()) return kernel();
   const std::scoped_lock lock(kernel_mutex_);
   trade_places();
   kernel();
@@ -21,7 +21,7 @@ void Globals::run_kernel(const std::function<void()>& kernel) {
 
 void Globals::copy(Side to_side, void* to, Side from_side, const void* from, size_t bytes) {
   std::unique_lock lock(kernel_mutex_, std::defer_lock);
-  if (!other_value_.empty()) lock.lock();
+  if (!other_values_.empty()) lock.lock();
   std::byte* target = storage(to_side, to);
   const std::byte* source = storage(from_side, from);
   // A constant global is its own device copy, and cannot be written.
@@ -30,14 +30,15 @@ void Globals::copy(Side to_side, void* to, Side from_side, const void* from, siz
 
 std::byte* Globals::storage(Side side, const void* address) {
   auto* byte = static_cast<std::byte*>(const_cast<void*>(address));
-  auto next = other_value_.upper_bound(byte);
-  if (side == Side::kHost || next == other_value_.begin()) return byte;
-  auto& [start, value] = *std::prev(next);
+  auto next = other_values_.upper_bound(byte);
+  if (side == Side::kHost || next == other_values_.begin()) return byte;
+  const auto& [start, other] = *std::prev(next);
+  const std::span value = other.bytes();
   return byte < start + value.size() ? &value[byte - start] : byte;
 }
 
 void Globals::trade_places() {
-  for (auto& [address, value] : other_value_) std::swap_ranges(value.begin(), value.end(), address);
+  for (auto& [address, other] : other_values_) other.trade_places();
 }
 
 }  // namespace ferry::emulator

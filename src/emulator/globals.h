@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "emulator/observer.h"
+#include "emulator/other_value.h"
 #include "emulator/program.h"
 
 namespace ferry::emulator {
@@ -27,7 +28,7 @@ class Globals {
  private:
   void trade_places();
 
-  std::map<std::byte*, std::vector<std::byte>> other_value_;
+  std::map<std::byte*, OtherValue> other_values_;
   std::mutex kernel_mutex_;
 };
 

@@ -16,6 +16,11 @@ class Lock {
   Lock(const Lock&) = delete;
   Lock& operator=(const Lock&) = delete;
 
+  // For a thread that is about to end the process. Another may hold a stream that it must flush.
+  static void abandon() {
+    if (is_held()) mutex_.unlock();
+  }
+
   // If so, what this thread allocates, frees and reads is the sanitizer's own.
   static bool is_held() { return depth_ > 0; }
 

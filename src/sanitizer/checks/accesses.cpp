@@ -10,23 +10,8 @@
 namespace ferry::sanitizer {
 namespace {
 
-class LateAccesses {
- public:
-  void add(const Access& access) {
-    const Lock lock;
-    accesses_.push_back(access);
-  }
-
-  std::vector<Access> take() {
-    const Lock lock;
-    return std::exchange(accesses_, {});
-  }
-
- private:
-  std::vector<Access> accesses_;
-};
-
 void check_order(const Access& access, Range bytes, const Mapping* mapping) {
+  if (access.use == Use::kPerhapsWrite) return;
   Queues& queues = the<Queues>();
   const bool is_directives = access.side == Side::kDevice || access.copy;
   if (!queues.needs_every_access(is_directives ? Side::kDevice : Side::kHost)) return;
@@ -38,15 +23,21 @@ void check_order(const Access& access, Range bytes, const Mapping* mapping) {
   if (conflict && !may_overlap) report_race(access, *conflict, mapping);
 }
 
+// A copy may take along bytes that have no value. The program's must take some that have, too.
+bool may_take_unset(const Access& access) {
+  const shadow::Run first = shadow::first_run(access.range);
+  const bool is_all_unset = first.state == State::kUnset && first.range == access.range;
+  return access.copy || (access.use == Use::kCopy && !is_all_unset);
+}
+
 void check_mapped(const Access& access, Mapping& mapping, Range part) {
   if (!mapping.is_watched()) return;
   if (Mapping::counts_reads) the<Traffic>().count_use(mapping, access.side, part, access.reads());
   const bool is_current = shadow::is_current(mapping.on(access.side, part));
-  // A copy may take along what has no value.
   if (access.reads() && !is_current) {
     const std::optional<Mapping::Fault> fault = mapping.read(access.side, part);
-    const bool is_harmless = fault && access.copy && fault->kind == Mapping::Fault::Kind::kUnset;
-    if (fault && !is_harmless) report_fault(access, mapping, *fault);
+    const bool is_unset = fault && fault->kind == Mapping::Fault::Kind::kUnset;
+    if (fault && !(is_unset && may_take_unset(access))) report_fault(access, mapping, *fault);
   }
   if (access.use == Use::kPerhapsWrite) return mapping.agree(part);
   if (access.writes()) mapping.write(access.side, part, access.caller);
@@ -54,7 +45,7 @@ void check_mapped(const Access& access, Mapping& mapping, Range part) {
 
 // Memory from acc_malloc, a firstprivate copy, or the space between mappings.
 void check_unmapped_on_device(const Access& access, Range part) {
-  if (shadow::is_free(part)) return;
+  if (shadow::is_unwatched(part)) return;
   const Lock lock;
   const Arena::Entry* block = the<Arena>().block_at(part.start);
   if (!block || !block->value.is_programs) return report_outside_mappings(access, part);
@@ -63,7 +54,7 @@ void check_unmapped_on_device(const Access& access, Range part) {
   const bool is_read_unset = access.reads() && !access.copy && is_poison(part) &&
                              shadow::first_run(part).state == State::kUnset;
   if (is_read_unset) report_unset_block(access, *block);
-  if (access.writes()) shadow::fill(part, State::kFree);
+  if (access.writes()) shadow::fill(part, State::kUnwatched);
 }
 
 void check_own_side(const Access& access) {
@@ -83,9 +74,11 @@ void check_own_side(const Access& access) {
 void check_on_host(const Access& access) {
   if (is_on_device(access.range.start)) return report_device_memory_on_host(access);
   if (access.range.end > kAddressLimit / 2) return report_wild_on_host(access);
-  const bool has_pending = the<Queues>().needs_every_access(Side::kHost) || access.copy;
-  if (!has_pending && ferry_view_.is_followed) refresh_view();
-  if (has_pending || !shadow::is_free(access.range)) check_own_side(access);
+  Queues& queues = the<Queues>();
+  const bool has_pending = queues.needs_every_access(Side::kHost);
+  if (!access.copy && has_pending != ferry_view_.is_followed) refresh_view();
+  const bool may_race = access.copy || (has_pending && queues.is_touched_on_host(access.range));
+  if (may_race || !shadow::is_unwatched(access.range)) check_own_side(access);
 }
 
 void check_in_kernel(const Access& access, const Directive& launch) {
@@ -139,24 +132,7 @@ void ferry_access_atomically_(Address start, size_t size, Use use, Address calle
   check_programs({this_thread().side, {start, start + size}, use, caller, nullptr, true});
 }
 
-void ferry_follow_(Address start, size_t size, Use use, Address caller) {
-  const Range range{start, start + size};
-  Queues& queues = the<Queues>();
-  const bool is_settled = is_on_device(start) ? queues.use_quickly(range, use != Use::kRead)
-                                              : queues.is_untouched_on_host(range);
-  if (!is_settled) ferry_access_(start, size, use, caller);
-}
-
 void ferry_access_on_either_side_(Address start, size_t size, Use use, Address caller) {
   if (!is_on_device(start)) return ferry_access_(start, size, use, caller);
   check_own_side({Side::kDevice, {start, start + size}, use, caller});
-}
-
-void ferry_access_later_(Address start, size_t size, Use use, Address caller) {
-  the<LateAccesses>().add({Side::kHost, {start, start + size}, use, caller});
-}
-
-void ferry_finish_accesses_() {
-  for (const Access& late : the<LateAccesses>().take())
-    ferry_access_on_either_side_(late.range.start, late.range.size(), late.use, late.caller);
 }

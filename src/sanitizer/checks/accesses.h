@@ -14,8 +14,8 @@ struct Access {
   const Directive* copy = nullptr;  // set if it is the runtime that does it
   bool is_atomic = false;
 
-  bool reads() const { return use == Use::kRead || use == Use::kUpdate; }
-  bool writes() const { return use != Use::kRead; }
+  bool reads() const { return !writes() || use == Use::kUpdate; }
+  bool writes() const { return is_write(use); }
 };
 
 // What acc_memcpy and its like do to one side.

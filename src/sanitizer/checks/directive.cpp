@@ -5,7 +5,9 @@
 #include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/checks/thread.h"
+#include "sanitizer/debug/modules.h"
 #include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/heap.h"
 #include "sanitizer/report/traffic.h"
 
 namespace ferry::sanitizer {
@@ -17,11 +19,22 @@ constexpr size_t kLongestCompared = 4096;
 
 thread_local Directive* own_directive = nullptr;
 std::atomic<const Directive*> kernels_directive = nullptr;
+uint64_t directives_begun = 0;
+
+// A struct that is passed to a kernel by value is copied like any other data.
+constexpr size_t kLongestArgument = 1024;
+
+// Of any other memory, such as a library's or another thread's stack, the end would not be seen.
+bool is_followed_storage(Address address) {
+  return the<Heap>().at(address) || the<Modules>().at(address) ||
+         this_thread().stack.contains(address);
+}
 
 }  // namespace
 
 Directive::Directive(Kind kind, Queue queue, const Site* site)
     : turn_(the<std::mutex>()),
+      number_(++directives_begun),
       kind_(kind),
       frames_(program_frames()),
       site_(site ? site : site_of(frames_)) {
@@ -140,7 +153,7 @@ MappingPointer Directive::add_mapping(Range host, Address device, Mapping::Origi
 
 void Directive::add_private(Range device) {
   if (!is_on_device(device.start)) return;
-  shadow::fill(device, State::kFree);
+  shadow::fill(device, State::kUnwatched);
   private_.push_back(device);
 }
 
@@ -170,6 +183,7 @@ void Directive::remove_mapping(const MappingPointer& mapping) {
   if (mapping->origin() != Mapping::Origin::kAssociated)
     release(mapping.get(), mapping->on(Side::kDevice, mapping->host()));
   the<Mappings>().unmap(mapping, site_);
+  if (!is_followed_storage(mapping->host().start)) the<Mappings>().forget_marks(mapping);
 }
 
 void Directive::release(const Mapping* mapping, Range device) {
@@ -197,6 +211,8 @@ void Directive::transfer(const MappingPointer& mapping, Side to, Range part) {
 void Directive::use(const Mapping& mapping, Side side, Range part, bool is_write) {
   const bool is_scalar = side == Side::kHost && part.size() <= kLongestScalar;
   if (is_scalar) the<Queues>().note_scalar(part);
+  if (!is_write && part.size() <= kLongestArgument && host_stack_.contains(mapping.on(side, part)))
+    return;
   if (!the<Queues>().needs_every_access(Side::kDevice)) return;
   shadow::for_each_run(mapping.on(side, part), [&](Range run, State state) {
     const bool changes = is_write && state != State::kWatched;

@@ -26,6 +26,7 @@ class Directive {
   static Directive* current();
   static const Directive* with_kernel();
 
+  uint64_t number() const { return number_; }
   Kind kind() const { return kind_; }
   const Site* site() const { return site_; }
   const Frames& frames() const { return frames_; }
@@ -66,6 +67,7 @@ class Directive {
   void use(const Mapping& mapping, Side side, Range part, bool is_write);
 
   std::unique_lock<std::mutex> turn_;
+  uint64_t number_;
   Kind kind_;
   Frames frames_;
   const Site* site_;

@@ -21,13 +21,13 @@ void for_each_word(Range range, Visit&& visit) {
   }
 }
 
-// What a thread has found out about pages since the pending work last changed.
-struct Remembered {
+// What a thread has found out about the host's pages since the pending work last changed.
+struct KnownPage {
   uint64_t generation = 0;
-  Address key = 0;
-  void* page = nullptr;
+  Address number = 0;
+  bool is_touched = false;
 };
-thread_local std::array<Remembered, 64> remembered;
+thread_local std::array<KnownPage, 32> known_pages;
 
 }  // namespace
 
@@ -41,8 +41,8 @@ void Queues::begin(Queue queue, const Site* site) {
   for (Work& work : pending_) {
     if (!comes_after(queue, work)) unordered_.push_back(&work);
   }
-  is_following_ = true;
-  ++generation_;
+  has_unordered_work_ = !unordered_.empty();
+  is_following_ = queue != kNoQueue || has_unordered_work_;
 }
 
 void Queues::end() {
@@ -105,28 +105,25 @@ void Queues::erase_scalars(Work& work, Range range) {
     erase(work, intersection(range, {start, end}));
 }
 
-[[gnu::noinline]] Queues::Page& Queues::enter_page(Address number, bool is_write) {
-  const Lock lock;
-  Page& page = own_->pages[number];
-  page.sites[is_write] = site_;
-  own_->touches_host |= !is_on_device(number * kPageSize);
-  return page;
-}
-
-inline Queues::Page& Queues::own_page(Address number, bool is_write) {
-  const Address key = 2 * number + is_write;
-  Remembered& entry = remembered[key % remembered.size()];
-  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key)
-      [[unlikely]]
-    entry = {generation_, key, &enter_page(number, is_write)};
-  return *static_cast<Page*>(entry.page);
+// The thread's view remembers the page, until the directive ends.
+std::atomic_ref<uint64_t> Queues::own_word(Address address, bool is_write) {
+  const Address key = Footprint::key_of(address, is_write);
+  Footprint& footprint = ferry_view_.footprint(key);
+  if (footprint.key != key) {
+    const Lock lock;
+    Page& page = own_->pages[address / kPageSize];
+    page.sites[is_write] = site_;
+    own_->touches_host |= !is_on_device(address);
+    footprint = {key, page.bits[is_write].data()};
+  }
+  return std::atomic_ref(footprint.words[address % kPageSize / Footprint::kBytesPerWord]);
 }
 
 std::optional<Queues::Conflict> Queues::use(Range range, bool is_write) {
   if (!own_ || (own_->queue == kNoQueue && unordered_.empty())) return {};
   bool is_new = false;
   for_each_word(range, [&](Address start, uint64_t mask) {
-    auto& word = own_page(start / kPageSize, is_write).bits[is_write][start % kPageSize / 64];
+    const std::atomic_ref word = own_word(start, is_write);
     if ((word.load(std::memory_order_relaxed) & mask) == mask) return true;
     word.fetch_or(mask, std::memory_order_relaxed);
     is_new = true;
@@ -138,19 +135,6 @@ std::optional<Queues::Conflict> Queues::use(Range range, bool is_write) {
     if (const auto found = conflict(*work, range, is_write)) return found;
   }
   return {};
-}
-
-// Two threads may lose each other's bits, which can only hide a mistake.
-bool Queues::use_quickly(Range range, bool is_write) {
-  const size_t first_bit = range.start % 64;
-  if (!own_ || first_bit + range.size() > 64) return false;
-  const uint64_t mask = ~uint64_t{0} >> (64 - range.size()) << first_bit;
-  auto& word =
-      own_page(range.start / kPageSize, is_write).bits[is_write][range.start % kPageSize / 64];
-  const uint64_t used = word.load(std::memory_order_relaxed);
-  if ((used & mask) == mask) return true;
-  if (unordered_.empty()) word.store(used | mask, std::memory_order_relaxed);
-  return unordered_.empty();
 }
 
 void Queues::note_scalar(Range range) {
@@ -169,14 +153,13 @@ std::optional<Queues::Conflict> Queues::release(Range range) {
 bool Queues::is_touched_on_host(Range range) {
   const Address number = range.start / kPageSize;
   if (number != (range.end - 1) / kPageSize) return true;
-  Remembered& entry = remembered[2 * number % remembered.size()];
-  const Address key = ~number;  // like none of own_page's
-  if (entry.generation != generation_.load(std::memory_order_relaxed) || entry.key != key) {
+  KnownPage& known = known_pages[number % known_pages.size()];
+  if (known.generation != generation_.load(std::memory_order_relaxed) || known.number != number) {
     const Lock lock;
     const auto has_page = [&](const Work& work) { return work.pages.contains(number); };
-    entry = {generation_, key, std::ranges::any_of(pending_, has_page) ? this : nullptr};
+    known = {generation_, number, std::ranges::any_of(pending_, has_page)};
   }
-  return entry.page != nullptr;
+  return known.is_touched;
 }
 
 std::optional<Queues::Conflict> Queues::use_on_host(Range range, bool is_write) {

@@ -9,6 +9,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "sanitizer/hooks/interface.h"
 #include "sanitizer/memory/mapping.h"
 
 namespace ferry::sanitizer {
@@ -34,20 +35,17 @@ class Queues {
 
   // For that directive's copies and its kernel.
   std::optional<Conflict> use(Range range, bool is_write);
-  // Does the same if it is sure that there is no conflict, and returns whether it was.
-  bool use_quickly(Range range, bool is_write);
   // The host may reuse a scalar that a queue copies, as it does a loop's counter.
   void note_scalar(Range range);
   // The memory goes, once the directive's own work is done.
   std::optional<Conflict> release(Range range);
 
   std::optional<Conflict> use_on_host(Range range, bool is_write);
-  // Whether pending work has a footprint on the host, but none near the range.
-  bool is_untouched_on_host(Range range) {
-    return has_host_footprint_.load(std::memory_order_relaxed) && !is_touched_on_host(range);
-  }
+  // Whether pending work has a footprint near the range.
+  bool is_touched_on_host(Range range);
+  bool has_unordered_work() const { return has_unordered_work_; }
   bool needs_every_access(Side side) const {
-    return side == Side::kHost ? has_host_footprint_.load() : is_following_;
+    return side == Side::kHost ? has_host_footprint_.load() : is_following_.load();
   }
 
   // Orders the waiter's later work, or the host if there is none, after the queue's.
@@ -58,11 +56,11 @@ class Queues {
   Queue order_task(std::span<void* const> dependences, bool is_deferred);
 
  private:
-  static constexpr size_t kPageSize = 4096;
+  static constexpr size_t kPageSize = Footprint::kPageSize;
   using Clock = std::map<Queue, uint64_t>;
 
   struct Page {
-    std::array<std::array<std::atomic<uint64_t>, kPageSize / 64>, 2> bits{};  // read, written
+    std::array<std::array<uint64_t, kPageSize / 64>, 2> bits{};  // read, written
     std::array<const Site*, 2> sites{};
   };
 
@@ -79,9 +77,7 @@ class Queues {
   static std::optional<Conflict> conflict(const Work& work, Range range, bool is_write);
   static void erase(Work& work, Range range);
   static void erase_scalars(Work& work, Range range);
-  Page& enter_page(Address number, bool is_write);
-  Page& own_page(Address number, bool is_write);
-  bool is_touched_on_host(Range range);
+  std::atomic_ref<uint64_t> own_word(Address address, bool is_write);
   bool comes_after(Queue queue, const Work& work) const;
   void drop_finished();
 
@@ -94,7 +90,8 @@ class Queues {
   Work* own_ = nullptr;  // of the directive under way
   const Site* site_ = nullptr;
   std::vector<Work*> unordered_;
-  bool is_following_ = false;
+  std::atomic<bool> is_following_ = false;
+  std::atomic<bool> has_unordered_work_ = false;
   std::atomic<bool> has_host_footprint_ = false;
   std::atomic<uint64_t> generation_ = 1;
 };

@@ -16,8 +16,7 @@ struct SharedGlobals : RangeMap<bool> {};
 
 // The last memory outside the device's that this thread's kernel was found to have a right to.
 struct Allowed {
-  const Directive* launch = nullptr;
-  const Site* site = nullptr;
+  uint64_t launch = 0;
   std::array<Range, 4> ranges;
   size_t oldest = 0;
 };
@@ -151,8 +150,7 @@ void share_with_kernels(Range global) {
 
 void check_host_memory(const Access& access, const Directive& launch) {
   const Address address = access.range.start;
-  if (allowed.launch != &launch || allowed.site != launch.site())
-    allowed = {&launch, launch.site()};
+  if (allowed.launch != launch.number()) allowed = {launch.number()};
   if (std::ranges::any_of(allowed.ranges, [&](Range range) { return range.contains(address); }))
     return;
 

@@ -46,6 +46,8 @@ void refresh_view() {
   view.flip = is_kernel ? ~uint32_t{0} : 0;
   view.shadow = shadow::base();
   view.is_followed = the<Queues>().needs_every_access(thread.side);
+  view.may_leave_footprints = !the<Queues>().has_unordered_work();
+  std::ranges::fill(view.footprints, Footprint{});
   if (Mapping::counts_reads) view.size = 0;
 }
 

@@ -6,28 +6,21 @@
 using namespace ferry;
 using namespace ferry::sanitizer;
 
-static bool is_aligned(const void* address) {
-  return address_of(address) % kBytesPerShadowByte == 0;
-}
-
-#define FERRY_ACCESS_HOOKS(size)                                \
-  [[gnu::aligned(64)]] void __tsan_read##size(void* address) {  \
-    FERRY_CHECK(address, size, Use::kRead);                     \
-  }                                                             \
-  [[gnu::aligned(64)]] void __tsan_write##size(void* address) { \
-    FERRY_CHECK(address, size, Use::kWrite);                    \
-  }                                                             \
-  void __tsan_unaligned_read##size(void* address) {             \
-    if (is_aligned(address))                                    \
-      FERRY_CHECK(address, size, Use::kRead);                   \
-    else                                                        \
-      note_read(address, size, FERRY_CALLER);                   \
-  }                                                             \
-  void __tsan_unaligned_write##size(void* address) {            \
-    if (is_aligned(address))                                    \
-      FERRY_CHECK(address, size, Use::kWrite);                  \
-    else                                                        \
-      note_write(address, size, FERRY_CALLER);                  \
+// A read of more than a word is a copy of a struct.
+#define FERRY_ACCESS_HOOKS(size)                                                              \
+  [[gnu::aligned(64)]] void __tsan_read##size(void* address) {                                \
+    FERRY_CHECK(address, size, (size) > kPointerSize ? Use::kCopy : Use::kRead);              \
+  }                                                                                           \
+  [[gnu::aligned(64)]] void __tsan_write##size(void* address) {                               \
+    FERRY_CHECK(address, size, Use::kWrite);                                                  \
+  }                                                                                           \
+  void __tsan_unaligned_read##size(void* address) {                                           \
+    if (address_of(address) % kBytesPerShadowByte || !is_settled<size>(address, Use::kRead))  \
+      note_copy_from(address, size, FERRY_CALLER);                                            \
+  }                                                                                           \
+  void __tsan_unaligned_write##size(void* address) {                                          \
+    if (address_of(address) % kBytesPerShadowByte || !is_settled<size>(address, Use::kWrite)) \
+      note_write(address, size, FERRY_CALLER);                                                \
   }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the compilers' names.
@@ -46,7 +39,7 @@ void __tsan_init() {
 }
 
 void __tsan_read_range(void* address, size_t size) {
-  note_read(address, size, FERRY_CALLER);
+  note_copy_from(address, size, FERRY_CALLER);
 }
 
 void __tsan_write_range(void* address, size_t size) {
@@ -61,17 +54,21 @@ void __tsan_vptr_update(void* slot, void* /*table*/) {
   FERRY_CHECK(slot, 8, Use::kWrite);
 }
 
+// The program keeps frame pointers, so a hook's saved one is the top of its caller's frame.
+#define FERRY_CHECK_FRAME()                                                             \
+  const Address frame = *static_cast<Address*>(__builtin_frame_address(0));             \
+  if (ferry_view_.watched_stack != 0 && frame > ferry_view_.watched_stack) [[unlikely]] \
+  ferry_frame_ends_(frame, FERRY_CALLER)
+
+// A new frame may lie where an array of variable length did, or a frame that an exception left.
 void __tsan_func_entry(void* /*caller*/) {
-  if (address_of(__builtin_dwarf_cfa()) < ferry_view_.deepest_stack) [[unlikely]]
+  FERRY_CHECK_FRAME();
+  if (frame < ferry_view_.deepest_stack) [[unlikely]]
     ferry_stack_is_deep_(FERRY_CALLER);
 }
 
-// The program keeps frame pointers, so this function's saved one is the top of its caller's frame.
 void __tsan_func_exit() {
-  const Address frame = *static_cast<Address*>(__builtin_frame_address(0));
-  const Address watched = ferry_view_.watched_stack;
-  if (watched != 0 && frame > watched) [[unlikely]]
-    ferry_frame_ends_(frame, FERRY_CALLER);
+  FERRY_CHECK_FRAME();
 }
 
 void __tsan_ignore_thread_begin() {}

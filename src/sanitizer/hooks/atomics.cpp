@@ -14,9 +14,8 @@ __extension__ using Word128 = unsigned __int128;
 
 template <size_t Size>
 void check(const volatile void* place, ferry::Address caller, Use use) {
-  const ferry::Address address = ferry::address_of(place);
-  if (!is_plain<Size>(address, use) || ferry_view_.is_followed)
-    ferry_access_atomically_(address, Size, use, caller);
+  if (!is_settled<Size>(place, use))
+    ferry_access_atomically_(ferry::address_of(place), Size, use, caller);
 }
 
 // A loop of compare-and-swap has every width, and needs no libatomic. Returns the old value.

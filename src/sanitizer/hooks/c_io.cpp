@@ -103,11 +103,6 @@ FERRY_WRAP(size_t, fwrite, const void* data, size_t each, size_t count, FILE* st
   return __real_fwrite(data, each, count, stream);
 }
 
-FERRY_WRAP(ssize_t, write, int descriptor, const void* data, size_t size) {
-  note_read(data, size, FERRY_CALLER);
-  return __real_write(descriptor, data, size);
-}
-
 FERRY_WRAP(FILE*, fopen, const char* path, const char* mode) {
   ferry_host_function_called_("fopen", FERRY_CALLER);
   return __real_fopen(path, mode);
@@ -119,14 +114,29 @@ FERRY_WRAP(size_t, fread, void* data, size_t each, size_t room, FILE* stream) {
   return count;
 }
 
-FERRY_WRAP(ssize_t, read, int descriptor, void* data, size_t room) {
-  const ssize_t size = __real_read(descriptor, data, room);
-  if (size > 0) note_write(data, size, FERRY_CALLER);
-  return size;
-}
-
 FERRY_WRAP(char*, fgets, char* buffer, int room, FILE* stream) {
   char* line = __real_fgets(buffer, room, stream);
   if (line) note_write(line, size_of_text(line), FERRY_CALLER);
   return line;
+}
+
+// A program may have a `read` or `write` of its own, with other arguments. These names are libc's.
+#pragma GCC visibility push(default)
+extern "C" {
+ssize_t __read(int, void*, size_t);         // NOLINT(bugprone-reserved-identifier)
+ssize_t __write(int, const void*, size_t);  // NOLINT(bugprone-reserved-identifier)
+}
+#pragma GCC visibility pop
+
+FERRY_WRAP(ssize_t, read, int descriptor, void* data, size_t room) {
+  if (__real_read != __read) return __real_read(descriptor, data, room);
+  const ssize_t size = __read(descriptor, data, room);
+  if (size > 0) note_write(data, size, FERRY_CALLER);
+  return size;
+}
+
+FERRY_WRAP(ssize_t, write, int descriptor, const void* data, size_t size) {
+  if (__real_write != __write) return __real_write(descriptor, data, size);
+  note_read(data, size, FERRY_CALLER);
+  return __write(descriptor, data, size);
 }

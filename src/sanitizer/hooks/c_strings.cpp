@@ -10,7 +10,7 @@ FERRY_WRAP(size_t, strlen, const char* text) {
 }
 
 FERRY_WRAP(void*, memmove, void* to, const void* from, size_t size) {
-  note_read(from, size, FERRY_CALLER);
+  note_copy_from(from, size, FERRY_CALLER);
   note_write(to, size, FERRY_CALLER);
   return __real_memmove(to, from, size);
 }

@@ -18,16 +18,36 @@ template <size_t Size>
     return false;
   Bits bits = 0;
   __builtin_memcpy(&bits, view.shadow + address / kBytesPerShadowByte, sizeof bits);
-  return ((bits ^ view.flip) & static_cast<Bits>(use == Use::kRead ? kReadBits : kWriteBits)) == 0;
+  return ((bits ^ view.flip) & static_cast<Bits>(is_write(use) ? kWriteBits : kReadBits)) == 0;
 }
 
-// A macro, so that the caller's address is fetched on the slow paths alone.
-#define FERRY_CHECK(pointer, size, use)                                   \
-  do {                                                                    \
-    if (!is_plain<size>(ferry::address_of(pointer), use)) [[unlikely]]    \
-      ferry_access_(ferry::address_of(pointer), size, use, FERRY_CALLER); \
-    else if (ferry_view_.is_followed) [[unlikely]]                        \
-      ferry_follow_(ferry::address_of(pointer), size, use, FERRY_CALLER); \
-  } while (false)
+// Returns whether it could. Two threads may lose each other's bits, which only hides a mistake.
+template <size_t Size>
+[[gnu::always_inline]] inline bool leave_footprint(Address address, Use use) {
+  const Address key = Footprint::key_of(address, is_write(use));
+  const Footprint& footprint = ferry_view_.footprint(key);
+  if (footprint.key != key) return false;
+  const uint64_t mask = ((uint64_t{1} << Size) - 1) << address % Footprint::kBytesPerWord;
+  uint64_t* word = &footprint.words[address % Footprint::kPageSize / Footprint::kBytesPerWord];
+  const uint64_t used = __atomic_load_n(word, __ATOMIC_RELAXED);
+  if ((used & mask) == mask) return true;
+  if (ferry_view_.may_leave_footprints) __atomic_store_n(word, used | mask, __ATOMIC_RELAXED);
+  return ferry_view_.may_leave_footprints;
+}
+
+template <size_t Size>
+[[gnu::always_inline]] inline bool is_settled(const volatile void* pointer, Use use) {
+  const Address address = address_of(pointer);
+  if (!is_plain<Size>(address, use)) [[unlikely]]
+    return false;
+  if (!ferry_view_.is_followed) [[likely]]
+    return true;
+  return leave_footprint<Size>(address, use);
+}
+
+// A macro, so that the caller's address is fetched on the slow path alone.
+#define FERRY_CHECK(pointer, size, use)             \
+  if (!is_settled<size>(pointer, use)) [[unlikely]] \
+  ferry_access_(ferry::address_of(pointer), size, use, FERRY_CALLER)
 
 }  // namespace ferry::sanitizer

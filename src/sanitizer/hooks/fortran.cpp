@@ -1,4 +1,4 @@
-// What libgfortran reads and writes: input, output, random numbers, and packed array arguments.
+// What libgfortran reads and writes: input, output, intrinsics, and packed array arguments.
 #include "types/fortran.h"
 #include "sanitizer/hooks/wrap.h"
 
@@ -83,3 +83,43 @@ FERRY_WRAP(void, _gfortran_internal_unpack, Array* array, void* packed) {
 
 FERRY_WRAP_RANDOM(4)
 FERRY_WRAP_RANDOM(8)
+
+// These take their result, then their array. Arguments that one lacks are passed on unread.
+#define FERRY_WRAP_INTRINSIC(name, use)                                                    \
+  FERRY_WRAP(void, _gfortran_##name, Array* result, Array* source, long a, long b, long c, \
+             long d) {                                                                     \
+    note_array(source, use, FERRY_CALLER);                                                 \
+    __real__gfortran_##name(result, source, a, b, c, d);                                   \
+    note_array(result, Use::kWrite, FERRY_CALLER);                                         \
+  }
+
+FERRY_WRAP_INTRINSIC(cshift0_4, Use::kCopy)
+FERRY_WRAP_INTRINSIC(eoshift0_4, Use::kCopy)
+FERRY_WRAP_INTRINSIC(reshape_4, Use::kCopy)
+FERRY_WRAP_INTRINSIC(reshape_r4, Use::kCopy)
+FERRY_WRAP_INTRINSIC(reshape_r8, Use::kCopy)
+FERRY_WRAP_INTRINSIC(reshape_c8, Use::kCopy)
+FERRY_WRAP_INTRINSIC(spread, Use::kCopy)
+
+#define FERRY_WRAP_PRODUCT(type)                                                       \
+  FERRY_WRAP(void, _gfortran_matmul_##type, Array* result, Array* left, Array* right,  \
+             int tries_blas, int blas_limit, void* gemm) {                             \
+    note_array(left, Use::kRead, FERRY_CALLER);                                        \
+    note_array(right, Use::kRead, FERRY_CALLER);                                       \
+    __real__gfortran_matmul_##type(result, left, right, tries_blas, blas_limit, gemm); \
+    note_array(result, Use::kWrite, FERRY_CALLER);                                     \
+  }                                                                                    \
+  FERRY_WRAP_INTRINSIC(sum_##type, Use::kRead)
+
+#define FERRY_WRAP_ORDERED(type)                     \
+  FERRY_WRAP_PRODUCT(type)                           \
+  FERRY_WRAP_INTRINSIC(maxval_##type, Use::kRead)    \
+  FERRY_WRAP_INTRINSIC(minval_##type, Use::kRead)    \
+  FERRY_WRAP_INTRINSIC(maxloc0_4_##type, Use::kRead) \
+  FERRY_WRAP_INTRINSIC(minloc0_4_##type, Use::kRead)
+
+FERRY_WRAP_ORDERED(i4)
+FERRY_WRAP_ORDERED(r4)
+FERRY_WRAP_ORDERED(r8)
+FERRY_WRAP_PRODUCT(c4)
+FERRY_WRAP_PRODUCT(c8)

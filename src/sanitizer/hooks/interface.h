@@ -15,23 +15,47 @@ inline constexpr size_t kBytesPerShadowByte = 4;
 inline constexpr uint64_t kReadBits = 0xAAAA'AAAA'AAAA'AAAA;
 inline constexpr uint64_t kWriteBits = ~uint64_t{0};
 
+// The bytes of one page that the deferred kernel under way has read, or written, a bit for each.
+struct Footprint {
+  static constexpr size_t kPageSize = 4096;
+  static constexpr size_t kBytesPerWord = 64;
+  static Address key_of(Address address, bool is_write) {
+    return address / kPageSize * 2 + is_write;
+  }
+
+  Address key;
+  uint64_t* words;
+};
+
 // What a thread may do without asking. A new thread's view is empty.
 struct View {
   Address first;  // of the memory of its own side; this range may wrap around
   size_t size;
   const uint8_t* shadow;
-  uint32_t flip;          // the device's shadow is inverted, so that untouched memory is unset
-  bool is_followed;       // deferred work is pending, so even a plain access leaves a footprint
-  Address watched_stack;  // a function that returns above this takes mapped variables with it
-  Address deepest_stack;  // a kernel that gets below this may be recursing
+  uint32_t flip;              // the device's shadow is inverted, so that untouched memory is unset
+  bool is_followed;           // deferred work is pending, so even a plain access leaves a footprint
+  bool may_leave_footprints;  // nothing is pending that the access could conflict with
+  Address watched_stack;      // a function that returns above this takes mapped variables with it
+  Address deepest_stack;      // a kernel that gets below this may be recursing
+  Footprint footprints[64];   // the last that it has used
+
+  Footprint& footprint(Address key) { return footprints[(key ^ key >> 6) % 64]; }
 };
 
 enum class Use : uint8_t {
   kRead,
   kWrite,
   kUpdate,
+  kCopy,          // a read that may take along some bytes that have no value
   kPerhapsWrite,  // some of the bytes, so nothing is known of any of them afterwards
 };
+
+inline bool is_write(Use use) {
+  return use != Use::kRead && use != Use::kCopy;
+}
+
+// Which receives an MPI call finishes.
+enum class Completion : uint8_t { kOwn, kNone, kEarlier };
 
 }  // namespace ferry::sanitizer
 
@@ -44,9 +68,6 @@ extern "C" {
 [[gnu::tls_model("initial-exec")]] extern __thread ferry::sanitizer::View ferry_view_;
 
 void ferry_module_loaded_(ferry::Address code, bool is_device_code);
-// One for which the shadow has no objection, by a thread that is followed.
-void ferry_follow_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
-                   ferry::Address caller);
 void ferry_access_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                    ferry::Address caller);
 // Deferred kernels may make atomic accesses in any order.
@@ -55,10 +76,9 @@ void ferry_access_atomically_(ferry::Address start, size_t size, ferry::sanitize
 // An access by a library that also takes device addresses, as MPI does.
 void ferry_access_on_either_side_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                                   ferry::Address caller);
-// One that a nonblocking call has started, and the call that waits or tests for any of those.
-void ferry_access_later_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
-                         ferry::Address caller);
-void ferry_finish_accesses_();
+// A message may fill any part of a buffer, so what changes between these two counts as written.
+void ferry_receive_begins_(ferry::Address start, size_t size, ferry::Address caller);
+void ferry_receives_end_(ferry::sanitizer::Completion completion);
 void ferry_allocated_(const void* block, size_t size);
 void ferry_host_function_called_(const char* name, ferry::Address caller);
 void ferry_frame_ends_(ferry::Address frame, ferry::Address caller);
@@ -70,6 +90,10 @@ namespace ferry::sanitizer {
 
 inline void note_read(const volatile void* start, size_t size, Address caller) {
   ferry_access_(address_of(start), size, Use::kRead, caller);
+}
+
+inline void note_copy_from(const volatile void* start, size_t size, Address caller) {
+  ferry_access_(address_of(start), size, Use::kCopy, caller);
 }
 
 inline void note_write(const volatile void* start, size_t size, Address caller) {

@@ -31,14 +31,11 @@ struct Binding {
     return ranks;
   }
 
-  // One that was resized to overlap its neighbours has gaps too, whatever its size.
   static Datatype datatype(Word handle) {
     Datatype type;
-    ptrdiff_t true_extent = 0;
     MPI_Type_size(handle, &type.size);
     MPI_Type_get_extent(handle, &type.lower_bound, &type.extent);
-    MPI_Type_get_true_extent(handle, &type.lower_bound, &true_extent);
-    if (true_extent != type.size) type.size = 0;
+    MPI_Type_get_true_extent(handle, &type.lower_bound, &type.true_extent);
     return type;
   }
 };

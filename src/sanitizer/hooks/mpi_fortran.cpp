@@ -44,12 +44,10 @@ struct Binding {
 
   static Datatype datatype(Word handle) {
     Datatype type;
-    ptrdiff_t true_extent = 0;
     int error = 0;
     mpi_type_size_(handle, &type.size, &error);
     mpi_type_get_extent_(handle, &type.lower_bound, &type.extent, &error);
-    mpi_type_get_true_extent_(handle, &type.lower_bound, &true_extent, &error);
-    if (true_extent != type.size) type.size = 0;
+    mpi_type_get_true_extent_(handle, &type.lower_bound, &type.true_extent, &error);
     return type;
   }
 };

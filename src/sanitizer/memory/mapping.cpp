@@ -55,8 +55,8 @@ void Mapping::watch() {
 }
 
 void Mapping::ignore() {
-  if (is_watched_) fill(Side::kHost, host_, State::kFree);
-  if (is_mapped_) fill(Side::kDevice, host_, State::kFree);
+  if (is_watched_) fill(Side::kHost, host_, State::kUnwatched);
+  if (is_mapped_) fill(Side::kDevice, host_, State::kUnwatched);
   is_watched_ = false;
 }
 
@@ -66,7 +66,7 @@ bool Mapping::unmap(const Site* site) {
     agree_where_equal(host_);
     for_each_run(Side::kHost, host_, [&](Range run, State state) {
       has_marks |= state != State::kWatched;
-      if (state == State::kWatched && !counts_reads) fill(Side::kHost, run, State::kFree);
+      if (state == State::kWatched && !counts_reads) fill(Side::kHost, run, State::kUnwatched);
     });
   }
   if (origin_ != Origin::kAssociated) fill(Side::kDevice, host_, State::kUnset);
@@ -129,10 +129,21 @@ std::optional<Mapping::Fault> Mapping::read_stale(Side side, Range part, size_t 
   return fault;
 }
 
+// These bytes are about to go stale, so from now on a library's write to them must show.
+void Mapping::guard_host_copy(Range part) {
+  for_each_chunk(Side::kHost, part, [&](Chunk& chunk, Range extent) {
+    if (chunk.checksum != 0) return;
+    chunk.checksum = checksum(Side::kHost, extent);
+    for_each_run(Side::kHost, extent,
+                 [&](Range run, State state) { fill(Side::kHost, run, state); });
+  });
+}
+
 // The start of each chunk stays watched, so that a loop over the section leaves its mark in all.
 void Mapping::write(Side side, Range part, Address caller) {
+  if (is_mapped_ && side == Side::kDevice) guard_host_copy(part);
   if (is_mapped_) fill(other(side), part, State::kStale);
-  fill(side, part, counts_reads ? State::kWatched : State::kFree);
+  fill(side, part, counts_reads ? State::kWatched : State::kUnwatched);
   for_each_chunk(side, part, [&](Chunk& chunk, Range extent) {
     chunk = {.writer = caller};
     const Range start = intersection(part, {extent.start, extent.start + kBytesPerShadowByte});
@@ -181,7 +192,7 @@ void Mapping::take_checksums(Range part) {
     if (side == Side::kDevice && !is_mapped_) return;
     for_each_chunk(side, part, [&](Chunk& chunk, Range extent) {
       // Where writes go by unwatched, a checksum would soon be wrong.
-      const bool is_kept = shadow::has_none_free(on(side, extent));
+      const bool is_kept = shadow::has_none_unwatched(on(side, extent));
       chunk.checksum = is_kept || !is_mapped_ ? checksum(side, extent) : 0;
     });
   }

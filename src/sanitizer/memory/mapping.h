@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
@@ -78,7 +79,7 @@ class Mapping {
   // A GCC kernel names the host's global. While one runs, the two values have traded places.
   void share_address(Address spare_values) { spare_values_ = spare_values; }
   bool shares_address() const { return spare_values_ != 0; }
-  static inline bool have_globals_traded_places = false;
+  static inline std::atomic<bool> have_globals_traded_places = false;
 
   // Set if reads must be seen too, to count the bytes that move in vain.
   static inline bool counts_reads = false;
@@ -108,6 +109,7 @@ class Mapping {
   State state(Side side, Address address) const;
   bool holds_poison(Side side, Range part) const;
   uint32_t checksum(Side side, Range chunk) const;
+  void guard_host_copy(Range part);
   bool differs(Range word) const;
   std::optional<Address> first_difference(Range part) const;
   void agree_where_equal(Range part);

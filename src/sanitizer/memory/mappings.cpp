@@ -50,7 +50,7 @@ void Mappings::take_over_remains(Mapping& mapping) {
     erase(Side::kHost, old);
     for (const Range outside :
          {Range{old->host().start, host.start}, {host.end, old->host().end}}) {
-      if (!outside.empty()) shadow::fill(outside, State::kFree);
+      if (!outside.empty()) shadow::fill(outside, State::kUnwatched);
     }
     const bool wrote_it = !old->earlier || old->has_written(Side::kDevice);
     mapping.earlier = wrote_it ? old : old->earlier;
@@ -67,9 +67,13 @@ void Mappings::unmap(const MappingPointer& mapping, const Site* site) {
   if (!leaves_marks) erase(Side::kHost, mapping);
 }
 
-void Mappings::forget(const MappingPointer& mapping) {
+void Mappings::forget_marks(const MappingPointer& mapping) {
   mapping->ignore();
   erase(Side::kHost, mapping);
+}
+
+void Mappings::forget(const MappingPointer& mapping) {
+  forget_marks(mapping);
   erase(Side::kDevice, mapping);
 }
 

@@ -17,6 +17,8 @@ class Mappings {
   // Starts to watch a new mapping, unless it is the compiler's, or the data is on another device too.
   MappingPointer add(Range host, Address device, Mapping::Origin origin, const Site* site);
   void unmap(const MappingPointer& mapping, const Site* site);
+  // Clears the host's bytes of one that has ended.
+  void forget_marks(const MappingPointer& mapping);
   // Drops all that is known of the mapping's bytes.
   void forget(const MappingPointer& mapping);
 

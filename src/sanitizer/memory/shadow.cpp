@@ -58,7 +58,7 @@ const uint8_t* base() {
 }
 
 State at(Address address) {
-  const uint64_t byte = table[address / kBytesPerShadowByte] ^ pattern(address, State::kFree);
+  const uint64_t byte = table[address / kBytesPerShadowByte] ^ pattern(address, State::kUnwatched);
   return static_cast<State>(byte >> (address % kBytesPerShadowByte * kBitsPerByte) & 3);
 }
 
@@ -80,17 +80,17 @@ void fill(Range range, State state) {
 }
 
 bool is_current(Range range) {
-  return first_unlike(range, State::kFree, kReadBits) == range.end;
+  return first_unlike(range, State::kUnwatched, kReadBits) == range.end;
 }
 
-bool is_free(Range range) {
-  return first_unlike(range, State::kFree, kWriteBits) == range.end;
+bool is_unwatched(Range range) {
+  return first_unlike(range, State::kUnwatched, kWriteBits) == range.end;
 }
 
-bool has_none_free(Range range) {
+bool has_none_unwatched(Range range) {
   while (!range.empty()) {
     const State state = at(range.start);
-    if (state == State::kFree) return false;
+    if (state == State::kUnwatched) return false;
     range.start = std::max(first_unlike(range, state, kWriteBits), range.start + 1);
   }
   return true;

@@ -6,8 +6,8 @@
 namespace ferry::sanitizer {
 
 enum class State : uint8_t {
-  kFree,  // current, and nobody needs to hear of a write: it is unmapped, or the other copy is stale
-  kWatched,  // current
+  kUnwatched,  // current, and a write is no news: it is unmapped, or the other copy is stale
+  kWatched,    // current
   kStale,
   kUnset,  // it never had a value, or it is not there at all
 };
@@ -20,8 +20,8 @@ const uint8_t* base();
 State at(Address address);
 void fill(Range range, State state);
 bool is_current(Range range);
-bool is_free(Range range);
-bool has_none_free(Range range);
+bool is_unwatched(Range range);
+bool has_none_unwatched(Range range);
 
 // The longest start of a range that is all current, which counts as kWatched, or of one other state.
 struct Run {

@@ -10,6 +10,7 @@
 
 #include "checker/work/bytes.h"
 #include "command/exit_code.h"
+#include "sanitizer/base/lock.h"
 
 namespace ferry::sanitizer {
 namespace {
@@ -108,8 +109,13 @@ int Reports::finish() {
 void Reports::stop() {
   std::fputs("ferry: note: the program cannot go on from here\n", stderr);
   finish();
+  end_process(command::kExitFindings);
+}
+
+void end_process(int status) {
+  Lock::abandon();
   std::fflush(nullptr);
-  _exit(command::kExitFindings);
+  _exit(status);
 }
 
 }  // namespace ferry::sanitizer

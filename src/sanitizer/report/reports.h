@@ -13,6 +13,9 @@ namespace ferry::sanitizer {
 // The folder of the sanitizer's own files.
 std::filesystem::path own_folder();
 
+// Writes what the program has buffered, and runs none of its handlers.
+[[noreturn]] void end_process(int status);
+
 class Reports {
  public:
   Reports();

@@ -17,7 +17,7 @@ struct KnownArguments : std::map<std::pair<Address, size_t>, bool> {};
 bool may_be_implicit(Clauses clauses, size_t index) {
   const uint8_t kind = clauses.kinds[index];
   return clauses.sizes[index] == kPointerSize && clauses.addresses[index] &&
-         (kind == kTo || kind == (+kForce | kToFrom));
+         (kind == kTo || kind == kPresent || kind == (+kForce | kToFrom));
 }
 
 // Zero if the data is absent. A block's only section serves a pointer that lies outside it.
@@ -56,7 +56,9 @@ bool is_pointer_variable(Address slot, Address caller, size_t index) {
 
 }  // namespace
 
-ImplicitPointers::ImplicitPointers(Clauses given, Address caller) {
+ImplicitPointers::ImplicitPointers(Clauses& given, Address caller)
+    : kinds_(given.kinds, given.kinds + given.count) {
+  given.kinds = kinds_.data();
   const Lock lock;
   for (size_t i = 0; i < given.count; ++i) {
     if (!may_be_implicit(given, i)) continue;
@@ -65,8 +67,9 @@ ImplicitPointers::ImplicitPointers(Clauses given, Address caller) {
     const bool is_variable = this_thread().stack.contains(slot) || the<Modules>().at(slot);
     if (!is_variable || !the<Mappings>().present({slot, slot + 1}).empty()) continue;
     const Address device = device_address(read_slot(slot));
-    if (device != 0 && is_pointer_variable(slot, caller, i))
-      given.addresses[i] = &copies_.emplace_back(device);
+    if (device == 0 || !is_pointer_variable(slot, caller, i)) continue;
+    given.addresses[i] = &copies_.emplace_back(device);
+    kinds_[i] = with_kind(kinds_[i], kTo);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "emulator/observer.h"
 #include "sanitizer/base/lock.h"
+#include "sanitizer/checks/globals.h"
 #include "sanitizer/checks/strays.h"
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/report/reports.h"
@@ -23,7 +24,6 @@ namespace {
 using Action = Section::Action;
 using Origin = Mapping::Origin;
 
-constexpr unsigned kAlignmentShift = 8;  // the upper byte of a kind is the alignment's logarithm
 constexpr uint8_t kSpecialBits = 0x7c;
 constexpr uint8_t kImplicit = 0x60;
 
@@ -190,7 +190,7 @@ std::optional<Section> Call::section_of(const Item& item) const {
 void Call::recover(size_t index, const Section& section, const Verdict& verdict) {
   Item& item = items_[index];
   const auto change_kind = [&](Kind kind) {
-    kinds_[index] = (kinds_[index] >> kAlignmentShift << kAlignmentShift) | kind;
+    kinds_[index] = with_kind(kinds_[index], kind);
     item.kind = kind;
   };
   if (verdict.host != section.host) {

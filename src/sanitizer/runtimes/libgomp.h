@@ -39,6 +39,13 @@ enum Kind : uint8_t {
   kForce = 0x80,
 };
 
+// The upper byte of a clause's kind is the logarithm of its alignment.
+inline constexpr unsigned kAlignmentShift = 8;
+
+inline unsigned short with_kind(unsigned short clause, Kind kind) {
+  return clause >> kAlignmentShift << kAlignmentShift | kind;
+}
+
 enum class Model : uint8_t { kOpenAcc, kOpenMp };
 enum class Construct : uint8_t { kEnter, kExit, kUpdate };
 

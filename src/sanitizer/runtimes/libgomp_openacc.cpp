@@ -110,7 +110,7 @@ FERRY_INTERPOSE void GOACC_parallel_keyed(int flags, void (*kernel)(void*), size
   va_start(arguments, kinds);
   const int queue = read_launch(arguments);
   va_end(arguments);
-  const Clauses clauses{count, addresses, sizes, kinds};
+  Clauses clauses{count, addresses, sizes, kinds};
   std::optional<ImplicitPointers> pointers;
   if (!asks_for_host(flags) && is_for_device()) pointers.emplace(clauses, FERRY_CALLER);
   perform(flags, Construct::kEnter, clauses, queue, [&](Clauses checked) {
@@ -136,7 +136,7 @@ FERRY_INTERPOSE void GOACC_data_end() {
   FERRY_NEXT(GOACC_data_end)();
 }
 
-#define FERRY_DATA_DIRECTIVE(name, construct)                                                 \
+#define FERRY_OPENACC_DATA_DIRECTIVE(name, construct)                                         \
   FERRY_INTERPOSE void name(int flags, size_t count, void** addresses, size_t* sizes,         \
                             unsigned short* kinds, int queue, int waits, ...) {               \
     va_list queues;                                                                           \
@@ -149,9 +149,9 @@ FERRY_INTERPOSE void GOACC_data_end() {
     });                                                                                       \
   }
 
-FERRY_DATA_DIRECTIVE(GOACC_enter_data, Construct::kEnter)
-FERRY_DATA_DIRECTIVE(GOACC_exit_data, Construct::kExit)
-FERRY_DATA_DIRECTIVE(GOACC_update, Construct::kUpdate)
+FERRY_OPENACC_DATA_DIRECTIVE(GOACC_enter_data, Construct::kEnter)
+FERRY_OPENACC_DATA_DIRECTIVE(GOACC_exit_data, Construct::kExit)
+FERRY_OPENACC_DATA_DIRECTIVE(GOACC_update, Construct::kUpdate)
 
 // A function's `declare` comes here at both ends of its scope.
 FERRY_INTERPOSE void GOACC_declare(int flags, size_t count, void** addresses, size_t* sizes,

@@ -56,12 +56,6 @@ Queue order_task(void** dependences, bool is_deferred) {
   return the<Queues>().order_task(addresses, is_deferred);
 }
 
-void wait_for_all() {
-  if (this_thread().side == Side::kDevice) return;
-  const Lock lock;
-  the<Queues>().wait_for_all();
-}
-
 template <typename Forward>
 void perform(int device, Construct construct, Clauses clauses, unsigned flags, void** dependences,
              Forward&& forward) {
@@ -87,7 +81,7 @@ FERRY_INTERPOSE void GOMP_target_ext(int device, void (*kernel)(void*), size_t c
           });
 }
 
-#define FERRY_DATA_DIRECTIVE(name, construct)                                                  \
+#define FERRY_OPENMP_DATA_DIRECTIVE(name, construct)                                           \
   FERRY_INTERPOSE void name(int device, size_t count, void** addresses, size_t* sizes,         \
                             unsigned short* kinds, unsigned flags, void** dependences) {       \
     perform(device, construct, {count, addresses, sizes, kinds}, flags, dependences,           \
@@ -97,9 +91,9 @@ FERRY_INTERPOSE void GOMP_target_ext(int device, void (*kernel)(void*), size_t c
             });                                                                                \
   }
 
-FERRY_DATA_DIRECTIVE(GOMP_target_update_ext, Construct::kUpdate)
-FERRY_DATA_DIRECTIVE(GOMP_target_enter_exit_data,
-                     flags& kExitData ? Construct::kExit : Construct::kEnter)
+FERRY_OPENMP_DATA_DIRECTIVE(GOMP_target_update_ext, Construct::kUpdate)
+FERRY_OPENMP_DATA_DIRECTIVE(GOMP_target_enter_exit_data,
+                            flags& kExitData ? Construct::kExit : Construct::kEnter)
 
 FERRY_INTERPOSE void GOMP_target_data_ext(int device, size_t count, void** addresses, size_t* sizes,
                                           unsigned short* kinds) {
@@ -139,7 +133,7 @@ FERRY_INTERPOSE void GOMP_task(void* function, void* data, void* copy, long size
   FERRY_INTERPOSE long name(long a, long b, long c, long d, long e, long f, long g, long h, \
                             long i, long j, long k) {                                       \
     const long result = FERRY_NEXT(name)(a, b, c, d, e, f, g, h, i, j, k);                  \
-    wait_for_all();                                                                         \
+    wait_for_all_work();                                                                    \
     return result;                                                                          \
   }
 

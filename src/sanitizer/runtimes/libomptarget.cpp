@@ -5,6 +5,7 @@
 #include <span>
 
 #include "sanitizer/base/lock.h"
+#include "sanitizer/checks/globals.h"
 #include "sanitizer/checks/sections.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/memory/arena.h"
@@ -77,6 +78,11 @@ struct Clauses {
 struct Globals {
   std::vector<Range> all;
   std::map<int, size_t> declared;  // how many of them, on each device
+
+  std::vector<Range> take_new(int device) {
+    const Lock lock;
+    return {all.begin() + std::exchange(declared[device], all.size()), all.end()};
+  }
 };
 
 class Call {
@@ -130,9 +136,7 @@ class Call {
   }
 
   void declare_globals() const {
-    Globals& globals = the<Globals>();
-    for (size_t& next = globals.declared[device_]; next < globals.all.size(); ++next) {
-      const Range host = globals.all[next];
+    for (const Range host : the<Globals>().take_new(device_)) {
       if (const Address device = device_address(host.start)) declare_global(host, device, 0);
     }
   }
@@ -212,27 +216,21 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t* team, ompt_da
     change_side(static_cast<Side>(team->value - 1));
 }
 
-void wait_for_tasks() {
-  if (this_thread().side == Side::kDevice) return;
-  const Lock lock;
-  the<Queues>().wait_for_all();
-}
-
 void on_barrier_or_wait(ompt_sync_region_t /*kind*/, ompt_scope_endpoint_t endpoint,
                         ompt_data_t* /*team*/, ompt_data_t* /*task*/, const void* /*code*/) {
-  if (endpoint == ompt_scope_end) wait_for_tasks();
+  if (endpoint == ompt_scope_end) wait_for_all_work();
 }
 
 // What has dependences may come after any deferred work.
 void on_task(ompt_data_t* /*parent*/, const ompt_frame_t* /*frame*/, ompt_data_t* task,
              int /*flags*/, int has_dependences, const void* /*code*/) {
   task->value = has_dependences;
-  if (has_dependences) wait_for_tasks();
+  if (has_dependences) wait_for_all_work();
 }
 
 void on_task_switch(ompt_data_t* /*prior*/, ompt_task_status_t status, ompt_data_t* next) {
   const bool ends_wait = status == ompt_taskwait_complete;
-  if (ends_wait || (next && next->value != 0)) wait_for_tasks();
+  if (ends_wait || (next && next->value != 0)) wait_for_all_work();
 }
 
 int start_tool(ompt_function_lookup_t look_up, int /*host*/, ompt_data_t* /*tool*/) {
@@ -267,6 +265,7 @@ FERRY_INTERPOSE void __tgt_register_lib(const void* binary) {
   FERRY_NEXT(__tgt_register_lib)(binary);
   const auto& [count, images, first, end] = *static_cast<const Binary*>(binary);
   if (first == end || first->reserved != 0 || first->version != 1) return;
+  const Lock lock;
   for (const OffloadEntry& entry : std::span(first, end)) {
     const Address start = address_of(entry.address);
     if (entry.size > 0 && entry.flags == 0)
@@ -293,13 +292,13 @@ FERRY_INTERPOSE int __tgt_target_kernel(void* place, int64_t device, int32_t tea
     FERRY_NEXT(next)(place, device, count, bases, addresses, sizes, types, names, mappers); \
   }
 
-#define FERRY_DATA_DIRECTIVE(verb, action)                                                       \
+#define FERRY_DATA_ENTRIES(verb, action)                                                         \
   FERRY_DATA_ENTRY(__tgt_target_data_##verb##_mapper, __tgt_target_data_##verb##_mapper, action, \
                    false)                                                                        \
   FERRY_DATA_ENTRY(__tgt_target_data_##verb##_nowait_mapper, __tgt_target_data_##verb##_mapper,  \
                    action, true)
 
-FERRY_DATA_DIRECTIVE(begin, Action::kMap)
-FERRY_DATA_DIRECTIVE(end, Action::kUnmap)
-FERRY_DATA_DIRECTIVE(update, Action::kUpdateIfPresent)
+FERRY_DATA_ENTRIES(begin, Action::kMap)
+FERRY_DATA_ENTRIES(end, Action::kUnmap)
+FERRY_DATA_ENTRIES(update, Action::kUpdateIfPresent)
 // NOLINTEND(bugprone-reserved-identifier)

@@ -10,20 +10,16 @@
 #include "command/exit_code.h"
 #include "sanitizer/base/lock.h"
 #include "sanitizer/checks/findings.h"
-#include "sanitizer/checks/lifetimes.h"
 #include "sanitizer/checks/thread.h"
-#include "sanitizer/memory/heap.h"
+#include "sanitizer/memory/arena.h"
 #include "sanitizer/report/reports.h"
 #include "sanitizer/report/traffic.h"
 
 namespace ferry::sanitizer {
 namespace {
 
-bool is_started = false;
 std::atomic<bool> has_wanted_device = false;
 std::atomic<bool> has_used_device = false;
-
-struct DeclaredGlobals : std::vector<Range> {};
 
 [[noreturn]] void give_up(const std::string& why) {
   std::fprintf(stderr, "ferry: error: %s\n", why.c_str());
@@ -61,9 +57,7 @@ void finish(int status, void* /*unused*/) {
   }
   if (Mapping::counts_reads && has_used_device) the<Traffic>().print();
   const int own_status = the<Reports>().finish();
-  if (status != 0 || own_status == 0) return;
-  std::fflush(nullptr);
-  _exit(own_status);
+  if (status == 0 && own_status != 0) end_process(own_status);
 }
 
 void handle_forks() {
@@ -120,27 +114,18 @@ bool is_inner_call() {
   return Directive::current() || this_thread().side == Side::kDevice;
 }
 
+void wait_for_all_work() {
+  if (this_thread().side == Side::kDevice) return;
+  const Lock lock;
+  the<Queues>().wait_for_all();
+}
+
 void note_directive_for_device() {
   has_wanted_device = true;
 }
 
 void note_device_in_use() {
   has_used_device = true;
-}
-
-void declare_global(Range host, Address device, Address spare_values) {
-  const Lock lock;
-  const MappingPointer mapping =
-      the<Mappings>().add(host, device, Mapping::Origin::kDeclared, nullptr);
-  mapping->share_address(spare_values);
-  if (mapping->is_watched()) mapping->compare_copies();
-  the<DeclaredGlobals>().push_back(host);
-}
-
-void name_declared_globals(Directive& directive) {
-  const Lock lock;
-  const DeclaredGlobals& globals = the<DeclaredGlobals>();
-  directive.named.insert(directive.named.end(), globals.begin(), globals.end());
 }
 
 }  // namespace ferry::sanitizer
@@ -151,37 +136,6 @@ using namespace ferry::sanitizer;
 void ferry_module_loaded_(Address code, bool is_device_code) {
   const Lock lock;
   the<Modules>().add(code, is_device_code);
-}
-
-FERRY_INTERPOSE void* malloc(size_t size) noexcept {
-  if (size == 0 || size != device_bytes_expected) return FERRY_NEXT(malloc)(size);
-  device_bytes_expected = 0;
-  return bytes_at(Directive::current()->allocate(size));
-}
-
-FERRY_INTERPOSE void free(void* block) noexcept {
-  if (!block) return;
-  if (is_started && !Lock::is_held()) {
-    if (is_freeing_device_memory && is_on_device(address_of(block))) {
-      if (Directive* directive = Directive::current()) directive->deallocate(address_of(block));
-      return;
-    }
-    if (!check_freed(address_of(block), FERRY_CALLER)) return;
-  }
-  FERRY_NEXT(free)(block);
-}
-
-FERRY_INTERPOSE void* realloc(void* block, size_t size) noexcept {
-  if (!block || !is_started || Lock::is_held()) return FERRY_NEXT(realloc)(block, size);
-  size_t old_size = 0;
-  {
-    const Lock lock;
-    if (const auto* entry = the<Heap>().at(address_of(block))) old_size = entry->range.size();
-  }
-  if (check_freed(address_of(block), FERRY_CALLER) || old_size == 0)
-    return FERRY_NEXT(realloc)(block, size);
-  void* moved = malloc(size);
-  return moved ? std::memcpy(moved, block, std::min(size, old_size)) : nullptr;
 }
 
 // libgomp starts a kernel's threads anew for each kernel.

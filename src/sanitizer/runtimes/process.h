@@ -26,9 +26,11 @@ bool is_inner_call();
 void note_directive_for_device();
 void note_device_in_use();
 
-// The globals that have a device copy for good.
-void declare_global(Range host, Address device, Address spare_values);
-void name_declared_globals(Directive& directive);
+// The libraries that are loaded first allocate and start threads before it is set.
+inline bool is_started = false;
+
+// Orders the host after all deferred work, unless it is a kernel that waits.
+void wait_for_all_work();
 
 // LLVM's runtime takes device memory from malloc. While these are set, it gets the arena's.
 inline thread_local size_t device_bytes_expected = 0;

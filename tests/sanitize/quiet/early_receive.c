@@ -7,7 +7,7 @@
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   const double edge[4] = {1, 2, 3, 4};
-  double halo[4] = {0};
+  static double halo[4];
   MPI_Request request;
 #pragma acc enter data copyin(halo) async
   // CHECK: :[[@LINE+1]]:{{.*}} error: the host writes {{.*}} [async-no-wait]

@@ -9,6 +9,8 @@ static void fill(double* upper_half) {
   // NOTE-NOT: ferry:
 #pragma acc parallel loop default(present)
   for (int i = 0; i < 8; i++) weights[i] = i;
+#pragma acc serial present(weights)
+  weights[0] = 0;
 #pragma acc kernels
   for (int i = 4; i < 8; i++) upper_half[i] = 2 * weights[i];
 }
