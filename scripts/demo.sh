@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks and fixes one example, then deep-copies a mesh and solves on it. Usage: demo.sh BUILD
+# Checks and fixes one example, sanitizes another, then solves on a deep-copied mesh.
+# Usage: demo.sh BUILD
 set -euo pipefail
 source=$(realpath "$(dirname "$0")/..")
 build=$(realpath "$1")
@@ -38,7 +39,11 @@ printf '\n== 2. Run the fixed program on %s\n\n' "$place"
 show gcc "${flags[@]}" scale.c -o scale
 show "${launcher[@]}" ./scale
 
-printf '\n== 3. Deep-copy a mesh with one call, and solve on %s\n\n' "$place"
+printf '\n== 3. Catch a mistake that only a run can show\n\n'
+show ferry sanitize gcc -fopenacc gather.c -o gather
+show ./gather || (($? == 1))
+
+printf '\n== 4. Deep-copy a mesh with one call, and solve on %s\n\n' "$place"
 show grep 'ferry_.*(mesh)' heat.c
 show gcc -g -O2 "${flags[@]}" heat.c $(pkg-config --cflags --libs ferry) -lm -o heat
 show "${launcher[@]}" ./heat

@@ -152,7 +152,8 @@ void report_unset_block(const Access& access, const Arena::Entry& block) {
 void report_unset_private(const Access& access) {
   const Lock lock;
   std::optional<Story> story = begin_story("uninitialized-private", access);
-  if (!story) return;
+  // The compiler copies its own variables about, set or not.
+  if (!story || !story->has_name(access.range.start)) return;
   story->note(nullptr, "a private copy starts with no value; 'firstprivate' gives it the host's");
   story->send(deed(access) + " " + story->element(access.range.start) +
               ", which is private and has no value yet");

@@ -91,7 +91,7 @@ class SectionCheck {
 
   // The compiler lists a struct's members and their descriptors beside it, in any order.
   Verdict check_siblings(Range host, Range sibling, bool is_implicit) const {
-    if (sibling.contains(host) || host.contains(sibling) || is_implicit) return {host, false};
+    if (sibling.contains(host) || host.contains(sibling) || is_implicit) return {host, true};
     if (std::optional<Story> story = begin_story("partially-present", directive_)) {
       story->tell_allocation(host.start);
       story->send("this maps " + story->section(host) + " and " + story->section(sibling) +

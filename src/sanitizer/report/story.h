@@ -25,7 +25,7 @@ class Story {
   std::string element(Address address, Address within = 0);
   std::string whole(Range range);
   std::string section(Range range, Address within = 0);
-  Variables& variables() { return variables_; }
+  bool has_name(Address address) { return object_at(address) != nullptr; }
 
   void note(const Site* site, const std::string& text);
   void note_code(Address caller, const std::string& text);

@@ -200,7 +200,7 @@ void Call::recover(size_t index, const Section& section, const Verdict& verdict)
   }
   if (verdict.is_present) return;
   if (item.kind == kPresent) change_kind(kToFrom);
-  if (item.kind == kUseDevice) change_kind(kUseDeviceIfPresent);
+  if (item.kind == kUseDevice) change_kind(kByValue);
   if (section.action == Action::kUpdate) change_kind(static_cast<Kind>(item.kind & ~kForce));
 }
 
