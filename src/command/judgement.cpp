@@ -41,6 +41,30 @@ void serialize(auto& archive, ferry::report::Timeline& timeline) {
 }  // namespace cereal
 
 namespace ferry::command {
+namespace {
+
+void add_files(const rules::Candidate& candidate, std::set<ir::Id>& files) {
+  const report::Finding& finding = candidate.finding;
+  files.insert(finding.span.file);
+  for (const report::Note& note : finding.notes) files.insert(note.span.file);
+  for (const auto& [span, fault] : candidate.causes) files.insert(span.file);
+  for (const auto& [span, fault] : candidate.follows_from) files.insert(span.file);
+  if (!finding.fix) return;
+  for (const report::Edit& edit : finding.fix->edits) files.insert(edit.span.file);
+}
+
+}  // namespace
+
+std::set<ir::Id> files_named_by(const Judgement& judgement) {
+  std::set<ir::Id> files;
+  for (const rules::Candidate& candidate : judgement.verdict.accepted) add_files(candidate, files);
+  for (const auto& [span, fault] : judgement.verdict.acquitted) files.insert(span.file);
+  for (const ir::Problem& problem : judgement.problems) files.insert(problem.span.file);
+  for (const report::Timeline& timeline : judgement.timelines) {
+    for (const report::Timeline::Step& step : timeline.steps) files.insert(step.span.file);
+  }
+  return files;
+}
 
 std::string serialize(const Judgement& judgement) {
   const auto& [verdict, problems, timelines, quoted_text, relies] = judgement;

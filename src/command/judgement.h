@@ -10,9 +10,11 @@ struct Judgement {
   rules::Verdict verdict;
   std::vector<ir::Problem> problems;
   std::vector<report::Timeline> timelines;
-  std::uint64_t quoted_text = 0;    // a digest of the sources, if it names a place in any
+  std::uint64_t quoted_text = 0;    // a digest of the files that it names
   bool relies_on_compiler = false;  // see analysis::Trace
 };
+
+std::set<ir::Id> files_named_by(const Judgement& judgement);
 
 std::string serialize(const Judgement& judgement);
 Judgement deserialize(const std::string& bytes);

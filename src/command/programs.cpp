@@ -41,11 +41,14 @@ std::vector<Program> programs_of(const std::vector<Linked>& linked, const Job& j
   return programs;
 }
 
-std::uint64_t text_digest(const Program& program, const report::Sources& sources) {
-  std::set<ir::Id> files;
-  for (const ir::Unit* unit : program.units) {
-    for (const auto& [file, path] : unit->files) files.insert(file);
-  }
+// A judgement still holds when code has moved in the files in which it names no place.
+std::uint64_t text_digest(const Judgement& judgement, const Program& program,
+                          const report::Sources& sources) {
+  std::set<ir::Id> files = files_named_by(judgement);
+  std::erase_if(files, [&](ir::Id file) {
+    return llvm::none_of(program.units,
+                         [&](const ir::Unit* unit) { return unit->files.contains(file); });
+  });
   std::string digests;
   for (const ir::Id file : files)
     digests += std::to_string(frontend::digest_of(sources.text(file)));
@@ -81,10 +84,7 @@ Judgement judge(const Program& program, const Job& job, const report::Sources& s
          "'" + root->name + "' and what it calls are too intricate to follow together"});
   }
   judgement.verdict = judge.verdict();
-  // One that names no place still holds when the code has moved.
-  if (!judgement.verdict.accepted.empty() || !judgement.verdict.acquitted.empty() ||
-      !judgement.timelines.empty() || !judgement.problems.empty())
-    judgement.quoted_text = text_digest(program, sources);
+  judgement.quoted_text = text_digest(judgement, program, sources);
   return judgement;
 }
 
@@ -93,8 +93,7 @@ std::optional<Judgement> cached(const Program& program, const Job& job,
   const std::optional<std::string> bytes = job.parsing.store.find(program.key);
   if (!bytes) return std::nullopt;
   Judgement judgement = deserialize(*bytes);
-  if (judgement.quoted_text && judgement.quoted_text != text_digest(program, sources))
-    return std::nullopt;
+  if (judgement.quoted_text != text_digest(judgement, program, sources)) return std::nullopt;
   return judgement;
 }
 

@@ -44,7 +44,7 @@ class MemberSelector {
  private:
   bool is_selected(const std::string& name) const {
     return llvm::any_of(clause_.item->members, [&](llvm::StringRef member) {
-      return member.substr(member.find_last_of(".%") + 1) == name;
+      return member.substr(member.rfind('.') + 1) == name;
     });
   }
 

@@ -14,6 +14,10 @@ class CDialect : public Dialect {
     return fmt::format("{}{}{}", object, through_pointer ? "->" : ".", name);
   }
 
+  std::string extent(std::string_view array, std::size_t /*axis*/) const override {
+    return fmt::format("std::size({})", array);
+  }
+
   std::string first_element(const Data& data) const override {
     return fmt::format("{}[{}]", data.name, data.lower);
   }

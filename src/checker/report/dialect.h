@@ -11,6 +11,7 @@ class Dialect {
 
   virtual std::string member(std::string_view object, bool through_pointer,
                              std::string_view name) const = 0;
+  virtual std::string extent(std::string_view array, std::size_t axis) const = 0;
   virtual std::string first_element(const Data& data) const = 0;
   virtual std::string subscript(const Data& data) const = 0;
   virtual bool can_write_section(const Data& data) const = 0;

@@ -17,6 +17,10 @@ class FortranDialect : public Dialect {
     return fmt::format("{}%{}", object, name);
   }
 
+  std::string extent(std::string_view array, std::size_t axis) const override {
+    return axis == 0 ? fmt::format("size({})", array) : fmt::format("size({}, {})", array, axis);
+  }
+
   std::string first_element(const Data& data) const override {
     std::vector<std::string> subscripts;
     for (const auto& [axis, bounds] : llvm::enumerate(data.bounds))

@@ -22,6 +22,10 @@ std::string member(Language language, std::string_view object, bool through_poin
   return dialect(language).member(object, through_pointer, name);
 }
 
+std::string extent(Language language, std::string_view array, std::size_t axis) {
+  return dialect(language).extent(array, axis);
+}
+
 std::string first_element(const Data& data) {
   return dialect(data.language).first_element(data);
 }

@@ -36,6 +36,10 @@ namespace syntax {
 
 std::string member(ir::Language language, std::string_view object, bool through_pointer,
                    std::string_view name);
+
+// The length of an array that knows its shape, along an axis counted from 1. With 0, of all of it.
+std::string extent(ir::Language language, std::string_view array, std::size_t axis);
+
 std::string first_element(const Data& data);
 std::string operand(std::string_view expression);  // in parentheses, if a product would need them
 bool can_write_section(const Data& data);  // whether it has the parts that its language needs

@@ -9,8 +9,10 @@ std::optional<report::Fix> make_private(const Context& context, const SharedScra
   const ir::Directive& loop = *event.loop->directive;
   // A routine that names a global gets the original, whatever the loop's clauses say.
   const Step* step = event.write.site.step;
-  while (step && step != event.loop->site.step && step->node->op != ir::Op::kCall) step = step->outer;
-  if (context.trace.objects[event.write.object].kind == Object::Kind::kGlobal && step != event.loop->site.step)
+  while (step && step != event.loop->site.step && step->node->op != ir::Op::kCall)
+    step = step->outer;
+  if (context.trace.objects[event.write.object].kind == Object::Kind::kGlobal &&
+      step != event.loop->site.step)
     return std::nullopt;
   Rewriter rewriter = context.rewriter();
   for (const Named* named : context.of<Named>(event.write.object)) {

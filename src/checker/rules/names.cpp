@@ -128,9 +128,8 @@ void Names::add_described(const Place& place, const ir::Type& type) {
     size = size + (extent.number - 1) * base.axes.back().stride;
     if (place.is_assumed_size || extent.number.is_constant()) continue;
     const bool is_vector = type.size == word::kAxes + word::kAxisSize;
-    extents_.push_back({is_vector ? fmt::format("size({})", place.text)
-                                  : fmt::format("size({}, {})", place.text, base.axes.size()),
-                        extent.number});
+    extents_.push_back(
+        {syntax::extent(language_, place.text, is_vector ? 0 : base.axes.size()), extent.number});
   }
   if (!place.is_assumed_size) base.size = size;
   const bool is_new =

@@ -146,8 +146,10 @@ class RuntimeCall : public RuntimeRoutine {
     item.type = builder_.types.id_of(data.type);
     const Tree* members = by_name("members");
     if (const Tree* list = members ? members->find("String") : nullptr) {
-      for (const StringRef member : llvm::split(list->text, ','))
-        item.members.push_back(member.trim().lower());
+      std::string paths = StringRef(list->text).lower();
+      std::ranges::replace(paths, '%', '.');
+      for (const StringRef path : llvm::split(paths, ','))
+        item.members.push_back(path.trim().str());
     }
     ir::Directive directive = directive_for(meaning.construct);
     directive.items.push_back(std::move(item));
