@@ -24,7 +24,7 @@ class Widener {
   void forget_known_changes(State& top);
 
   // Lets a variable that each pass moves by the same amount be a function of `pass`.
-  void count_by(Polynomial pass) { pass_ = std::move(pass); }
+  void count_by(const Polynomial& pass) { pass_ = pass; }
 
   // Gives those variables the values that they have after so many passes.
   void finish(State& state, const Polynomial& passes) const;

@@ -19,6 +19,26 @@ QualType type_with_policy(const VarDecl* variable) {
   return cast<UnaryExprOrTypeTraitExpr>(size->IgnoreImplicit())->getTypeOfArgument();
 }
 
+// The functions that a `routine` directive's `bind` clauses have the device call in its place.
+std::vector<const Decl*> bound_by(const Decl* declaration) {
+  std::vector<const OpenACCClause*> clauses;
+  if (const auto* routine = dyn_cast<OpenACCRoutineDecl>(declaration))
+    llvm::append_range(clauses, routine->clauses());
+  for (const auto* routine : declaration->specific_attrs<OpenACCRoutineDeclAttr>())
+    llvm::append_range(clauses, routine->Clauses);
+  const ASTContext& context = declaration->getASTContext();
+  std::vector<const Decl*> functions;
+  for (const OpenACCClause* clause : clauses) {
+    const auto* bind = dyn_cast<OpenACCBindClause>(clause);
+    if (!bind) continue;
+    const IdentifierInfo* name = bind->isStringArgument()
+                                     ? &context.Idents.get(bind->getStringArgument()->getString())
+                                     : bind->getIdentifierArgument();
+    llvm::append_range(functions, context.getTranslationUnitDecl()->lookup(name));
+  }
+  return functions;
+}
+
 }  // namespace
 
 void UnitBuilder::build() {
@@ -67,6 +87,8 @@ void UnitBuilder::visit(const Decl* declaration) {
 }
 
 void UnitBuilder::note_declaration(const Decl* declaration) {
+  for (const Decl* function : bound_by(declaration))
+    device_declarations_.insert(function->getCanonicalDecl());
   if (const auto* mapper = dyn_cast<OMPDeclareMapperDecl>(declaration)) {
     if (mapper->getName() == "default" && !mapper->isTemplated()) mappers_.push_back(mapper);
   } else if (const auto* requirement = dyn_cast<OMPRequiresDecl>(declaration)) {
