@@ -21,6 +21,9 @@ QualType type_with_policy(const VarDecl* variable) {
 
 // The functions that a `routine` directive's `bind` clauses have the device call in its place.
 std::vector<const Decl*> bound_by(const Decl* declaration) {
+  const auto* variable = dyn_cast<VarDecl>(declaration);
+  const CXXRecordDecl* closure = variable ? variable->getType()->getAsCXXRecordDecl() : nullptr;
+  if (closure && closure->isLambda()) return bound_by(closure->getLambdaCallOperator());
   std::vector<const OpenACCClause*> clauses;
   if (const auto* routine = dyn_cast<OpenACCRoutineDecl>(declaration))
     llvm::append_range(clauses, routine->clauses());

@@ -6,12 +6,16 @@ int halve(int x);
 #pragma acc routine seq bind(twice_fast)
 int twice(int x) { return x + x; }
 
+#pragma acc routine seq bind(negate_fast)
+auto negate = [](int x) { return -x; };
+
+int negate_fast(int x) { return ~x + 1; }
 int twice_fast(int x) { return x << 1; }
 int halve_fast(int x) { return x >> 1; }
 
-int main(void) {
+int main() {
   int y = 0;
 #pragma acc serial copyout(y)
-  y = halve_fast(twice_fast(3));
+  y = halve_fast(twice_fast(negate_fast(-3)));
   return y != 3;
 }
