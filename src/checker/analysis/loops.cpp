@@ -23,10 +23,10 @@ constexpr int kLongestRotation = 3;
 constexpr int kPatientRounds = 10;
 constexpr int kMostRounds = 24;
 
-Symbol counter_symbol(LoopId loop, Polynomial first, Polynomial last) {
+Symbol counter_symbol(LoopId loop, const Polynomial& first, const Polynomial& last) {
   return {.kind = Symbol::Kind::kCounter,
-          .lowest = std::move(first),
-          .highest = std::move(last),
+          .lowest = first,
+          .highest = last,
           .loop = loop,
           .takes_all_values = true};
 }
@@ -111,7 +111,7 @@ class Interpreter::Loop {
     passes_ = whole.remainder == 0 ? whole.quotient : quotient(machine_, length + step - 1, step);
     known_passes_ = machine_.symbols.value_of(*passes_);
     machine_.symbols.use_as_size(*passes_);
-    if (!known_passes_) runs_ = std::move(runs);
+    if (!known_passes_) runs_ = runs;
     return true;
   }
 

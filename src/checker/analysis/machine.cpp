@@ -19,8 +19,8 @@ ObjectState& Machine::begin_life(ObjectId id, std::optional<Polynomial> size, bo
   using Background = Contents::Background;
   const Contents contents{.background = zeroed ? Background::kZero : Background::kUnset,
                           .seed = symbols.lost(innermost_loop())};
-  return state.objects.set(
-      id, {.born = tick(), .home = side(), .size = std::move(size), .contents = contents});
+  return state.objects.set(id,
+                           {.born = tick(), .home = side(), .size = size, .contents = contents});
 }
 
 LoopId Machine::begin_loop(bool sweeps) {
@@ -62,7 +62,7 @@ void Machine::assume(Fact fact) {
     const auto oldest = std::ranges::find(facts, false, &Fact::is_choice);
     facts.erase(oldest == facts.end() ? facts.begin() : oldest);
   }
-  facts.push_back(std::move(fact));
+  facts.push_back(fact);
 }
 
 std::vector<Fact> Machine::choices() const {

@@ -65,7 +65,7 @@ bool share_an_edge(const Region& left, const Region& right, const std::vector<Re
 
 Polynomial Region::end() const {
   Polynomial end = start + size;
-  for (const Repeat& repeat : repeats) end = std::move(end) + repeat.stride * (repeat.count - 1);
+  for (const Repeat& repeat : repeats) end = end + repeat.stride * (repeat.count - 1);
   return end;
 }
 

@@ -17,7 +17,15 @@ namespace fs = std::filesystem;
 
 using Modules = std::map<std::string, std::string>;  // files' texts, by their names
 
-constexpr const char* kInputsFile = "inputs";  // lies beside a source's modules
+Modules modules_in(const fs::path& folder) {
+  Modules modules;
+  std::error_code has_none;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, has_none)) {
+    if (entry.is_regular_file())
+      modules[entry.path().filename()] = project::read_file(entry.path());
+  }
+  return modules;
+}
 
 std::uint64_t current_digest(const std::string& path, const Options& options) {
   if (!options.edited_files.empty()) {
@@ -40,21 +48,23 @@ FilesRead fortran_inputs(const project::Source& source, const ir::Unit& unit,
   for (const auto& [id, path] : unit.files) {
     if (!llvm::is_contained(source.needs, path)) files[path] = current_digest(path, options);
   }
-  std::ofstream(output_dir(source, options) / kInputsFile) << work::to_bytes(files);
-  for (const std::string& path : source.needs) {
-    const auto bytes = llvm::MemoryBuffer::getFile(
-        (module_dir(path, source.model, options) / kInputsFile).string());
-    if (!bytes) return {};
-    FilesRead of_module;
-    work::from_bytes((*bytes)->getBuffer().str(), of_module);
-    files.merge(of_module);
-  }
   return files;
 }
 
 Cache::Cache(const Options& options) : options_(options) {
   for (const char* variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     environment_ += llvm::sys::Process::GetEnv(variable).value_or("") + '\n';
+}
+
+std::string Cache::key_of(const project::Source& source) {
+  std::string key = environment_ + project::identity(source);
+  for (const std::string& path : source.needs) {
+    const fs::path folder = module_dir(path, source.model, options_);
+    const auto [known, is_new] = digests_.try_emplace(folder);
+    if (is_new) known->second = digest_of(work::to_bytes(modules_in(folder)));
+    key += ' ' + std::to_string(known->second);
+  }
+  return key;
 }
 
 bool Cache::is_unchanged(const std::string& path, std::uint64_t digest) {
@@ -66,8 +76,8 @@ bool Cache::is_unchanged(const std::string& path, std::uint64_t digest) {
 }
 
 std::optional<ir::Unit> Cache::find(const project::Source& source) {
-  const std::optional<std::string> entry =
-      options_.store.find(environment_ + project::identity(source));
+  if (!options_.store.is_open()) return std::nullopt;
+  const std::optional<std::string> entry = options_.store.find(key_of(source));
   if (!entry) return std::nullopt;
   FilesRead files;
   Modules modules;
@@ -83,20 +93,11 @@ std::optional<ir::Unit> Cache::find(const project::Source& source) {
   return ir::deserialize(unit);
 }
 
-void Cache::keep(const project::Source& source, const FilesRead& files,
-                 const std::string& unit) const {
+void Cache::keep(const project::Source& source, const FilesRead& files, const std::string& unit) {
   if (!options_.store.is_open() || files.empty()) return;
-  Modules modules;
-  if (source.language != ir::Language::kC) {
-    std::error_code has_none;
-    for (const fs::directory_entry& entry :
-         fs::directory_iterator(output_dir(source, options_), has_none)) {
-      if (entry.is_regular_file())
-        modules[entry.path().filename()] = project::read_file(entry.path());
-    }
-  }
-  options_.store.keep(environment_ + project::identity(source),
-                      work::to_bytes(files, modules, unit));
+  const Modules modules =
+      source.language == ir::Language::kC ? Modules() : modules_in(output_dir(source, options_));
+  options_.store.keep(key_of(source), work::to_bytes(files, modules, unit));
 }
 
 }  // namespace ferry::frontend

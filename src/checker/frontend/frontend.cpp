@@ -32,9 +32,12 @@ void limit_time(std::chrono::seconds limit) {
   alarm(seconds * kPatienceWhenBlocked);
 }
 
-std::string parse_in_child(const project::Source& source, const Options& options,
-                           const Cache& cache) {
+std::string parse_in_child(const project::Source& source, const Options& options, Cache& cache) {
   limit_time(options.time_limit);
+  // The sources that it had to wait for may have made the same modules as before.
+  if (const std::optional<ir::Unit> known =
+          source.needs.empty() ? std::nullopt : cache.find(source))
+    return ir::serialize(*known);
   FilesRead files_read;
   const ir::Unit unit = is_fortran(source) ? parse_with_flang(source, options)
                                            : parse_with_clang(source, options, files_read);
