@@ -18,7 +18,7 @@ def judge(original: Path, options: argparse.Namespace) -> tuple[Verdict, Verdict
     flags = [f"-I{original.resolve().parent}", *options.flags]
     with tempfile.TemporaryDirectory() as folder:
         source = Path(shutil.copy(original, folder))
-        if execution.outcome(source, flags, options) != "passes":
+        if execution.outcome(source, flags, options) not in ("passes", options.also):
             return None
         return (execution.sanitize(options.ferry, source, flags),
                 common.check(options.ferry, source, flags))
@@ -33,7 +33,9 @@ def comparison(sanitized: Verdict, checked: Verdict) -> str:
 
 
 def main() -> None:
-    options = common.options(__doc__).parse_args()
+    parser = common.options(__doc__)
+    parser.add_argument("--also", choices=["fails"], help="take such programs too")
+    options = parser.parse_args()
     tally: Counter[str] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
         for source, verdicts in zip(options.files,

@@ -187,7 +187,8 @@ void Directive::remove_mapping(const MappingPointer& mapping) {
 }
 
 void Directive::release(const Mapping* mapping, Range device) {
-  if (const auto conflict = the<Queues>().release(device))
+  const std::optional<Queues::Conflict> conflict = the<Queues>().release(device);
+  if (conflict && !(mapping && mapping->origin() == Mapping::Origin::kCompiler))
     report_race(*this, mapping ? "this unmaps" : "this frees", *conflict, mapping);
 }
 
