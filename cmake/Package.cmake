@@ -16,6 +16,6 @@ endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gfortran, pkg-config")
 
 install(FILES LICENSE TYPE DOC RENAME copyright)
-install(FILES README.md TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
 include(CPack)

@@ -52,8 +52,9 @@ def sanitize(ferry: str, source: Path, flags: list[str]) -> common.Verdict:
     try:
         done = subprocess.run([program], capture_output=True, text=True, errors="replace",
                               timeout=SECONDS_PER_SANITIZED_RUN)
-    except subprocess.TimeoutExpired:
-        return common.Verdict([], "hangs")
+    except subprocess.TimeoutExpired as hang:
+        so_far = (hang.stderr or b"").decode(errors="replace")
+        return common.Verdict(common.findings_in(so_far), "hangs")
     findings = common.findings_in(done.stderr)
     is_explained = done.returncode == (1 if findings else 0)
     return common.Verdict(findings, "" if is_explained else f"exit status {done.returncode}")

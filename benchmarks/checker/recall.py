@@ -18,13 +18,13 @@ import execution
 from mutants import Mutant, mutants_of
 
 
-def judge(original: Path, options: argparse.Namespace) -> list[tuple[Mutant, bool]]:
-    """Returns each mutant that gives a wrong result, and whether it is reported."""
+def judge(original: Path, options: argparse.Namespace) -> list[tuple[Mutant, str]]:
+    """Returns each mutant that gives a wrong result, and the first tool that reports it."""
     text = original.read_text(encoding="latin-1")
     mutants = list(mutants_of(text, common.is_fortran(original)))
     random.Random(f"{options.seed} {original.name}").shuffle(mutants)
     flags = [f"-I{original.resolve().parent}", *options.flags]
-    find = execution.sanitize if options.sanitize else common.check
+    tools = ["sanitize", "check"] if options.sanitize else ["check"]
     results = []
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / original.name
@@ -33,14 +33,17 @@ def judge(original: Path, options: argparse.Namespace) -> list[tuple[Mutant, boo
             return []
 
         @functools.cache
-        def findings(program: str) -> set[tuple[int, str]]:
+        def findings(tool: str, program: str) -> set[tuple[int, str]]:
+            find = execution.sanitize if tool == "sanitize" else common.check
             source.write_text(program, encoding="latin-1")
             return {(each.line, each.rule) for each in find(options.ferry, source, flags).findings}
 
         for mutant in mutants[:options.per_file]:
             source.write_text(mutant.text, encoding="latin-1")
             if execution.outcome(source, flags, options) == "fails":
-                results.append((mutant, bool(findings(mutant.text) - findings(text))))
+                finders = (each for each in tools
+                           if findings(each, mutant.text) - findings(each, text))
+                results.append((mutant, next(finders, "")))
     return results
 
 
@@ -53,10 +56,13 @@ def main() -> None:
 
     wrong: Counter[str] = Counter()
     reported: Counter[str] = Counter()
+    left_to_checker = 0
     with ThreadPoolExecutor(options.jobs) as pool:
         for source, results in zip(options.files, pool.map(lambda f: judge(f, options),
                                                            options.files)):
-            for mutant, is_reported in results:
+            for mutant, finder in results:
+                is_reported = finder == ("sanitize" if options.sanitize else "check")
+                left_to_checker += bool(finder) and not is_reported
                 wrong[mutant.kind] += 1
                 reported[mutant.kind] += is_reported
                 if not is_reported:
@@ -64,6 +70,9 @@ def main() -> None:
     for kind in sorted(wrong):
         print(f"{kind:8}", common.percent(reported[kind], wrong[kind]))
     print(f"{'all':8}", common.percent(reported.total(), wrong.total()))
+    if options.sanitize:
+        missed = wrong.total() - reported.total()
+        print("of the rest, ferry check reports", common.percent(left_to_checker, missed))
 
 
 if __name__ == "__main__":

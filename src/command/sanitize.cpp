@@ -121,10 +121,11 @@ Words compiling_flags(const Compiler& compiler, const fs::path& folder) {
   // The specs hide -fsanitize=thread from the driver, which would link GCC's own runtime for it.
   // With offloading on, GCC 12 can give one array another's bound in DWARF 5.
   llvm::append_range(
-      flags, Words{"-gdwarf-4", "-specs=" + (folder / "gcc.specs").string(), "-foffload=disable",
-                   "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
-                   "-fno-inline-functions-called-once", "-fno-inline-small-functions",
-                   "-fstack-reuse=none", "-fno-optimize-strlen"});
+      flags,
+      Words{"-gdwarf-4", "-grecord-gcc-switches", "-specs=" + (folder / "gcc.specs").string(),
+            "-foffload=disable", "-U__SANITIZE_THREAD__", "-Wno-tsan", "-fno-inline-functions",
+            "-fno-inline-functions-called-once", "-fno-inline-small-functions",
+            "-fstack-reuse=none", "-fno-optimize-strlen"});
   return flags;
 }
 
@@ -144,8 +145,7 @@ Words for_linker(const char* option, const Words& words) {
   return flags;
 }
 
-Words full_command(const std::string& name, const Words& given) {
-  const Compiler compiler = identify(name);
+Words full_command(const std::string& name, const Compiler& compiler, const Words& given) {
   refuse_conflicts(given, compiler);
   const fs::path folder = private_dir() / "sanitizer";
   const bool links = is_link(given);
@@ -183,10 +183,11 @@ void sanitize(const Words& command) {
   if (command.size() <= start)
     throw std::runtime_error("name a compiler: ferry sanitize gcc -fopenacc app.c -o app");
   const Words given(command.begin() + start + 1, command.end());
+  const Compiler compiler = identify(command[start]);
   Words words = command;
   if (has_input(given)) {
     words.resize(start);
-    llvm::append_range(words, full_command(command[start], given));
+    llvm::append_range(words, full_command(command[start], compiler, given));
   }
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());

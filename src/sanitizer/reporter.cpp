@@ -52,8 +52,9 @@ class Reporter {
       outcome.findings.push_back(finding_of(message));
       report::write_finding(std::cerr, outcome.findings.back(), sources_, wants_colour());
     }
-    if (!dispatch_.sarif_path.empty()) write_sarif(outcome);
-    std::cout << (is_hidden ? kHidden : kShown);
+    const bool is_saved = dispatch_.sarif_path.empty() || write_sarif(outcome);
+    const Answer answer{true, is_hidden, is_saved};
+    std::cout.write(reinterpret_cast<const char*>(&answer), sizeof answer);
   }
 
  private:
@@ -126,10 +127,10 @@ class Reporter {
     return false;
   }
 
-  void write_sarif(const report::Outcome& outcome) const {
+  bool write_sarif(const report::Outcome& outcome) const {
     std::ofstream file(dispatch_.sarif_path);
     report::write_sarif(file, outcome, sources_);
-    if (!file.flush()) throw std::runtime_error("cannot write " + dispatch_.sarif_path);
+    return file.flush().good();
   }
 
   const Dispatch& dispatch_;

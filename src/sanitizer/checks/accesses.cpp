@@ -13,12 +13,13 @@ namespace {
 void check_order(const Access& access, Range bytes, const Mapping* mapping) {
   if (access.use == Use::kPerhapsWrite) return;
   Queues& queues = the<Queues>();
-  const bool is_directives = access.side == Side::kDevice || access.copy;
-  if (!queues.needs_every_access(is_directives ? Side::kDevice : Side::kHost)) return;
-  // Between a directive's start and its end, only its own threads may add to its footprint.
-  if (is_directives && !access.copy && this_thread().side == Side::kHost) return;
-  const auto conflict = is_directives ? queues.use(bytes, access.writes())
-                                      : queues.use_on_host(bytes, access.writes());
+  const bool is_kernels = access.side == Side::kDevice && this_thread().side == Side::kDevice;
+  std::optional<Queues::Conflict> conflict;
+  if (is_kernels || access.copy) {
+    if (queues.needs_every_access(Side::kDevice)) conflict = queues.use(bytes, access.writes());
+  } else if (access.side == Side::kDevice || queues.is_touched_on_host(bytes)) {
+    conflict = queues.use_on_host(bytes, access.writes());
+  }
   const bool may_overlap = access.is_atomic && access.side == Side::kDevice;
   if (conflict && !may_overlap) report_race(access, *conflict, mapping);
 }
@@ -77,7 +78,7 @@ void check_on_host(const Access& access) {
   Queues& queues = the<Queues>();
   const bool has_pending = queues.needs_every_access(Side::kHost);
   if (!access.copy && has_pending != ferry_view_.is_followed) refresh_view();
-  const bool may_race = access.copy || (has_pending && queues.is_touched_on_host(access.range));
+  const bool may_race = access.copy || queues.is_touched_on_host(access.range);
   if (may_race || !shadow::is_unwatched(access.range)) check_own_side(access);
 }
 

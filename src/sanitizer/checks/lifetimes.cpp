@@ -60,7 +60,9 @@ bool check_freed(Address block, Address caller) {
   const auto* entry = the<Heap>().at(block);
   const Range storage =
       entry && entry->range.start == block ? entry->range : Range{block, block + 1};
-  const auto conflict = the<Queues>().use_on_host(storage, true);
+  Queues& queues = the<Queues>();
+  const auto conflict =
+      queues.is_touched_on_host(storage) ? queues.use_on_host(storage, true) : std::nullopt;
   const bool is_known = conflict || the<Mappings>().lowest_in(storage) != 0;
   if (is_known) caller = programs_caller(caller);
   if (conflict) report_race({Side::kHost, storage, Use::kWrite, caller}, *conflict, nullptr);

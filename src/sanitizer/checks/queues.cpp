@@ -151,6 +151,7 @@ std::optional<Queues::Conflict> Queues::release(Range range) {
 }
 
 bool Queues::is_touched_on_host(Range range) {
+  if (!has_host_footprint_) return false;
   const Address number = range.start / kPageSize;
   if (number != (range.end - 1) / kPageSize) return true;
   KnownPage& known = known_pages[number % known_pages.size()];
@@ -163,7 +164,6 @@ bool Queues::is_touched_on_host(Range range) {
 }
 
 std::optional<Queues::Conflict> Queues::use_on_host(Range range, bool is_write) {
-  if (!has_host_footprint_ || !is_touched_on_host(range)) return {};
   const Lock lock;
   for (Work& work : pending_) {
     if (comes_after(kNoQueue, work)) continue;

@@ -40,6 +40,7 @@ class Queues {
   // The memory goes, once the directive's own work is done.
   std::optional<Conflict> release(Range range);
 
+  // For the host's own accesses, and those that MPI makes for it on the device.
   std::optional<Conflict> use_on_host(Range range, bool is_write);
   // Whether pending work has a footprint near the range.
   bool is_touched_on_host(Range range);

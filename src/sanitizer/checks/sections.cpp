@@ -118,6 +118,12 @@ class SectionCheck {
 
 }  // namespace
 
+bool is_constant(Address host) {
+  const Lock lock;
+  const Module* module = the<Modules>().at(host);
+  return module && module->is_constant(host);
+}
+
 std::vector<Verdict> check_sections(Directive& directive, const std::vector<Section>& sections) {
   const Lock lock;
   SectionCheck check(directive);

@@ -110,6 +110,17 @@ std::vector<Place> Modules::places(Address caller) {
   return found;
 }
 
+std::optional<std::string> Modules::uninstrumented_unit(Address code) const {
+  Module* module = at(code);
+  std::optional<Dwarf_Die> unit = module ? module->unit_with_code(code) : std::nullopt;
+  if (!unit) return "";
+  Dwarf_Attribute attribute;
+  const char* flags = dwarf_formstring(dwarf_attr(&*unit, DW_AT_producer, &attribute));
+  if (flags && std::string_view(flags).find("-fsanitize=thread") != std::string_view::npos)
+    return {};
+  return std::string(dwarf::name(*unit));
+}
+
 bool Modules::is_in_main(Address caller) {
   const std::vector<Dwarf_Die>& around = scopes(caller);
   return !around.empty() &&

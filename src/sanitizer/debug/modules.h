@@ -34,6 +34,9 @@ class Modules {
   // Where the call is, then where it was inlined. Places in system headers are left out.
   std::vector<Place> places(Address caller);
 
+  // The name of the source file, if GCC did not instrument this code. Empty if nothing is known.
+  std::optional<std::string> uninstrumented_unit(Address code) const;
+
   bool is_in_main(Address caller);
 
   struct Global {

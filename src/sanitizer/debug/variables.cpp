@@ -27,6 +27,24 @@ bool is_in_system_header(Dwarf_Die scope) {
   return file && std::string_view(file).find("/include/c++/") != std::string_view::npos;
 }
 
+// Each is there in lower case too, as gfortran writes its names.
+std::set<std::string> words_in(std::string_view line) {
+  const auto is_in_word = [](unsigned char letter) {
+    return std::isalnum(letter) || letter == '_';
+  };
+  std::set<std::string> words;
+  for (auto start = line.begin(); start != line.end();) {
+    const auto end = std::find_if_not(start, line.end(), is_in_word);
+    std::string word(start, end);
+    words.insert(word);
+    for (char& letter : word)
+      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    words.insert(word);
+    start = std::find_if(end, line.end(), is_in_word);
+  }
+  return words;
+}
+
 // Goes outward from the variables, breadth first.
 class Search {
  public:
@@ -137,15 +155,24 @@ std::optional<Variable> Variables::holding(Address address) {
   return {};
 }
 
-std::optional<Object> Variables::find(Address address, Range (*block_at)(Address)) {
-  Search search(address, block_at);
+std::optional<Object> Variables::find(Address address, Range (*block_at)(Address),
+                                      std::string_view line) {
+  std::vector<Object> all;
   for (const CallFrame& frame : frames_) {
-    for (const Variable& variable : locals(frame)) search.add_with_pointee(variable.object);
+    for (const Variable& variable : locals(frame)) all.push_back(variable.object);
   }
   for (const Modules::Global& each : the<Modules>().globals()) {
-    if (is_users(each.entry)) search.add_with_pointee(global(each).object);
+    if (is_users(each.entry)) all.push_back(global(each).object);
   }
-  return search.run();
+  const std::set<std::string> named = words_in(line);
+  for (const bool must_be_named : {true, false}) {
+    Search search(address, block_at);
+    for (const Object& variable : all) {
+      if (!must_be_named || named.contains(variable.path())) search.add_with_pointee(variable);
+    }
+    if (std::optional<Object> found = search.run()) return found;
+  }
+  return {};
 }
 
 }  // namespace ferry::sanitizer

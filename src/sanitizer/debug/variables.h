@@ -24,8 +24,9 @@ class Variables {
   std::optional<Variable> holding(Address address);
 
   // The object with the shortest path that holds the address. `block_at` gives the allocation
-  // around an address: a pointer into the same one serves too.
-  std::optional<Object> find(Address address, Range (*block_at)(Address));
+  // around an address: a pointer into the same one serves too. The variables that a line
+  // of source names come first.
+  std::optional<Object> find(Address address, Range (*block_at)(Address), std::string_view line);
 
  private:
   std::vector<Variable> locals(const CallFrame& frame);

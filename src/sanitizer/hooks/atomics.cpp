@@ -12,6 +12,9 @@ using Word32 = uint32_t;
 using Word64 = uint64_t;
 __extension__ using Word128 = unsigned __int128;
 
+// GCC updates a real number with a load and a compare-and-swap, and instruments only the load.
+constexpr Use kLoad = Use::kUpdate;
+
 template <size_t Size>
 void check(const volatile void* place, ferry::Address caller, Use use) {
   if (!is_settled<Size>(place, use))
@@ -78,7 +81,7 @@ bool compare_exchange(volatile Word* place, Word* expected, Word value) {
     return __sync_val_compare_and_swap(place, expected, value);                                  \
   }                                                                                              \
   Word##bits __tsan_atomic##bits##_load(volatile Word##bits* place) {                            \
-    check<bits / 8>(place, FERRY_CALLER, Use::kRead);                                            \
+    check<bits / 8>(place, FERRY_CALLER, kLoad);                                                 \
     return load(place);                                                                          \
   }
 

@@ -6,6 +6,7 @@
 #include "sanitizer/base/lock.h"
 #include "sanitizer/hooks/interface.h"
 #include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/heap.h"
 #include "sanitizer/memory/mappings.h"
 
 namespace ferry::sanitizer {
@@ -122,6 +123,8 @@ std::optional<Mapping::Fault> Mapping::read_stale(Side side, Range part, size_t 
       const Range old{*difference, std::min(run.end, *difference + access_size)};
       const bool is_unset = side == Side::kDevice && holds_poison(side, old);
       fault = {is_unset ? Fault::Kind::kUnset : Fault::Kind::kStale, *difference};
+    } else if (side == Side::kDevice && is_new_pointer(run)) {
+      fault = {Fault::Kind::kStale, run.start};
     } else {
       agree(run);
     }
@@ -224,6 +227,15 @@ bool Mapping::differs(Range word) const {
   const Address device_value = read_slot(on_device);
   if (host_value == device_value) return false;
   return !is_on_device(device_value) || !the<Mappings>().may_be_image(host_value, device_value);
+}
+
+// Whether the host has pointed the slot at a block that the device has no copy of.
+bool Mapping::is_new_pointer(Range slot) const {
+  if (slot.size() != kPointerSize || !is_on_device(read_slot(values(Side::kDevice, slot.start))))
+    return false;
+  const Lock lock;
+  const auto* block = the<Heap>().at(read_slot(values(Side::kHost, slot.start)));
+  return block && the<Mappings>().present(block->range).empty();
 }
 
 std::optional<Address> Mapping::first_difference(Range part) const {

@@ -111,6 +111,7 @@ class Mapping {
   uint32_t checksum(Side side, Range chunk) const;
   void guard_host_copy(Range part);
   bool differs(Range word) const;
+  bool is_new_pointer(Range slot) const;
   std::optional<Address> first_difference(Range part) const;
   void agree_where_equal(Range part);
   std::optional<Fault> read_stale(Side side, Range part, size_t access_size);

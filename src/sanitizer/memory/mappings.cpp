@@ -17,6 +17,14 @@ struct Recent {
 
 thread_local std::array<Recent, 2> recent_by_side;
 
+// A directive that runs again may well want the input that it used up as scratch the last time.
+bool is_repeat(const Mapping& old, const Mapping& fresh) {
+  const auto directive = [](const Site* site) {
+    return site && !site->empty() ? site->front() : 0;
+  };
+  return directive(old.mapped_at) == directive(fresh.mapped_at);
+}
+
 }  // namespace
 
 MappingPointer Mappings::add(Range host, Address device, Mapping::Origin origin, const Site* site) {
@@ -42,7 +50,7 @@ MappingPointer Mappings::add(Range host, Address device, Mapping::Origin origin,
 void Mappings::take_over_remains(Mapping& mapping) {
   const Range host = mapping.host();
   for (const MappingPointer& old : overlapping(Side::kHost, host)) {
-    if (mapping.origin() == Mapping::Origin::kCompiler) {
+    if (mapping.origin() == Mapping::Origin::kCompiler || is_repeat(*old, mapping)) {
       forget(old);
       continue;
     }

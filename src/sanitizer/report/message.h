@@ -33,8 +33,11 @@ struct Dispatch {
   void serialize(auto& archive) { archive(sarif_path, shown, fresh); }
 };
 
-// What the reporter prints on its standard output for a fresh message.
-inline constexpr char kShown = 'y';
-inline constexpr char kHidden = 'n';
+// What the reporter prints on its standard output.
+struct Answer {
+  bool is_given = false;
+  bool is_hidden = false;  // the fresh message
+  bool is_saved = true;    // the SARIF file
+};
 
 }  // namespace ferry::sanitizer

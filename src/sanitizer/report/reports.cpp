@@ -26,8 +26,7 @@ std::string sarif_path() {
   return std::filesystem::absolute(path);
 }
 
-// Returns the first byte that the program prints, or zero.
-char ask(std::string program, const std::string& question) {
+Answer ask(std::string program, const std::string& question) {
   const int input = memfd_create("ferry-message", MFD_CLOEXEC);
   const int output = memfd_create("ferry-answer", MFD_CLOEXEC);
   posix_spawn_file_actions_t actions;
@@ -36,12 +35,12 @@ char ask(std::string program, const std::string& question) {
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   char* arguments[] = {program.data(), nullptr};
   pid_t child = 0;
-  char answer = 0;
+  Answer answer;
   if (pwrite(input, question.data(), question.size(), 0) >= 0 &&
       posix_spawn(&child, arguments[0], &actions, nullptr, arguments, environ) == 0) {
     while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
     }
-    if (pread(output, &answer, 1, 0) != 1) answer = 0;
+    if (pread(output, &answer, sizeof answer, 0) != sizeof answer) answer = {};
   }
   posix_spawn_file_actions_destroy(&actions);
   close(input);
@@ -78,8 +77,9 @@ void Reports::send(const Message& message) {
 bool Reports::run_reporter(const std::vector<Message>& fresh) {
   const int programs_error = errno;
   const std::string reporter = own_folder() / "reporter";
-  const char answer = ask(reporter, work::to_bytes(Dispatch{sarif_path_, shown_, fresh}));
-  if (answer == 0) {
+  const Answer answer = ask(reporter, work::to_bytes(Dispatch{sarif_path_, shown_, fresh}));
+  if (!answer.is_saved) fail("cannot write " + sarif_path_);
+  if (!answer.is_given) {
     fail(reporter + " did not finish");
     for (const Message& message : fresh) {
       std::fprintf(stderr, "%s:%u: error: %s [%s]\n", message.head.file.c_str(), message.head.line,
@@ -87,7 +87,7 @@ bool Reports::run_reporter(const std::vector<Message>& fresh) {
     }
   }
   errno = programs_error;
-  return answer != kHidden;
+  return !answer.is_hidden;
 }
 
 void Reports::fail(const std::string& why) {

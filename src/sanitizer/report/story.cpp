@@ -1,5 +1,7 @@
 #include "sanitizer/report/story.h"
 
+#include <fstream>
+
 #include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/memory/heap.h"
@@ -23,6 +25,16 @@ std::string quoted(const std::string& name) {
 bool is_outlined(const std::string& function) {
   return function.find("._omp_") != function.npos || function.starts_with("__omp_") ||
          function.find("omp_outlined") != function.npos || function.starts_with(".omp");
+}
+
+// Empty if the source is gone.
+std::string read_line(const Place& place) {
+  std::ifstream source(place.file);
+  std::string line;
+  for (unsigned number = 1; std::getline(source, line); ++number) {
+    if (number == place.line) return line;
+  }
+  return "";
 }
 
 std::vector<Place> places_of(const Site* site) {
@@ -57,6 +69,7 @@ Story::Story(std::string_view rule, const Site* site, Frames frames)
     : variables_(std::move(frames)) {
   const Place place = place_of(site);
   message_ = {std::string(rule), {place.file, place.line, place.column}};
+  source_line_ = read_line(place);
   tell_callers(site);
 }
 
@@ -73,7 +86,7 @@ void Story::tell_callers(const Site* site) {
 
 const Object* Story::object_at(Address address) {
   const auto [entry, is_new] = objects_.try_emplace(address);
-  if (is_new) entry->second = variables_.find(address, block_around);
+  if (is_new) entry->second = variables_.find(address, block_around, source_line_);
   return entry->second ? &*entry->second : nullptr;
 }
 

@@ -44,6 +44,7 @@ class Story {
   void tell_callers(const Site* site);
 
   Message message_;
+  std::string source_line_;
   Variables variables_;
   std::map<Address, std::optional<Object>> objects_;
 };

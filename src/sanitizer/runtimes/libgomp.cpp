@@ -142,6 +142,7 @@ Call::Call(Model model, Construct construct, Clauses clauses, Queue queue)
     const bool is_implicit = (kinds_[i] & kSpecialBits) == kImplicit;
     const auto kind = static_cast<uint8_t>(is_implicit ? kinds_[i] & ~kImplicit : kinds_[i]);
     const Address start = address_of(addresses_[i]);
+    if (is_data(kind) && (kind & kToFrom) == kToFrom && is_constant(start)) kinds_[i] &= ~kFrom;
     const size_t size = is_pointer(kind) ? kPointerSize : sizes_[i];
     const bool names_memory = start != 0 && kind != kByValue && kind != kStruct;
     items_.push_back({names_memory ? Range{start, start + size} : Range{}, kind, is_implicit});

@@ -5,7 +5,7 @@
 #include "sanitizer/base/lock.h"
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/hooks/interface.h"
-#include "sanitizer/runtimes/implicit_pointers.h"
+#include "sanitizer/runtimes/kernel_pointers.h"
 
 using namespace ferry;
 using namespace ferry::sanitizer;
@@ -111,8 +111,11 @@ FERRY_INTERPOSE void GOACC_parallel_keyed(int flags, void (*kernel)(void*), size
   const int queue = read_launch(arguments);
   va_end(arguments);
   Clauses clauses{count, addresses, sizes, kinds};
-  std::optional<ImplicitPointers> pointers;
-  if (!asks_for_host(flags) && is_for_device()) pointers.emplace(clauses, FERRY_CALLER);
+  std::optional<KernelPointers> pointers;
+  if (!asks_for_host(flags) && is_for_device()) {
+    require_instrumented(reinterpret_cast<Address>(kernel));
+    pointers.emplace(clauses, FERRY_CALLER);
+  }
   perform(flags, Construct::kEnter, clauses, queue, [&](Clauses checked) {
     FERRY_NEXT(GOACC_parallel_keyed)(flags, kernel, count, checked.addresses, checked.sizes,
                                      checked.kinds, 0);

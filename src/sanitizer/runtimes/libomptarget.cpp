@@ -73,7 +73,17 @@ struct Clauses {
   void** addresses;
   const int64_t* sizes;
   const int64_t* types;
+  void** names = nullptr;  // the two ends of a region share these
 };
+
+struct RegionStarts : std::map<void**, const Site*> {};
+
+// The code that ends a region has the line of whatever came last in it.
+const Site* start_of_region(Action action, Clauses clauses) {
+  const Lock lock;
+  const auto found = the<RegionStarts>().find(clauses.names);
+  return action == Action::kUnmap && found != the<RegionStarts>().end() ? found->second : nullptr;
+}
 
 struct Globals {
   std::vector<Range> all;
@@ -88,8 +98,14 @@ struct Globals {
 class Call {
  public:
   Call(int device, Action action, Clauses clauses, bool is_deferred)
-      : device_(device), directive_(Directive::Kind::kMapping, is_deferred ? kTasks : kNoQueue) {
+      : device_(device),
+        directive_(Directive::Kind::kMapping, is_deferred ? kTasks : kNoQueue,
+                   start_of_region(action, clauses)) {
     under_way = this;
+    if (action == Action::kMap && clauses.names) {
+      const Lock lock;
+      the<RegionStarts>()[clauses.names] = directive_.site();
+    }
     declare_globals();
     std::vector<Section> sections;
     for (size_t i = 0; i < clauses.count; ++i) {
@@ -276,6 +292,11 @@ FERRY_INTERPOSE void __tgt_register_lib(const void* binary) {
 FERRY_INTERPOSE int __tgt_target_kernel(void* place, int64_t device, int32_t teams, int32_t threads,
                                         void* kernel, void* record) {
   auto& arguments = *static_cast<KernelArguments*>(record);
+  std::vector<int64_t> types(arguments.types, arguments.types + arguments.count);
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (is_constant(address_of(arguments.addresses[i]))) types[i] &= ~kFrom;
+  }
+  arguments.types = types.data();
   const Clauses clauses{arguments.count, arguments.addresses, arguments.sizes, arguments.types};
   const std::optional<Call> call = begin_call(device, Action::kMap, clauses, arguments.flags & 1);
   arguments.flags &= ~uint64_t{1};
@@ -287,7 +308,7 @@ FERRY_INTERPOSE int __tgt_target_kernel(void* place, int64_t device, int32_t tea
   FERRY_INTERPOSE void name(void* place, int64_t device, int32_t count, void** bases,       \
                             void** addresses, int64_t* sizes, int64_t* types, void** names, \
                             void** mappers) {                                               \
-    const Clauses clauses{static_cast<size_t>(count), addresses, sizes, types};             \
+    const Clauses clauses{static_cast<size_t>(count), addresses, sizes, types, names};      \
     const std::optional<Call> call = begin_call(device, action, clauses, is_deferred);      \
     FERRY_NEXT(next)(place, device, count, bases, addresses, sizes, types, names, mappers); \
   }

@@ -9,17 +9,13 @@
 
 #include "command/exit_code.h"
 #include "sanitizer/base/lock.h"
-#include "sanitizer/checks/findings.h"
 #include "sanitizer/checks/thread.h"
+#include "sanitizer/debug/modules.h"
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/report/reports.h"
-#include "sanitizer/report/traffic.h"
 
 namespace ferry::sanitizer {
 namespace {
-
-std::atomic<bool> has_wanted_device = false;
-std::atomic<bool> has_used_device = false;
 
 [[noreturn]] void give_up(const std::string& why) {
   std::fprintf(stderr, "ferry: error: %s\n", why.c_str());
@@ -35,29 +31,6 @@ void require_first_place() {
   give_up(std::string("a library was built with `ferry sanitize`, but the program was not linked "
                       "with it. Link it so, or set LD_PRELOAD=") +
           own.dli_fname);
-}
-
-// libgomp says why, and calls exit, for the mistakes that are not foreseen here.
-void report_refusal(const Directive& directive) {
-  if (std::optional<Story> story = begin_story("not-present", directive))
-    story->send("the runtime refuses this, for the reason above, and ends the program");
-}
-
-// It is registered first and so runs last, after the program's buffers have been written.
-void finish(int status, void* /*unused*/) {
-  const Lock lock;
-  const Directive* directive = Directive::current();
-  const bool is_in_runtime =
-      directive && directive->kind() != Directive::Kind::kLibferry && !Directive::with_kernel();
-  if (is_in_runtime) report_refusal(*directive);
-  if (has_wanted_device && !has_used_device) {
-    the<Reports>().fail(
-        "the program's directives ran on the host, so they were not checked. ACC_DEVICE_TYPE or "
-        "OMP_TARGET_OFFLOAD may ask for that, or its libgomp may load no plugins");
-  }
-  if (Mapping::counts_reads && has_used_device) the<Traffic>().print();
-  const int own_status = the<Reports>().finish();
-  if (status == 0 && own_status != 0) end_process(own_status);
 }
 
 void handle_forks() {
@@ -85,7 +58,7 @@ void handle_forks() {
   setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", 1);
   setenv("LIBOMP_USE_HIDDEN_HELPER_TASK", "0", 1);
   handle_forks();
-  on_exit(finish, nullptr);
+  judge_at_exit();
   is_started = true;
 }
 
@@ -118,14 +91,6 @@ void wait_for_all_work() {
   if (this_thread().side == Side::kDevice) return;
   const Lock lock;
   the<Queues>().wait_for_all();
-}
-
-void note_directive_for_device() {
-  has_wanted_device = true;
-}
-
-void note_device_in_use() {
-  has_used_device = true;
 }
 
 }  // namespace ferry::sanitizer

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sanitizer/checks/directive.h"
+#include "sanitizer/runtimes/ending.h"
 
 // For a function that stands in for another library's.
 #define FERRY_INTERPOSE extern "C" [[gnu::visibility("default")]]
@@ -21,10 +22,6 @@ void* find_next(const char* name);
 
 // A call that the runtime, libferry or a kernel makes is part of what is already being followed.
 bool is_inner_call();
-
-// If the first happens and the second never does, nothing was checked.
-void note_directive_for_device();
-void note_device_in_use();
 
 // The libraries that are loaded first allocate and start threads before it is set.
 inline bool is_started = false;

@@ -5,6 +5,7 @@
 #include <mpi.h>
 
 static void exchange(double* sent, double* received) {
+  // CHECK: :[[@LINE+2]]:{{.*}} error: {{.*}} while the default queue may still write it [async-no-wait]
   // CHECK: :[[@LINE+1]]:{{.*}} error: the host reads an old value of 'sent[0]' [stale-on-host]
   MPI_Sendrecv(sent, 4, MPI_DOUBLE, 0, 0, received, 4, MPI_DOUBLE, 0, 0, MPI_COMM_SELF,
                MPI_STATUS_IGNORE);
@@ -18,10 +19,14 @@ int main(int argc, char** argv) {
   double sum = 0;
 #pragma acc data copyin(edge, halo) create(direct)
   {
-#pragma acc parallel loop
+#pragma acc parallel loop async
     for (int i = 0; i < 4; i++) edge[i] = 1;
+#ifndef WRONG
+#pragma acc wait
+#endif
 #pragma acc host_data use_device(edge, direct)
     exchange(edge, direct);
+#pragma acc wait
 #ifndef WRONG
 #pragma acc update self(edge)
 #endif
