@@ -36,10 +36,10 @@ void tell_once(const char* habit, const char* remedy) {
   static std::set<const char*> told;
   if (!told.insert(habit).second) return;
   const Place place = place_of(site_of(program_frames()));
-  std::fprintf(stderr,
-               "ferry: note: the kernel at %s:%u uses %s. That works here and with NVIDIA's "
-               "compiler; for GCC, %s\n",
-               place.file.c_str(), place.line, habit, remedy);
+  std::fprintf(
+      stderr,
+      "ferry: note: the kernel at %s:%u uses %s. That is allowed here; for GCC on a GPU, %s\n",
+      place.file.c_str(), place.line, habit, remedy);
 }
 
 bool is_pointer_variable(Address slot, Address caller, size_t index) {
