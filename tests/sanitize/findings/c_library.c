@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-int main(int argc, char** argv) {
+int main(int argc, char** /*argv*/) {
   char name[32] = "old";
   double values[32] = {0};
   double copy[32];

@@ -1,14 +1,14 @@
 // RUN: %{both acc} && %{both omp} && %{both clang}
 #include <stdlib.h>
 
-struct wall {
+struct Wall {
   int count;
   double* flux;
 };
 
 int main(void) {
-  struct wall* wall = malloc(sizeof *wall);
-  *wall = (struct wall){4, calloc(4, sizeof(double))};
+  struct Wall* wall = malloc(sizeof *wall);
+  *wall = (struct Wall){4, calloc(4, sizeof(double))};
 #pragma acc enter data copyin(wall[0 : 1])
 #pragma omp target enter data map(to : wall[0 : 1])
 #ifndef WRONG

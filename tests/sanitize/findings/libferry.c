@@ -3,17 +3,17 @@
 #include <ferry.h>
 #include <stdlib.h>
 
-struct cell {
+struct Cell {
   double* state;
-  struct cell* next;
+  struct Cell* next;
 };
 
-struct mesh {
+struct Mesh {
   double step;
-  struct cell* cell;
+  struct Cell* cell;
 };
 
-static void advance(struct mesh* mesh) {
+static void advance(struct Mesh* mesh) {
 #pragma acc parallel loop present(mesh[0 : 1])
 #pragma omp target teams distribute
   for (int i = 0; i < 3; i++) {
@@ -23,10 +23,10 @@ static void advance(struct mesh* mesh) {
 }
 
 int main(void) {
-  struct mesh* mesh = malloc(sizeof *mesh);
-  *mesh = (struct mesh){1, malloc(3 * sizeof(struct cell))};
+  struct Mesh* mesh = malloc(sizeof *mesh);
+  *mesh = (struct Mesh){1, malloc(3 * sizeof(struct Cell))};
   for (int i = 0; i < 3; i++)
-    mesh->cell[i] = (struct cell){calloc(2, sizeof(double)), &mesh->cell[(i + 1) % 3]};
+    mesh->cell[i] = (struct Cell){calloc(2, sizeof(double)), &mesh->cell[(i + 1) % 3]};
   ferry_copyin(mesh);
   advance(mesh);
 #ifndef WRONG

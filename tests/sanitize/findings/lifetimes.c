@@ -6,7 +6,7 @@ static int with_scratch(void) {
 #pragma acc enter data copyin(scratch)
 #pragma omp target enter data map(to : scratch)
 #ifndef WRONG
-#pragma acc exit data delete (scratch)
+#pragma acc exit data delete(scratch)
 #pragma omp target exit data map(delete : scratch)
 #endif
   // CHECK: warning: 'scratch' goes out of scope while it is mapped [unbalanced-mapping]
@@ -19,7 +19,7 @@ int main(void) {
 #pragma acc enter data copyin(work[0 : 8])
 #pragma omp target enter data map(to : work[0 : 8])
 #ifndef WRONG
-#pragma acc exit data delete (work[0 : 8])
+#pragma acc exit data delete(work[0 : 8])
 #pragma omp target exit data map(delete : work[0 : 8])
 #endif
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.+}} is freed while it is mapped [unbalanced-mapping]

@@ -17,7 +17,7 @@ static void fill(int* part) {
   part[7] = 1;
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** /*argv*/) {
   int* block = calloc(8, sizeof *block);
   int local[8] = {0};
   const int length = LENGTH * argc;

@@ -1,12 +1,12 @@
 // RUN: %{both acc}
-struct field {
+struct Field {
   double time;
   double* values;
 };
 
 int main(void) {
   double values[4] = {0};
-  struct field field = {0, values};
+  struct Field field = {0, values};
 #pragma acc enter data copyin(field)
 #pragma acc enter data copyin(field.values[0 : 4])
   field.time = 2;

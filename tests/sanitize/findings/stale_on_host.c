@@ -7,7 +7,7 @@ __attribute__((noinline)) static double last_of(const double* heat, int n) {
   return heat[n - 1];
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** /*argv*/) {
   const int n = 99 + argc;
   double* heat = calloc(n, sizeof *heat);
 #pragma acc enter data copyin(heat[0 : n])
@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
   // CHECK: stale_on_host.c:{{13|14}}:{{.*}}: note: this maps {{.*}} (800 bytes)
   // CHECK: ferry: 1 finding
   const double last = last_of(heat, n);
-#pragma acc exit data delete (heat[0 : n])
+#pragma acc exit data delete(heat[0 : n])
 #pragma omp target exit data map(delete : heat[0 : n])
   free(heat);
   return last == n - 1 ? 0 : 3;

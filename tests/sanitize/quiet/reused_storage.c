@@ -21,7 +21,7 @@ static long last_of(int count, ...) {
   return last;
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** /*argv*/) {
   long sum = 0;
   for (int pass = 0; pass < 3; pass++) {
     {

@@ -3,14 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct padded {
+struct Padded {
   char tag;
   double value;
 };
 
 int main(void) {
   char word[8] = "host";
-  struct padded pairs[2];
+  struct Padded pairs[2];
   int same[4] = {1, 1, 1, 1};
 #pragma acc serial copyin(word, same) copyout(pairs)
 #pragma omp target map(to : word, same) map(from : pairs)
@@ -22,6 +22,6 @@ int main(void) {
     pairs[1] = pairs[0];
   }
   if (sscanf("new", "%7s", word) != 1) return 3;
-  const struct padded copy = pairs[1];
+  const struct Padded copy = pairs[1];
   return word[0] == 'n' && same[0] == 1 && copy.value == 1 ? 0 : 3;
 }
