@@ -69,8 +69,12 @@ void abridge_problems(const std::vector<Linked>& programs, const report::Sources
                       std::vector<ir::Unit>& units) {
   std::set<const ir::Unit*> used;
   for (const Linked& program : programs) used.insert(program.begin(), program.end());
+  std::set<ir::Id> with_directives;  // for either model
+  for (const ir::Unit& unit : units) {
+    if (!unit.coverage.empty()) with_directives.insert(unit.id);
+  }
   for (ir::Unit& unit : units) {
-    if (!unit.coverage.empty() || unit.problems.empty()) continue;
+    if (with_directives.contains(unit.id) || unit.problems.empty()) continue;
     if (!used.contains(&unit)) {
       unit.assumptions.push_back(
           fmt::format("did without {}, which has errors and no directive, and is in no program",

@@ -47,6 +47,7 @@ class Inspection {
     programs_ = project::link_programs(units_);
     abridge_problems(programs_, sources_, units_);
     std::vector<const ir::Unit*> all_units;
+    all_units.reserve(units_.size() + others_.size());
     for (const ir::Unit& unit : units_) all_units.push_back(&unit);
     for (const Configuration& other : others_) all_units.push_back(&other.unit);
     take_stock(all_units, outcome_);

@@ -78,8 +78,8 @@ struct Value {
   const ir::Function* function = nullptr;
   std::vector<ObjectId> candidates;
 
-  static Value integer(Polynomial number) {
-    return {.kind = Kind::kInteger, .number = std::move(number)};
+  static Value integer(const Polynomial& number) {
+    return {.kind = Kind::kInteger, .number = number};
   }
   static Value address(ObjectId object, Side side = Side::kHost) {
     return {.kind = Kind::kAddress, .side = side, .object = object};
