@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <vector>
 
 #include "support/address.h"
@@ -19,6 +20,8 @@ class RangeMap {
 
   void insert(Range range, Value value) { by_end_[range.end] = {range, std::move(value)}; }
   void erase(Range range) { by_end_.erase(range.end); }
+
+  size_t size() const { return by_end_.size(); }
 
   // The entry that holds the address, or else the next one. Null if there is none.
   const Entry* from(Address address) const {
@@ -47,7 +50,9 @@ class RangeMap {
   }
 
  private:
-  std::map<Address, Entry> by_end_;
+  // Nodes from malloc would lie between the program's blocks, and break libferry's runs.
+  std::pmr::unsynchronized_pool_resource nodes_;
+  std::pmr::map<Address, Entry> by_end_{&nodes_};
 };
 
 inline Range intersection(Range one, Range other) {

@@ -46,10 +46,12 @@ void Mapping::for_each_chunk(Side side, Range part, Visit&& visit) {
   }
 }
 
-void Mapping::watch() {
+void Mapping::watch(bool follows_writers) {
   is_watched_ = true;
+  follows_writers_ = follows_writers;
+  const size_t shortest = follows_writers ? kBytesPerShadowByte : kLongestChunk;
   const size_t chunk =
-      std::clamp(std::bit_ceil(host_.size() / kChunksWanted), kBytesPerShadowByte, kLongestChunk);
+      std::clamp(std::bit_ceil(host_.size() / kChunksWanted), shortest, kLongestChunk);
   chunk_shift_ = std::countr_zero(chunk);
   for (std::vector<Chunk>& chunks : chunks_) chunks.resize((host_.size() + chunk - 1) / chunk);
   for_each_run(Side::kHost, host_, [&](Range run, State state) { fill(Side::kHost, run, state); });
@@ -150,7 +152,7 @@ void Mapping::write(Side side, Range part, Address caller) {
   for_each_chunk(side, part, [&](Chunk& chunk, Range extent) {
     chunk = {.writer = caller};
     const Range start = intersection(part, {extent.start, extent.start + kBytesPerShadowByte});
-    if (is_mapped_ && !start.empty()) fill(side, start, State::kWatched);
+    if (is_mapped_ && follows_writers_ && !start.empty()) fill(side, start, State::kWatched);
   });
 }
 

@@ -42,7 +42,8 @@ class Mapping {
   Mapping(Range host, Address device, Origin origin, const Site* mapped_at);
 
   // Starts to follow the bytes. Those of the host that are stale or unset stay so.
-  void watch();
+  // To follow its writers is to know the last one after a copy, and not just the first.
+  void watch(bool follows_writers);
   // Stops that for good.
   void ignore();
   // Keeps the marks on the host's bytes that never got their value. Returns whether there are any.
@@ -122,6 +123,7 @@ class Mapping {
   Origin origin_;
   bool is_mapped_ = true;
   bool is_watched_ = false;
+  bool follows_writers_ = false;
   unsigned chunk_shift_ = 0;
   std::array<std::vector<Chunk>, 2> chunks_;
 };

@@ -8,6 +8,9 @@ namespace {
 
 constexpr size_t kEndedKept = 64;
 
+// In a graph of small blocks, following the writers would send every write through the table.
+constexpr size_t kMostFollowed = 1024;
+
 // The mappings that a thread has met last.
 struct Recent {
   uint64_t generation = 0;
@@ -37,7 +40,7 @@ MappingPointer Mappings::add(Range host, Address device, Mapping::Origin origin,
     by_side_[index_of(Side::kHost)].insert(host, mapping);
   }
   if (rivals.empty() && origin != Mapping::Origin::kCompiler) {
-    mapping->watch();
+    mapping->watch(by_side_[index_of(Side::kDevice)].size() <= kMostFollowed);
   } else {
     mapping->ignore();
   }

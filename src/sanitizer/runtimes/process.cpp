@@ -12,6 +12,7 @@
 #include "sanitizer/checks/thread.h"
 #include "sanitizer/debug/modules.h"
 #include "sanitizer/memory/arena.h"
+#include "sanitizer/memory/heap.h"
 #include "sanitizer/report/reports.h"
 
 namespace ferry::sanitizer {
@@ -50,6 +51,9 @@ void handle_forks() {
     const char* counts = std::getenv("FERRY_SANITIZE_TRANSFERS");
     Mapping::counts_reads = counts && *counts && std::string_view(counts) != "0";
     the<Reports>();
+    // Not at the first free, which may come from dlsym. An allocator would then call that again.
+    the<Heap>();
+    the<Mappings>();
     load_emulated_device();
   } catch (const std::exception& error) {
     give_up(error.what());
