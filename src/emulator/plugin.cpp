@@ -101,9 +101,17 @@ size_t free_memory() {
   return total - std::min(total, observer->used_bytes());
 }
 
-void run_kernel(void** arguments, const std::function<void()>& kernel) {
+// The observer prepares the stack below its own calls, so the kernel's frames must begin there.
+[[gnu::noinline]] void call_further_down(Kernel kernel, void** arguments) {
+  char gap[1024];
+  asm volatile("" : : "r"(gap));
+  kernel(static_cast<void*>(arguments));
+  asm volatile("" : : "r"(gap));
+}
+
+void run_kernel(Kernel kernel, void** arguments) {
   if (observer) observer->before_kernel(arguments);
-  device().globals.run_kernel(kernel);
+  device().globals.run_kernel([&] { call_further_down(kernel, arguments); });
   if (observer) observer->after_kernel();
 }
 
@@ -203,23 +211,25 @@ bool GOMP_OFFLOAD_dev2dev(int /*number*/, void* to, const void* from, size_t byt
 
 // libgomp's host fallback gives the kernel a thread state of its own, outside the caller's team.
 void GOMP_OFFLOAD_run(int /*number*/, void* kernel, void* variables, void** arguments) {
-  run_kernel(static_cast<void**>(variables), [&] {
-    GOMP_target_ext(kHostFallback, reinterpret_cast<Kernel>(kernel), 0,
-                    static_cast<void**>(variables), nullptr, nullptr, 0, nullptr, arguments);
-  });
+  void* launch[] = {kernel, variables};
+  const Kernel start = [](void* given) {
+    void** parts = static_cast<void**>(given);
+    run_kernel(reinterpret_cast<Kernel>(parts[0]), static_cast<void**>(parts[1]));
+  };
+  GOMP_target_ext(kHostFallback, start, 0, launch, nullptr, nullptr, 0, nullptr, arguments);
 }
 
 void GOMP_OFFLOAD_openacc_exec(Kernel kernel, size_t /*count*/, void** /*host_addresses*/,
                                void** device_addresses, unsigned* /*dimensions*/,
                                void* /*mapping*/) {
-  run_kernel(device_addresses, [&] { kernel(device_addresses); });
+  run_kernel(kernel, device_addresses);
 }
 
 void GOMP_OFFLOAD_openacc_async_exec(Kernel kernel, size_t count, void** /*host_addresses*/,
                                      void** device_addresses, unsigned* /*dimensions*/,
                                      void* /*mapping*/, Queue* queue) {
   queue->push([kernel, kept = std::vector(device_addresses, device_addresses + count)]() mutable {
-    run_kernel(kept.data(), [&] { kernel(kept.data()); });
+    run_kernel(kernel, kept.data());
   });
 }
 

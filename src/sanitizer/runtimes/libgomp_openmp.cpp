@@ -74,7 +74,7 @@ void perform(int device, Construct construct, Clauses clauses, unsigned flags, v
 FERRY_INTERPOSE void GOMP_target_ext(int device, void (*kernel)(void*), size_t count,
                                      void** addresses, size_t* sizes, unsigned short* kinds,
                                      unsigned flags, void** dependences, void** arguments) {
-  require_instrumented(reinterpret_cast<Address>(kernel));
+  if (!is_inner_call()) require_instrumented(reinterpret_cast<Address>(kernel));
   perform(device, Construct::kEnter, {count, addresses, sizes, kinds}, flags, dependences,
           [&](Clauses checked, unsigned now) {
             FERRY_NEXT(GOMP_target_ext)(device, kernel, count, checked.addresses, checked.sizes,
