@@ -77,7 +77,8 @@ void check_on_host(const Access& access) {
   if (access.range.end > kAddressLimit / 2) return report_wild_on_host(access);
   Queues& queues = the<Queues>();
   const bool has_pending = queues.needs_every_access(Side::kHost);
-  if (!access.copy && has_pending != ferry_view_.is_followed) refresh_view();
+  const bool is_view_old = has_pending ? ferry_view_.size != 0 : ferry_view_.followed_size != 0;
+  if (is_view_old && !access.copy) refresh_view();
   const bool may_race = access.copy || queues.is_touched_on_host(access.range);
   if (may_race || !shadow::is_unwatched(access.range)) check_own_side(access);
 }

@@ -42,13 +42,14 @@ void refresh_view() {
   const bool is_kernel = thread.side == Side::kDevice;
   View& view = ferry_view_;
   view.first = is_kernel ? device.start : device.end;
-  view.size = is_kernel ? device.size() : -device.size();
+  const size_t own_size = is_kernel ? device.size() : -device.size();
+  const bool is_followed = the<Queues>().needs_every_access(thread.side);
+  view.size = is_followed || Mapping::counts_reads ? 0 : own_size;
+  view.followed_size = is_followed && !Mapping::counts_reads ? own_size : 0;
   view.flip = is_kernel ? ~uint32_t{0} : 0;
   view.shadow = shadow::base();
-  view.is_followed = the<Queues>().needs_every_access(thread.side);
   view.may_leave_footprints = !the<Queues>().has_unordered_work();
   std::ranges::fill(view.footprints, Footprint{});
-  if (Mapping::counts_reads) view.size = 0;
 }
 
 void watch_own_stack() {

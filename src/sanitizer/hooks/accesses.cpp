@@ -35,7 +35,8 @@ FERRY_ACCESS_HOOKS(16)
 [[gnu::weak, gnu::visibility("hidden")]] extern const char ferry_device_code_;
 
 void __tsan_init() {
-  ferry_module_loaded_(reinterpret_cast<Address>(&__tsan_init), &ferry_device_code_ != nullptr);
+  ferry_module_loaded_(kInterfaceVersion, reinterpret_cast<Address>(&__tsan_init),
+                       &ferry_device_code_ != nullptr);
 }
 
 void __tsan_read_range(void* address, size_t size) {

@@ -10,12 +10,10 @@ namespace ferry::sanitizer {
 
 // It looks at whole shadow bytes, so a short access may take the slow path for a neighbour's sake.
 template <size_t Size>
-[[gnu::always_inline]] inline bool is_plain(Address address, Use use) {
+[[gnu::always_inline]] inline bool has_plain_shadow(Address address, Use use) {
   using Bits =
       std::conditional_t<Size <= 4, uint8_t, std::conditional_t<Size == 8, uint16_t, uint32_t>>;
   const View& view = ferry_view_;
-  if (address - view.first >= view.size) [[unlikely]]
-    return false;
   Bits bits = 0;
   __builtin_memcpy(&bits, view.shadow + address / kBytesPerShadowByte, sizeof bits);
   return ((bits ^ view.flip) & static_cast<Bits>(is_write(use) ? kWriteBits : kReadBits)) == 0;
@@ -38,11 +36,11 @@ template <size_t Size>
 template <size_t Size>
 [[gnu::always_inline]] inline bool is_settled(const volatile void* pointer, Use use) {
   const Address address = address_of(pointer);
-  if (!is_plain<Size>(address, use)) [[unlikely]]
-    return false;
-  if (!ferry_view_.is_followed) [[likely]]
-    return true;
-  return leave_footprint<Size>(address, use);
+  const Address offset = address - ferry_view_.first;
+  if (offset < ferry_view_.size) [[likely]]
+    return has_plain_shadow<Size>(address, use);
+  return offset < ferry_view_.followed_size && has_plain_shadow<Size>(address, use) &&
+         leave_footprint<Size>(address, use);
 }
 
 // A macro, so that the caller's address is fetched on the slow path alone.

@@ -9,6 +9,9 @@
 
 namespace ferry::sanitizer {
 
+// It changes with anything in this file, since a program may outlive the ferry that built it.
+inline constexpr unsigned kInterfaceVersion = 1;
+
 // The shadow has two bits for each byte. The high one sends a read to the slow path, and either
 // one sends a write there.
 inline constexpr size_t kBytesPerShadowByte = 4;
@@ -31,9 +34,9 @@ struct Footprint {
 struct View {
   Address first;  // of the memory of its own side; this range may wrap around
   size_t size;
+  size_t followed_size;  // in its place, while each access must leave a footprint
   const uint8_t* shadow;
   uint32_t flip;              // the device's shadow is inverted, so that untouched memory is unset
-  bool is_followed;           // deferred work is pending, so even a plain access leaves a footprint
   bool may_leave_footprints;  // nothing is pending that the access could conflict with
   Address watched_stack;      // a function that returns above this takes mapped variables with it
   Address deepest_stack;      // a kernel that gets below this may be recursing
@@ -67,7 +70,7 @@ extern "C" {
 
 [[gnu::tls_model("initial-exec")]] extern __thread ferry::sanitizer::View ferry_view_;
 
-void ferry_module_loaded_(ferry::Address code, bool is_device_code);
+void ferry_module_loaded_(unsigned version, ferry::Address code, bool is_device_code);
 void ferry_access_(ferry::Address start, size_t size, ferry::sanitizer::Use use,
                    ferry::Address caller);
 // Deferred kernels may make atomic accesses in any order.

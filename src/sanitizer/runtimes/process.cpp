@@ -102,7 +102,9 @@ void wait_for_all_work() {
 using namespace ferry;
 using namespace ferry::sanitizer;
 
-void ferry_module_loaded_(Address code, bool is_device_code) {
+void ferry_module_loaded_(unsigned version, Address code, bool is_device_code) {
+  if (version != kInterfaceVersion)
+    give_up("another version of ferry built this program; build it again");
   const Lock lock;
   the<Modules>().add(code, is_device_code);
 }
