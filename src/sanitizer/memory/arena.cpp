@@ -12,6 +12,10 @@ namespace {
 constexpr size_t kArenaSize = size_t{1} << 43;
 constexpr size_t kAlignment = 256;  // CUDA's
 
+// A processor may take addresses that are equal modulo this for one, and stall.
+constexpr size_t kAliasingPeriod = 4096;
+constexpr size_t kStaggerStep = 5 * kAlignment;  // odd, so that it visits every aligned offset
+
 // So many freed slots of a size stay unused, so that a dangling pointer leads to nothing.
 constexpr size_t kQuarantine = 16;
 
@@ -24,7 +28,7 @@ void Arena::reserve() {
 Address Arena::allocate(size_t bytes, size_t margin, const Site* site, bool is_programs) {
   if (bytes > kArenaSize) return 0;
   bytes = std::max<size_t>(bytes, 1);
-  margin = round_up(std::max(margin, bytes), kAlignment);
+  margin = round_up(std::max(margin, bytes), kAlignment) + stagger(bytes);
   const Range slot = take_slot(bytes + 2 * margin);
   if (slot.empty()) return 0;
   const Address start = slot.start + margin;
@@ -45,6 +49,12 @@ void Arena::release(Address start) {
   shadow::fill(block->range, State::kUnset);
   free_slots_[std::countr_zero(slot.size())].push_back(slot.start);
   blocks_.erase(block->range);
+}
+
+size_t Arena::stagger(size_t bytes) {
+  if (bytes < kAliasingPeriod) return 0;
+  last_stagger_ = (last_stagger_ + kStaggerStep) % kAliasingPeriod;
+  return last_stagger_;
 }
 
 const Arena::Entry* Arena::block_near(Address address) const {

@@ -29,6 +29,9 @@ class Arena {
   Address allocate(size_t bytes, size_t margin, const Site* site, bool is_programs);
   void release(Address start);
 
+  // How far to shift the next array. A loop over arrays with the same low address bits is slow.
+  size_t stagger(size_t bytes);
+
   const Entry* block_at(Address address) const { return blocks_.at(address); }
   // The block in whose margins the address lies.
   const Entry* block_near(Address address) const;
@@ -42,6 +45,7 @@ class Arena {
 
   static inline Range extent_;
   Address next_ = extent_.start;
+  size_t last_stagger_ = 0;
   std::array<std::deque<Address>, 64> free_slots_;  // by the logarithm of their size
   RangeMap<Block> blocks_;
   size_t used_bytes_ = 0;

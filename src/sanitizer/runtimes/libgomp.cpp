@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <bit>
-
 #include "emulator/observer.h"
 #include "sanitizer/base/lock.h"
 #include "sanitizer/checks/globals.h"
@@ -29,12 +27,6 @@ constexpr uint8_t kImplicit = 0x60;
 
 bool is_open = false;
 Call* call_under_way = nullptr;
-
-bool is_data(uint8_t kind) {
-  const uint8_t modifier = kind & ~kToFrom;
-  return modifier == 0 || modifier == kForce ||
-         (modifier == kAlways && kind != kUseDeviceIfPresent);
-}
 
 // Its size is a bias.
 bool is_pointer(uint8_t kind) {
@@ -153,7 +145,7 @@ Call::Call(Model model, Construct construct, Clauses clauses, Queue queue)
   }
   const std::vector<Verdict> verdicts = check_sections(directive_, sections);
   for (size_t i = 0; i < sections.size(); ++i) recover(indices[i], sections[i], verdicts[i]);
-  if (construct == Construct::kEnter) spread();
+  if (is_entering()) spread();
   directive_.catch_up = [this] { catch_up(); };
 }
 
@@ -175,14 +167,15 @@ Clauses Call::clauses() {
 }
 
 std::optional<Section> Call::section_of(const Item& item) const {
-  const auto [host, kind, is_implicit] = item;
+  const Range host = item.host;
+  const uint8_t kind = item.kind;
   const bool is_openacc = model_ == Model::kOpenAcc;
   if (kind == kUseDevice) return Section{{host.start, host.start + 1}, Action::kRequire};
   if (kind == kPresent) return Section{host, Action::kRequire};
   if (kind == kRelease || kind == kDelete)
     return Section{host, is_openacc ? Action::kUnmap : Action::kRelease};
   if (!is_data(kind)) return {};
-  if (construct_ == Construct::kEnter) return Section{host, Action::kMap, is_implicit};
+  if (is_entering()) return Section{host, Action::kMap, item.is_implicit};
   if (construct_ == Construct::kExit) return Section{host, Action::kUnmap};
   return Section{host, is_openacc && (kind & kForce) ? Action::kUpdate : Action::kUpdateIfPresent};
 }
@@ -205,23 +198,6 @@ void Call::recover(size_t index, const Section& section, const Verdict& verdict)
   if (section.action == Action::kUpdate) change_kind(static_cast<Kind>(item.kind & ~kForce));
 }
 
-// libgomp puts a directive's data in one block, as close together as their alignment allows.
-void Call::spread() {
-  constexpr size_t kLeastGap = 256;
-  size_t gap = std::max(kLeastGap, directive_.margin);
-  for (const Item& item : items_) {
-    const bool takes_memory = item.kind == kFirstprivate || known_mappings(item.host).empty();
-    if (takes_memory && (is_data(item.kind) || item.kind == kFirstprivate))
-      gap = std::max(gap, item.host.size());
-  }
-  if (items_.size() == 1 && model_ == Model::kOpenAcc) return;
-  const unsigned alignment = std::countr_zero(std::bit_ceil(2 * gap));
-  for (unsigned short& kind : kinds_) {
-    const unsigned own = kind >> kAlignmentShift;
-    kind = static_cast<uint8_t>(kind) | std::max(own, alignment) << kAlignmentShift;
-  }
-}
-
 void Call::note_kernel_arguments(void** arguments) {
   directive_.add_private({address_of(arguments), address_of(arguments + items_.size())});
   for (size_t i = 0; i < items_.size(); ++i) {
@@ -236,15 +212,14 @@ void Call::catch_up() {
   for (const Item& item : items_) {
     if (item.host.empty() || item.kind == kFirstprivate) continue;
     const std::vector<MappingPointer> known = known_mappings(item.host);
-    if (known.empty() && construct_ == Construct::kEnter && is_present(item.host.start))
-      add_mapping(item);
+    if (known.empty() && is_entering() && is_present(item.host.start)) add_mapping(item);
     for (const MappingPointer& mapping : known) {
       const Origin origin = mapping->origin();
       const bool may_end = origin == Origin::kDirective || origin == Origin::kCompiler;
       if (may_end && !is_present(mapping->host().start)) directive_.remove_mapping(mapping);
     }
   }
-  if (std::exchange(has_attached_, true) || construct_ != Construct::kEnter) return;
+  if (std::exchange(has_attached_, true) || !is_entering()) return;
   for (const Item& item : items_) {
     if (is_pointer(item.kind) && !item.host.empty()) directive_.note_attachment(item.host.start);
   }

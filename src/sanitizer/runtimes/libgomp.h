@@ -14,6 +14,15 @@ struct Clauses {
   unsigned short* kinds = nullptr;
 };
 
+struct ClauseList {
+  std::vector<void*> addresses;
+  std::vector<size_t> sizes;
+  std::vector<unsigned short> kinds;
+
+  void add(void* address, size_t size, unsigned short kind);
+  Clauses clauses() { return {kinds.size(), addresses.data(), sizes.data(), kinds.data()}; }
+};
+
 // Some of the kinds, from gomp-constants.h.
 enum Kind : uint8_t {
   kAlloc = 0x00,
@@ -39,6 +48,12 @@ enum Kind : uint8_t {
   kForce = 0x80,
 };
 
+inline bool is_data(uint8_t kind) {
+  const uint8_t modifier = kind & ~kToFrom;
+  return modifier == 0 || modifier == kForce ||
+         (modifier == kAlways && kind != kUseDeviceIfPresent);
+}
+
 // The upper byte of a clause's kind is the logarithm of its alignment.
 inline constexpr unsigned kAlignmentShift = 8;
 
@@ -47,7 +62,8 @@ inline unsigned short with_kind(unsigned short clause, Kind kind) {
 }
 
 enum class Model : uint8_t { kOpenAcc, kOpenMp };
-enum class Construct : uint8_t { kEnter, kExit, kUpdate };
+// `enter data` gives each array a block of its own, while a region or kernel has one for all.
+enum class Construct : uint8_t { kEnter, kEnterData, kExit, kUpdate };
 
 // It checks the clauses when it is made. The caller then gives libgomp those that it returns.
 class Call {
@@ -64,6 +80,8 @@ class Call {
 
   // libgomp can carry these out where it would abort on the program's. Their data lies far apart.
   Clauses clauses();
+  // The same for the start of a data region, where more clauses can stagger its arrays.
+  Clauses region_clauses();
 
   void note_kernel_arguments(void** arguments);
 
@@ -72,11 +90,17 @@ class Call {
     Range host;
     uint8_t kind;
     bool is_implicit = false;
+    size_t stagger = 0;
+    unsigned own_alignment = 0;  // a logarithm
   };
 
+  bool is_entering() const {
+    return construct_ == Construct::kEnter || construct_ == Construct::kEnterData;
+  }
   std::optional<Section> section_of(const Item& item) const;
   void recover(size_t index, const Section& section, const Verdict& verdict);
   void spread();
+  void choose_staggers();
   void catch_up();
   void add_mapping(const Item& item);
 
@@ -87,6 +111,7 @@ class Call {
   std::vector<void*> addresses_;
   std::vector<size_t> sizes_;
   std::vector<unsigned short> kinds_;
+  ClauseList staggered_;
   bool has_attached_ = false;
   Directive directive_;  // last, since its end calls catch_up
 };

@@ -129,8 +129,9 @@ FERRY_INTERPOSE void GOACC_data_start(int flags, size_t count, void** addresses,
     return FERRY_NEXT(GOACC_data_start)(flags, count, addresses, sizes, kinds);
   }
   Call call(Model::kOpenAcc, Construct::kEnter, {count, addresses, sizes, kinds}, kNoQueue);
-  const Clauses checked = call.clauses();
-  FERRY_NEXT(GOACC_data_start)(flags, count, checked.addresses, checked.sizes, checked.kinds);
+  const Clauses checked = call.region_clauses();
+  FERRY_NEXT(GOACC_data_start)(flags, checked.count, checked.addresses, checked.sizes,
+                               checked.kinds);
   open_regions(Model::kOpenAcc).push_back(call.region());
 }
 
@@ -152,7 +153,7 @@ FERRY_INTERPOSE void GOACC_data_end() {
     });                                                                                       \
   }
 
-FERRY_OPENACC_DATA_DIRECTIVE(GOACC_enter_data, Construct::kEnter)
+FERRY_OPENACC_DATA_DIRECTIVE(GOACC_enter_data, Construct::kEnterData)
 FERRY_OPENACC_DATA_DIRECTIVE(GOACC_exit_data, Construct::kExit)
 FERRY_OPENACC_DATA_DIRECTIVE(GOACC_update, Construct::kUpdate)
 

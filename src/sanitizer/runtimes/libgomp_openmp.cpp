@@ -94,7 +94,7 @@ FERRY_INTERPOSE void GOMP_target_ext(int device, void (*kernel)(void*), size_t c
 
 FERRY_OPENMP_DATA_DIRECTIVE(GOMP_target_update_ext, Construct::kUpdate)
 FERRY_OPENMP_DATA_DIRECTIVE(GOMP_target_enter_exit_data,
-                            flags& kExitData ? Construct::kExit : Construct::kEnter)
+                            flags& kExitData ? Construct::kExit : Construct::kEnterData)
 
 FERRY_INTERPOSE void GOMP_target_data_ext(int device, size_t count, void** addresses, size_t* sizes,
                                           unsigned short* kinds) {
@@ -103,8 +103,9 @@ FERRY_INTERPOSE void GOMP_target_data_ext(int device, size_t count, void** addre
     return FERRY_NEXT(GOMP_target_data_ext)(device, count, addresses, sizes, kinds);
   }
   Call call(Model::kOpenMp, Construct::kEnter, {count, addresses, sizes, kinds}, kNoQueue);
-  const Clauses checked = call.clauses();
-  FERRY_NEXT(GOMP_target_data_ext)(device, count, checked.addresses, checked.sizes, checked.kinds);
+  const Clauses checked = call.region_clauses();
+  FERRY_NEXT(GOMP_target_data_ext)(device, checked.count, checked.addresses, checked.sizes,
+                                   checked.kinds);
   open_regions(Model::kOpenMp).push_back(call.region());
 }
 
