@@ -48,11 +48,6 @@ Address device_address(Address host) {
   return address_of(address);
 }
 
-std::vector<MappingPointer> known_mappings(Range host) {
-  const Lock lock;
-  return the<Mappings>().present(host);
-}
-
 class EmulatedDevice : public emulator::Observer {
  public:
   void open() override {
@@ -118,6 +113,11 @@ class EmulatedDevice : public emulator::Observer {
 };
 
 }  // namespace
+
+std::vector<MappingPointer> known_mappings(Range host) {
+  const Lock lock;
+  return the<Mappings>().present(host);
+}
 
 Call::Call(Model model, Construct construct, Clauses clauses, Queue queue)
     : model_(model),

@@ -100,7 +100,7 @@ class Call {
   std::optional<Section> section_of(const Item& item) const;
   void recover(size_t index, const Section& section, const Verdict& verdict);
   void spread();
-  void choose_staggers();
+  size_t stagger_new_data();
   void catch_up();
   void add_mapping(const Item& item);
 
@@ -121,6 +121,7 @@ std::vector<Call::Region>& open_regions(Model model);
 // Nothing if the innermost is on the host.
 std::optional<Call> close_region(Model model);
 
+std::vector<MappingPointer> known_mappings(Range host);
 bool is_device_open();
 
 }  // namespace ferry::sanitizer::libgomp

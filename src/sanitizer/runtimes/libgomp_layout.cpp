@@ -19,11 +19,6 @@ unsigned short with_alignment(unsigned short clause, unsigned alignment) {
   return static_cast<uint8_t>(clause) | alignment << kAlignmentShift;
 }
 
-bool is_absent(Range host) {
-  const Lock lock;
-  return the<Mappings>().present(host).empty();
-}
-
 // A pad needs a host range that nothing else maps. None is read, so they lie above all real memory.
 void* unused_host_range(size_t size) {
   static std::atomic<Address> next = Address{1} << 62;
@@ -41,12 +36,7 @@ void ClauseList::add(void* address, size_t size, unsigned short kind) {
 void Call::spread() {
   constexpr size_t kLeastGap = 256;
   if (items_.size() == 1 && model_ == Model::kOpenAcc) return;
-  choose_staggers();
-  size_t gap = std::max(kLeastGap, directive_.margin);
-  for (const Item& item : items_) {
-    if (item.kind == kFirstprivate || (is_data(item.kind) && is_absent(item.host)))
-      gap = std::max(gap, item.stagger + item.host.size());
-  }
+  const size_t gap = std::max({kLeastGap, directive_.margin, stagger_new_data()});
   const unsigned alignment = std::countr_zero(std::bit_ceil(2 * gap));
   for (size_t i = 0; i < items_.size(); ++i) {
     Item& item = items_[i];
@@ -57,16 +47,22 @@ void Call::spread() {
   }
 }
 
-void Call::choose_staggers() {
+// Returns the most room that one item takes.
+size_t Call::stagger_new_data() {
+  size_t most = 0;
+  size_t members_end = 0;  // a struct's members keep their offsets
   for (size_t i = 0; i < items_.size(); ++i) {
     Item& item = items_[i];
-    if (item.kind == kStruct) {
-      i += sizes_[i];  // its members, which keep their offsets
-    } else if (is_data(item.kind) && is_absent(item.host)) {
+    if (item.kind == kStruct) members_end = i + 1 + sizes_[i];
+    const bool is_new = is_data(item.kind) && known_mappings(item.host).empty();
+    if (is_new && i >= members_end) {
       const Lock lock;
       item.stagger = the<Arena>().stagger(item.host.size());
     }
+    if (is_new || item.kind == kFirstprivate)
+      most = std::max(most, item.stagger + item.host.size());
   }
+  return most;
 }
 
 Clauses Call::region_clauses() {
