@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/analysis/changes.h"
 #include "checker/analysis/marks.h"
 #include "checker/analysis/memory.h"
 #include "checker/analysis/queues.h"
@@ -238,9 +239,14 @@ void write(Machine& machine, const Access& access, const Use& use) {
       object.home == Side::kDevice && machine.trace.objects[use.object].privatized_by;
   if (!has_device_copy && !is_private_copy) return;
   const bool is_partial = may_stop_short(machine, use.once);
+  const Region written = is_partial ? use.region.at_best(Region::Precision::kSome) : use.region;
+  if (!on_host && object.mappings.size() == 1 && object.mappings.front().graphs > 0) {
+    if (const std::optional<Region> changed = changed_by(machine, object.mappings.front(), written))
+      add_mark(machine, use.object, {.kind = Kind::kChanged, .region = *changed, .site = use.site});
+  }
   add_mark(machine, use.object,
            {.kind = on_host ? Kind::kHostNewer : Kind::kDeviceNewer,
-            .region = is_partial ? use.region.at_best(Region::Precision::kSome) : use.region,
+            .region = written,
             .site = use.site,
             .kernel = use.kernel,
             .parallel_loop = unordered_loop(machine),

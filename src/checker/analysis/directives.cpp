@@ -316,7 +316,8 @@ void Interpreter::copy_in(const Clause& clause, const Value& original, ObjectId 
     const bool is_wrong_here =
         machine_.kernel ? mark.kind != Mark::Kind::kDeviceNewer
                         : mark.kind != Mark::Kind::kHostNewer && mark.kind != Mark::Kind::kUnset;
-    if (!is_wrong_here || mark.is_probe || machine_.look(id).home == Side::kHost ||
+    if (!is_wrong_here || mark.kind == Mark::Kind::kChanged || mark.is_probe ||
+        machine_.look(id).home == Side::kHost ||
         !affects(machine_, machine_.look(original.object), mark, region))
       continue;
     if (!covers(mark.region, region, machine_.prover()) || !mark.exceptions.empty()) continue;

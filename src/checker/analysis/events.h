@@ -122,6 +122,7 @@ struct WriteOverwritten {
   Mark mark;
   State state;
   Time time = 0;
+  std::optional<Mark> change;  // why libferry copies these bytes back
 };
 
 // Iterations that run at the same time each write these bytes, and then read them.

@@ -298,7 +298,8 @@ void Interpreter::copy(const Node& node) {
   if (crosses && to.is_address() && from.is_address() && to.object == from.object) {
     // An update by other means.
     clear_marks(machine_, to.object,
-                {Mark::Kind::kUnset, Mark::Kind::kHostNewer, Mark::Kind::kDeviceNewer},
+                {Mark::Kind::kUnset, Mark::Kind::kHostNewer, Mark::Kind::kDeviceNewer,
+                 Mark::Kind::kChanged},
                 machine_.swept({to.number, bytes}));
     return;
   }

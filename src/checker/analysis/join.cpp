@@ -92,6 +92,7 @@ bool join_mappings(ObjectState& object, const ObjectState& other, const Prover& 
         counterpart.structured < mapping.structured || counterpart.dynamic < mapping.dynamic;
     mapping.structured = std::min(mapping.structured, counterpart.structured);
     mapping.dynamic = std::min(mapping.dynamic, counterpart.dynamic);
+    mapping.graphs = std::min(mapping.graphs, counterpart.graphs);
     mapping.has_known_extent &= counterpart.has_known_extent;
   }
   std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });

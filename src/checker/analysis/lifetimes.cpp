@@ -12,6 +12,14 @@ using ir::Node;
 
 constexpr std::size_t kMostFreed = 16;
 
+// libferry unmaps a block that has moved, which loses nothing unless the device was ahead.
+bool is_left_to_library(const ObjectState& block) {
+  if (block.mappings.size() != 1 || !block.pending.empty()) return false;
+  const Mapping& mapping = block.mappings.front();
+  return mapping.graphs > 0 && mapping.graphs == mapping.dynamic + mapping.structured &&
+         std::ranges::find(block.marks, Mark::Kind::kDeviceNewer, &Mark::kind) == block.marks.end();
+}
+
 }  // namespace
 
 Value Interpreter::allocate(const Node& node) {
@@ -58,7 +66,7 @@ Value Interpreter::resize(const Node& node) {
     const bool moves =
         is_single &&
         (!keeps_room || (size && machine_.prover().at_most(*size, bytes)) || size == 0);
-    if (moves) end_storage(machine_, id, node.span, true);
+    if (moves && !is_left_to_library(machine_.look(id))) end_storage(machine_, id, node.span, true);
     if (!machine_.look(id).mappings.empty()) forget_presence(machine_, id);
     machine_.symbols.use_as_size(bytes);
     const bool is_known = moves && !machine_.varies(bytes);

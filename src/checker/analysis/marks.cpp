@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <utility>
+
 #include "checker/analysis/queues.h"
 
 namespace ferry::analysis {
@@ -93,17 +95,56 @@ void overwrite_pointers(Machine& machine, const Clause& clause, ObjectId id, con
   }
 }
 
-void transfer_to_host(Machine& machine, const Clause& clause, ObjectId id, const Region& region) {
+// Whether a copy of what the device has changed surely overwrites the host's write.
+bool overwrites(const Machine& machine, const ObjectState& object, const Mark& change,
+                const Mark& write) {
+  const Prover prover = machine.prover();
+  const auto follows_from = [&](const Mark& mark, const Mark& other) {
+    return llvm::all_of(mark.guards, [&](const Fact& guard) {
+      return llvm::is_contained(other.guards, guard) || prover.decide(guard) == true;
+    });
+  };
+  if (!is_credible(machine, change) || !is_credible(machine, write) ||
+      (!follows_from(change, write) && !follows_from(write, change)))
+    return false;
+  std::vector<Region> exceptions = write.exceptions;
+  llvm::append_range(exceptions, change.exceptions);
+  // A kernel that picks some structs of an array may well pass over the host's.
+  const bool picks = change.region.is_bounded() && !change.region.is_exact();
+  if (picks && !(write.region.is_exact() && covers(write.region, change.region, prover)))
+    return share_a_byte(write.region, change.region, exceptions, prover);
+  return surely_meet(machine, object, write.region, change.region, exceptions);
+}
+
+bool copies_only_changes(const Clause& clause) {
+  return clause.item->shape == ir::Shape::kGraph && clause.item->members.empty();
+}
+
+std::optional<WriteOverwritten> find_lost_write(const Machine& machine, const Clause& clause,
+                                                ObjectId id, const Region& region) {
   const ObjectState& object = machine.look(id);
-  const auto lost_write = llvm::find_if(object.marks, [&](const Mark& mark) {
-    return mark.kind == Kind::kHostNewer && affects(machine, object, mark, region);
-  });
   // Without a mapping in sight, the write may have come before the copy to the device.
-  if (lost_write != object.marks.end() && !object.mappings.empty()) {
-    machine.report(WriteOverwritten{clause, id, *lost_write, machine.state, machine.now()});
-    clear_marks(machine, id, {Kind::kUnset}, region);
+  if (object.mappings.empty()) return std::nullopt;
+  for (const Mark& write : object.marks) {
+    if (write.kind != Kind::kHostNewer || !affects(machine, object, write, region)) continue;
+    if (!copies_only_changes(clause))
+      return WriteOverwritten{clause, id, write, machine.state, machine.now()};
+    for (const Mark& change : object.marks) {
+      if (change.kind == Kind::kChanged && overwrites(machine, object, change, write))
+        return WriteOverwritten{clause, id, write, machine.state, machine.now(), change};
+    }
   }
-  clear_marks(machine, id, {Kind::kHostNewer, Kind::kDeviceNewer}, region);
+  return std::nullopt;
+}
+
+void transfer_to_host(Machine& machine, const Clause& clause, ObjectId id, const Region& region) {
+  if (std::optional<WriteOverwritten> lost = find_lost_write(machine, clause, id, region)) {
+    machine.report(std::move(*lost));
+    clear_marks(machine, id, {Kind::kUnset, Kind::kHostNewer}, region);
+  }
+  // A write that libferry leaves alone has still not reached the device.
+  if (!copies_only_changes(clause)) clear_marks(machine, id, {Kind::kHostNewer}, region);
+  clear_marks(machine, id, {Kind::kDeviceNewer}, region);
   convert(machine, id, Kind::kUnset, Kind::kGarbage, region, clause);
 }
 
@@ -129,7 +170,12 @@ void add_mark(Machine& machine, ObjectId id, Mark mark) {
   for (Mark& old : marks) {
     if (old.kind == mark.kind) old.renewed = mark.renewed;
   }
-  if (marks.size() >= kMostMarks) marks.erase(marks.begin());
+  // Changes have room of their own, or a struct with many members would lose its other marks.
+  const auto is_rival = [&](const Mark& old) {
+    return (old.kind == Kind::kChanged) == (mark.kind == Kind::kChanged);
+  };
+  if (std::cmp_greater_equal(llvm::count_if(marks, is_rival), kMostMarks))
+    marks.erase(llvm::find_if(marks, is_rival));
   marks.push_back(std::move(mark));
 }
 
@@ -185,7 +231,7 @@ void transfer(Machine& machine, const Clause& clause, ObjectId id, const Region&
   if (destination == Side::kHost) {
     transfer_to_host(machine, clause, id, region);
   } else {
-    clear_marks(machine, id, {Kind::kUnset, Kind::kHostNewer}, region);
+    clear_marks(machine, id, {Kind::kUnset, Kind::kHostNewer, Kind::kChanged}, region);
     convert(machine, id, Kind::kDeviceNewer, Kind::kDiscarded, region, clause);
   }
   overwrite_pointers(machine, clause, id, region, destination);
@@ -206,7 +252,7 @@ void note_missed_transfer(Machine& machine, const Clause& clause, ObjectId id, c
 void discard_device_copy(Machine& machine, const Clause& clause, ObjectId id,
                          const Region& region) {
   convert(machine, id, Kind::kDeviceNewer, Kind::kDiscarded, region, clause);
-  clear_marks(machine, id, {Kind::kUnset, Kind::kHostNewer}, region);
+  clear_marks(machine, id, {Kind::kUnset, Kind::kHostNewer, Kind::kChanged}, region);
 }
 
 }  // namespace ferry::analysis

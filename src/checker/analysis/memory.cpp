@@ -335,7 +335,7 @@ void forget_presence(Machine& machine, ObjectId id) {
   ObjectState& object = machine.edit(id);
   object.may_be_present = true;
   object.named_without_range = {};
-  for (Mapping& mapping : object.mappings) mapping.dynamic = 0;
+  for (Mapping& mapping : object.mappings) mapping.dynamic = mapping.graphs = 0;
   std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
   object.attachments = {{.slots = Region::anywhere(), .is_sure = false}};
 }

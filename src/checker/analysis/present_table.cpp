@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/analysis/changes.h"
 #include "checker/analysis/marks.h"
 #include "checker/analysis/memory.h"
 #include "checker/analysis/queues.h"
@@ -104,6 +105,8 @@ void count_up(Mapping& mapping, const Target& target, Lifetime lifetime) {
   }
   ++mapping.dynamic;
   mapping.entered_by = target.clause;
+  if (target.item().shape == ir::Shape::kGraph && mapping.graphs++ == 0)
+    mapping.element_type = target.element_type;
 }
 
 void create(Machine& machine, const Target& target, Lifetime lifetime) {
@@ -130,12 +133,20 @@ void create(Machine& machine, const Target& target, Lifetime lifetime) {
     return;
   }
   clear_marks(machine, id, {Mark::Kind::kHostNewer}, mapping.region);
-  if (!is_new || item.zeroed) return;
-  add_mark(machine, id,
-           {.kind = Mark::Kind::kUnset,
-            .region = mapping.region,
-            .site = machine.site(item.span),
-            .cause = target.clause});
+  // libferry sends the blocks that hold pointers even so.
+  const bool may_be_sent =
+      mapping.by_library &&
+      (!target.element_type || holds_pointers(machine.trace.program, target.element_type));
+  if (!is_new || may_be_sent) return;
+  const auto mark = [&](Mark::Kind kind) {
+    add_mark(machine, id,
+             {.kind = kind,
+              .region = mapping.region,
+              .site = machine.site(item.span),
+              .cause = target.clause});
+  };
+  if (mapping.by_library) mark(Mark::Kind::kChanged);
+  if (!item.zeroed) mark(Mark::Kind::kUnset);
 }
 
 // Only some compilers map the pointer of a member whose parent is absent. A clause that names the
@@ -271,6 +282,8 @@ void count_down(Mapping& mapping, const Target& target, Lifetime lifetime) {
   } else if (one_count && other > 0) {
     --other;
   }
+  if (target.item().shape == ir::Shape::kGraph && mapping.graphs > 0) --mapping.graphs;
+  mapping.graphs = std::min(mapping.graphs, mapping.dynamic);
 }
 
 void release(Machine& machine, Target& target, Lifetime lifetime) {
@@ -325,7 +338,8 @@ void remove_uncounted(Machine& machine, const Clause& clause, ObjectId id) {
       queue_unmap(machine, clause, id, mapping.region);
       discard_device_copy(machine, clause, id, mapping.region);
     } else {
-      clear_marks(machine, id, {Mark::Kind::kUnset, Mark::Kind::kHostNewer}, mapping.region);
+      clear_marks(machine, id, {Mark::Kind::kUnset, Mark::Kind::kHostNewer, Mark::Kind::kChanged},
+                  mapping.region);
       if (!clause.item->must_be_present)
         note_missed_transfer(machine, clause, id, mapping.region, Side::kHost);
     }

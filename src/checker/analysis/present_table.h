@@ -16,6 +16,7 @@ struct Target {
   bool is_empty = false;
   bool is_one_of_many = false;
   std::optional<ObjectId> meant;  // the bytes are a pointer, and this is what it points to
+  ir::Id element_type = 0;        // see Mapping::element_type
 
   Value holder;  // the address of the pointer that leads to it
   Region slots;  // the bytes of that pointer, or of one for each row

@@ -40,6 +40,8 @@ struct Mapping {
   Region region;
   int structured = 0;
   int dynamic = 0;
+  int graphs = 0;           // how much of the dynamic count is libferry's
+  ir::Id element_type = 0;  // as libferry sees the block; 0 if that is in doubt
   bool is_permanent = false;
   bool has_known_extent = true;
   bool holds_only_pointer = false;  // made so that a member could be attached
@@ -70,8 +72,9 @@ struct Mark {
     kDiscarded,      // the device did, and its copy is gone
     kGarbage,        // a copy back brought unset bytes to the host
     kDeviceAddress,  // a copy back brought attached pointers to the host
+    kChanged,        // no fault: libferry copies them back, until they are sent again
   };
-  static constexpr std::size_t kKinds = 6;
+  static constexpr std::size_t kKinds = 7;
 
   Kind kind = Kind::kUnset;
   Region region;

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "checker/analysis/changes.h"
 #include "checker/analysis/marks.h"
 #include "checker/analysis/memory.h"
 
@@ -53,7 +54,7 @@ class MemberSelector {
     for (const ObjectId id : address.targets()) {
       if (!seen_.emplace(id, type).second) continue;
       if (size == 0) {
-        targets_.push_back(whole_block(machine_, clause_, id));
+        forget_values(machine_, id);  // it may hold such a member, or not
       } else {
         visit_part(id, {0, size, {{size, 1}}, Region::Precision::kAnywhere}, type, false);
       }
@@ -96,6 +97,42 @@ void attach_everything(Machine& machine, const Target& block) {
       attachments.push_back({{offset, cell.size}, 1, true, block.clause});
   }
   machine.edit(id).attachments = std::move(attachments);
+}
+
+void enter_graph(Machine& machine, const Target& root, std::vector<Target>& blocks) {
+  if (blocks.empty()) return;
+  std::map<ObjectId, ir::Id> types = element_types(machine, root.address, root.item().type);
+  for (Target& block : blocks) block.element_type = types[block.address.object];
+  enter(machine, blocks, Lifetime::kDynamic);
+}
+
+// What was entered along with the root stays in its graph, even if the host has since unlinked it.
+void add_unlinked(const Machine& machine, const Target& root, std::vector<Target>& blocks) {
+  const auto entry_of = [&](ObjectId id) {
+    const std::vector<Mapping>& mappings = machine.look(id).mappings;
+    return mappings.empty() || mappings.front().graphs != 1 ? Clause{}
+                                                            : mappings.front().entered_by;
+  };
+  const Clause entry = entry_of(root.address.object);
+  if (!entry || entry.item->shape != ir::Shape::kGraph || entry.item->type != root.item().type)
+    return;
+  std::set<ObjectId> linked;
+  for (const Target& block : blocks) linked.insert(block.address.object);
+  machine.state.objects.for_each_difference({}, [&](ObjectId id) {
+    if (entry_of(id) == entry && !linked.contains(id))
+      blocks.push_back(whole_block(machine, root.clause, id));
+  });
+}
+
+void leave_graph(Machine& machine, std::vector<Target>& blocks) {
+  leave(machine, blocks, Lifetime::kDynamic);
+  // libferry no longer keeps up the links in a block that only the program still holds.
+  for (const Target& block : blocks) {
+    const ObjectId id = block.address.object;
+    const std::vector<Mapping>& mappings = machine.look(id).mappings;
+    if (mappings.empty() || mappings.front().graphs > 0) continue;
+    for (Attachment& attachment : machine.edit(id).attachments) attachment.is_sure = false;
+  }
 }
 
 // OpenACC codes write `delete(s.p)` to undo `create(s.p[0:n])`.
@@ -192,13 +229,14 @@ void apply_to_graph(Machine& machine, const Target& root) {
                           machine.look(root.address.object).unmapped_by});
     return lose(machine, root.address);
   }
-  if (construct == Construct::kExit) return leave(machine, blocks, Lifetime::kDynamic);
+  if (construct == Construct::kExit && !blocks.empty()) add_unlinked(machine, root, blocks);
+  if (construct == Construct::kExit) return leave_graph(machine, blocks);
   if (construct == Construct::kEnter) {
-    enter(machine, blocks, Lifetime::kDynamic);
+    enter_graph(machine, root, blocks);
   } else if (item.to_device && item.members.empty()) {
     std::vector<Target> linked_since;
     std::ranges::copy_if(blocks, std::back_inserter(linked_since), is_absent);
-    enter(machine, linked_since, Lifetime::kDynamic);
+    enter_graph(machine, root, linked_since);
   }
   if (item.to_device || construct == Construct::kEnter) {
     for (const Target& block : blocks) attach_everything(machine, block);

@@ -34,6 +34,13 @@ void check_host_write_lost(Context& context) {
         Site{event->clause.item->span, event->clause.execution->site.step},
         fmt::format("'{}' is copied back {}", context.text(event->clause),
                     is_structured(event->clause) ? "at the end of this construct" : "here"));
+    if (const std::optional<Mark>& change = event->change) {
+      draft->note(change->site,
+                  change->cause
+                      ? "libferry brings it back because this does not send it"
+                      : fmt::format("libferry brings it back because the device writes '{}' here",
+                                    context.text(change->site)));
+    }
     draft->fix(keep_write(context, *event));
   }
 }

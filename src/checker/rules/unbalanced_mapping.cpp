@@ -11,7 +11,7 @@ std::string exit_statement(const Context& context, const State& state, const Ste
   const std::optional<Data> data = context.names(state, step).data(object, mapping.region);
   if (!data) return {};
   const ir::Directive& entry = directive_of(mapping.entered_by);
-  if (mapping.by_library) return syntax::deep_copy_call(ir::Construct::kExit, {}, *data);
+  if (mapping.graphs > 0) return syntax::deep_copy_call(ir::Construct::kExit, {}, *data);
   return syntax::data_statement(entry.model, ir::Construct::kExit, {}, *data, entry.is_call,
                                 mapping.dynamic > 1);
 }

@@ -1,10 +1,10 @@
 // The calls that steer libferry, or only look, raise no alarm.
 // RUN: %{passes acc}
-// RUN: cp %s %t.policy.c && echo 'FERRY_POLICY(struct row, in, copyin);' >> %t.policy.c
-// RUN: ferry check %t.policy.c -- -DKEEPS_INPUT
+// RUN: cp %s %t.policy.c && echo 'FERRY_POLICY(struct row, out, copyin);' >> %t.policy.c
+// RUN: ferry check %t.policy.c -- -DWRITES_OUTPUT
 // RUN: cp %s %t.other.c && echo 'struct other { int* p; }; FERRY_POLICY(struct other, p, copyin);' >> %t.other.c
-// RUN: not ferry check %t.other.c -- -DKEEPS_INPUT | grep -F '[host-write-lost]'
-// RUN: not ferry check %s -- -DKEEPS_INPUT | grep -F '[host-write-lost]'
+// RUN: not ferry check %t.other.c -- -DWRITES_OUTPUT | grep -F '[host-write-lost]'
+// RUN: not ferry check %s -- -DWRITES_OUTPUT | grep -F '[host-write-lost]'
 // RUN: not ferry check %s -- -DFORGETS_WAIT | grep -F '[async-no-wait]'
 #include <ferry.h>
 #include <stdlib.h>
@@ -28,8 +28,8 @@ int main(void) {
 #pragma acc wait(1)
 #endif
   if (r.out[7] != 7 || ferry_verify(&r, stderr) == FERRY_DIFFERENT) return 1;
-#ifdef KEEPS_INPUT
-  r.in[0] = 5;
+#ifdef WRITES_OUTPUT
+  r.out[0] = 5;
 #endif
   ferry_copyout(&r);
   return r.in[0];

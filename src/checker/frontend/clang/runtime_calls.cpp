@@ -47,6 +47,7 @@ class RuntimeCall : public RuntimeRoutine {
     directive.items.push_back(std::move(item));
     directive.asynchronous = is_asynchronous;
     if (is_asynchronous) directive.queues.push_back(argument(1));
+    directive.awaits_all = meaning->to_host && !is_asynchronous;
     return ir::then(builder_.add_directive(std::move(directive)), ir::constant(0));
   }
 

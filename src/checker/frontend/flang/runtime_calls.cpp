@@ -157,6 +157,7 @@ class RuntimeCall : public RuntimeRoutine {
       directive.asynchronous = true;
       directive.queues.push_back(builder_.value(*queue));
     }
+    directive.awaits_all = meaning.to_host && !directive.asynchronous;
     builder_.emit(add_directive(std::move(directive)));
   }
 
