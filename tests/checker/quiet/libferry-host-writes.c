@@ -113,7 +113,18 @@ static int relinked(void) {
   return last != 7 || g->out[7] != 0;
 }
 
+static int linked_later(void) {
+  struct grid g = {.n = 8};
+  ferry_copyin(&g);
+  g.out = calloc(8, sizeof(int));
+  ferry_update_device(&g);
+  compute(&g);
+  ferry_copyout(&g);
+  return g.out[7] != 7;
+}
+
 int main(int argc, char **argv) {
   return other_members_and_arrays() | other_elements() | sent_again() |
-         one_side_or_the_other(argc > 1) | created() | member_as_root() | arena() | relinked();
+         one_side_or_the_other(argc > 1) | created() | member_as_root() | arena() | relinked() |
+         linked_later();
 }

@@ -34,6 +34,7 @@ class RuntimeCall : public RuntimeRoutine {
     ir::Item item = pointer_item(*meaning);
     item.shape = ir::Shape::kGraph;
     item.keeps_attached = true;
+    item.must_be_present = false;    // an update maps the blocks that are new to the graph
     item.zeroed = name == "create";  // it sends the blocks that hold pointers, so none is unset
     item.address = argument(0);
     if (const auto* members =

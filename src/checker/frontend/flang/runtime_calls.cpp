@@ -141,6 +141,7 @@ class RuntimeCall : public RuntimeRoutine {
     ir::Item item = item_for(meaning, call_.name_span);
     item.shape = ir::Shape::kGraph;
     item.keeps_attached = true;
+    item.must_be_present = false;  // an update maps the blocks that are new to the graph
     item.address = data.address;
     item.name = builder_.source.text(data.span, data.symbol->name);
     item.type = builder_.types.id_of(data.type);
