@@ -19,6 +19,16 @@
 #define FERRY_RUNTIME_ NULL
 #endif
 
+#if defined(_OPENACC) || defined(_OPENMP)
+__attribute__((constructor(101))) static void ferry_add_own_runtime_(void) {
+  if (ferry_add_runtime_) ferry_add_runtime_(FERRY_RUNTIME_);
+}
+
+__attribute__((destructor(101))) static void ferry_remove_own_runtime_(void) {
+  if (ferry_remove_runtime_) ferry_remove_runtime_(FERRY_RUNTIME_);
+}
+#endif
+
 /* What each call returns. */
 typedef enum ferry_status {
   FERRY_OK = 0,

@@ -93,6 +93,19 @@ static inline void ferry_acc_send_queued_(void* to, void* from, size_t bytes, in
   acc_memcpy_to_device_async(to, from, bytes, queue);
 }
 
+/* NVIDIA's own functions take a queue as a long. */
+static inline void ferry_acc_wait_(int queue) {
+  acc_wait(queue);
+}
+
+static inline void ferry_acc_wait_all_(void) {
+  acc_wait_all();
+}
+
+static inline int ferry_acc_is_idle_(int queue) {
+  return acc_async_test(queue);
+}
+
 #ifdef FERRY_LIBGOMP_
 /* libgomp's acc_map_data walks the whole present table. Its OpenMP calls do not, and they share
  * that table. OpenMP numbers NVIDIA's devices first. */
@@ -139,9 +152,11 @@ static inline const ferry_runtime_* ferry_acc_runtime_(void) {
       ferry_acc_detach_,
       ferry_acc_numbered_device_,
       ferry_acc_send_queued_,
-      acc_wait,
-      acc_wait_all,
-      acc_async_test,
+      ferry_acc_wait_,
+      ferry_acc_wait_all_,
+      ferry_acc_is_idle_,
+      NULL,
+      FERRY_HOST_ALLOCATOR_,
   };
   return &runtime;
 }

@@ -74,31 +74,9 @@ static inline int ferry_omp_unmap_(void* host, int device) {
   return omp_target_disassociate_ptr(host, device);
 }
 
-#ifdef FERRY_LIBGOMP_
-/* No directive only attaches, so this makes the call that GCC would, with libgomp's own numbers. */
-#ifdef __cplusplus
-extern "C"
-#endif
-    void ferry_gomp_enter_or_exit_(int device, size_t count, void** addresses, size_t* sizes,
-                                   unsigned short* kinds, unsigned flags,
-                                   void** depend) __asm__("GOMP_target_enter_exit_data");
-
-enum { FERRY_GOMP_ATTACH_ = 0x50, FERRY_GOMP_DETACH_ = 0x51, FERRY_GOMP_EXIT_DATA_ = 2 };
-
-static inline void ferry_omp_attach_(void** pointer, int device) {
-  void* address = pointer;
-  size_t bias = 0;
-  unsigned short kind = FERRY_GOMP_ATTACH_;
-  ferry_gomp_enter_or_exit_(device, 1, &address, &bias, &kind, 0, NULL);
+static inline void ferry_omp_wait_for_tasks_(void) {
+#pragma omp taskwait
 }
-
-static inline void ferry_omp_detach_(void** pointer, int device) {
-  void* address = pointer;
-  size_t bias = 0;
-  unsigned short kind = FERRY_GOMP_DETACH_;
-  ferry_gomp_enter_or_exit_(device, 1, &address, &bias, &kind, FERRY_GOMP_EXIT_DATA_, NULL);
-}
-#endif
 
 static inline const ferry_runtime_* ferry_omp_runtime_(void) {
   static const ferry_runtime_ runtime = {
@@ -118,19 +96,19 @@ static inline const ferry_runtime_* ferry_omp_runtime_(void) {
 #ifdef FERRY_LIBGOMP_ /* Only libgomp refuses every overlap. */
       ferry_omp_map_,
       ferry_omp_unmap_,
-      ferry_omp_attach_,
-      ferry_omp_detach_,
 #else
       NULL,
       NULL,
-      NULL,
-      NULL,
 #endif
+      NULL,
+      NULL,
       ferry_omp_numbered_device_,
       NULL,
       NULL,
       NULL,
       NULL,
+      ferry_omp_wait_for_tasks_,
+      FERRY_HOST_ALLOCATOR_,
   };
   return &runtime;
 }

@@ -48,17 +48,49 @@ typedef struct ferry_runtime_ {
   void (*wait)(int queue);
   void (*wait_all)(void);
   int (*is_idle)(int queue);
+
+  /* Waits for the calling task's regions with `nowait`. Null where the model has none. */
+  void (*wait_for_tasks)(void);
+
+  /* malloc and free as the compiler has them. Null where it is known to leave them alone. */
+  void* (*allocate_on_host)(size_t bytes);
+  void (*deallocate_on_host)(void* memory);
 } ferry_runtime_;
 
-/* Says that memory from malloc is a device's, and no block of the program's. Returns it. */
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
-    FERRY_EXPORT_ void* ferry_device_memory_(void* memory);
+
+/* Says that memory from malloc is a device's, and no block of the program's. Returns it. */
+FERRY_EXPORT_ void* ferry_device_memory_(void* memory);
+
+/* A file that is built with no offloading uses the functions of one that is. These are weak, since
+ * a file may include ferry.h in a program that does not link libferry. */
+FERRY_EXPORT_ __attribute__((weak)) void ferry_add_runtime_(const ferry_runtime_* runtime);
+FERRY_EXPORT_ __attribute__((weak)) void ferry_remove_runtime_(const ferry_runtime_* runtime);
+
+#ifdef __cplusplus
+}
+#endif
 
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCOMPILER) && !defined(_CRAYC) && \
     !defined(__INTEL_COMPILER)
 #define FERRY_LIBGOMP_ 1
+#endif
+
+#ifdef __NVCOMPILER
+#include <stdlib.h>
+
+static inline void* ferry_allocate_on_host_(size_t bytes) {
+  return malloc(bytes);
+}
+
+static inline void ferry_deallocate_on_host_(void* memory) {
+  free(memory);
+}
+#define FERRY_HOST_ALLOCATOR_ ferry_allocate_on_host_, ferry_deallocate_on_host_
+#else
+#define FERRY_HOST_ALLOCATOR_ NULL, NULL
 #endif
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "api/fortran_root.h"
 #include "api/library.h"
+#include "api/runtimes.h"
 #include "device/choice.h"
 #include "graph/survey.h"
 #include "report/plan.h"
@@ -57,10 +58,13 @@ void release(const FortranRoot& root, const Resolver& resolver, Roots& roots, bo
   roots.release(resolver, fortran_root_address(root.argument), &type, bring_back);
 }
 
-Address address_in_use(const Call& call) {
-  if (call.operation == FERRY_COPYIN_ || call.operation == FERRY_CREATE_) return 0;
+Address address_of_root(const Call& call) {
   const auto* root = std::get_if<FortranRoot>(&call.root);
   return root ? fortran_root_address(root->argument) : std::get<CRoot>(call.root).address;
+}
+
+bool maps_root(const Call& call) {
+  return call.operation == FERRY_COPYIN_ || call.operation == FERRY_CREATE_;
 }
 
 bool is_plan(ferry_operation_ operation) {
@@ -77,15 +81,32 @@ void show_plan(const Call& call, const Resolver& resolver, const Root& root) {
   if (call.operation == FERRY_PRINT_UNFOLLOWED_) print_doubts(plan, call.stream);
 }
 
+// One pointer cannot lead the host to its data and the device to a copy.
+void report_stranded(const Call& call, const Resolver& resolver, const Root& root, Roots& roots) {
+  const Address slot = roots.stranded_slot(root);
+  if (slot == 0) return;
+  const std::string cause =
+      "it lies in managed memory, and leads to memory that is not, so a kernel cannot follow it. "
+      "Take its target from the heap too, or give it the policy skip";
+  if (call.is_strict) {
+    roots.release(resolver, root.address, root.type(), false);
+    throw Error(FERRY_ERROR_UNFOLLOWED, cause, {.slot = slot});
+  }
+  const std::string path =
+      find_path(resolver, root, call.root_text, {.slot = slot}).value_or(call.root_text);
+  std::fprintf(stderr, "ferry: not followed: %s: %s\n", path.c_str(), cause.c_str());
+}
+
 ferry_status act_on_device(const Call& call, const Resolver& resolver, const Root& root,
                            Roots& roots) {
   const Context context{resolver, call.is_strict, call.failure_is_fatal};
   switch (call.operation) {
     case FERRY_COPYIN_:
-      roots.copyin(context, root, Roots::Contents::kSent);
-      return FERRY_OK;
     case FERRY_CREATE_:
-      roots.copyin(context, root, Roots::Contents::kLeftOut);
+      roots.copyin(
+          context, root,
+          call.operation == FERRY_COPYIN_ ? Roots::Contents::kSent : Roots::Contents::kLeftOut);
+      report_stranded(call, resolver, root, roots);
       return FERRY_OK;
     case FERRY_UPDATE_DEVICE_:
       roots.update_device(context, root, call.members);
@@ -121,37 +142,84 @@ ferry_status act_on_root(const Call& call, Resolver& resolver, Roots* roots) {
   }
 }
 
-Outcome act(const Call& call, std::optional<int> device) {
+Outcome show_plan(const Call& call) {
   Library& library = Library::instance();
   const auto lock = library.lock();
   library.catch_up();
-  const std::vector<Frame> frames = current_frames();
-  Resolver resolver(library.program(), library.named_blocks(), frames);
-  if (!device) return {act_on_root(call, resolver, nullptr)};
+  const std::vector<Frame> frames = library.program_frames();
+  Resolver resolver = library.resolver(frames, nullptr);
+  return {act_on_root(call, resolver, nullptr)};
+}
 
-  DeviceState& state = library.device(*call.runtime, *device);
+// An array in managed memory needs nothing, and its length is unknown.
+bool is_shared_array(const Call& call, const Resolver& resolver, Device& device) {
+  const auto* root = std::get_if<CRoot>(&call.root);
+  if (!root || root->address == 0 || !heap::find(root->address).empty()) return false;
+  const Type* type = object_type(resolver.program().tagged_type(root->type_tag, root->caller));
+  return type && type->kind != Type::Kind::kRecord &&
+         device.device_address(root->address) == root->address;
+}
+
+Outcome act(const Call& call, const ferry_runtime_& runtime, int device) {
   const ObservedCall observed(call.queue ? &*call.queue : nullptr);
-  state.device.begin_call(*call.runtime, call.queue);
-  state.roots.forget(std::exchange(state.gone, {}), resolver, address_in_use(call));
+  Library& library = Library::instance();
+  const auto lock = library.lock();
+  library.catch_up();
+  DeviceState& state = library.device(runtime, device);
+  const std::vector<Frame> frames = library.program_frames();
+  Resolver resolver = library.resolver(frames, &state);
+  state.device.begin_call(runtime, call.queue);
+  const Address root = maps_root(call) ? 0 : address_of_root(call);
+  state.roots.forget(std::exchange(state.gone, {}), resolver, {root, root + 1});
+  if (is_shared_array(call, resolver, state.device)) return {};
+
   ferry_status status = FERRY_OK;
   if (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_DELETE_) {
     const bool bring_back = call.operation == FERRY_COPYOUT_;
-    std::visit([&](const auto& root) { release(root, resolver, state.roots, bring_back); },
+    std::visit([&](const auto& given) { release(given, resolver, state.roots, bring_back); },
                call.root);
   } else {
     status = act_on_root(call, resolver, &state.roots);
   }
-  return {status, state.device.traffic().sent, state.device.traffic().received};
+  const Outcome outcome{status, state.device.traffic().sent, state.device.traffic().received};
+  observed.report_traffic(outcome.bytes_sent, outcome.bytes_received);
+  return outcome;
+}
+
+// A file may have been built with no offloading, or with OpenMP for the host's threads alone.
+const ferry_runtime_* choose_runtime(const Call& call) {
+  const ferry_runtime_* runtime = call.runtime ? call.runtime : runtimes::find();
+  if (Library::has_mapped() && !(call.runtime && maps_root(call))) {
+    Library& library = Library::instance();
+    const auto lock = library.lock();
+    runtime = library.model_in_use(runtime);
+  }
+  if (runtime || !runtimes::has_kernels_for_a_device()) return runtime;
+  throw Error(FERRY_ERROR_DEVICE,
+              "the program has kernels, but no file that includes ferry.h was compiled with the "
+              "OpenACC or OpenMP flag. Compile this one with it");
+}
+
+bool waits_for_kernels(const Call& call) {
+  return !call.queue && (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_UPDATE_HOST_ ||
+                         call.operation == FERRY_VERIFY_ || call.operation == FERRY_DELETE_);
 }
 
 }  // namespace
 
 Outcome perform(const Call& call) {
-  if (is_plan(call.operation)) return act(call, std::nullopt);
+  if (const auto* root = std::get_if<FortranRoot>(&call.root)) require_gfortran(root->argument);
+  if (is_plan(call.operation)) return show_plan(call);
   Library::instance().require_own_device();
-  const DeviceChoice choice(call.runtime, call.device);
+  runtimes::take_in_new_modules();
+  const ferry_runtime_* runtime = choose_runtime(call);
+  const DeviceChoice choice(runtime, call.device);
   const std::optional<int> device = choice.number();
-  return device ? act(call, device) : Outcome{};
+  if (!device) return {};
+  require_known_allocator(*runtime, *device);
+  // Before the lock is taken, since a task that runs meanwhile may have directives.
+  if (waits_for_kernels(call)) wait_for_kernels(*runtime);
+  return act(call, *runtime, *device);
 }
 
 void add_block(Range block) {
@@ -169,6 +237,7 @@ void remove_block(Address start) {
 }
 
 void set_policy(FortranRoot root, const std::string& members, const std::string& word) {
+  require_gfortran(root.argument);
   const auto* known = std::ranges::find(kPolicyWords, word, &PolicyWord::word);
   if (known == kPolicyWords.end()) {
     throw Error(FERRY_ERROR_ARGUMENT,

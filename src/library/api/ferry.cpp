@@ -1,6 +1,7 @@
 // The functions that libferry exports for C and C++. No exception passes them.
 #include <ferry.h>
 
+#include "api/runtimes.h"
 #include "api/settings.h"
 #include "heap/heap.h"
 #include "types/rules.h"
@@ -51,6 +52,16 @@ void ferry_add_rule_(const ferry_rule_* rule) {
 
 void ferry_remove_rule_(const ferry_rule_* rule) {
   rules::remove(*rule);
+}
+
+void ferry_add_runtime_(const ferry_runtime_* runtime) {
+  const heap::Unrecorded own_memory;
+  runtimes::add(*runtime);
+  runtimes::take_in_new_modules();
+}
+
+void ferry_remove_runtime_(const ferry_runtime_* runtime) {
+  runtimes::remove_within({address_of(runtime), address_of(runtime) + 1});
 }
 
 void* ferry_device_memory_(void* memory) {

@@ -1,5 +1,7 @@
 #include "api/fortran_root.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -7,18 +9,21 @@
 #include "types/fortran.h"
 
 namespace ferry {
-namespace {
 
-Range extent_of(const fortran::AnyArgument& array, size_t element_size) {
-  Range extent{array.descriptor.data, array.descriptor.data + element_size};
-  for (const fortran::Dimension& each : std::span(array.dimensions, array.descriptor.rank)) {
-    const ptrdiff_t reach = each.stride * std::max<ptrdiff_t>(each.extent() - 1, 0);
-    (reach < 0 ? extent.start : extent.end) += reach * element_size;
+void require_gfortran(Address argument) {
+  // Other compilers have no number here that is so small, or no table at that distance.
+  constexpr int8_t kLastTypeCode = 12;
+  const auto root = fortran::read<fortran::AnyArgument>(argument);
+  Dl_info table{};
+  if (root.descriptor.data == 0 ||
+      (root.descriptor.rank <= fortran::kMostRank && root.descriptor.type >= 0 &&
+       root.descriptor.type <= kLastTypeCode && root.descriptor.version == 0 &&
+       dladdr(bytes_at(root.type_table), &table) != 0)) {
+    return;
   }
-  return extent;
+  throw Error(FERRY_ERROR_TYPE,
+              "the root was not laid out by gfortran, and only gfortran's objects can be read");
 }
-
-}  // namespace
 
 Address fortran_root_address(Address argument) {
   return read_slot(argument);
@@ -41,12 +46,12 @@ Root find_fortran_root(Resolver& resolver, const Type& type, Address argument) {
   const size_t element_size =
       type.kind == Type::Kind::kRecord ? type.size : root.descriptor.element_size;
   const Address first = root.descriptor.data;
-  return resolver.find_root(first, type, extent_of(root, element_size).end - first);
+  return resolver.find_root(first, type, fortran::extent_of(argument, element_size).end - first);
 }
 
 Range fortran_extent(Address argument) {
-  const auto array = fortran::read<fortran::AnyArgument>(argument);
-  return extent_of(array, array.descriptor.element_size);
+  require_gfortran(argument);
+  return fortran::extent_of(argument, fortran::read<fortran::Descriptor>(argument).element_size);
 }
 
 std::string c_member_paths(std::string_view fortran_paths) {

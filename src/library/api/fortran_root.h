@@ -8,7 +8,9 @@
 
 namespace ferry {
 
-// `argument` is the address of a `class(*), dimension(..)` argument.
+// `argument` is the address of a `class(*), dimension(..)` argument. This throws if another compiler
+// has laid it out.
+void require_gfortran(Address argument);
 Address fortran_root_address(Address argument);
 const Type& fortran_root_type(Program& program, Address argument);
 Root find_fortran_root(Resolver& resolver, const Type& type, Address argument);

@@ -2,11 +2,14 @@
 
 #include <pthread.h>
 
+#include "api/runtimes.h"
 #include "support/error.h"
 #include "support/workers.h"
 
 namespace ferry {
 namespace {
+
+constinit std::atomic<bool> has_used_a_device = false;
 
 void require_tracking() {
   static const bool is_tracking = heap::is_tracking();
@@ -50,6 +53,10 @@ Library::Library() {
   workers::on_thread_start([] { heap::is_unrecorded = true; });
 }
 
+bool Library::has_mapped() {
+  return has_used_a_device.load(std::memory_order_relaxed);
+}
+
 void Library::catch_up() {
   require_tracking();
   take_gone();
@@ -61,7 +68,9 @@ std::optional<std::string> Library::source_line(Address code) {
 }
 
 void Library::take_gone() {
-  for (const std::vector<Range>& gone : {program_.refresh(), heap::take_freed()}) {
+  const std::vector<Range> closed = program_.refresh();
+  for (const Range module : closed) runtimes::remove_within(module);
+  for (const std::vector<Range>& gone : {closed, heap::take_freed()}) {
     for (const Range range : gone) named_blocks_.remove_within(range);
     note_gone(gone);
   }
@@ -77,14 +86,65 @@ void Library::require_own_device() const {
 void Library::remove_block(Address start) {
   const Range block = named_blocks_.remove(start);
   // A part of a pool or of a variable is on the device with the whole, and stays there.
-  const bool is_part = !heap::find(start).empty() ||
-                       !program_.find_static(start, false).extent.empty() ||
+  const bool is_part = !heap::find(start).empty() || !program_.find_static(start).extent.empty() ||
                        !program_.find_local(start, current_frames()).extent.empty();
   if (!is_part) note_gone({&block, 1});
 }
 
 DeviceState& Library::device(const ferry_runtime_& runtime, int number) {
-  return devices_.try_emplace({runtime.model, number}, number).first->second;
+  has_used_a_device = true;
+  runtimes::add(runtime);
+  const auto known = devices_.find({runtime.model, number});
+  if (known != devices_.end()) return known->second;
+  return devices_.try_emplace({runtime.model, number}, number, runtimes::sees_directives(runtime))
+      .first->second;
+}
+
+const ferry_runtime_* Library::model_in_use(const ferry_runtime_* runtime) const {
+  const ferry_runtime_* other = nullptr;
+  for (const auto& [key, state] : devices_) {
+    if (state.roots.empty()) continue;
+    if (runtime && key.first == runtime->model) return runtime;
+    if (!other) other = runtimes::find(key.first);
+  }
+  return other ? other : runtime;
+}
+
+Resolver Library::resolver(std::span<const Frame> frames, const DeviceState* state) {
+  const auto find_mapped = [state](Address address) {
+    return state ? state->roots.counts().find_fixed(address) : Range{};
+  };
+  return Resolver(Locator(program_, named_blocks_, frames, find_mapped));
+}
+
+std::vector<Frame> Library::program_frames() const {
+  std::vector<Frame> frames = current_frames();
+  const Range own_code = program_.library_around(frames.empty() ? 0 : frames.front().code);
+  const auto is_programs = [&](const Frame& frame) { return !own_code.contains(frame.code); };
+  const auto first = std::ranges::find_if(frames, is_programs);
+  if (first != frames.end() && first != frames.begin()) frames.erase(frames.begin(), first);
+  return frames;
+}
+
+void Library::for_each_user_of(int device, const std::function<void(DeviceState&)>& visit) {
+  if (has_lost_gpu_) return;
+  take_gone();
+  for (auto& [key, state] : devices_) {
+    const ferry_runtime_* runtime = state.roots.empty() ? nullptr : runtimes::find(key.first);
+    if (!runtime || !state.device.sees_directives()) continue;
+    if (key.second != (device < 0 ? runtime->current_device() : runtime->numbered_device(device)))
+      continue;
+    state.device.begin_call(*runtime, std::nullopt);
+    catch_up_with(state);
+    visit(state);
+  }
+}
+
+// Which variables are in scope is not sure enough at a directive, so only ended frames count.
+void Library::catch_up_with(DeviceState& state) {
+  if (state.gone.empty() && !state.roots.watches_stack()) return;
+  const std::vector<Frame> frames = program_frames();
+  state.roots.forget(std::exchange(state.gone, {}), resolver(frames, &state), kEverywhere);
 }
 
 void Library::note_gone(std::span<const Range> ranges) {

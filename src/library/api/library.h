@@ -14,7 +14,7 @@
 namespace ferry {
 
 struct DeviceState {
-  explicit DeviceState(int number) : device(number), roots(device) {}
+  DeviceState(int number, bool sees_directives) : device(number, sees_directives), roots(device) {}
 
   Device device;
   Roots roots;
@@ -24,6 +24,9 @@ struct DeviceState {
 class Library {
  public:
   static Library& instance();
+
+  // False until a call has used a device.
+  static bool has_mapped();
 
   // The rest of this class needs the lock.
   std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
@@ -40,10 +43,22 @@ class Library {
 
   std::optional<std::string> source_line(Address code);
   DeviceState& device(const ferry_runtime_& runtime, int number);
+  // The model that has mapped anything, if this one has not.
+  const ferry_runtime_* model_in_use(const ferry_runtime_* runtime) const;
+
+  // The frames must outlive the resolver. The state is null for a call that needs no device.
+  Resolver resolver(std::span<const Frame> frames, const DeviceState* state);
+  // The calling thread's, without libferry's own.
+  std::vector<Frame> program_frames() const;
+
+  // For the program's directives: visits what is mapped on the device of this OpenMP number, or on
+  // the current one, ready for use.
+  void for_each_user_of(int device, const std::function<void(DeviceState&)>& visit);
 
  private:
   Library();
   void take_gone();
+  void catch_up_with(DeviceState& state);
   void note_gone(std::span<const Range> ranges);
 
   std::mutex mutex_;

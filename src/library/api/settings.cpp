@@ -93,7 +93,7 @@ ferry_status conduct(const CallSite& site, const std::function<Outcome()>& actio
   std::optional<Error> failure;
   try {
     const heap::Unrecorded own_memory;
-    return (logs ? logged(site, action) : action()).status;
+    return (logs && site.is_logged ? logged(site, action) : action()).status;
   } catch (const Error& error) {
     failure = error;
   } catch (const std::exception& error) {

@@ -19,6 +19,7 @@ struct CallSite {
   const char* members = nullptr;
   Address return_address = 0;
   std::string* message = nullptr;  // if set, a failure is only written here
+  bool is_logged = true;
 };
 
 // Fills in the device, strictness and what a failure will do.

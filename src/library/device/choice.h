@@ -24,4 +24,11 @@ class DeviceChoice {
   int chosen_;
 };
 
+// Throws if the compiler has put an allocator of its own in malloc's place, whose blocks the device
+// does not share.
+void require_known_allocator(const ferry_runtime_& runtime, int device);
+
+// For all queues, and for the calling task's `nowait` regions.
+void wait_for_kernels(const ferry_runtime_& runtime);
+
 }  // namespace ferry

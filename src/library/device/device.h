@@ -15,7 +15,10 @@ namespace ferry {
 
 class Device {
  public:
-  explicit Device(int number) : number_(number) {}
+  Device(int number, bool sees_directives) : number_(number), sees_directives_(sees_directives) {}
+
+  // Whether libferry is told of the program's own directives.
+  bool sees_directives() const { return sees_directives_; }
 
   // Each call brings its own functions: the last caller's library may have been closed. With a
   // queue, small sends go on it, and everything else waits for it first.
@@ -61,6 +64,7 @@ class Device {
 
   const ferry_runtime_* runtime_ = nullptr;
   int number_;
+  bool sees_directives_;
   std::optional<int> queue_;  // until it has been waited for
   // The data of queued sends, which must last until they have ended.
   std::multimap<int, std::vector<std::byte>> in_flight_;

@@ -55,6 +55,9 @@ struct BlockSet {
     for (; block != fixed.end() && block->extent.start < range.end; ++block) visit(block->extent);
   }
 
+  bool has(Address start) const {
+    return heap.contains(start) || std::ranges::binary_search(fixed, start, {}, fixed_start);
+  }
   // The block that holds this address, or an empty range.
   Range find(Address address) const;
 

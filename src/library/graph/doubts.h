@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "graph/graph.h"
 
@@ -11,9 +10,6 @@ namespace ferry {
 // Why a pointer is sent as it is. Empty for one that needs no following: null, a number in a union,
 // or one to nothing at all.
 std::string why_unfollowed(Address value, const Link& link);
-
-inline constexpr std::string_view kMayBeOffset =
-    "is taken for the end of one block, but needs a FERRY_SHAPE if it is meant for the next";
 
 // Throws for a pointer that is unfollowed or suspect.
 void require_all_followed(const Graph& graph);

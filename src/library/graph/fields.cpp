@@ -52,6 +52,15 @@ void Fields::add(Address first, size_t count, size_t size, size_t stride) {
   }
 }
 
+std::vector<Column> Fields::all() const {
+  std::vector<Column> fields = columns_;
+  for (const Row& row : rows_) {
+    const size_t count = (row.extent.size() - row.size) / row.stride + 1;
+    fields.push_back({row.extent.start, count, row.size, row.stride});
+  }
+  return fields;
+}
+
 void Fields::index() {
   if (!std::ranges::is_sorted(rows_, {}, &Row::extent)) std::ranges::sort(rows_, {}, &Row::extent);
   Address reach = 0;

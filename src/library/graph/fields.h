@@ -40,6 +40,9 @@ class Fields {
     }
   }
 
+  // Every field, those of the columns too.
+  std::vector<Column> all() const;
+
   // Whether the cover holds nothing but fields.
   bool is_dense() const { return is_dense_; }
 

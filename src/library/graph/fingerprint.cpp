@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "graph/guesses.h"
 #include "support/workers.h"
 
 namespace ferry {
@@ -9,6 +10,8 @@ namespace {
 
 constexpr size_t kPagesPerBatch = 32;
 constexpr size_t kMostUnfollowed = 1024;
+constexpr size_t kBatchesOfWatches = 256;
+constexpr size_t kFewestWatchesInBatch = 64;
 
 }  // namespace
 
@@ -17,9 +20,16 @@ bool fingerprint_decides(const Graph& graph, Resolver resolver) {
   // A pointer to nothing may have gained a target without changing.
   for (const Unfollowed& pointer : graph.unfollowed) {
     if (read_slot(pointer.slot) != pointer.value) return false;
-    if (resolver.follow(pointer.slot, *pointer.link)) return false;
+    if (pointer.is_guess) continue;
+    if (resolver.follow(pointer.slot, *pointer.link, {})) return false;
   }
-  return true;
+  std::atomic<bool> is_as_before = true;
+  const size_t batch = graph.watches.size() / kBatchesOfWatches + kFewestWatchesInBatch;
+  workers::for_each(graph.watches.size(), batch, [&](size_t index) {
+    const Watch& watch = graph.watches[index];
+    if (fingerprint_of_bytes(watch.bytes) != watch.fingerprint) is_as_before = false;
+  });
+  return is_as_before;
 }
 
 uint64_t fingerprint(const AddressSet& slots) {

@@ -56,7 +56,11 @@ Graph Graph::with(const Graph& part) const {
       .unsent = unsent | (part.unsent - blocks),
       .unreturned = unreturned | (part.unreturned - blocks),
       .suspect = suspect | (part.suspect - blocks),
+      .guessed = guessed | (part.guessed - blocks),
       .tables = tables | part.tables,
+      .views = views.with(part.views),
+      .unscanned = united(unscanned, part.unscanned),
+      .borders = part.borders,
       .landmarks = part.landmarks,
   };
 }
@@ -72,7 +76,10 @@ Graph Graph::within(const Graph& other) const {
   part.unsent = unsent & part.blocks;
   part.unreturned = unreturned & part.blocks;
   part.suspect = suspect & part.blocks;
+  part.guessed = guessed & part.blocks;
   part.tables = tables;
+  part.views = views;
+  std::ranges::copy_if(unscanned, std::back_inserter(part.unscanned), lies_within);
   return part;
 }
 
@@ -81,13 +88,16 @@ Graph Graph::extract(std::span<const Range> ranges) {
   if (erased.blocks.empty()) return erased;
   erased.slots = slots.within(ranges);
   fingerprint.reset();
-  for (BlockSet* set : {&blocks, &unsent, &unreturned, &suspect}) *set = *set - erased.blocks;
+  for (BlockSet* set : {&blocks, &unsent, &unreturned, &suspect, &guessed})
+    *set = *set - erased.blocks;
+  views.erase(ranges);
+  borders.clear();
   slots = slots - erased.slots;
   const auto is_erased = [&](const auto& pointer) { return any_contains(ranges, pointer.slot); };
   std::erase_if(unfollowed, is_erased);
   std::erase_if(offset_pointers, is_erased);
   std::erase_if(landmarks, [&](Address slot) { return any_contains(ranges, slot); });
-  for (std::vector<Range>* parts : {&host_state, &kept}) {
+  for (std::vector<Range>* parts : {&host_state, &kept, &unscanned}) {
     std::erase_if(*parts, [&](Range each) { return any_contains(ranges, each.start); });
   }
   return erased;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/block_set.h"
+#include "graph/views.h"
 #include "support/ranges.h"
 #include "types/type.h"
 
@@ -14,16 +15,21 @@ namespace ferry {
 // A pointer that is sent as it is.
 struct Unfollowed {
   Address slot;
-  Address value;     // as the device last had it, for all we know
-  const Link* link;  // null for a link whose target has been freed
-  // Most slots are inferred, by taking a block for an array. They might hold numbers instead.
-  bool is_surely_pointer;
+  Address value;          // as the device last had it, for all we know
+  const Link* link;       // null for a link whose target has been freed
+  bool is_guess = false;  // the slot lies in what may be no part of the graph
 };
 
 // A pointer that lies outside its block, as for an array that starts at index 1.
 struct OffsetPointer {
   Address slot;
   ptrdiff_t bias;  // leads into the block
+};
+
+// Bytes besides the slots that decide what a walk finds, and their fingerprint at the time.
+struct Watch {
+  Range bytes;
+  uint64_t fingerprint;
 };
 
 template <typename Pointer>
@@ -47,9 +53,12 @@ struct Graph {
   BlockSet unsent;
   BlockSet unreturned;
   BlockSet suspect;
+  BlockSet guessed;
 
-  AddressSet tables;          // the starts of the blocks that hold links
-  Address may_be_offset = 0;  // the slot of one pointer that may be meant for another block
+  AddressSet tables;  // the starts of the blocks that hold links
+  Views views;
+  std::vector<Range> unscanned;  // these have no slots, yet a kernel may store links there
+  std::vector<Address> borders;  // slots that lead to where two of the blocks touch
 
   // Of a part: the blocks that it reaches only through sections or named parts, and those.
   BlockSet in_sections;
@@ -58,9 +67,10 @@ struct Graph {
   // The slots of structs that stand alone, not in long arrays. Directives name these most.
   std::vector<Address> landmarks;
   std::optional<uint64_t> fingerprint;  // of the slots, while the graph is just what a walk found
+  std::vector<Watch> watches;           // go with the fingerprint
 
   bool has_host_values() const {
-    return !unfollowed.empty() || !host_state.empty() || !kept.empty();
+    return !unfollowed.empty() || !host_state.empty() || !kept.empty() || !unscanned.empty();
   }
 
   void sort_unfollowed();

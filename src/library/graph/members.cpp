@@ -30,8 +30,13 @@ const Link* only_pointer(const Type& type) {
 // is an error even where a null pointer has left no objects.
 class Level {
  public:
-  Level(Resolver& resolver, const Objects& root)
-      : resolver_(resolver), type_(root.type), objects_{root} {}
+  // Unless it `guesses`, it takes no more of an irregular block than what a pointer leads to.
+  Level(Resolver& resolver, const Target& root, const Views& views, bool guesses)
+      : resolver_(resolver), views_(views), guesses_(guesses), type_(root.objects.type) {
+    objects_ = {sure_part(root)};
+  }
+
+  bool has_left_out() const { return has_left_out_; }
 
   void enter(const std::string& name, const std::string& path) {
     // A pointer to itself, wrapped in a library type, would never show a member.
@@ -59,20 +64,44 @@ class Level {
   }
 
   Selection finish() && {
-    if (type_->kind == Type::Kind::kArray && type_->count == 0) enter_elements();
+    if (type_->kind == Type::Kind::kArray && type_->count == 0)
+      enter_elements({0, 0, type_->element});
     objects_.insert(objects_.end(), companions_.begin(), companions_.end());
     std::ranges::sort(passed_, {}, &Objects::first);
-    return {std::move(objects_), caveats_, std::move(passed_)};
+    return {std::move(objects_), caveats_, std::move(passed_), guesses_};
   }
 
  private:
+  Objects sure_part(const Target& target) {
+    Objects objects = target.objects;
+    if (guesses_ || target.has_known_end || objects.count <= 1 ||
+        target.block.room != objects.block || !views_.shared.contains(objects.block.start)) {
+      return objects;
+    }
+    const auto [entry, is_new] = arrays_.try_emplace({objects.block.start, objects.type});
+    if (is_new) {
+      const std::vector<Unit> units = views_.units_of(objects.block);
+      entry->second = units.size() == 1 && units[0].extent == objects.block && units[0].type &&
+                      same_type(*units[0].type, *objects.type);
+    }
+    if (entry->second) return objects;
+    has_left_out_ = true;
+    objects.first = target.place;
+    objects.count = target.place + objects.stride <= objects.block.end ? 1 : 0;
+    return objects;
+  }
+
   bool unwrap() {
+    const bool is_optional =
+        type_->inner_arrays.size() == 1 && type_->inner_arrays[0].condition.size != 0;
     if (type_->links.size() == 1 && type_->links[0].shape && type_->members.empty()) {
       follow(type_->links[0]);
     } else if (type_->kind == Type::Kind::kArray) {
-      enter_elements();
+      enter_elements({0, type_->count, type_->element});
     } else if (type_->members.size() == 1) {
       enter(type_->members[0]);
+    } else if (is_optional) {
+      enter_elements(type_->inner_arrays[0]);
     } else if (const Link* link = only_pointer(*type_)) {
       follow(*link);
     } else {
@@ -96,8 +125,7 @@ class Level {
     return members;
   }
 
-  void enter_elements() {
-    const InnerArray array{0, type_->count, type_->element};
+  void enter_elements(const InnerArray& array) {
     std::vector<Objects> elements;
     for (const Objects& arrays : objects_) {
       for (size_t i = 0; i < arrays.count; ++i) {
@@ -114,8 +142,10 @@ class Level {
     std::vector<Objects> targets;
     std::set<std::pair<Address, size_t>> seen;
     const auto add = [&](const std::optional<Target>& target) {
-      if (!target || !seen.emplace(target->objects.first, target->objects.count).second) return;
-      targets.push_back(target->objects);
+      if (!target) return;
+      const Objects objects = sure_part(*target);
+      if (!seen.emplace(objects.first, objects.count).second) return;
+      targets.push_back(objects);
       targets.back().first += target->base_offset;
     };
     const auto add_last = [&](const ShapedPointer& pointer) {
@@ -124,19 +154,23 @@ class Level {
     for (const Objects& holders : objects_) {
       for (size_t i = 0; i < holders.count; ++i) {
         const Address slot = holders.at(i) + link.offset;
-        if (link.shape) {
-          follow_shape(resolver_, slot, *link.shape, add_last);
+        if (link.has_sections()) {
+          follow_sections(resolver_, slot, link, add_last);
         } else {
-          add(resolver_.follow(slot, link));
+          add(resolver_.follow(slot, link, holders.block));
         }
       }
     }
-    type_ = &resolver_.target_of(link);
+    type_ = &resolver_.target_of(link.kind == Link::Kind::kDeque ? link.target->links[0] : link);
     for (Objects& each : targets) each.type = type_;
     objects_ = std::move(targets);
   }
 
   Resolver& resolver_;
+  const Views& views_;
+  bool guesses_;
+  bool has_left_out_ = false;
+  std::map<std::pair<Address, const Type*>, bool> arrays_;  // whether a block is one of a type
   const Type* type_;
   std::vector<Objects> objects_;
   std::vector<Objects> companions_;  // move with the last member
@@ -158,12 +192,17 @@ std::vector<std::string> split_list(std::string_view text, char separator) {
   return parts;
 }
 
-std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths) {
+std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths,
+                                    const Views& views) {
   std::vector<Selection> selections;
   for (const std::string& path : split_list(paths, ',')) {
-    Level level(resolver, root.objects);
-    for (const std::string& name : names_in(path)) level.enter(name, path);
-    selections.push_back(std::move(level).finish());
+    for (const bool guesses : {false, true}) {
+      Level level(resolver, root, views, guesses);
+      for (const std::string& name : names_in(path)) level.enter(name, path);
+      const bool is_complete = !level.has_left_out();
+      selections.push_back(std::move(level).finish());
+      if (is_complete) break;
+    }
   }
   return selections;
 }

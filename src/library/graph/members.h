@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/resolver.h"
+#include "graph/views.h"
 
 namespace ferry {
 
@@ -18,10 +19,14 @@ struct Selection {
   Caveats caveats = 0;  // of the policies on the path
   // The structs that the path has passed, in the order of their addresses.
   std::vector<Objects> passed;
+  // The path has led through what only seems to be an array of structs, as in an arena.
+  bool is_guess = false;
 };
 
 // A path goes through pointers, arrays, vectors and smart pointers as if they were not there.
 // Returns each path's last member, in every object that has it.
-std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths);
+// The views are those of the mapped graph.
+std::vector<Selection> find_members(Resolver resolver, const Target& root, std::string_view paths,
+                                    const Views& views);
 
 }  // namespace ferry

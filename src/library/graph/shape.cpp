@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "graph/deque.h"
 #include "heap/heap.h"
 #include "support/error.h"
 
@@ -78,16 +79,18 @@ class ShapeFollower {
     const bool is_inside = block_.extent.contains(pointer);
     const Target target{.block = block_,
                         .objects = {&type, extent.start, bytes / size, size, block_.extent},
-                        .bias = is_inside ? 0 : static_cast<ptrdiff_t>(extent.start - pointer)};
+                        .place = extent.start,
+                        .bias = is_inside ? 0 : static_cast<ptrdiff_t>(extent.start - pointer),
+                        .has_known_end = true};
     const bool may_be_derived = type.is_polymorphic && target.objects.count == 1;
     return may_be_derived ? resolver_.as_real_object(target, slot) : target;
   }
 
   Block block_holding(Address slot, ferry_section_ section, Range extent, const Type& type) {
-    if (const std::optional<Block> block = resolver_.block_holding(extent, type)) return *block;
+    if (const auto block = resolver_.locator().whole_block(extent.start, type)) return *block;
     throw misfit(slot, section,
-                 "starts in no live block. Check its lower bound, set the pointer to null if it is "
-                 "not in use, or name memory that is not from malloc with ferry_add_block");
+                 "starts in no live block. Check its lower bound, or set the pointer to null if it "
+                 "is not in use");
   }
 
   Error misfit(Address slot, ferry_section_ section, const std::string& why) const {
@@ -108,9 +111,10 @@ class ShapeFollower {
 
 }  // namespace
 
-void follow_shape(Resolver& resolver, Address member, const Shape& shape,
-                  const std::function<void(const ShapedPointer&)>& visit) {
-  ShapeFollower(resolver, member, shape, visit).run();
+void follow_sections(Resolver& resolver, Address member, const Link& link,
+                     const std::function<void(const ShapedPointer&)>& visit) {
+  if (!link.shape) return follow_deque(resolver, member, link, visit);
+  ShapeFollower(resolver, member, *link.shape, visit).run();
 }
 
 }  // namespace ferry

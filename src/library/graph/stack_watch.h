@@ -13,13 +13,15 @@ namespace ferry {
 
 class StackWatch {
  public:
+  bool empty() const { return watched_.empty(); }
+
   // Watches those of the blocks that lie on the calling thread's stack.
   void add(std::span<const FixedBlock> blocks, const Resolver& resolver);
 
   // Stops watching the blocks that have ended, and returns them. Only the thread that owns a block
-  // can tell. Those that are no longer mapped are dropped. `in_use` is an address that the caller
-  // takes to be mapped, or zero.
-  std::vector<Range> take_ended(const Resolver& resolver, Address in_use,
+  // can tell. Those that are no longer mapped are dropped. The caller takes what lies `in_use` to be
+  // mapped.
+  std::vector<Range> take_ended(const Resolver& resolver, Range in_use,
                                 const std::function<bool(Range)>& is_mapped);
 
  private:
@@ -32,7 +34,7 @@ class StackWatch {
     Variable variable;
   };
 
-  static bool has_ended(const Watched& watched, const Resolver& resolver, Address in_use);
+  static bool has_ended(const Watched& watched, const Resolver& resolver, Range in_use);
 
   std::map<Address, Watched> watched_;
 };

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "graph/guesses.h"
 #include "graph/shape.h"
 #include "support/error.h"
 
@@ -20,11 +21,17 @@ Survey::Survey(Resolver resolver, const Root& root, std::string root_text)
   nodes_.push_back({{objects, 0, root.address, 0}, kRootNode, kRootRoute});
   seen_.emplace(objects.type, objects.first, objects.count);
   routes_.push_back({root_text_, kRootRoute, objects.type});
+  waiting_ = {kRootNode};
+  for (const Target& other : root.target.others) {
+    if (other.objects.count == 0) continue;
+    waiting_.push_back(nodes_.size());
+    nodes_.push_back({{other.objects, 0, root.address, 0}, kRootNode, kRootRoute});
+  }
 }
 
 void Survey::run(const Visit& visit) {
   visit_ = &visit;
-  for (waiting_ = {kRootNode}; !waiting_.empty() && !is_stopped_; waiting_.pop_front()) {
+  for (; !waiting_.empty() && !is_stopped_; waiting_.pop_front()) {
     current_ = waiting_.front();
     expand(nodes_[current_].hop.objects);
   }
@@ -42,7 +49,24 @@ std::string Survey::path_into_root(Address place) const {
   return spell(kRootNode, place, {});
 }
 
+void Survey::guess_in(Range bytes, const Type& type) {
+  for (Address start = bytes.start; start < bytes.end; start += kGuessedAtOnce) {
+    const Range slice = intersection({start, start + kGuessedAtOnce}, bytes);
+    const Guesses guesses = guess_pointers(resolver_.locator(), slice, type);
+    for (const Address slot : guesses.slots) follow(slot, resolver_.guessed_link());
+    for (const Address slot : guesses.passed_over) take_step(slot, resolver_.guessed_link(), {});
+  }
+}
+
+void Survey::enter_others(Address slot, const Link& link, const Target& target) {
+  for (const Target& other : target.others) {
+    if (take_step(slot, link, other, true)) waiting_.push_back(nodes_.size() - 1);
+  }
+}
+
 void Survey::expand(const Objects& objects) {
+  if (objects.type->may_hide_links())
+    return guess_in({objects.first, objects.at(objects.count)}, *objects.type);
   for (size_t i = 0; i < objects.count && !is_stopped_; ++i) {
     for (const Link& link : objects.type->links) follow(objects.at(i) + link.offset, link);
     for (const InnerArray& array : objects.type->inner_arrays) expand(objects.inner(i, array));
@@ -54,8 +78,12 @@ void Survey::expand(const Objects& objects) {
 void Survey::follow(Address slot, const Link& link) {
   const size_t holder = current_;
   try {
-    if (link.shape) return follow_shaped(slot, link);
-    if (take_step(slot, link, resolver_.follow(slot, link))) waiting_.push_back(nodes_.size() - 1);
+    if (link.has_sections()) return follow_sections(slot, link);
+    if (link.kind == Link::Kind::kUntyped) return guess_in({slot, slot + link.extra}, *link.target);
+    const std::optional<Target> target =
+        resolver_.follow(slot, link, nodes_[holder].hop.objects.block);
+    if (take_step(slot, link, target)) waiting_.push_back(nodes_.size() - 1);
+    if (target) enter_others(slot, link, *target);
   } catch (const Error& error) {
     // This is the error that is being explained, or another like it.
     take_step(link.shape ? error.culprit().slot : slot, link, std::nullopt);
@@ -63,12 +91,13 @@ void Survey::follow(Address slot, const Link& link) {
   current_ = holder;
 }
 
-void Survey::follow_shaped(Address member, const Link& link) {
+void Survey::follow_sections(Address member, const Link& link) {
   const size_t outermost = current_;
-  const size_t first_level = link.shape->array_length != 0 ? 1 : 0;
+  const size_t first_level = link.shape && link.shape->array_length != 0 ? 1 : 0;
   std::array<size_t, FERRY_MOST_LEVELS_> holders{};
   holders[first_level] = outermost;
   const auto visit = [&](const ShapedPointer& pointer) {
+    if (pointer.is_cursor) return;
     current_ = holders[pointer.level];
     const bool is_new = take_step(pointer.slot, link, pointer.target);
     if (pointer.is_last && is_new) waiting_.push_back(nodes_.size() - 1);
@@ -77,7 +106,7 @@ void Survey::follow_shaped(Address member, const Link& link) {
     holders[pointer.level + 1] = nodes_.size() - 1;
   };
   try {
-    follow_shape(resolver_, member, *link.shape, visit);
+    ferry::follow_sections(resolver_, member, link, visit);
   } catch (const Error& error) {
     const auto holds_culprit = [&](size_t node) {
       const Objects& table = nodes_[node].hop.objects;
@@ -91,18 +120,21 @@ void Survey::follow_shaped(Address member, const Link& link) {
   current_ = outermost;
 }
 
-bool Survey::take_step(Address slot, const Link& link, const std::optional<Target>& target) {
+bool Survey::take_step(Address slot, const Link& link, const std::optional<Target>& target,
+                       bool is_other) {
   if (is_stopped_) return false;
-  const Step step{slot, &link, target, route_of(slot)};
+  const Step step{slot, &link, target, route_of(slot), is_other};
   const Type*& known_type = routes_[step.route].type;
   if (target && !known_type) known_type = target->objects.type;
+  if (is_other) routes_[step.route].hulls.insert(target->objects.type);
 
   const Next next = (*visit_)(step);
   is_stopped_ = next == Next::kStop;
   if (next != Next::kEnter || !target) return false;
   const Objects& objects = target->objects;
-  const bool is_new =
-      objects.type->has_links() && seen_.emplace(objects.type, objects.first, objects.count).second;
+  const bool is_new = (objects.type->has_links() || objects.type->may_hide_links()) &&
+                      objects.count > 0 &&
+                      seen_.emplace(objects.type, objects.first, objects.count).second;
   if (is_new) add_node(step);
   return is_new;
 }
@@ -111,9 +143,11 @@ bool Survey::take_step(Address slot, const Link& link, const std::optional<Targe
 void Survey::add_node(const Step& step) {
   const Type& type = *step.target->objects.type;
   size_t route = step.route;
-  for (size_t earlier = route; earlier != kRootRoute && type.kind == Type::Kind::kRecord;) {
+  for (size_t earlier = route;
+       earlier != kRootRoute && (type.kind == Type::Kind::kRecord || type.is_untyped());) {
     earlier = routes_[earlier].from;
-    if (same_type(*routes_[earlier].type, type)) route = earlier;
+    if (same_type(*routes_[earlier].type, type) || routes_[earlier].hulls.contains(&type))
+      route = earlier;
   }
   nodes_.push_back({hop_of(step), current_, route});
 }
@@ -141,7 +175,7 @@ Hop Survey::hop_of(const Step& step) {
 std::string Survey::spell(size_t node, Address place, std::vector<std::string> hops) const {
   while (true) {
     hops.push_back(spell_hop(nodes_[node].hop, place));
-    if (node == kRootNode) break;
+    if (nodes_[node].hop.slot == 0) break;
     place = nodes_[node].hop.slot;
     node = nodes_[node].parent;
   }

@@ -20,9 +20,10 @@ class Survey {
   // A place with links, as seen from the root. It stands for all the elements of an array, and for
   // all the nodes of a list or tree.
   struct Route {
-    std::string path;  // as in mesh->cell[].state
-    size_t from;       // the route to the objects that hold the link
-    const Type* type;  // of the objects that it leads to; null if it has led to none
+    std::string path;             // as in mesh->cell[].state
+    size_t from;                  // the route to the objects that hold the link
+    const Type* type;             // of the objects that it leads to; null if it has led to none
+    std::set<const Type*> hulls;  // that have been found around those
   };
   static constexpr size_t kRootRoute = 0;
 
@@ -32,6 +33,7 @@ class Survey {
     const Link* link;
     std::optional<Target> target;
     size_t route;
+    bool is_other = false;  // the pointer has had its step, and this is one of its target's others
   };
 
   enum class Next : uint8_t { kEnter, kPass, kStop };
@@ -39,7 +41,8 @@ class Survey {
 
   Survey(Resolver resolver, const Root& root, std::string root_text);
 
-  // A link that cannot be followed has no target. It is no error here.
+  // A link that cannot be followed has no target. It is no error here. Nor has a word of unknown type
+  // that was passed over.
   void run(const Visit& visit);
 
   const std::vector<Route>& routes() const { return routes_; }
@@ -59,9 +62,12 @@ class Survey {
 
   void expand(const Objects& objects);
   void follow(Address slot, const Link& link);
-  void follow_shaped(Address member, const Link& link);
+  void follow_sections(Address member, const Link& link);
+  void guess_in(Range bytes, const Type& type);
+  void enter_others(Address slot, const Link& link, const Target& target);
   // Returns whether the target's objects became the last node.
-  bool take_step(Address slot, const Link& link, const std::optional<Target>& target);
+  bool take_step(Address slot, const Link& link, const std::optional<Target>& target,
+                 bool is_other = false);
   void add_node(const Step& step);
   size_t route_of(Address slot);
   static Hop hop_of(const Step& step);

@@ -33,27 +33,38 @@ void walk_on_all_threads(SharedWalk& shared, const Resolver& resolver, Graph& gr
 }
 
 // The compiler may describe one stretch of the stack as two variables.
-void merge_overlaps(std::vector<FixedBlock>& blocks) {
-  std::ranges::sort(blocks);
+void merge_overlaps(Graph& graph) {
+  std::ranges::sort(graph.blocks.fixed);
   std::vector<FixedBlock> merged;
-  for (const FixedBlock& block : blocks) {
-    if (merged.empty() || !merged.back().extent.overlaps(block.extent)) merged.push_back(block);
-    merged.back().extent.end = std::max(merged.back().extent.end, block.extent.end);
+  std::vector<Address> mixed;
+  for (const FixedBlock& block : graph.blocks.fixed) {
+    if (merged.empty() || !merged.back().extent.overlaps(block.extent)) {
+      merged.push_back(block);
+    } else {
+      merged.back().extent.end = std::max(merged.back().extent.end, block.extent.end);
+      mixed.push_back(merged.back().extent.start);
+    }
   }
-  blocks = std::move(merged);
+  graph.blocks.fixed = std::move(merged);
+  const AddressSet starts = AddressSet::of(std::move(mixed));
+  graph.views = graph.views.with({.structured = starts, .shared = starts, .vague = starts});
 }
 
 void take_blocks(Marks& marks, Graph& graph) {
-  const AddressSet plain = marks.take(SharedWalk::kBlocks);
+  const AddressSet arrays = marks.take(SharedWalk::kArrayBlocks);
+  const AddressSet plain = arrays | marks.take(SharedWalk::kOtherBlocks);
   const AddressSet suspect = marks.take(SharedWalk::kSuspectBlocks);
+  const AddressSet guessed = marks.take(SharedWalk::kGuessedBlocks);
   const AddressSet in_sections = marks.take(SharedWalk::kSectionBlocks);
-  graph.blocks.heap =
-      suspect.empty() && in_sections.empty() ? plain : plain | suspect | in_sections;
+  const AddressSet others = suspect | guessed | in_sections;
+  graph.blocks.heap = others.empty() ? plain : plain | others;
+  ViewMarker::take(marks, arrays, graph.views);
   if (!graph.blocks.fixed.empty()) {
     graph.blocks.heap = graph.blocks.heap - marks.take(SharedWalk::kFixedBlocks);
-    merge_overlaps(graph.blocks.fixed);
+    merge_overlaps(graph);
   }
   graph.suspect = graph.blocks.starting_at(suspect - plain - in_sections);
+  graph.guessed = graph.blocks.starting_at(guessed - plain - in_sections - suspect);
   graph.in_sections = graph.blocks.starting_at(in_sections - plain);
   std::erase_if(graph.sections, [&](Range each) {
     return each.empty() || graph.in_sections.find(each.start).empty();
@@ -80,6 +91,7 @@ Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_
   if (shared.depends_on_more_than_slots) graph.fingerprint.reset();
   normalise(graph.host_state, Touching::kKeptApart);
   normalise(graph.kept, Touching::kKeptApart);
+  normalise(graph.unscanned, Touching::kKeptApart);
   // Where two types disagree about a slot, the one that could follow it is right.
   std::erase_if(graph.unfollowed, [&](Unfollowed each) { return graph.slots.contains(each.slot); });
   choose_landmarks(graph);
@@ -108,7 +120,7 @@ Graph walk_from(const Resolver& resolver, const Selection* part, const Start& st
   auto [graph, met] = walk_avoiding(0, resolver, part, start);
   const std::array behind{std::pair{kNotSent, &graph.unsent},
                           std::pair{kNotReturned, &graph.unreturned},
-                          std::pair{kSuspect, &graph.suspect}};
+                          std::pair{kSuspect, &graph.suspect}, std::pair{kGuessed, &graph.guessed}};
   for (const auto& [caveat, blocks] : behind) {
     if (!(met & caveat)) continue;
     *blocks = *blocks | (graph.blocks - walk_avoiding(caveat, resolver, part, start).first.blocks);
@@ -119,24 +131,13 @@ Graph walk_from(const Resolver& resolver, const Selection* part, const Start& st
 }  // namespace
 
 Graph walk(const Resolver& resolver, const Target& root) {
-  Graph graph =
-      walk_from(resolver, nullptr, [&](SharedWalk&, Walker& walker) { walker.reach(root); });
-
-  // Only the root's type is the user's own word.
-  const std::vector<Link>& links = root.objects.type->links;
-  for (Unfollowed& pointer : graph.unfollowed) {
-    const bool is_in_root = pointer.slot == root.objects.first + pointer.link->offset &&
-                            pointer.link >= links.data() &&
-                            pointer.link < links.data() + links.size();
-    if (is_in_root && !pointer.link->in_union) pointer.is_surely_pointer = true;
-  }
-  return graph;
+  return walk_from(resolver, nullptr, [&](SharedWalk&, Walker& walker) { walker.reach(root); });
 }
 
 Graph walk(const Resolver& resolver, const Selection& part) {
   return walk_from(resolver, &part, [&](SharedWalk& shared, Walker&) {
     for (const Objects& objects : part.members) {
-      const Task task{objects};
+      const Task task{objects, 0, part.is_guess};
       if (objects.type->has_links()) shared.queue.push({&task, 1});
     }
   });

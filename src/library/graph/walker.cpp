@@ -1,7 +1,11 @@
 #include "graph/walker.h"
 
+#include <utility>
+
 #include "graph/fingerprint.h"
+#include "graph/guesses.h"
 #include "graph/shape.h"
+#include "support/error.h"
 
 namespace ferry {
 namespace {
@@ -9,6 +13,7 @@ namespace {
 // Amounts of work, counted in links.
 constexpr size_t kSlice = 16384;
 constexpr size_t kWorkBetweenSharing = 2048;
+constexpr size_t kWordsPerLink = 8;  // of unknown type
 
 // Landmarks come from the first objects of each type, unless those lie in a longer array.
 constexpr size_t kFewObjects = 16;
@@ -19,11 +24,37 @@ Walker::Walker(SharedWalk& shared, Resolver resolver, size_t cache_size)
     : shared_(shared),
       resolver_(std::move(resolver)),
       marker_(shared.marks, cache_size),
-      may_take_whole_blocks_(!shared.part || !resolver_.has_named_blocks()) {}
+      may_take_whole_blocks_(!resolver_.locator().has_named_blocks()) {}
 
 void Walker::reach(const Target& target, Address doubtful_pointer) {
-  add_block(target, target.block.room);
+  const bool has_cookie = target.has_known_end && target.place == target.block.room.start;
+  add_block(target, has_cookie && may_take_whole_blocks_ ? target.block.extent : target.block.room);
+  // On a stack, only the first of the objects is sure to be one.
+  const bool is_guess =
+      target.block.is_vague && !target.has_known_end && target.objects.type->has_links();
+  if (is_guess)
+    enqueue({target.objects.type, target.place, 1, target.objects.stride, target.objects.block}, 0);
+  const bool was_guess = std::exchange(task_.is_guess, task_.is_guess || is_guess);
   enqueue(target.objects, doubtful_pointer);
+  task_.is_guess = was_guess;
+  reach_others(target);
+}
+
+void Walker::reach_others(const Target& target) {
+  if (!target.watched.empty()) watch(target.watched);
+  for (const Target& other : target.others) {
+    // Numbers lead nowhere, so no second walk is needed to learn what hangs from them.
+    const bool leads_on = other.objects.count > 0 && other.objects.type->has_links();
+    if (leads_back(other.objects) || (other.is_guess && leads_on && !admits(kGuessed))) continue;
+    if (other.is_neighbour) {
+      add_block(other, other.block.extent);
+    } else if (!other.objects.type->may_hide_links()) {
+      views_.add(other);
+    }
+    const bool was_guess = std::exchange(task_.is_guess, task_.is_guess || other.is_guess);
+    enqueue(other.objects, 0);
+    task_.is_guess = was_guess;
+  }
 }
 
 void Walker::add_block(const Target& target, Range reached) {
@@ -32,7 +63,10 @@ void Walker::add_block(const Target& target, Range reached) {
   if (block.storage != Block::Storage::kHeap && marker_.claim(SharedWalk::kFixedBlocks, start)) {
     found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
   }
-  if (target.is_suspect && !target.objects.type->has_links()) {
+  const bool is_structured = views_.add(target);
+  if (target.is_neighbour) {
+    marker_.claim(SharedWalk::kGuessedBlocks, start);
+  } else if (target.is_suspect && !target.objects.type->has_links()) {
     marker_.claim(SharedWalk::kSuspectBlocks, start);
   } else if (shared_.part && reached != block.extent) {
     marker_.claim(SharedWalk::kSectionBlocks, start);
@@ -40,7 +74,7 @@ void Walker::add_block(const Target& target, Range reached) {
     if (sections.empty() || sections.back().end != reached.start) sections.push_back(reached);
     sections.back().end = reached.end;
   } else {
-    blocks_.add(start);
+    (is_structured || target.place != start ? other_blocks_ : arrays_).add(start);
   }
 }
 
@@ -58,6 +92,7 @@ bool Walker::leads_back(const Objects& objects) const {
 bool Walker::work(size_t most) {
   while (work_done_ < most) {
     if (own_tasks_.empty()) {
+      flush();
       shared_.queue.put_off(doubtful_tasks_);
       doubtful_tasks_.clear();
       const std::optional<Task> task = shared_.queue.pop();
@@ -72,12 +107,15 @@ bool Walker::work(size_t most) {
   return false;
 }
 
+void Walker::flush() {
+  for (MarkBatch* batch : {&arrays_, &other_blocks_, &slots_, &tables_}) batch->flush();
+}
+
 void Walker::finish(Graph& graph) {
   shared_.queue.push(own_tasks_);
   shared_.queue.put_off(doubtful_tasks_);
-  blocks_.flush();
-  slots_.flush();
-  tables_.flush();
+  flush();
+  views_.finish(graph.views);
   shared_.met |= met_;
   if (depends_on_more_than_slots_) shared_.depends_on_more_than_slots = true;
   const auto append = [](auto& all, const auto& more) {
@@ -88,7 +126,9 @@ void Walker::finish(Graph& graph) {
   append(graph.offset_pointers, found_.offset_pointers);
   append(graph.host_state, found_.host_state);
   append(graph.sections, found_.sections);
-  graph.may_be_offset = std::max(graph.may_be_offset, found_.may_be_offset);
+  append(graph.unscanned, found_.unscanned);
+  append(graph.borders, found_.borders);
+  append(graph.watches, found_.watches);
   append(graph.kept, found_.kept);
   append(graph.landmarks, found_.landmarks);
   graph.fingerprint = graph.fingerprint.value_or(0) + fingerprint_;
@@ -96,15 +136,16 @@ void Walker::finish(Graph& graph) {
 
 void Walker::enqueue(const Objects& objects, Address doubtful_pointer) {
   const Type& type = *objects.type;
-  if (!type.has_links() || objects.count == 0) return;
-  // A strided view of a block must not pass for a scan of all of it.
-  const Address view = objects.first + (objects.stride > type.size ? 1 : 0);
-  if (!marker_.claim(SharedWalk::scanned_as(type), view)) return;
-  tables_.add(objects.block.start);
+  if ((!type.has_links() && !type.may_hide_links()) || objects.count == 0) return;
+  // A strided view of a block must not pass for a scan of all of it, nor must one object of several.
+  const bool is_partial =
+      objects.stride > type.size || (objects.count == 1 && objects.block.size() >= 2 * type.size);
+  if (!marker_.claim(SharedWalk::scanned_as(type), objects.first + (is_partial ? 1 : 0))) return;
+  if (type.has_links()) tables_.add(objects.block.start);
 
   const bool is_doubtful = doubtful_pointer != 0 && objects.block.size() > type.size &&
-                           !resolver_.containers_of(type).empty();
-  const Task task{objects, is_doubtful ? doubtful_pointer : 0};
+                           (type.may_hide_links() || !resolver_.containers_of(type).empty());
+  const Task task{objects, is_doubtful ? doubtful_pointer : 0, task_.is_guess};
   (is_doubtful && shared_.queue.can_put_off() ? doubtful_tasks_ : own_tasks_).push_back(task);
 }
 
@@ -122,7 +163,7 @@ void Walker::enqueue_section(const Objects& section) {
     fresh.first = section.at(i);
     for (fresh.count = 0; i < section.count && marker_.claim(set, section.at(i)); ++i)
       ++fresh.count;
-    if (fresh.count > 0) own_tasks_.push_back({fresh});
+    if (fresh.count > 0) own_tasks_.push_back({fresh, 0, task_.is_guess});
   }
 }
 
@@ -155,7 +196,8 @@ bool Walker::points_at_member(const Task& task) {
   return std::ranges::any_of(resolver_.containers_of(type), [&](const Type* outer) {
     return outer->size <= block.size() &&
            has_part(*outer, (task.doubtful_pointer - block.start) % outer->size, type) &&
-           marker_.has(SharedWalk::scanned_as(*outer), block.start);
+           (marker_.has(SharedWalk::scanned_as(*outer), block.start) ||
+            marker_.has(SharedWalk::scanned_as(*outer), block.start + 1));
   });
 }
 
@@ -168,6 +210,8 @@ void Walker::share_tasks() {
 }
 
 void Walker::perform(const Task& task) {
+  task_ = task;
+  if (task.objects.type->may_hide_links()) return scan_untyped(task);
   if (task.doubtful_pointer != 0 && points_at_member(task)) return;
   Objects objects = task.objects;
   const Type& type = *objects.type;
@@ -188,7 +232,7 @@ void Walker::perform(const Task& task) {
 void Walker::share_slices(const Objects& objects, size_t length) {
   std::vector<Task> slices;
   for (size_t from = length; from < objects.count; from += length) {
-    Objects& slice = slices.emplace_back(Task{objects}).objects;
+    Objects& slice = slices.emplace_back(Task{objects, 0, task_.is_guess}).objects;
     slice.first = objects.at(from);
     slice.count = std::min(length, objects.count - from);
   }
@@ -214,18 +258,54 @@ void Walker::scan(const Objects& objects) {
     const Address object = objects.at(i);
     for (const Link& link : links) {
       const Address slot = object + link.offset;
-      const bool is_plain =
-          link.kind == Link::Kind::kPointer && !link.may_be_end && link.caveats == 0;
+      const bool is_plain = link.kind == Link::Kind::kPointer && link.caveats == 0;
       if (is_plain && follow_quickly(read_slot(slot), *link.target)) {
         add_slot(slot);
       } else {
         visit(slot, link);
       }
     }
-    for (const InnerArray& array : inner_arrays) {
-      if (admits(array.caveats)) own_tasks_.push_back({objects.inner(i, array)});
-    }
+    for (const InnerArray& array : inner_arrays) add_inner(objects, i, array);
   }
+}
+
+void Walker::add_inner(const Objects& objects, size_t index, const InnerArray& array) {
+  if (!admits(array.caveats)) return;
+  const Objects inner = objects.inner(index, array);
+  if (inner.count > 0) own_tasks_.push_back({inner, 0, task_.is_guess});
+  if (array.condition.size == 0) return;
+  const Address tag = inner.first + array.condition.distance;
+  watch({tag, tag + array.condition.size});
+  if (inner.count == 0) found_.unscanned.push_back({inner.first, inner.at(1)});
+}
+
+void Walker::watch(Range bytes) {
+  if (!found_.watches.empty() && found_.watches.back().bytes == bytes) return;
+  found_.watches.push_back({bytes, fingerprint_of_bytes(bytes)});
+}
+
+void Walker::scan_untyped(const Task& task) {
+  // A pointer to a short block's first number may be to a struct's first member.
+  constexpr size_t kLongestStruct = 256;
+  const Objects& bytes = task.objects;
+  const Address block = bytes.block.start;
+  if (task.doubtful_pointer != 0 && !marker_.has(SharedWalk::kShared, block)) {
+    const bool has_numbers = bytes.type->is_untyped() && bytes.block.size() > kLongestStruct &&
+                             marker_.has(SharedWalk::kArrayBlocks, block);
+    if (has_numbers || marker_.has(SharedWalk::kTables, block)) return;
+  }
+  if (bytes.count > kGuessedAtOnce) share_slices(bytes, kGuessedAtOnce);
+  guess_in({bytes.first, bytes.at(std::min(bytes.count, kGuessedAtOnce))}, *bytes.type);
+}
+
+void Walker::guess_in(Range bytes, const Type& type) {
+  if (bytes.size() < kPointerSize) return;
+  work_done_ += bytes.size() / kPointerSize / kWordsPerLink + 1;
+  watch(bytes);
+  const std::vector<Address> slots = guess_pointers(resolver_.locator(), bytes, type).slots;
+  if (!type.is_byte || !slots.empty()) found_.unscanned.push_back(bytes);
+  if (!slots.empty()) tables_.add(task_.objects.block.start);
+  for (const Address slot : slots) follow(slot, resolver_.guessed_link());
 }
 
 // Settles nearly all pointers: null, into the last array, or to the start of a block of numbers.
@@ -233,18 +313,32 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
   if (pointer == 0) return true;
   const Recent& recent = recent_[target.id % recent_.size()];
   const size_t offset = pointer - recent.first;
-  if (offset < recent.bytes && recent.type == &target && offset % recent.stride == 0) return true;
-
+  if (offset < recent.bytes && recent.type == &target && offset % recent.stride == 0) {
+    if (recent.block != 0) [[unlikely]]
+      views_.add_inner_numbers(recent.block, pointer, target);
+    return true;
+  }
   const bool may_start_block = pointer % heap::kAlignment == 0 && pointer < kAddressLimit;
-  if (target.kind != Type::Kind::kScalar || !may_start_block || !may_take_whole_blocks_)
+  if (target.kind != Type::Kind::kScalar || target.is_byte || !may_start_block ||
+      !may_take_whole_blocks_)
     return false;
   if (heap::size_at(pointer) < std::max<size_t>(target.size, 1)) return false;
-  blocks_.add(pointer);
+  arrays_.add(pointer);
   return true;
 }
 
 [[gnu::noinline]] void Walker::visit(Address slot, const Link& link) {
   if (!admits(link.caveats)) return;
+  try {
+    visit_surely(slot, link);
+  } catch (const Error&) {
+    // If the graph does reach this, the walk that leaves guesses out will say so.
+    if (!task_.is_guess) throw;
+    found_.unfollowed.push_back({slot, read_slot(slot), &link, true});
+  }
+}
+
+void Walker::visit_surely(Address slot, const Link& link) {
   switch (link.kind) {
     case Link::Kind::kHostState:
     case Link::Kind::kSkipped:
@@ -254,17 +348,18 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
       found_.kept.push_back({slot, slot + link.extra});
       break;
     case Link::Kind::kShaped:
-      follow_shaped(slot, link);
+    case Link::Kind::kDeque:
+      follow_sections(slot, link);
       break;
-    case Link::Kind::kOwnerCounts:
-      keep_owner_state(slot, link);
+    case Link::Kind::kUntyped:
+      guess_in({slot, slot + link.extra}, *link.target);
       break;
     case Link::Kind::kVectorCursor:
       // The vector's first pointer has the block, and has just been visited.
       if (last_vector_ == slot - link.extra) add_slot(slot);
       break;
     case Link::Kind::kHandle:
-      found_.unfollowed.push_back({slot, read_slot(slot), &link, true});
+      found_.unfollowed.push_back({slot, read_slot(slot), &link, task_.is_guess});
       break;
     default:
       follow(slot, link);
@@ -273,35 +368,56 @@ inline bool Walker::follow_quickly(Address pointer, const Type& target) {
 
 void Walker::follow(Address slot, const Link& link) {
   const Address pointer = read_slot(slot);
-  const std::optional<Target> target = resolver_.follow(slot, link);
+  const std::optional<Target> target = resolver_.follow(slot, link, task_.objects.block);
   if (pointer != 0 && !target) {
-    found_.unfollowed.push_back({slot, pointer, &link, false});
+    const bool is_guess = task_.is_guess || &link == &resolver_.guessed_link();
+    found_.unfollowed.push_back({slot, pointer, &link, is_guess});
     return;
   }
   add_slot(slot);
   if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
-  if (!target || leads_back(target->objects)) return;
-  if (target->may_be_offset) found_.may_be_offset = slot;
-
+  if (!target) return;
+  if (target->bias != 0) found_.offset_pointers.push_back({slot, target->bias});
   const Objects& objects = target->objects;
-  // Numbers lead nowhere, so no second walk is needed to learn what hangs from them.
-  if (target->is_suspect && !objects.type->has_links()) return reach(*target);
-  if (target->is_suspect && !admits(kSuspect)) return;
-  const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
-  reach(*target, is_plain && !link.is_allocatable() ? pointer : 0);
-  if (is_plain) {
-    recent_[link.target->id % recent_.size()] = {link.target, objects.first,
-                                                 objects.count * objects.stride, objects.stride};
+  if (leads_back(objects)) return;
+  if (target->may_be_neighbours_end) found_.borders.push_back(slot);
+  if (link.kind == Link::Kind::kVectorBegin && objects.type->has_links() &&
+      objects.first == objects.block.start) {
+    found_.unscanned.push_back({objects.at(objects.count), objects.block.end});
   }
+  // Numbers lead nowhere, so no second walk is needed to learn what hangs from them.
+  if (target->is_suspect && objects.type->has_links() && !admits(kSuspect)) return;
+  if (target->block.storage == Block::Storage::kConstant && objects.type->is_byte) {
+    return add_block(*target, target->block.room);
+  }
+  const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
+  reach(*target, is_plain && !link.is_allocatable() ? target->place : 0);
+  if (is_plain) remember(link, *target);
 }
 
-void Walker::follow_shaped(Address member, const Link& link) {
+void Walker::remember(const Link& link, const Target& target) {
+  // Any element of a short array, or of one of small structs, might be the head of something else.
+  constexpr size_t kManyElements = 1024;
+  constexpr size_t kSmallStruct = 16;
+  const Objects& objects = target.objects;
+  const bool is_long = objects.count > kManyElements && objects.stride > kSmallStruct;
+  if (target.is_suspect || target.block.is_vague || !target.others.empty() ||
+      (!target.watched.empty() && !is_long)) {
+    return;
+  }
+  // Each pointer into numbers may begin a row of its own.
+  const Address block = objects.type->is_numbers() ? objects.block.start : 0;
+  recent_[link.target->id % recent_.size()] = {
+      link.target, objects.first, objects.count * objects.stride, objects.stride, block};
+}
+
+void Walker::follow_sections(Address member, const Link& link) {
   depends_on_more_than_slots_ = true;
-  follow_shape(resolver_, member, *link.shape, [&](const ShapedPointer& pointer) {
+  ferry::follow_sections(resolver_, member, link, [&](const ShapedPointer& pointer) {
     ++work_done_;
     const Address value = read_slot(pointer.slot);
-    if (value != 0 && !pointer.target) {
-      found_.unfollowed.push_back({pointer.slot, value, &link, true});
+    if (value != 0 && !pointer.target && !pointer.is_cursor) {
+      found_.unfollowed.push_back({pointer.slot, value, &link, task_.is_guess});
       return;
     }
     add_slot(pointer.slot);
@@ -313,14 +429,6 @@ void Walker::follow_shaped(Address member, const Link& link) {
     if (target.objects.type->has_links()) tables_.add(target.block.extent.start);
     if (pointer.is_last) enqueue_section(target.objects);
   });
-}
-
-// A shared_ptr's two pointers must stay a pair, and its counts must stay true.
-void Walker::keep_owner_state(Address slot, const Link& link) {
-  depends_on_more_than_slots_ = true;
-  found_.host_state.push_back({slot - std::min(link.offset, kPointerSize), slot + kPointerSize});
-  const Range counts{read_slot(slot), read_slot(slot) + link.extra};
-  if (heap::find(counts.start).contains(counts)) found_.host_state.push_back(counts);
 }
 
 inline void Walker::add_slot(Address slot) {

@@ -3,46 +3,18 @@
 // A block is scanned once for each type that reaches it. The exception is a pointer to a member,
 // such as `&node->next`: taking the node for an array of that member's type would find false links.
 // So a type that occurs inside others waits until all other work is done, and is dropped if one of
-// those has reached the block by then.
+// those has reached the block by then. Bytes of unknown type wait in the same way for a pointer
+// that knows better.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "graph/graph.h"
-#include "graph/marks.h"
-#include "graph/members.h"
-#include "graph/resolver.h"
-#include "graph/work_queue.h"
+#include "graph/shared_walk.h"
+#include "graph/view_marker.h"
 
 namespace ferry {
-
-struct Task {
-  Objects objects;
-  Address doubtful_pointer = 0;  // the one that led here, if it may point at a member
-};
-
-struct SharedWalk {
-  // The numbers of the sets of marks. Each block is in at least one of the first three.
-  enum : uint32_t {
-    kBlocks,
-    kSuspectBlocks,  // of numbers, behind a suspect pointer
-    kSectionBlocks,  // of which a part reaches only a section
-    kSlots,
-    kSpareSlots,  // beyond a section, where a kernel may add elements
-    kFixedBlocks,
-    kTables,
-  };
-  static uint32_t scanned_as(const Type& type) { return kTables + 2 * type.id; }
-  static uint32_t scanned_in_section_as(const Type& type) { return scanned_as(type) + 1; }
-
-  const Selection* part = nullptr;  // null for a walk from a root
-  Caveats avoided = 0;              // links with any of these are left alone
-  std::atomic<Caveats> met = 0;
-  std::atomic<bool> depends_on_more_than_slots = false;
-  Marks marks;
-  WorkQueue<Task> queue;
-};
 
 class Walker {
  public:
@@ -63,9 +35,17 @@ class Walker {
     Address first = 0;
     size_t bytes = 0;
     size_t stride = 1;
+    Address block = 0;
   };
 
   void add_block(const Target& target, Range reached);
+  void reach_others(const Target& target);
+  void remember(const Link& link, const Target& target);
+  void flush();
+  void watch(Range bytes);
+  void add_inner(const Objects& objects, size_t index, const InnerArray& array);
+  void scan_untyped(const Task& task);
+  void guess_in(Range bytes, const Type& type);
   bool leads_back(const Objects& objects) const;
   void add_spare_slots(const Objects& section);
   void enqueue(const Objects& objects, Address doubtful_pointer);
@@ -79,15 +59,17 @@ class Walker {
   void scan(const Objects& objects);
   bool follow_quickly(Address pointer, const Type& target);
   void visit(Address slot, const Link& link);
+  void visit_surely(Address slot, const Link& link);
   void follow(Address slot, const Link& link);
-  void follow_shaped(Address member, const Link& link);
-  void keep_owner_state(Address slot, const Link& link);
+  void follow_sections(Address member, const Link& link);
   void add_slot(Address slot);
 
   SharedWalk& shared_;
   Resolver resolver_;
   Marker marker_;
-  MarkBatch blocks_{marker_, SharedWalk::kBlocks};
+  MarkBatch arrays_{marker_, SharedWalk::kArrayBlocks};
+  MarkBatch other_blocks_{marker_, SharedWalk::kOtherBlocks};
+  ViewMarker views_{marker_};
   MarkBatch slots_{marker_, SharedWalk::kSlots};
   MarkBatch tables_{marker_, SharedWalk::kTables};
   std::vector<Task> own_tasks_;
@@ -95,6 +77,7 @@ class Walker {
   std::array<Recent, 64> recent_;
   std::vector<size_t> landmark_objects_;  // for each type
   Objects last_section_;
+  Task task_;  // the one in hand
   uint64_t fingerprint_ = 0;
   bool may_take_whole_blocks_;
   Caveats met_ = 0;

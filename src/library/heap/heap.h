@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "heap/shadow.h"
@@ -17,6 +18,9 @@ bool is_complete();
 
 // Blocks that are closer together than this leave the allocator no room for another between them.
 size_t room_for_a_block();
+
+// Quickly rules out most addresses for which find has nothing.
+bool may_be_in_heap(Address address);
 
 // The block that holds this address, or an empty range.
 Range find(Address address);
@@ -48,6 +52,18 @@ class Unrecorded {
   ~Unrecorded();
   Unrecorded(const Unrecorded&) = delete;
   Unrecorded& operator=(const Unrecorded&) = delete;
+
+ private:
+  bool was_unrecorded_;
+};
+
+// Undoes an Unrecorded while it lives, for the sake of the program's own code.
+class Recorded {
+ public:
+  Recorded() : was_unrecorded_(std::exchange(is_unrecorded, false)) {}
+  ~Recorded() { is_unrecorded = was_unrecorded_; }
+  Recorded(const Recorded&) = delete;
+  Recorded& operator=(const Recorded&) = delete;
 
  private:
   bool was_unrecorded_;

@@ -9,31 +9,10 @@
 #include <utility>
 
 #include "heap/heap.h"
+#include "heap/next.h"
 
 namespace ferry::heap {
 namespace {
-
-// The next allocator's function, found at the first call, which may precede every constructor.
-template <const char* Name, typename Signature>
-struct Next;
-
-template <const char* Name, typename Result, typename... Arguments>
-struct Next<Name, Result(Arguments...)> {
-  using Function = Result (*)(Arguments...) noexcept;
-
-  static Function find() { return reinterpret_cast<Function>(dlsym(RTLD_NEXT, Name)); }
-
-  static Result find_and_call(Arguments... arguments) noexcept {
-    function = find();
-    return call(arguments...);
-  }
-
-  static Result call(Arguments... arguments) noexcept {
-    return function.load(std::memory_order_relaxed)(arguments...);
-  }
-
-  static constinit inline std::atomic<Function> function = find_and_call;
-};
 
 constexpr char kMalloc[] = "malloc";
 constexpr char kCalloc[] = "calloc";
@@ -112,9 +91,8 @@ bool is_tracking() {
   // Through dlsym, to get the functions that the program gets.
   const auto program_malloc = reinterpret_cast<NextMalloc::Function>(dlsym(RTLD_DEFAULT, kMalloc));
   const auto program_free = reinterpret_cast<NextFree::Function>(dlsym(RTLD_DEFAULT, kFree));
-  const bool was_unrecorded = std::exchange(is_unrecorded, false);
+  const Recorded as_the_programs;
   void* probe = program_malloc(kAlignment);
-  is_unrecorded = was_unrecorded;
   const bool tracked = !find(address_of(probe)).empty();
   program_free(probe);
   return tracked;

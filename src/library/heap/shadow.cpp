@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "heap/heap.h"
+#include "heap/mapped_pages.h"
 
 namespace ferry::heap {
 
@@ -31,9 +32,8 @@ std::vector<Range>* freed = nullptr;  // never destroyed: free is called until t
 
 Region* make_region(Address address) {
   const int errno_before = errno;
-  void* memory = mmap(nullptr, sizeof(Region), PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;
+  void* memory = map_own_pages(sizeof(Region), MAP_NORESERVE);
+  if (!memory) return nullptr;
   // A huge page for a few entries would waste memory, and a core dump has no use for any of it.
   madvise(memory, sizeof(Region), MADV_NOHUGEPAGE);
   madvise(memory, sizeof(Region), MADV_DONTDUMP);
@@ -153,6 +153,15 @@ void forget_any(const volatile void* block) noexcept {
 
 bool is_complete() {
   return !missed_a_block;
+}
+
+bool may_be_in_heap(Address address) {
+  if (address >= kAddressLimit) return false;
+  const Address lowest = address - std::min(address, largest_size.load() + kSmallestLarge);
+  for (size_t index = lowest / kRegionSize; index <= address / kRegionSize; ++index) {
+    if (region_of(index * kRegionSize)) return true;
+  }
+  return false;
 }
 
 Range find(Address address) {

@@ -24,8 +24,11 @@ struct Plan {
 
   // The pointers of one member that are in doubt for one reason.
   struct Doubt {
+    // Strict mode refuses the first two kinds.
+    enum class Kind : uint8_t { kNotFollowed, kSuspect, kNote };
+
     size_t row = 0;
-    bool is_followed = false;
+    Kind kind = Kind::kNotFollowed;
     std::string reason;
     std::string first_path;
     size_t count = 0;

@@ -59,11 +59,12 @@ void print_table(const Plan& plan, FILE* stream) {
 }
 
 void print_doubts(const Plan& plan, FILE* stream) {
+  constexpr std::array kHeadings{"not followed", "suspect", "note"};
   if (plan.doubts.empty()) {
     std::fprintf(stream, "ferry: every pointer from %s is followed\n", plan.rows[0].path.c_str());
   }
   for (const Plan::Doubt& doubt : plan.doubts) {
-    std::fprintf(stream, "ferry: %s: %s: %s\n", doubt.is_followed ? "suspect" : "not followed",
+    std::fprintf(stream, "ferry: %s: %s: %s\n", kHeadings[static_cast<size_t>(doubt.kind)],
                  and_others(doubt.first_path, doubt.count).c_str(), doubt.reason.c_str());
   }
 }

@@ -42,13 +42,14 @@ class Verdict {
   Survey::Next visit(const Survey::Step& step) {
     if (!step.target) return Survey::Next::kPass;
     if (comparison_.mapped.find(step.target->block.extent.start).empty()) {
-      if (step.target->is_suspect) return Survey::Next::kPass;
+      if (step.target->is_suspect || step.is_other) return Survey::Next::kPass;
       Group& group = absent_[step.route];
       if (group.count++ == 0) group.first_path = survey_.path_of(step);
       return Survey::Next::kPass;
     }
+    if (step.target->is_neighbour) return Survey::Next::kPass;
     const Objects& objects = step.target->objects;
-    if (step.link->shape || seen_.claim(objects.type->id, objects.first)) {
+    if (step.link->has_sections() || seen_.claim(objects.type->id, objects.first)) {
       examine(objects, step.route, [&](Address place) { return survey_.path_into(step, place); });
     }
     prefer_nearest_pointer(step);

@@ -1,6 +1,7 @@
 // Addresses as numbers, since most of ours point into the user's memory or the device's.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,12 @@ struct Range {
   bool overlaps(Range other) const { return start < other.end && other.start < end; }
   auto operator<=>(const Range&) const = default;
 };
+
+// Empty if they do not overlap.
+inline Range intersection(Range a, Range b) {
+  const Address start = std::max(a.start, b.start);
+  return {start, std::max(start, std::min(a.end, b.end))};
+}
 
 inline Address address_of(const volatile void* pointer) {
   return reinterpret_cast<Address>(pointer);
@@ -56,6 +63,13 @@ inline void write_slot(Address slot, Address value) {
 inline bool looks_like_address(Address value) {
   constexpr Address kLowest = 64 * 1024;
   return value >= kLowest && value < kAddressLimit;
+}
+
+// Whether the top bits may hold a tag. A double that is taken for a pointer must not pass for one.
+inline bool may_have_high_tag(Address value) {
+  constexpr unsigned kExponentShift = 52;
+  const Address exponent = value >> kExponentShift & 0x7ff;
+  return value >= kAddressLimit && (exponent < 0x380 || exponent > 0x47f);
 }
 
 inline Address round_up(Address address, size_t multiple) {

@@ -83,7 +83,7 @@ size_t AddressSet::size() const {
 bool AddressSet::contains(Address address) const {
   const auto page = std::ranges::lower_bound(pages_, page_key(address), {}, &Page::key);
   if (page == pages_.end() || page->key != page_key(address)) return false;
-  return ((*page->bits)[bit_index(address) / 64] >> bit_index(address) % 64 & 1) != 0;
+  return has_bit(*page->bits, address);
 }
 
 bool AddressSet::includes(const AddressSet& other) const {

@@ -27,6 +27,10 @@ inline size_t bit_index(Address address) {
   return address % kPageSpan / kPointerSize;
 }
 
+inline bool has_bit(const PageBits& bits, Address address) {
+  return (bits[bit_index(address) / 64] >> bit_index(address) % 64 & 1) != 0;
+}
+
 // Null stands for no bits, in the arguments and the results of these.
 using SharedBits = std::shared_ptr<const PageBits>;
 SharedBits bits_in_both(const SharedBits& a, const SharedBits& b);

@@ -13,12 +13,36 @@ struct Column {
   size_t size = 0;
   size_t stride = 0;
 
+  static Column of(Range range) { return {range.start, 1, range.size(), range.size()}; }
+
+  bool is_dense() const { return count == 1 || size == stride; }
   Range at(size_t index) const { return {first + index * stride, first + index * stride + size}; }
   size_t bytes() const { return count * size; }
   Range extent() const { return {first, at(count - 1).end}; }
   Column part(size_t from, size_t length) const { return {at(from).start, length, size, stride}; }
   Column packed_at(Address start) const { return {start, count, size, size}; }
+
+  // Visits the parts of the fields that lie in a range.
+  template <typename Visit>
+  void for_each_in(Range range, Visit&& visit) const {
+    size_t index = (range.start - std::min(range.start, first)) / stride;
+    for (; index < count && at(index).start < range.end; ++index) {
+      const Range part = intersection(at(index), range);
+      if (!part.empty()) visit(part);
+    }
+  }
 };
+
+// Calls a generic function with a size, which it gets as a constant if it is one of these.
+template <size_t First, size_t... Others, typename Function>
+auto with_constant(size_t size, Function&& function) {
+  if (size == First) return function(std::integral_constant<size_t, First>{});
+  if constexpr (sizeof...(Others) == 0) {
+    return function(size);
+  } else {
+    return with_constant<Others...>(size, function);
+  }
+}
 
 // The two have as many fields, of one size.
 inline void copy_fields(const Column& to, const Column& from) {
@@ -28,9 +52,7 @@ inline void copy_fields(const Column& to, const Column& from) {
     }
   };
   // With a constant size the loop is short enough to have many cache misses under way.
-  if (to.size == 8) return copy_each(std::integral_constant<size_t, 8>{});
-  if (to.size == 4) return copy_each(std::integral_constant<size_t, 4>{});
-  copy_each(to.size);
+  with_constant<8, 4>(to.size, copy_each);
 }
 
 }  // namespace ferry

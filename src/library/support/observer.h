@@ -12,8 +12,11 @@ extern "C" {
 [[gnu::weak]] void ferry_observe_leaving_(ferry::Range block);
 // Before the bytes move.
 [[gnu::weak]] void ferry_observe_moving_(ferry::Range part, bool is_to_device);
-// The host's value of these bytes will be put back after the copy.
-[[gnu::weak]] void ferry_observe_keeping_(ferry::Range part);
+// The bytes that have crossed the bus, with the gaps between those that have moved.
+[[gnu::weak]] void ferry_observe_traffic_(size_t sent, size_t received);
+
+// The sanitizer calls this for the function that follows its own. It may get one of libferry's.
+[[gnu::weak]] void* ferry_stand_in_(const char* name, void* next);
 }
 #pragma GCC visibility pop
 
@@ -31,6 +34,9 @@ class ObservedCall {
   }
   ~ObservedCall() {
     if (is_observed()) ferry_observe_end_();
+  }
+  void report_traffic(size_t sent, size_t received) const {
+    if (is_observed()) ferry_observe_traffic_(sent, received);
   }
   ObservedCall(const ObservedCall&) = delete;
   ObservedCall& operator=(const ObservedCall&) = delete;

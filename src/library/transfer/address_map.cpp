@@ -47,6 +47,12 @@ const Segment* AddressMap::at_device(Address address) const {
   return address - segment->device <= segment->host.size() ? segment : nullptr;
 }
 
+const Segment* AddressMap::just_after(Address device) const {
+  const auto next = by_device_.upper_bound(device);
+  const bool is_near = next != by_device_.end() && next->first - device <= kSegmentMargin;
+  return is_near && next->second->allocation ? next->second : nullptr;
+}
+
 AddressMap::ByHost::const_iterator AddressMap::first_overlapping(Range range) const {
   const auto next = by_host_.upper_bound(range.start);
   if (next != by_host_.begin() && std::prev(next)->second.host.end > range.start) {
@@ -69,6 +75,11 @@ Segment AddressMap::extract(ByHost::const_iterator entry) {
 Address Translator::look_up(Address address) {
   const bool to_device = direction_ == To::kDevice;
   const Segment* segment = to_device ? map_.at_host(address) : map_.at_device(address);
+  if (!segment && !to_device) segment = map_.just_after(address);
+  if (!segment && may_have_high_tag(address)) {
+    const Address untagged = address % kAddressLimit;
+    return address - untagged + (*this)(untagged);
+  }
   if (!segment) return address;
   const Address from = to_device ? segment->host.start : segment->device;
   const Address to = to_device ? segment->device : segment->host.start;

@@ -30,6 +30,9 @@ class Allocation {
   Address start_;
 };
 
+// Device bytes before a segment that nothing uses. A pointer there is to an array with a lower bound.
+inline constexpr size_t kSegmentMargin = 32;
+
 struct Segment {
   Range host;
   Address device = 0;
@@ -52,6 +55,8 @@ class AddressMap {
   // These take an address one past a segment's end too. Null if there is no segment.
   const Segment* at_host(Address address) const;
   const Segment* at_device(Address address) const;
+  // The segment in whose margin a device address lies, or null.
+  const Segment* just_after(Address device) const;
 
   template <typename Visit>
   void for_each(Range range, Visit&& visit) const {

@@ -61,6 +61,23 @@ bool BlockCounts::is_constant(Range extent) const {
   return fixed && fixed->block.is_constant;
 }
 
+Range BlockCounts::find(Address address) const {
+  if (const Range fixed = find_fixed(address); !fixed.empty()) return fixed;
+  const Range block = heap::find(address);
+  return !block.empty() && heap_.contains(block.start) ? block : Range{};
+}
+
+Range BlockCounts::find_fixed(Address address) const {
+  const Held* fixed = fixed_overlapping({address, address + 1});
+  return fixed ? fixed->block.extent : Range{};
+}
+
+BlockSet BlockCounts::set_of(Range block) const {
+  const Held* fixed = fixed_overlapping(block);
+  return fixed ? BlockSet{.fixed = {fixed->block}}
+               : BlockSet{.heap = AddressSet::of({block.start})};
+}
+
 void BlockCounts::reconcile(std::vector<FixedBlock>& blocks) const {
   for (FixedBlock& block : blocks) {
     const Held* held = fixed_overlapping(block.extent);

@@ -22,6 +22,11 @@ class BlockCounts {
   Address first_in(Range range) const;
   bool holds(Range extent) const;
   bool is_constant(Range extent) const;
+  // The held block that has this address, or an empty range.
+  Range find(Address address) const;
+  Range find_fixed(Address address) const;
+  // Just this held block.
+  BlockSet set_of(Range block) const;
 
   // A stack object can be known by two extents. Replaces each block by the held one that takes it
   // in, if there is one, and throws if they only overlap.

@@ -1,5 +1,8 @@
 #include "transfer/borrowed.h"
 
+#include <mutex>
+#include <set>
+
 #include "support/error.h"
 
 namespace ferry {
@@ -8,6 +11,23 @@ namespace {
 // Asking about each block takes too long for millions. Where the runtime can answer for a whole
 // range, the ranges in which something is present are halved down to this size.
 constexpr size_t kShortRange = 1024;
+
+constinit std::mutex sections_mutex;
+
+// Needs the lock. Some may have been unmapped since.
+std::set<Address>& sections() {
+  static auto* const starts = new std::set<Address>;
+  return *starts;
+}
+
+bool has_mapped_section(Device& device, Range block) {
+  const std::scoped_lock lock(sections_mutex);
+  auto start = sections().upper_bound(block.start);
+  for (; start != sections().end() && *start < block.end; start = sections().erase(start)) {
+    if (device.device_address(*start) != 0) return true;
+  }
+  return false;
+}
 
 class Search {
  public:
@@ -44,7 +64,10 @@ class Search {
   void examine(Range block) {
     const Address first = device_.device_address(block.start);
     const Address last = device_.device_address(block.end - 1);
-    if (first == 0 && last == 0 && device_.is_absent(block).value_or(true)) return;
+    const auto is_free = [&] {
+      return device_.is_absent(block).value_or(true) && !has_mapped_section(device_, block);
+    };
+    if (first == 0 && last == 0 && is_free()) return;
     if (first == 0 || last != first + block.size() - 1) {
       throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
                   "the program has mapped only a part of this block of " +
@@ -60,6 +83,11 @@ class Search {
 };
 
 }  // namespace
+
+void note_mapped_by_program(Address section) {
+  const std::scoped_lock lock(sections_mutex);
+  sections().insert(section);
+}
 
 std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,
                                    std::span<const Range> ranges) {

@@ -11,6 +11,9 @@
 
 namespace ferry {
 
+// Where the runtime cannot say whether a range is free, this tells where else to ask than at its ends.
+void note_mapped_by_program(Address section);
+
 // The ranges cover the blocks. Returns a segment for each borrowed block, in order.
 // Throws if the program has mapped only a part of a block.
 std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,

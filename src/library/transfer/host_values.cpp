@@ -1,71 +1,59 @@
 #include "transfer/host_values.h"
 
-#include "support/observer.h"
-
 namespace ferry {
-namespace {
 
-// A slot that is not surely a pointer may hold a result, which must not be lost.
-bool keeps_host_value(const Unfollowed& pointer, Address on_host, Address on_device) {
-  const bool kernel_wrote = on_device != pointer.value;
-  if (pointer.is_surely_pointer) return !(kernel_wrote && on_device == 0);
-  return !kernel_wrote && looks_like_address(on_host);
+HostValues::HostValues(Graph& graph, Naming naming, const AddressMap& map,
+                       const Attachments& attachments)
+    : graph_(graph), naming_(naming), map_(map), attachments_(attachments) {
+  graph.sort_unfollowed();
 }
 
-}  // namespace
-
-HostValues::HostValues(Graph& graph, std::span<const Range> ranges, bool guards_kept,
-                       const AddressMap& map)
-    : map_(map) {
-  // Sorting pays only where a small part comes back, and then again and again.
-  const bool is_whole = ranges.size() == 1 && ranges[0] == kEverywhere;
-  if (!is_whole) graph.sort_unfollowed();
-  for (const Range range : ranges) {
-    auto pointer =
-        is_whole ? graph.unfollowed.begin()
-                 : std::ranges::lower_bound(graph.unfollowed, range.start, {}, &Unfollowed::slot);
-    for (; pointer != graph.unfollowed.end() && pointer->slot < range.end; ++pointer) {
-      if (is_observed()) ferry_observe_keeping_({pointer->slot, pointer->slot + kPointerSize});
-      pointers_.emplace_back(&*pointer, read_slot(pointer->slot));
-    }
+void HostValues::mend(Range host, std::byte* buffer) {
+  const auto copy_of = [&](Address slot) { return buffer + (slot - host.start); };
+  const auto has_slot = [&](Address slot) { return slot + kPointerSize <= host.end; };
+  auto pointer = std::ranges::lower_bound(graph_.unfollowed, host.start, {}, &Unfollowed::slot);
+  for (; pointer != graph_.unfollowed.end() && has_slot(pointer->slot); ++pointer) {
+    mend_unfollowed(*pointer, copy_of(pointer->slot));
   }
-  note_state(graph.host_state, ranges);
-  if (guards_kept) note_state(graph.kept, ranges);
+  for_each_within(graph_.unscanned, host, [&](Range bytes) {
+    for (Address slot = round_up(bytes.start, kPointerSize); slot + kPointerSize <= bytes.end;
+         slot += kPointerSize) {
+      translate(slot, copy_of(slot));
+    }
+  });
+  auto attached = attachments_.lower_bound(host.start);
+  for (; attached != attachments_.end() && has_slot(attached->first); ++attached) {
+    write_slot(copy_of(attached->first), read_slot(attached->first));
+  }
+  keep(graph_.host_state, host, buffer);
+  if (naming_ != Naming::kAgainstPolicy) keep(graph_.kept, host, buffer);
 }
 
-void HostValues::note_state(std::span<const Range> state, std::span<const Range> ranges) {
-  auto next = state.begin();
-  for (const Range range : ranges) {
-    next = std::ranges::upper_bound(next, state.end(), range.start, {}, &Range::end);
-    for (; next != state.end() && next->start < range.end; ++next) {
-      if (is_observed()) ferry_observe_keeping_(*next);
-      state_ranges_.push_back(*next);
-      state_.insert(state_.end(), bytes_at(next->start), bytes_at(next->end));
-    }
+void HostValues::keep(std::span<const Range> parts, Range host, std::byte* buffer) const {
+  for_each_within(parts, host, [&](Range part) {
+    std::memcpy(buffer + (part.start - host.start), bytes_at(part.start), part.size());
+  });
+}
+
+void HostValues::mend_unfollowed(const Unfollowed& pointer, std::byte* copy) {
+  if (read_slot(copy) != pointer.value) return translate(pointer.slot, copy);
+  // A slot that is only inferred may hold a number, which comes back if it is named.
+  const Address on_host = read_slot(pointer.slot);
+  const bool is_to_freed_block = !pointer.link;
+  if (is_to_freed_block || (naming_ != Naming::kNone && looks_like_address(on_host))) {
+    write_slot(copy, on_host);
   }
 }
 
-HostValues::~HostValues() {
-  Translator to_host(map_, Translator::To::kHost);
-  for (const auto& [unfollowed, on_host] : pointers_) {
-    Unfollowed& pointer = *unfollowed;
-    const Address on_device = read_slot(pointer.slot);
-    if (on_device == on_host) continue;
-    if (on_device != pointer.value && to_host(on_device) != on_device) {
-      write_slot(pointer.slot, to_host(on_device));  // a kernel has made it a link
-    } else if (keeps_host_value(pointer, on_host, on_device)) {
-      write_slot(pointer.slot, on_host);
-    } else {
-      pointer.value = on_device;
-    }
-  }
-  const std::byte* saved = state_.data();
-  for (const Range range : state_ranges_) {
-    if (std::memcmp(bytes_at(range.start), saved, range.size()) != 0) {
-      std::memcpy(bytes_at(range.start), saved, range.size());
-    }
-    saved += range.size();
-  }
+// The host may hold a device address on purpose.
+void HostValues::translate(Address slot, std::byte* copy) {
+  const Address value = read_slot(copy);
+  if (!looks_like_address(value) || value == read_slot(slot)) return;
+  const Address on_host = Translator(map_, Translator::To::kHost)(value);
+  if (on_host == value) return;
+  write_slot(copy, on_host);
+  const std::scoped_lock lock(mutex_);
+  new_slots_.push_back(slot);
 }
 
 }  // namespace ferry

@@ -1,7 +1,9 @@
-// Keeps what belongs to the host safe from a copy back: unfollowed pointers, and host state such as
-// reference counts. It notes them when it is made, and puts them right when it ends, even if the copy has failed.
+// Mends what has been fetched from the device, in the places that no slot covers. What belongs to
+// the host keeps the host's value, and a link that a kernel has stored becomes a host address.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -10,21 +12,41 @@
 
 namespace ferry {
 
+// The pointers that the program's directives have attached to data of its own, by their slots.
+struct Attachment {
+  Address on_device = 0;  // zero if the runtime has written it
+  size_t count = 0;
+};
+using Attachments = std::map<Address, Attachment>;
+
 class HostValues {
  public:
-  // Guards what lies in these ranges, which are sorted and disjoint.
-  HostValues(Graph& graph, std::span<const Range> ranges, bool guards_kept, const AddressMap& map);
-  ~HostValues();
-  HostValues(const HostValues&) = delete;
-  HostValues& operator=(const HostValues&) = delete;
+  enum class Naming : uint8_t {
+    kNone,
+    kMembers,
+    kAgainstPolicy,  // members whose policy would keep the host's value
+  };
+
+  HostValues(Graph& graph, Naming naming, const AddressMap& map, const Attachments& attachments);
+
+  bool has_any() const { return graph_.has_host_values() || !attachments_.empty(); }
+  // The buffer stands for the host range. Threads call this at the same time.
+  void mend(Range host, std::byte* buffer);
+
+  // The places that have become links.
+  AddressSet new_slots() const { return AddressSet::of(new_slots_); }
 
  private:
-  void note_state(std::span<const Range> state, std::span<const Range> ranges);
+  void keep(std::span<const Range> parts, Range host, std::byte* buffer) const;
+  void mend_unfollowed(const Unfollowed& pointer, std::byte* copy);
+  void translate(Address slot, std::byte* copy);
 
+  const Graph& graph_;
+  Naming naming_;
   const AddressMap& map_;
-  std::vector<std::pair<Unfollowed*, Address>> pointers_;
-  std::vector<Range> state_ranges_;
-  std::vector<std::byte> state_;
+  const Attachments& attachments_;
+  std::mutex mutex_;
+  std::vector<Address> new_slots_;
 };
 
 }  // namespace ferry

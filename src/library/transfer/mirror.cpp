@@ -11,9 +11,15 @@ AddressSet slots_in(const BlockSet& blocks, const AddressSet& slots) {
 }
 
 // A new block with links goes whole whatever its policy, so that the counts beside them go too.
-// Nothing could ever fill a constant.
+// Nothing could ever fill a constant, and what shares an arena with an array must not be lost.
 BlockSet left_empty(const Graph& graph) {
-  BlockSet empty = graph.unsent - graph.unsent.starting_at(graph.tables);
+  BlockSet empty =
+      graph.unsent - graph.unsent.starting_at(graph.tables) - graph.guessed - graph.suspect;
+  std::vector<Address> irregular;
+  empty.starting_at(graph.views.shared).for_each(kEverywhere, [&](Range block) {
+    if (graph.views.is_irregular(block)) irregular.push_back(block.start);
+  });
+  empty = empty - empty.starting_at(AddressSet::of(std::move(irregular)));
   std::erase_if(empty.fixed, [](const FixedBlock& block) { return block.is_constant; });
   return empty;
 }
@@ -51,12 +57,18 @@ auto Mirror::tearing_on_failure(const BlockSet& blocks, Send send) {
 
 void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
   const AddressSet new_slots = slots_.uncounted(graph.slots);
+  const BlockSet arriving = residents_.counts().unheld(graph.blocks);
   const BlockSet placed = residents_.hold(graph.blocks, graph.landmarks);
   slots_.add(graph.slots);
   try {
+    require_borders_whole(graph);
     note_attached_by_program(graph, new_slots);
     const BlockSet empty = placed & left_empty(graph);
     const BlockSet unsent = (graph.unsent - placed) | empty;
+    ledger_.open(graph, arriving | (outdated - unsent));
+    ledger_.note(empty, Event::kChanged);
+    // If the device's copy of a borrowed block is not the host's, it counts as changed.
+    ledger_.note(arriving - placed, Event::kSent);
     send(graph, (placed - empty) | outdated, unsent);
     const BlockSet others = graph.blocks - placed - outdated;
     update(Fields(slots_in(others, new_slots)), others);
@@ -70,6 +82,11 @@ uint64_t Mirror::update(const Graph& graph, const BlockSet& outdated) {
   return send(graph, outdated, graph.unsent);
 }
 
+void Mirror::renew(const Graph& graph, const BlockSet& outdated) {
+  ledger_.open(graph, outdated - graph.unsent);
+  update(graph, outdated);
+}
+
 uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet& unsent) {
   offsets_.set(graph);
   residents_.table().attach(graph.landmarks);
@@ -78,12 +95,118 @@ uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet
     mover_.send(Fields(slots_in(blocks & unsent, graph.slots)));
     return mover_.send(blocks - unsent);
   });
+  send_attachments(blocks);
   torn_ = torn_ - blocks;
   return fingerprint;
 }
 
 void Mirror::update(const Fields& fields, const BlockSet& blocks) {
   tearing_on_failure(blocks, [&] { mover_.send(fields); });
+  if (!fields.cover().empty() || !fields.columns().empty()) send_attachments(blocks);
+}
+
+void Mirror::update_shared(const BlockSet& blocks, const Views& all, const Views& named) {
+  if (!blocks.empty()) update(Fields(ledger_.outdated(blocks, all, named)), blocks);
+}
+
+void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
+  if (blocks.empty()) return;
+  device_.wait_for_all_queues();
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_);
+  update(Fields(mover_.host_changes(blocks, {graph.views, host_values, nullptr, window})), blocks);
+}
+
+void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
+  require_whole(graph.blocks);
+  using Naming = HostValues::Naming;
+  HostValues host_values(graph, terms.named ? Naming::kMembers : Naming::kNone, residents_.map(),
+                         attachments_);
+  mover_.receive(blocks,
+                 {graph.views, host_values, terms.named, terms.window, terms.starts_afresh});
+  adopt_slots(graph, host_values.new_slots());
+}
+
+void Mirror::receive(Graph& graph, const Fields& fields, HostValues::Naming naming) {
+  require_whole(graph.blocks);
+  HostValues host_values(graph, naming, residents_.map(), attachments_);
+  mover_.receive(fields, host_values);
+  adopt_slots(graph, host_values.new_slots());
+}
+
+// A kernel has made links of these.
+void Mirror::adopt_slots(Graph& graph, const AddressSet& slots) {
+  std::vector<Address> own;
+  std::vector<Address> tables;
+  (slots - graph.slots).for_each(kEverywhere, [&](Address slot) {
+    const Range block = graph.blocks.find(slot);
+    if (block.empty()) return;
+    own.push_back(slot);
+    tables.push_back(block.start);
+  });
+  if (own.empty()) return;
+  const AddressSet added = AddressSet::of(std::move(own));
+  slots_.add(added);
+  graph.slots = graph.slots | added;
+  graph.tables = graph.tables | AddressSet::of(std::move(tables));
+  graph.fingerprint.reset();
+  std::erase_if(graph.unfollowed,
+                [&](const Unfollowed& each) { return added.contains(each.slot); });
+}
+
+bool Mirror::has_slots(Range range) const {
+  const auto attached = attachments_.lower_bound(range.start);
+  return slots_.first_in(range) < range.end ||
+         (attached != attachments_.end() && attached->first < range.end);
+}
+
+void Mirror::note(Range range, Event event) {
+  const Column field = Column::of(range);
+  ledger_.note({&field, 1}, event);
+}
+
+void Mirror::attach(Address slot, Address on_device) {
+  Attachment& attachment = attachments_[slot];
+  ++attachment.count;
+  if (on_device == 0) return;
+  attachment.on_device = on_device;
+  send_attachments(residents_.counts().set_of(residents_.counts().find(slot)));
+}
+
+void Mirror::detach(Address slot, bool is_final) {
+  const auto entry = attachments_.find(slot);
+  if (entry == attachments_.end() || (--entry->second.count > 0 && !is_final)) return;
+  if (attachments_.extract(entry).mapped().on_device == 0) return;
+  device_.wait_for_all_queues();
+  send_slot(slot);
+}
+
+void Mirror::send_slot(Address slot) {
+  const Range pointer{slot, slot + kPointerSize};
+  mover_.send(Fields({&pointer, 1}));
+}
+
+void Mirror::send_attachments(const BlockSet& blocks) {
+  for (auto& [slot, attachment] : attachments_) {
+    if (attachment.on_device == 0 || blocks.find(slot).empty()) continue;
+    device_.send(residents_.map().at_host(slot)->to_device(slot),
+                 reinterpret_cast<std::byte*>(&attachment.on_device), kPointerSize);
+  }
+}
+
+// A pointer to where two blocks touch serves for both only if they touch on the device too.
+void Mirror::require_borders_whole(const Graph& graph) const {
+  for (const Address slot : graph.borders) {
+    const Address border = read_slot(slot);
+    const Segment* before = residents_.map().at_host(border - 1);
+    const Segment* after = residents_.map().at_host(border);
+    if (!before || !after || !before->allocation ||
+        before->to_device(border) == after->to_device(border))
+      continue;
+    throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
+                "it may be the end of one array or the start of the next, and those are mapped "
+                "apart. Give it a FERRY_SHAPE, or map both with one call",
+                {.slot = slot});
+  }
 }
 
 void Mirror::require_whole(const BlockSet& blocks) const {
@@ -102,7 +225,10 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   const AddressSet detached = staying_slots - attached_by_program_;
   attached_by_program_ = attached_by_program_ - loose_slots;
   offsets_.forget(loose_slots);
-  torn_ = torn_ - residents_.counts().held_once(graph.blocks & torn_);
+  const BlockSet leaving = residents_.counts().held_once(graph.blocks);
+  torn_ = torn_ - leaving;
+  ledger_.close(leaving);
+  std::erase_if(attachments_, [&](const auto& each) { return !leaving.find(each.first).empty(); });
   residents_.table().detach(staying_slots);
   try {
     // Now that the slots are not counted, they are sent as the host has them.
@@ -142,6 +268,23 @@ AddressSet Mirror::slots_leading_into(const BlockSet& targets, const BlockSet& h
   return AddressSet::of(std::move(found));
 }
 
+std::vector<Address> Mirror::targets_outside(const Graph& graph) const {
+  Translator to_host(residents_.map(), Translator::To::kHost);
+  std::vector<Address> targets;
+  Range recent;
+  const auto note_if_outside = [&](Address slot, Address value) {
+    const Address target = to_host(value + offsets_.bias_at(slot));
+    if (value == 0 || target == value || recent.contains(target) ||
+        graph.blocks.heap.contains(target))
+      return;
+    recent = graph.blocks.find(target);
+    if (recent.empty() && graph.blocks.find(target - 1).empty()) targets.push_back(target);
+  };
+  mover_.read_slots(graph.blocks.starting_at(graph.tables),
+                    graph.slots | slots_of(graph.unfollowed), note_if_outside);
+  return targets;
+}
+
 void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> freed,
                            std::span<const Graph> rootless) {
   std::vector<BlockSet> blocks;
@@ -152,6 +295,8 @@ void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> 
     torn_ = torn_ - part.blocks;
     blocks.push_back(part.blocks);
   }
+  ledger_.close_within(freed);
+  std::erase_if(attachments_, [&](const auto& each) { return any_contains(freed, each.first); });
   Attempts attempts;
   attempts.make([&] { residents_.release_freed(blocks, freed); });
   for (const Graph& graph : rootless) attempts.make([&] { release_root(graph, false); });
@@ -164,7 +309,7 @@ void Mirror::unfollow_links(Graph& graph, std::span<const Range> freed_on_device
                     [&](Address slot, Address value) {
                       if (!any_contains(freed_on_device, value + offsets_.bias_at(slot))) return;
                       stale.push_back(slot);
-                      graph.unfollowed.push_back({slot, value, nullptr, true});
+                      graph.unfollowed.push_back({slot, value, nullptr});
                       graph.is_unfollowed_sorted = false;
                     });
   const AddressSet stale_slots = AddressSet::of(std::move(stale));

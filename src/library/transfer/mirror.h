@@ -15,7 +15,9 @@ namespace ferry {
 class Mirror {
  public:
   explicit Mirror(Device& device)
-      : residents_(device), mover_(device, residents_, slots_, offsets_) {}
+      : device_(device),
+        residents_(device),
+        mover_(device, residents_, slots_, offsets_, ledger_) {}
 
   const Residents& residents() const { return residents_; }
   const Offsets& offsets() const { return offsets_; }
@@ -28,8 +30,34 @@ class Mirror {
   // Sends blocks of a held graph again; of its unsent blocks, only the links. Returns the
   // fingerprint of the slots in the others.
   uint64_t update(const Graph& graph, const BlockSet& outdated);
+  // The same for a graph that has just been walked, whose blocks may be cut up in another way.
+  void renew(const Graph& graph, const BlockSet& outdated);
   // The fields lie in these blocks.
   void update(const Fields& fields, const BlockSet& blocks);
+
+  // Of blocks that hold other data too, sends what is named and what only the host has changed.
+  void update_shared(const BlockSet& blocks, const Views& all, const Views& named);
+  // Sends what only the host has changed in these blocks of a graph.
+  void refresh(Graph& graph, const BlockSet& blocks, Range window = kEverywhere);
+
+  // How some blocks of a graph come back. The members are as in CopyBack.
+  struct Terms {
+    const Views* named = nullptr;
+    Range window = kEverywhere;
+    bool starts_afresh = false;
+  };
+  void receive(Graph& graph, const BlockSet& blocks, const Terms& terms);
+  void receive(Graph& graph, const Fields& fields, HostValues::Naming naming);
+
+  // For what the program's own directives do.
+  void make_present(Range block) { residents_.make_present(block); }
+  bool is_slot(Address place) const { return slots_.contains(place); }
+  void send_slot(Address slot);
+  bool has_slots(Range range) const;
+  void note(Range range, Event event);
+  // With no address, the runtime has written the pointer, and will put the old one back.
+  void attach(Address slot, Address on_device);
+  void detach(Address slot, bool is_final);
 
   // Throws if a send to any of these blocks has failed halfway, and not been made good.
   void require_whole(const BlockSet& blocks) const;
@@ -49,6 +77,9 @@ class Mirror {
   // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
   void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
 
+  // Where the graph's links lead on the device, as far as that is to other graphs' blocks.
+  std::vector<Address> targets_outside(const Graph& graph) const;
+
   AddressSet shared_slots(const Graph& graph) const { return slots_.shared(graph.slots); }
 
  private:
@@ -59,7 +90,14 @@ class Mirror {
                                 const AddressSet& slots) const;
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
 
+  void require_borders_whole(const Graph& graph) const;
+  void adopt_slots(Graph& graph, const AddressSet& slots);
+  void send_attachments(const BlockSet& blocks);
+
+  Device& device_;
   Residents residents_;
+  Ledger ledger_;
+  Attachments attachments_;
   AddressCounts slots_;
   AddressSet attached_by_program_;
   Offsets offsets_;

@@ -67,15 +67,12 @@ class Mover::Repointer {
     if (!offsets_.empty()) offsets_.move_out(starts, buffer);
   }
 
-  // It goes slice by slice, so that the pointers are still in the nearest cache.
-  void pack(Range host, std::byte* buffer) {
-    constexpr size_t kSlice = 16384;
-    for (Address from = host.start, done = from; from < host.end; from += kSlice) {
-      const Address end = std::min(from + kSlice, host.end);
-      heap::sanitizer::copy_unchecked(buffer + (from - host.start), bytes_at(from), end - from);
-      repoint(Range{done, end}, buffer + (done - host.start));
-      done = slot_starts({done, end}).end;
-    }
+  // `look` sees the copy while its pointers are still the host's.
+  template <typename Look>
+  void pack(Range host, std::byte* buffer, Look&& look) {
+    heap::sanitizer::copy_unchecked(buffer, bytes_at(host.start), host.size());
+    look(Image{host, buffer});
+    repoint(host, buffer);
   }
 
   // The buffer holds the fields side by side.
@@ -93,6 +90,20 @@ class Mover::Repointer {
   uint64_t fingerprint_ = 0;
 };
 
+// In slices, so that the bytes are still in the nearest cache for each further step.
+template <typename Visit>
+void Mover::for_each_slice(Range range, Visit&& visit) const {
+  while (!range.empty()) {
+    Address cut = range.end;
+    if (range.size() > 2 * kTileSize)
+      cut = cut_between_tiles(range.start + kTileSize + kPointerSize);
+    if (cut <= range.start)
+      cut = std::min(ledger_.tile_at(range.start + kTileSize + kPointerSize).end, range.end);
+    visit(Range{range.start, cut});
+    range.start = cut;
+  }
+}
+
 uint64_t Mover::send(const BlockSet& blocks) const {
   tell_observer(blocks, true);
   std::vector<Piece> pieces = residents_.pieces(blocks);
@@ -101,16 +112,19 @@ uint64_t Mover::send(const BlockSet& blocks) const {
   const auto pack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kDevice);
     const auto pack_part = [&](Range, Range part) {
-      repointer.pack(part, buffer + (part.start - host.start));
+      for_each_slice(part, [&](Range slice) {
+        repointer.pack(slice, buffer + (slice.start - host.start),
+                       [&](Image sent) { ledger_.record(sent, blocks); });
+      });
     };
     if (has_holes) {
       for_each_part(blocks, host, pack_part);
     } else {
-      repointer.pack(host, buffer);
+      pack_part({}, host);
     }
     if (repointer.fingerprint() != 0) fingerprint += repointer.fingerprint();
   };
-  stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
+  stream_to_device(device_, std::move(pieces), between_tiles(), pack);
   return fingerprint;
 }
 
@@ -118,12 +132,13 @@ void Mover::send(const Fields& fields) const {
   tell_observer(fields, true);
   const auto pack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kDevice);
-    fields.for_each(
-        host, [&](Range field) { repointer.pack(field, buffer + (field.start - host.start)); });
+    fields.for_each(host, [&](Range field) {
+      repointer.pack(field, buffer + (field.start - host.start), [](Image) {});
+    });
   };
   std::vector<Piece> pieces = residents_.pieces(fields.cover());
   for (Piece& piece : pieces) piece.has_holes = !fields.is_dense();
-  stream_to_device(device_, std::move(pieces), splits_pointer(), pack);
+  stream_to_device(device_, std::move(pieces), between_pointers(), pack);
 
   const auto gather = [&](const Column& part, std::byte* buffer) {
     copy_fields(part.packed_at(address_of(buffer)), part);
@@ -132,49 +147,118 @@ void Mover::send(const Fields& fields) const {
   for (const Column& column : fields.columns()) {
     column_to_device(device_, column, device_address(column.first), gather);
   }
+  ledger_.note(fields.all(), Event::kSent);
 }
 
-template <typename Visit>
-void Mover::read_parts(const BlockSet& blocks, Visit&& visit) const {
+// `also` sees each slice of the blocks.
+Decisions Mover::examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
+                         const std::function<void(Image)>& also) const {
+  Ledger::Return verdict(ledger_, blocks, terms.views, {terms.named, terms.window, defers});
+  const auto unpack = [&](Range host, std::byte* buffer) {
+    Repointer repointer(*this, Translator::To::kHost);
+    for_each_slice(host, [&](Range slice) {
+      std::byte* bytes = buffer + (slice.start - host.start);
+      repointer.repoint(slice, bytes);
+      terms.host_values.mend(slice, bytes);
+      if (also) also({slice, bytes});
+      verdict.examine({slice, bytes});
+    });
+  };
+  const Range window = terms.window;
+  const Range tiles = window == kEverywhere ? Range{}
+                                            : Range{cut_between_tiles(window.start),
+                                                    ledger_.tile_at(window.end - 1).end};
+  std::vector<Range> ranges{tiles};
+  widen_to_slots(ranges);
+  stream_from_device(device_, tiles.empty() ? residents_.pieces(blocks) : residents_.pieces(ranges),
+                     between_tiles(), unpack);
+  return std::move(verdict).finish();
+}
+
+void Mover::receive(BlockSet blocks, const CopyBack& terms) const {
+  std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
+  if (blocks.empty()) return;
+  Decisions rest = examine(blocks, terms, is_observed() || terms.starts_afresh, nullptr);
+  std::vector<Column> returned;
+  for (const Decisions::Deferred& each : rest.deferred) {
+    if (is_observed()) ferry_observe_moving_(each.host, false);
+    std::ranges::copy(each.bytes, bytes_at(each.host.start));
+    returned.push_back(Column::of(each.host));
+  }
+  const Fields late(rest.late);
+  receive(late, terms.host_values);
+  if (!terms.starts_afresh) return;
+  std::ranges::copy(late.all(), std::back_inserter(returned));
+  ledger_.note(returned, Event::kSent);
+}
+
+void Mover::receive(const Fields& fields, HostValues& host_values) const {
+  tell_observer(fields, false);
+  const auto unpack = [&](Range host, std::byte* buffer) {
+    Repointer(*this, Translator::To::kHost).repoint(host, buffer);
+    host_values.mend(host, buffer);
+    fields.for_each(host, [&](Range field) {
+      std::memcpy(bytes_at(field.start), buffer + (field.start - host.start), field.size());
+    });
+  };
+  stream_from_device(device_, residents_.pieces(fields.cover()), between_pointers(), unpack);
+
+  const auto scatter = [&](const Column& part, std::byte* buffer) {
+    Repointer(*this, Translator::To::kHost).repoint(part, buffer);
+    if (host_values.has_any()) {
+      for (size_t i = 0; i < part.count; ++i) host_values.mend(part.at(i), buffer + i * part.size);
+    }
+    copy_fields(part, part.packed_at(address_of(buffer)));
+  };
+  for (const Column& column : fields.columns()) {
+    column_from_device(device_, column, device_address(column.first), scatter);
+  }
+  ledger_.note(fields.all(), Event::kReceived);
+}
+
+std::vector<Range> Mover::host_changes(const BlockSet& blocks, const CopyBack& terms) const {
+  std::vector<Range> differing;
+  std::mutex mutex;
+  const auto compare = [&](Image fetched) {
+    std::vector<Range> found;
+    for_each_part(blocks, intersection(fetched.host, terms.window), [&](Range, Range part) {
+      for_each_difference(fetched.part(part), Image::of_host(part), [&](Range range) {
+        // The bytes of a number often agree in part.
+        if (found.empty() || range.start - found.back().end > kPointerSize ||
+            found.back().end <= part.start)
+          found.push_back(range);
+        found.back().end = range.end;
+      });
+    });
+    const std::scoped_lock lock(mutex);
+    differing.insert(differing.end(), found.begin(), found.end());
+  };
+  const Decisions rest = examine(blocks, terms, true, compare);
+  std::vector<Range> on_device = rest.late;
+  for (const Decisions::Deferred& each : rest.deferred) on_device.push_back(each.host);
+  widen_to_slots(differing);
+  widen_to_slots(on_device);
+  return without(differing, on_device);
+}
+
+// A pointer is translated only in one piece.
+void Mover::widen_to_slots(std::vector<Range>& ranges) const {
+  for (Range& range : ranges) {
+    if (range.empty()) continue;
+    const Address last = cut_between_pointers(range.end);
+    range = {cut_between_pointers(range.start), last == range.end ? last : last + kPointerSize};
+  }
+  normalise(ranges);
+}
+
+void Mover::read(const BlockSet& blocks, const ReadPart& visit) const {
   const auto examine = [&](Range host, std::byte* buffer) {
     Repointer(*this, Translator::To::kHost).repoint(host, buffer);
     for_each_part(blocks, host, [&](Range block, Range part) {
       visit(block, part, buffer + (part.start - host.start));
     });
   };
-  stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), examine);
-}
-
-// The allocator's bytes between the blocks have changed since they were sent.
-void Mover::receive(BlockSet blocks) const {
-  std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
-  tell_observer(blocks, false);
-  read_parts(blocks, [](Range, Range part, const std::byte* bytes) {
-    std::memcpy(bytes_at(part.start), bytes, part.size());
-  });
-}
-
-void Mover::receive(const Fields& fields) const {
-  tell_observer(fields, false);
-  const auto unpack = [&](Range host, std::byte* buffer) {
-    Repointer(*this, Translator::To::kHost).repoint(host, buffer);
-    fields.for_each(host, [&](Range field) {
-      std::memcpy(bytes_at(field.start), buffer + (field.start - host.start), field.size());
-    });
-  };
-  stream_from_device(device_, residents_.pieces(fields.cover()), splits_pointer(), unpack);
-
-  const auto scatter = [&](const Column& part, std::byte* buffer) {
-    Repointer(*this, Translator::To::kHost).repoint(part, buffer);
-    copy_fields(part, part.packed_at(address_of(buffer)));
-  };
-  for (const Column& column : fields.columns()) {
-    column_from_device(device_, column, device_address(column.first), scatter);
-  }
-}
-
-void Mover::read(const BlockSet& blocks, const ReadPart& visit) const {
-  read_parts(blocks, visit);
+  stream_from_device(device_, residents_.pieces(blocks), between_pointers(), examine);
 }
 
 void Mover::read_slots(const BlockSet& blocks, const AddressSet& slots,
@@ -186,19 +270,32 @@ void Mover::read_slots(const BlockSet& blocks, const AddressSet& slots,
     slots.for_each(slot_starts(host),
                    [&](Address slot) { visit(slot, read_slot(buffer + (slot - host.start))); });
   };
-  stream_from_device(device_, residents_.pieces(blocks), splits_pointer(), examine);
+  stream_from_device(device_, residents_.pieces(blocks), between_pointers(), examine);
 }
 
 Address Mover::device_address(Address host) const {
   return residents_.map().at_host(host)->to_device(host);
 }
 
-CutTest Mover::splits_pointer() const {
-  return [this](Address cut) {
-    bool found = false;
-    slots_.for_each({cut - kPointerSize + 1, cut}, [&](Address) { found = true; });
-    return found;
-  };
+Address Mover::cut_between_pointers(Address cut) const {
+  slots_.for_each({cut - kPointerSize + 1, cut}, [&](Address slot) { cut = std::min(cut, slot); });
+  return cut;
+}
+
+Address Mover::cut_between_tiles(Address cut) const {
+  const Range tile = ledger_.tile_at(cut);
+  if (tile.size() > 1) return tile.start;
+  // The few bytes further down may be the end of a tile.
+  const Address lower = cut_between_pointers(cut / kPointerSize * kPointerSize);
+  return ledger_.tile_at(lower).size() > 1 ? ledger_.tile_at(lower).end : lower;
+}
+
+CutBefore Mover::between_pointers() const {
+  return [this](Address cut) { return cut_between_pointers(cut / kPointerSize * kPointerSize); };
+}
+
+CutBefore Mover::between_tiles() const {
+  return [this](Address cut) { return cut_between_tiles(cut); };
 }
 
 }  // namespace ferry

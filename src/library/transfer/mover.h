@@ -1,4 +1,4 @@
-// Copies the contents of held blocks, and translates their pointers on the way.
+// Copies the contents of held blocks, translates their pointers on the way, and keeps the ledger.
 #pragma once
 
 #include <span>
@@ -6,26 +6,42 @@
 
 #include "graph/fields.h"
 #include "graph/graph.h"
+#include "ledger/ledger.h"
 #include "support/address_counts.h"
+#include "transfer/host_values.h"
 #include "transfer/offsets.h"
 #include "transfer/residents.h"
 
 namespace ferry {
 
+// One copy back of whole blocks.
+struct CopyBack {
+  const Views& views;
+  HostValues& host_values;
+  const Views* named = nullptr;  // what comes back even if the device has not changed it
+  Range window = kEverywhere;
+  // The blocks stay for another root. What comes back then counts as sent anew.
+  bool starts_afresh = false;
+};
+
 class Mover {
  public:
   // The slots are those that get translated.
   Mover(Device& device, const Residents& residents, const AddressCounts& slots,
-        const Offsets& offsets)
-      : device_(device), residents_(residents), slots_(slots), offsets_(offsets) {}
+        const Offsets& offsets, Ledger& ledger)
+      : device_(device), residents_(residents), slots_(slots), offsets_(offsets), ledger_(ledger) {}
 
   // Returns the fingerprint of the slots that it sent.
   uint64_t send(const BlockSet& blocks) const;
   void send(const Fields& fields) const;
 
-  // These write nothing but the blocks or the fields, and no constant.
-  void receive(BlockSet blocks) const;
-  void receive(const Fields& fields) const;
+  // Brings back what the device has changed. Neither writes to a constant.
+  void receive(BlockSet blocks, const CopyBack& terms) const;
+  // Brings back all of the fields.
+  void receive(const Fields& fields, HostValues& host_values) const;
+
+  // What only the host has changed, sorted and disjoint.
+  std::vector<Range> host_changes(const BlockSet& blocks, const CopyBack& terms) const;
 
   // Shows the device's bytes for each part of each block, with pointers as the host would have
   // them. Threads call it at the same time.
@@ -40,14 +56,21 @@ class Mover {
   class Repointer;
 
   template <typename Visit>
-  void read_parts(const BlockSet& blocks, Visit&& visit) const;
+  void for_each_slice(Range range, Visit&& visit) const;
+  Decisions examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
+                    const std::function<void(Image)>& also) const;
+  void widen_to_slots(std::vector<Range>& ranges) const;
   Address device_address(Address host) const;
-  CutTest splits_pointer() const;
+  Address cut_between_pointers(Address cut) const;
+  Address cut_between_tiles(Address cut) const;
+  CutBefore between_pointers() const;
+  CutBefore between_tiles() const;
 
   Device& device_;
   const Residents& residents_;
   const AddressCounts& slots_;
   const Offsets& offsets_;
+  Ledger& ledger_;
 };
 
 }  // namespace ferry

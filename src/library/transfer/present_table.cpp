@@ -1,8 +1,6 @@
 #include "transfer/present_table.h"
 
 #include <atomic>
-#include <cstdio>
-#include <mutex>
 #include <optional>
 
 namespace ferry {
@@ -11,20 +9,10 @@ namespace {
 // Standard entries are made while the table is shorter than this.
 constexpr size_t kShortTable = 128;
 
-// An entry costs a hundred times more than sending a small block, so there is a limit to them.
+// An entry costs a hundred times more than sending a small block. Past this many, the short runs
+// wait until a directive names them.
 constexpr size_t kMostRuns = 65536;
 constexpr size_t kLongRun = 4096;
-
-void warn_of_too_many() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    std::fprintf(stderr,
-                 "ferry: warning: the graph lies in more than %zu separate runs of memory. Kernels "
-                 "can reach all of it, but small blocks that hang from long arrays are not in the "
-                 "runtime's present table. Update those with libferry, not with directives.\n",
-                 kMostRuns);
-  });
-}
 
 Joining into_runs(std::span<const Address> barriers) {
   return {
@@ -44,17 +32,10 @@ std::optional<std::vector<Range>> all_runs(const BlockSet& blocks, Joining joini
   return runs;
 }
 
-std::vector<Range> chief_runs(const BlockSet& blocks, Joining joining,
-                              std::span<const Address> landmarks) {
-  warn_of_too_many();
-  std::vector<Address> wanted(landmarks.begin(), landmarks.end());
-  for (const Address slot : landmarks) wanted.push_back(read_slot(slot));
-  std::ranges::sort(wanted);
-  joining.is_wanted = [&](Range run) {
-    if (run.size() >= kLongRun) return true;
-    const auto next = std::ranges::lower_bound(wanted, run.start);
-    return next != wanted.end() && *next < run.end;
-  };
+std::vector<Range> runs_to_enter(const BlockSet& blocks, Joining joining, bool can_enter_late) {
+  if (!can_enter_late) return blocks.ranges(joining);
+  if (std::optional<std::vector<Range>> runs = all_runs(blocks, joining)) return *std::move(runs);
+  joining.is_wanted = [](Range run) { return run.size() >= kLongRun; };
   return blocks.ranges(joining);
 }
 
@@ -64,23 +45,31 @@ void PresentTable::enter(const BlockSet& blocks, std::vector<Address> barriers,
                          std::span<const Address> landmarks) {
   // The runtime keeps attachment counts for each word of a run, and a split would lose them. So a
   // block with a landmark is a run of its own.
+  if (device_.sees_directives()) landmarks = {};
   for (const Address slot : landmarks) {
     const Range block = blocks.find(slot);
     barriers.insert(barriers.end(), {block.start, block.end});
   }
   std::ranges::sort(barriers);
-  std::optional<std::vector<Range>> runs = all_runs(blocks, into_runs(barriers));
-  if (!runs) runs = chief_runs(blocks, into_runs(barriers), landmarks);
-
-  for (const Range run : *runs) {
-    const bool is_short = runs_.size() < kShortTable;
-    const Device::Entry entry = is_short ? Device::Entry::kStandard : device_.quickest_entry();
-    device_.map(run, map_.at_host(run.start)->to_device(run.start), entry);
-    runs_.emplace_hint(runs_.end(), run.start, Run{run.end, entry});
+  for (const Range run : runs_to_enter(blocks, into_runs(barriers), device_.sees_directives())) {
+    enter_run(run);
   }
 }
 
+void PresentTable::enter_late(Range block) {
+  const auto next = runs_.upper_bound(block.start);
+  if (next == runs_.begin() || std::prev(next)->second.end <= block.start) enter_run(block);
+}
+
+void PresentTable::enter_run(Range run) {
+  const bool is_short = runs_.size() < kShortTable;
+  const Device::Entry entry = is_short ? Device::Entry::kStandard : device_.quickest_entry();
+  device_.map(run, map_.at_host(run.start)->to_device(run.start), entry);
+  runs_.emplace_hint(runs_.end(), run.start, Run{run.end, entry});
+}
+
 void PresentTable::attach(std::span<const Address> slots) {
+  if (device_.sees_directives()) return;
   for (const Address slot : slots) {
     if (!attached_.contains(slot) && device_.attach(slot)) attached_.insert(slot);
   }

@@ -17,13 +17,15 @@ class PresentTable {
  public:
   PresentTable(Device& device, const AddressMap& map) : device_(device), map_(map) {}
 
-  // No run reaches across a barrier. Of too many runs, only the long ones are entered, and those
-  // that hold a landmark or its target.
+  // No run reaches across a barrier. Where libferry sees the program's directives, the short ones
+  // among very many runs are left for enter_late.
   void enter(const BlockSet& blocks, std::vector<Address> barriers,
              std::span<const Address> landmarks);
+  void enter_late(Range block);
 
   // A directive that names `mesh->cell[0:n]` attaches that pointer, and at its end would put the
-  // host's address back. An attachment of our own keeps the runtime's count above zero.
+  // host's address back. Where libferry cannot see that directive, an attachment of its own
+  // keeps the runtime's count above zero.
   void attach(std::span<const Address> slots);
   void detach(const AddressSet& slots);
 
@@ -38,6 +40,7 @@ class PresentTable {
     Device::Entry entry;
   };
 
+  void enter_run(Range run);
   void forget_attachments(Range range);
 
   Device& device_;

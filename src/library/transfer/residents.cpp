@@ -102,6 +102,10 @@ void Residents::release_freed(std::span<const BlockSet> references,
   vacate(extents, false);
 }
 
+void Residents::make_present(Range block) {
+  table_.enter_late(block);
+}
+
 BlockSet Residents::without_borrowed(const BlockSet& blocks) const {
   return blocks - borrowed_;
 }
@@ -142,6 +146,7 @@ std::vector<Piece> Residents::pieces(std::span<const Range> ranges) const {
   const Segment* last = nullptr;
   for (const Range range : ranges) {
     const auto add = [&](const Segment& segment) {
+      if (segment.device == segment.host.start) return;  // host and device share it
       const Range part{std::max(range.start, segment.host.start),
                        std::min(range.end, segment.host.end)};
       result.push_back({part, segment.to_device(part.start),
@@ -174,6 +179,7 @@ void Residents::place(const BlockSet& blocks, std::span<const Range> ranges) {
   std::vector<size_t> offsets;
   size_t end = 0;
   for (const Range range : ranges) {
+    end += kSegmentMargin;
     // A block on its own gets the alignment that kernels read fastest.
     const bool is_one_block = blocks.find(range.start) == range;
     const size_t misalignment = is_one_block ? 0 : range.start % kDeviceAlignment;

@@ -29,6 +29,8 @@ class Residents {
   // The same for blocks that the program has freed, whose extents the heap no longer knows.
   void release_freed(std::span<const BlockSet> references, std::span<const Range> extents);
 
+  void make_present(Range block);
+
   bool has_borrowed(const BlockSet& blocks) const { return !(borrowed_ & blocks).empty(); }
   // Those of the blocks that are in device memory of libferry's own.
   BlockSet without_borrowed(const BlockSet& blocks) const;

@@ -6,7 +6,7 @@
 #include "graph/walk.h"
 #include "support/error.h"
 #include "transfer/differences.h"
-#include "transfer/host_values.h"
+#include "transfer/overlap.h"
 
 namespace ferry {
 namespace {
@@ -32,7 +32,7 @@ void Roots::copyin(const Context& context, const Root& root, Contents contents) 
   mirror_.hold(graph);
   graph.unsent = unsent_by_policy;
   try {
-    mapping.suspects.note(mirror_.mover(), graph.suspect);
+    mirror_.refresh(graph, held_in_passing(mapping) - graph.unsent);
   } catch (...) {
     mirror_.release(graph, false);
     throw;
@@ -49,10 +49,14 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
     --mapping.copyins;
     return;
   }
+  if (mappings_.size() > 1) adopt_linked_graphs();
   if (bring_back) {
     settle_stale_links();
+    const Residents& residents = mirror_.residents();
+    const BlockSet staying = held_in_passing(mapping) | held_by_directives_too(mapping);
     const BlockSet leaving = counts().held_once(mapping.graph.blocks);
-    receive_by_policy(resolver, mapping, mirror_.residents().without_borrowed(leaving));
+    receive_by_policy(resolver, mapping, residents.without_borrowed(leaving | staying),
+                      {.starts_afresh = !staying.empty()});
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
   mirror_.release_root(graph, bring_back);
@@ -67,7 +71,21 @@ Comparison Roots::compare(const Root& root) {
   return comparison;
 }
 
-void Roots::forget(std::vector<Range> gone, const Resolver& resolver, Address in_use) {
+Address Roots::stranded_slot(const Root& root) {
+  const Graph& graph = holders_of(root).front()->graph;
+  const Residents& residents = mirror_.residents();
+  Translator to_device(residents.map(), Translator::To::kDevice);
+  Address stranded = 0;
+  (graph.blocks - residents.without_borrowed(graph.blocks)).for_each(kEverywhere, [&](Range block) {
+    if (to_device(block.start) != block.start) return;
+    graph.slots.for_each(block, [&](Address slot) {
+      if (stranded == 0 && to_device(read_slot(slot)) != read_slot(slot)) stranded = slot;
+    });
+  });
+  return stranded;
+}
+
+void Roots::forget(std::vector<Range> gone, const Resolver& resolver, Range in_use) {
   const auto is_mapped = [&](Range block) { return counts().holds(block); };
   for (const Range block : stack_.take_ended(resolver, in_use, is_mapped)) gone.push_back(block);
   if (gone.empty()) return;
@@ -77,11 +95,13 @@ void Roots::forget(std::vector<Range> gone, const Resolver& resolver, Address in
   for (const Piece& piece : mirror_.residents().pieces(gone)) {
     on_device.push_back({piece.device, piece.device_end() + 1});
   }
-  std::vector<Graph> freed_parts;
+  note_crossings();
+  std::vector<Graph> freed_parts{{.blocks = holds_.take_within(gone)}};
   std::vector<Graph> rootless;
   for (auto entry = mappings_.begin(); entry != mappings_.end();) {
     Mapping& mapping = entry->second;
-    if (Graph part = mapping.graph.extract(gone); !part.blocks.empty()) {
+    Graph part = mapping.graph.extract(gone);
+    if (!part.blocks.empty() || (mapping.may_link_to_others && !on_device.empty())) {
       freed_parts.push_back(std::move(part));
       mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
                                      on_device.end());
@@ -120,8 +140,8 @@ std::vector<Roots::Mapping*> Roots::holders_of(const Root& root) {
 // Readies what a walk has found for the device.
 Graph Roots::admitted(const Context& context, Graph graph) {
   if (context.is_strict) require_all_followed(graph);
-  for (BlockSet* blocks :
-       {&graph.blocks, &graph.unsent, &graph.unreturned, &graph.suspect, &graph.in_sections}) {
+  for (BlockSet* blocks : {&graph.blocks, &graph.unsent, &graph.unreturned, &graph.suspect,
+                           &graph.guessed, &graph.in_sections}) {
     counts().reconcile(blocks->fixed);
   }
   stack_.add(graph.blocks.fixed, context.resolver);
@@ -140,13 +160,105 @@ void Roots::settle_stale_links(const Mapping* except) {
   may_have_stale_links_ = except && !except->freed_on_device.empty();
 }
 
+BlockSet Roots::held_in_passing(const Mapping& mapping) const {
+  BlockSet blocks;
+  if (counts().held_once(mapping.graph.blocks) == mapping.graph.blocks) return blocks;
+  for (const auto& [address, other] : mappings_) {
+    if (&other == &mapping) continue;
+    blocks = blocks | ferry::held_in_passing(mapping.root, mapping.graph, other.root, other.graph);
+    if (blocks == mapping.graph.blocks) break;
+  }
+  return blocks;
+}
+
+// And by no other root. A directive may hold a small section, and may never bring it back.
+BlockSet Roots::held_by_directives_too(const Mapping& mapping) const {
+  BlockSet blocks = holds_.blocks() & mapping.graph.blocks;
+  for (auto other = mappings_.begin(); other != mappings_.end() && !blocks.empty(); ++other) {
+    if (&other->second != &mapping) blocks = blocks - other->second.graph.blocks;
+  }
+  return blocks;
+}
+
+void Roots::note_crossings() {
+  std::vector<const BlockSet*> graphs;
+  for (const auto& [address, mapping] : mappings_) graphs.push_back(&mapping.graph.blocks);
+  const std::vector<bool> has_met = crossings_.take(graphs);
+  auto each = has_met.begin();
+  for (auto& [address, mapping] : mappings_) {
+    mapping.may_link_to_others |= *each++ || !device_.sees_directives();
+  }
+}
+
+// A kernel may have linked one graph to a block that only another holds. That block must not leave.
+void Roots::adopt_linked_graphs() {
+  note_crossings();
+  for (auto& [address, mapping] : mappings_) {
+    if (mapping.may_link_to_others) adopt_linked_graphs(mapping);
+    mapping.may_link_to_others = false;
+  }
+}
+
+void Roots::adopt_linked_graphs(Mapping& mapping) {
+  device_.wait_for_all_queues();
+  std::vector<Address> targets = mirror_.targets_outside(mapping.graph);
+  for (auto& [address, other] : mappings_) {
+    const auto is_others = [&](Address target) { return !other.graph.blocks.find(target).empty(); };
+    if (&other == &mapping || std::erase_if(targets, is_others) == 0) continue;
+    Graph part = other.graph;
+    part.guessed = part.blocks;
+    Graph grown = mapping.graph.with(part);
+    mirror_.hold(grown);
+    mirror_.release(std::exchange(mapping.graph, std::move(grown)), false);
+  }
+}
+
+bool Roots::is_bystander(Range section) const {
+  const Range block = counts().find(section.start);
+  bool is_held = false;
+  for (const auto& [address, mapping] : mappings_) {
+    if (!mapping.graph.blocks.has(block.start)) continue;
+    if (!ferry::is_bystander(mapping.graph, block, section)) return false;
+    is_held = true;
+  }
+  return is_held;
+}
+
+Graph& Roots::graph_holding(Address address, Graph& otherwise) {
+  for (auto& [root, mapping] : mappings_) {
+    if (!mapping.graph.blocks.find(address).empty()) return mapping.graph;
+  }
+  return otherwise;
+}
+
+void Roots::copy(Range section, bool is_to_device) {
+  settle_stale_links();
+  device_.wait_for_all_queues();
+  Graph none;
+  const Fields fields({&section, 1});
+  if (is_to_device) return mirror_.update(fields, counts().set_of(counts().find(section.start)));
+  mirror_.receive(graph_holding(section.start, none), fields, HostValues::Naming::kAgainstPolicy);
+}
+
+void Roots::move_changes(Range section, bool is_to_device) {
+  settle_stale_links();
+  device_.wait_for_all_queues();
+  Graph none;
+  Graph& graph = graph_holding(section.start, none);
+  const Range block = counts().find(section.start);
+  section = intersection(section, block);
+  if (is_to_device) return mirror_.refresh(graph, counts().set_of(block), section);
+  mirror_.receive(graph, counts().set_of(block), {.window = section, .starts_afresh = true});
+}
+
 // A kernel may have swapped a member that comes back with one that does not. So the links come first,
 // and then say which blocks follow.
-void Roots::receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks) {
-  const Graph& graph = mapping.graph;
-  if (graph.unreturned.empty()) return receive_blocks(mapping, blocks, true);
+void Roots::receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks,
+                              const Mirror::Terms& terms) {
+  Graph& graph = mapping.graph;
+  if (graph.unreturned.empty()) return mirror_.receive(graph, blocks, terms);
   const BlockSet tables = (blocks - graph.unreturned).starting_at(graph.tables);
-  receive_blocks(mapping, tables, true);
+  mirror_.receive(graph, tables, terms);
   BlockSet unreturned;
   try {
     const Graph now = admitted({resolver}, walk(resolver, mapping.root.target));
@@ -155,17 +267,7 @@ void Roots::receive_by_policy(const Resolver& resolver, Mapping& mapping, const 
     // The program has begun to take the graph apart, and the old policies are all that is known.
     unreturned = graph.unreturned;
   }
-  receive_blocks(mapping, blocks - tables - unreturned, true);
-}
-
-void Roots::receive_blocks(Mapping& holder, const BlockSet& blocks, bool is_whole) {
-  mirror_.require_whole(holder.graph.blocks);
-  const Mover& mover = mirror_.mover();
-  const BlockSet wanted = blocks - holder.suspects.unchanged(mover, holder.graph.suspect & blocks);
-  const bool is_guard_cheap = is_whole || !holder.graph.has_host_values();
-  const std::vector<Range> ranges = is_guard_cheap ? std::vector{kEverywhere} : wanted.ranges({});
-  const HostValues guard(holder.graph, ranges, true, mirror_.residents().map());
-  mover.receive(wanted);
+  mirror_.receive(graph, blocks - tables - unreturned, terms);
 }
 
 }  // namespace ferry

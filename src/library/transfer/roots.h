@@ -11,8 +11,9 @@
 #include "graph/members.h"
 #include "graph/resolver.h"
 #include "graph/stack_watch.h"
+#include "transfer/crossings.h"
+#include "transfer/holds.h"
 #include "transfer/mirror.h"
-#include "transfer/suspects.h"
 
 namespace ferry {
 
@@ -31,7 +32,11 @@ struct Comparison {
 
 class Roots {
  public:
-  explicit Roots(Device& device) : mirror_(device) {}
+  explicit Roots(Device& device) : device_(device), mirror_(device) {}
+
+  bool empty() const { return mappings_.empty() && holds_.blocks().empty(); }
+  bool watches_stack() const { return !stack_.empty(); }
+  const BlockCounts& counts() const { return mirror_.residents().counts(); }
 
   enum class Contents : bool { kLeftOut, kSent };
   void copyin(const Context& context, const Root& root, Contents contents);
@@ -42,10 +47,21 @@ class Roots {
   void update_device(const Context& context, const Root& root, const char* members);
   void update_host(const Context& context, const Root& root, const char* members);
   Comparison compare(const Root& root);
+  // A slot that host and device share, and that leads to memory which they do not. Zero if none does.
+  Address stranded_slot(const Root& root);
 
   // Lets go of the mapped blocks in these ranges, and of the stack variables that have ended.
-  // `in_use` is an address that the caller takes to be mapped, or zero.
-  void forget(std::vector<Range> gone, const Resolver& resolver, Address in_use);
+  // The caller takes what lies `in_use` to be mapped.
+  void forget(std::vector<Range> gone, const Resolver& resolver, Range in_use);
+
+  // For the program's own directives.
+  Mirror& mirror() { return mirror_; }
+  Holds& holds() { return holds_; }
+  Crossings& crossings() { return crossings_; }
+  bool is_bystander(Range section) const;
+  void copy(Range section, bool is_to_device);
+  // Moves what only the other side has changed.
+  void move_changes(Range section, bool is_to_device);
 
  private:
   struct Mapping {
@@ -53,8 +69,8 @@ class Roots {
     Graph graph;
     size_t copyins = 1;
     std::vector<Range> freed_on_device;  // where its links may lead, until they are settled
-    Suspects suspects;
-    bool links_had_changed = false;  // at the last update
+    bool may_link_to_others = false;     // a kernel has been given it together with another graph
+    bool links_had_changed = false;      // at the last update
   };
   using Mappings = std::multimap<Address, Mapping>;
 
@@ -62,8 +78,14 @@ class Roots {
   std::vector<Mapping*> holders_of(const Root& root);
   Graph admitted(const Context& context, Graph graph);
   void settle_stale_links(const Mapping* except = nullptr);
-  void receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks);
-  void receive_blocks(Mapping& holder, const BlockSet& blocks, bool is_whole);
+  BlockSet held_in_passing(const Mapping& mapping) const;
+  BlockSet held_by_directives_too(const Mapping& mapping) const;
+  void note_crossings();
+  void adopt_linked_graphs();
+  void adopt_linked_graphs(Mapping& mapping);
+  Graph& graph_holding(Address address, Graph& otherwise);
+  void receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks,
+                         const Mirror::Terms& terms = {});
 
   // Nothing if an update is about the root's whole block.
   std::optional<std::vector<Selection>> named_part(const Resolver& resolver, const Root& root,
@@ -77,13 +99,15 @@ class Roots {
   void replace(const Context& context, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void share_changes(const Resolver& resolver, const Mapping& changed);
   bool holds_targets(const Graph& graph, const AddressSet& slots) const;
-  void receive_members(Mapping& holder, const Selection& selection);
-  void receive_fields(Mapping& holder, const Fields& fields, bool guards_kept);
-  void receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part);
+  BlockSet blocks_of(std::span<const Objects> members) const;
+  void send_members(Mapping& holder, const Selection& selection);
+  void receive_members(Mapping& holder, const Selection& selection, bool is_named);
+  void receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part, bool is_named);
 
-  const BlockCounts& counts() const { return mirror_.residents().counts(); }
-
+  Device& device_;
   Mirror mirror_;
+  Holds holds_;
+  Crossings crossings_;
   Mappings mappings_;
   StackWatch stack_;
   bool may_have_stale_links_ = false;

@@ -22,12 +22,12 @@ struct Chunk {
 
 class Plan {
  public:
-  Plan(std::vector<Piece> pieces, const CutTest& splits_pointer, bool may_make_holes)
+  Plan(std::vector<Piece> pieces, const CutBefore& cut_before, bool may_make_holes)
       : pieces_(std::move(pieces)), may_make_holes_(may_make_holes) {
     if (!std::ranges::is_sorted(pieces_, {}, &Piece::device)) {
       std::ranges::sort(pieces_, {}, &Piece::device);
     }
-    for (size_t i = 0; i < pieces_.size(); ++i) add(i, splits_pointer);
+    for (size_t i = 0; i < pieces_.size(); ++i) add(i, cut_before);
     // Stepping by about the golden section visits all parts evenly from the start.
     step_ = chunks_.size() * 5 / 8 + 1;
     while (!chunks_.empty() && std::gcd(step_, chunks_.size()) != 1) ++step_;
@@ -60,15 +60,12 @@ class Plan {
   }
 
  private:
-  void add(size_t index, const CutTest& splits_pointer) {
+  void add(size_t index, const CutBefore& cut_before) {
     const Piece& piece = pieces_[index];
     if (index > 0 && join_last_chunk(pieces_[index - 1], piece)) return;
     for (Address host = piece.host.start; host < piece.host.end;) {
       Address cut = piece.host.end;
-      if (cut - host > kLaneBufferSize) {
-        cut = (host + kLaneBufferSize) / kPointerSize * kPointerSize;
-        for (size_t tries = 1; tries < kPointerSize && splits_pointer(cut); ++tries) --cut;
-      }
+      if (cut - host > kLaneBufferSize) cut = cut_before(host + kLaneBufferSize);
       const Address start = piece.device + (host - piece.host.start);
       chunks_.push_back({{start, start + (cut - host)}, index, piece.has_holes});
       host = cut;
@@ -101,10 +98,10 @@ unsigned other(unsigned buffer) {
 
 }  // namespace
 
-void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+void stream_to_device(Device& device, std::vector<Piece> pieces, const CutBefore& cut_before,
                       const Staging& pack) {
   const bool are_many = pieces.size() > kFewPieces;
-  Plan plan(std::move(pieces), splits_pointer, are_many);
+  Plan plan(std::move(pieces), cut_before, are_many);
   if (plan.has_holes()) device.wait_for_all_queues();
   plan.run(device, [&](Lane& lane) {
     for (unsigned buffer = 0; const Chunk* chunk = plan.take(); buffer = other(buffer)) {
@@ -117,9 +114,9 @@ void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& 
   });
 }
 
-void stream_from_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+void stream_from_device(Device& device, std::vector<Piece> pieces, const CutBefore& cut_before,
                         const Staging& unpack) {
-  Plan plan(std::move(pieces), splits_pointer, true);
+  Plan plan(std::move(pieces), cut_before, true);
   plan.run(device, [&](Lane& lane) {
     const auto request = [&](unsigned buffer) {
       const Chunk* chunk = plan.take();

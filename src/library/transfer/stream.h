@@ -24,13 +24,13 @@ struct Piece {
 // Is given a part of a piece, and the buffer that stands for it. Threads call it at the same time.
 using Staging = std::function<void(Range host, std::byte* buffer)>;
 
-// Whether a pointer lies across this address, so that no chunk may end there.
-using CutTest = std::function<bool(Address)>;
+// The nearest address, at or a little below this one, at which a chunk may end.
+using CutBefore = std::function<Address(Address)>;
 
 // The device's bytes between the pieces stay as they are.
-void stream_to_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+void stream_to_device(Device& device, std::vector<Piece> pieces, const CutBefore& cut_before,
                       const Staging& pack);
-void stream_from_device(Device& device, std::vector<Piece> pieces, const CutTest& splits_pointer,
+void stream_from_device(Device& device, std::vector<Piece> pieces, const CutBefore& cut_before,
                         const Staging& unpack);
 
 }  // namespace ferry

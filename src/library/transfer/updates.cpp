@@ -3,7 +3,6 @@
 #include "graph/fingerprint.h"
 #include "graph/walk.h"
 #include "support/error.h"
-#include "transfer/host_values.h"
 #include "transfer/roots.h"
 
 namespace ferry {
@@ -50,7 +49,7 @@ void Roots::update_device(const Context& context, const Root& root, const char* 
   for (const Selection& each : *named) parts.push_back(admitted(context, walk(resolver, each)));
   for (size_t i = 0; i < parts.size(); ++i) {
     update_part(context, holders, parts[i], (*named)[i].caveats);
-    mirror_.update(Fields((*named)[i].members), holders.front()->graph.blocks);
+    send_members(*holders.front(), (*named)[i]);
   }
 }
 
@@ -62,11 +61,12 @@ void Roots::update_host(const Context& context, const Root& root, const char* me
   }
   const Resolver& resolver = context.resolver;
   const auto named = named_part(resolver, root, members, holder);
-  if (!named) return receive_reachable(holder, [&] { return walk(resolver, root.target); });
+  if (!named) return receive_reachable(holder, [&] { return walk(resolver, root.target); }, false);
   // A shape may depend on one of the other members.
-  for (const Selection& selection : *named) receive_members(holder, selection);
+  for (const Selection& selection : *named) receive_members(holder, selection, members != nullptr);
   for (const Selection& selection : *named) {
-    receive_reachable(holder, [&] { return walk(resolver, selection); });
+    receive_reachable(
+        holder, [&] { return walk(resolver, selection); }, members && !selection.is_guess);
   }
 }
 
@@ -77,11 +77,13 @@ std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver
   if (is_member(root, holder.root)) {
     start.objects.first = root.address;
     start.objects.count = 1;
+    start.others.clear();
   } else if (!members) {
     return {};
   }
-  std::vector<Selection> named =
-      members ? find_members(resolver, start, members) : std::vector{Selection{{start.objects}}};
+  std::vector<Selection> named = members
+                                     ? find_members(resolver, start, members, holder.graph.views)
+                                     : std::vector{Selection{{start.objects}}};
   for (const Selection& selection : named) {
     for (const Objects& objects : selection.members) {
       if (counts().holds(objects.block)) continue;
@@ -98,6 +100,7 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
   settle_stale_links(&mapping);
   mapping.links_had_changed = !update_if_links_are_same(context, mapping);
   if (mapping.links_had_changed) {
+    if (mappings_.size() > 1) adopt_linked_graphs();
     Graph graph = admitted(context, walk(context.resolver, root.target));
     // Equal pages become the old ones, which the counts share.
     graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
@@ -105,7 +108,6 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
     replace(context, mapping, std::move(graph), outdated);
     mapping.freed_on_device.clear();
   }
-  mapping.suspects.note(mirror_.mover(), mapping.graph.suspect - mapping.graph.unsent);
 }
 
 // Packing reads every slot anyway, so it is quickest to send first and compare afterwards. That is
@@ -113,8 +115,7 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
 bool Roots::update_if_links_are_same(const Context& context, Mapping& mapping) {
   const Graph& graph = mapping.graph;
   if (!fingerprint_decides(graph, context.resolver)) return false;
-  const bool has_doubts =
-      !graph.unfollowed.empty() || !graph.suspect.empty() || graph.may_be_offset != 0;
+  const bool has_doubts = !graph.unfollowed.empty() || !graph.suspect.empty();
   if (context.is_strict && has_doubts) return false;
   const bool sends_first = context.failure_is_fatal && !mapping.links_had_changed &&
                            graph.unsent.empty() && holds_alone(graph.blocks);
@@ -132,7 +133,13 @@ bool Roots::holds_alone(const BlockSet& blocks) const {
 
 void Roots::update_part(const Context& context, std::span<Mapping* const> holders,
                         const Graph& part, Caveats caveats) {
-  BlockSet outdated = part.blocks - part.in_sections;
+  // Other data in a block must stay as the device has it.
+  const Views& views = holders.front()->graph.views;
+  const BlockSet reached = part.blocks - part.in_sections;
+  const BlockSet known = reached - counts().unheld(reached);
+  const BlockSet shared = (known.starting_at(views.shared | part.views.shared) - part.unsent);
+  const BlockSet by_chance = (known & part.guessed) - shared;
+  BlockSet outdated = reached - shared - by_chance;
   for (Mapping* holder : holders) {
     if (holder->graph.includes(part) && mirror_.offsets().agree_with(part)) continue;
     if (!(caveats & kNotSent)) outdated = outdated - counts().unheld(outdated);
@@ -141,15 +148,28 @@ void Roots::update_part(const Context& context, std::span<Mapping* const> holder
   }
   mirror_.update(part, outdated);
   mirror_.update(Fields(sections_of(part, part.unsent)), part.in_sections);
-  for (Mapping* holder : holders) {
-    holder->suspects.note(mirror_.mover(), (holder->graph.suspect & outdated) - part.unsent);
+  mirror_.update_shared(shared, views, part.views);
+  mirror_.refresh(holders.front()->graph, by_chance);
+}
+
+void Roots::send_members(Mapping& holder, const Selection& selection) {
+  if (!selection.is_guess) return mirror_.update(Fields(selection.members), holder.graph.blocks);
+  mirror_.update_shared(blocks_of(selection.members), holder.graph.views,
+                        {.structured = holder.graph.views.structured});
+}
+
+BlockSet Roots::blocks_of(std::span<const Objects> members) const {
+  BlockSet blocks;
+  for (const Objects& each : members) {
+    if (!blocks.has(each.block.start)) blocks = blocks | counts().set_of(each.block);
   }
+  return blocks;
 }
 
 void Roots::replace(const Context& context, Mapping& mapping, Graph graph,
                     const BlockSet& outdated) {
   if (graph.blocks == mapping.graph.blocks && graph.slots == mapping.graph.slots) {
-    mirror_.update(graph, outdated);
+    mirror_.renew(graph, outdated);
     // The old sets stay, since the counts share their pages.
     graph.blocks = std::move(mapping.graph.blocks);
     graph.slots = std::move(mapping.graph.slots);
@@ -187,24 +207,24 @@ bool Roots::holds_targets(const Graph& graph, const AddressSet& slots) const {
   return holds_all;
 }
 
-void Roots::receive_members(Mapping& holder, const Selection& selection) {
+void Roots::receive_members(Mapping& holder, const Selection& selection, bool is_named) {
+  if (selection.is_guess) return mirror_.receive(holder.graph, blocks_of(selection.members), {});
+  if (!is_named) {
+    const Objects& root = selection.members.front();
+    return mirror_.receive(holder.graph, blocks_of({&root, 1}),
+                           {.window = {root.first, root.at(1)}});
+  }
   std::vector<Objects> writable = selection.members;
   std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
+  using Naming = HostValues::Naming;
   const bool overrides_policy = (selection.caveats & kNotReturned) != 0;
-  receive_fields(holder, Fields(writable), !overrides_policy);
-}
-
-void Roots::receive_fields(Mapping& holder, const Fields& fields, bool guards_kept) {
-  mirror_.require_whole(holder.graph.blocks);
-  std::vector<Range> ranges = fields.cover();
-  for (const Column& column : fields.columns()) ranges.push_back(column.extent());
-  normalise(ranges);
-  const HostValues guard(holder.graph, ranges, guards_kept, mirror_.residents().map());
-  mirror_.mover().receive(fields);
+  mirror_.receive(holder.graph, Fields(writable),
+                  overrides_policy ? Naming::kAgainstPolicy : Naming::kMembers);
 }
 
 // What comes back may hold links that a kernel changed, and those may lead to more.
-void Roots::receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part) {
+void Roots::receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part,
+                              bool is_named) {
   BlockSet received;
   std::vector<Range> received_sections;
   while (true) {
@@ -220,8 +240,14 @@ void Roots::receive_reachable(Mapping& holder, const std::function<Graph()>& wal
       return counts().is_constant(each) || std::ranges::binary_search(received_sections, each);
     });
     if (missing.empty() && sections.empty()) return;
-    receive_blocks(holder, missing, false);
-    receive_fields(holder, Fields(sections), true);
+    const BlockSet named = is_named ? missing - part.guessed - part.suspect : BlockSet{};
+    mirror_.receive(holder.graph, named, {.named = &part.views});
+    mirror_.receive(holder.graph, missing - named, {});
+    if (is_named) mirror_.receive(holder.graph, Fields(sections), HostValues::Naming::kMembers);
+    for (const Range section : is_named ? std::vector<Range>{} : sections) {
+      mirror_.receive(holder.graph, counts().set_of(counts().find(section.start)),
+                      {.window = section});
+    }
     if ((missing | part.in_sections).starting_at(part.tables).empty()) return;
     received = received | missing;
     received_sections.insert(received_sections.end(), sections.begin(), sections.end());

@@ -32,12 +32,8 @@ void retarget(Type& holder, std::string_view old_name, const Type& target) {
 std::optional<NodeContainer> as_node_container(Dwarf_Die record) {
   for (const Known& known : kKnown) {
     if (!dwarf::name(record).starts_with(known.prefix)) continue;
-    for (const Dwarf_Die child : dwarf::children(record)) {
-      const bool is_value = dwarf::tag(child) == DW_TAG_template_type_parameter &&
-                            dwarf::name(child) == known.value_parameter;
-      const std::optional<Dwarf_Die> value = is_value ? dwarf::bare_type(child) : std::nullopt;
-      if (value) return NodeContainer{known.node_base, *value};
-    }
+    const std::optional<Dwarf_Die> value = dwarf::template_argument(record, known.value_parameter);
+    if (value) return NodeContainer{known.node_base, *value};
   }
   return {};
 }
@@ -71,7 +67,7 @@ void TypeReader::lay_out_node(Type& node) {
   value.offset = base.type->size;
   node.size = value.offset + value.type->size;
   node.name = "node of " + title(*value.type);
-  lay_out_record(node, false);
+  lay_out_record(node);
   node.tail = {};
   node.is_flexible = false;
   for (Link& link : node.links) {

@@ -129,6 +129,29 @@ std::optional<Dwarf_Die> bare_type(Dwarf_Die die) {
   return has(*type, DW_AT_signature) ? reference(*type, DW_AT_signature) : type;
 }
 
+std::optional<Dwarf_Die> template_argument(Dwarf_Die record, std::string_view parameter) {
+  for (const Dwarf_Die child : children(record)) {
+    if (tag(child) == DW_TAG_template_type_parameter && name(child) == parameter) {
+      return bare_type(child);
+    }
+  }
+  return {};
+}
+
+bool has_doubtful_bound(Dwarf_Die array) {
+  const auto has_shared_bound = [](Dwarf_Die subrange) {
+    Dwarf_Attribute bound;
+    return dwarf_attr(&subrange, DW_AT_upper_bound, &bound) && bound.form == DW_FORM_implicit_const;
+  };
+  for (int depth = 0; depth < kDeepestNesting && tag(array) == DW_TAG_array_type; ++depth) {
+    if (std::ranges::any_of(children(array), has_shared_bound)) return true;
+    const std::optional<Dwarf_Die> element = bare_type(array);
+    if (!element) break;
+    array = *element;
+  }
+  return false;
+}
+
 std::string qualified_name(Dwarf_Die die) {
   std::string result(name(die));
   Dwarf_Die declaration = reference(die, DW_AT_specification).value_or(die);

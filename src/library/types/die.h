@@ -37,6 +37,12 @@ std::string_view typedef_name(Dwarf_Die die);
 // The entry's type without typedefs and qualifiers, or nothing for void.
 std::optional<Dwarf_Die> bare_type(Dwarf_Die die);
 
+// The bare type that a template's parameter of this name stands for.
+std::optional<Dwarf_Die> template_argument(Dwarf_Die record, std::string_view parameter);
+
+// With offloading on, GCC 12 can give one array another's bound, where DWARF 5 lets them share it.
+bool has_doubtful_bound(Dwarf_Die array);
+
 // The name with its namespaces and classes.
 std::string qualified_name(Dwarf_Die die);
 

@@ -56,4 +56,16 @@ Layout read(Address address) {
   return value;
 }
 
+// From the lowest element of the array that a descriptor names to the end of its highest.
+inline Range extent_of(Address descriptor, size_t element_size) {
+  const auto array = read<Descriptor>(descriptor);
+  Range extent{array.data, array.data + element_size};
+  for (size_t i = 0; i < array.rank; ++i) {
+    const auto each = read<Dimension>(descriptor + descriptor_size(i));
+    const ptrdiff_t reach = each.stride * std::max<ptrdiff_t>(each.extent() - 1, 0);
+    (reach < 0 ? extent.start : extent.end) += reach * element_size;
+  }
+  return extent;
+}
+
 }  // namespace ferry::fortran

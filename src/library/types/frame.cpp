@@ -129,6 +129,12 @@ std::vector<Frame> current_frames() {
   return frames;
 }
 
+const Frame* frame_holding(Address address, std::span<const Frame> frames) {
+  const auto owner = std::ranges::find_if(
+      frames, [&](const Frame& frame) { return frame.memory.contains(address); });
+  return owner != frames.end() ? &*owner : nullptr;
+}
+
 Address LocalVariable::address_in(const Frame& frame) const {
   if (base == Base::kFramePointer) return frame.frame_pointer + offset;
   return (base == Base::kFrameEnd ? frame.memory.end : frame.memory.start) + offset;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "support/address.h"
@@ -20,6 +21,9 @@ struct Frame {
 
 // The innermost first.
 std::vector<Frame> current_frames();
+
+// Null if the address lies in none.
+const Frame* frame_holding(Address address, std::span<const Frame> frames);
 
 // A variable that lies in its function's frame.
 struct LocalVariable {

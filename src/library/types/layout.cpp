@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/address.h"
+#include "types/alternatives.h"
 
 namespace ferry {
 namespace {
@@ -36,14 +37,6 @@ void add_part(Type& whole, const Type& part, size_t offset, bool in_union, Cavea
   if (whole.why_unusable.empty()) whole.why_unusable = part.why_unusable;
 }
 
-// Such as end, endp, end_, cells_end and cellsEnd, but not send.
-bool names_an_end(const std::string& name) {
-  for (const std::string word : {"e", "stop", "last", "limit", "finish", "past"}) {
-    if (name == word || name == word + "_" || name.ends_with("_" + word)) return true;
-  }
-  return name.starts_with("end") || name.find("_end") != name.npos || name.ends_with("End");
-}
-
 void add_member(Type& record, const Member& member, bool in_union) {
   const Type& type = *member.type;
   if (member.policy == Policy::kSkip) {
@@ -62,9 +55,8 @@ void add_member(Type& record, const Member& member, bool in_union) {
                           "says. Give it a block of its own, or remove the policy";
   }
   add_part(record, type, member.offset, in_union, caveats);
-  if (type.kind == Type::Kind::kPointer && !type.links.empty()) {
-    record.links.back().may_be_end = !record.is_fortran && names_an_end(member.name);
-  } else if (caveats & kNotReturned) {
+  const bool is_pointer = type.kind == Type::Kind::kPointer && !type.links.empty();
+  if (!is_pointer && (caveats & kNotReturned)) {
     record.links.push_back(
         {.offset = member.offset, .kind = Link::Kind::kKept, .extra = type.size});
   }
@@ -91,6 +83,19 @@ void recognise_vector(Type& record) {
       cursor->extra = cursor->offset - begin->offset;
     }
   }
+}
+
+// So do the spare slots of a deque's first and last blocks, and of its table.
+bool lay_out_deque(Type& record) {
+  const bool is_gnu = record.name == "_Deque_impl_data" && record.size == kGnuDequeSize;
+  const bool is_llvm = record.name.starts_with("deque<") && record.size == kLlvmDequeSize &&
+                       find_member(record, "__map_").type;
+  if (!is_gnu && !is_llvm) return false;
+  const Member table = find_member(record, is_gnu ? "_M_map" : "__map_");
+  if (!table.type || table.type->links.empty()) return false;
+  record.links.push_back(
+      {.target = table.type->links[0].target, .kind = Link::Kind::kDeque, .extra = record.size});
+  return true;
 }
 
 // Older code declares a flexible member with one element.
@@ -121,31 +126,32 @@ void lay_out_array(Type& array) {
   for (size_t i = 0; i < array.count; ++i) add_part(array, element, i * element.size, false, 0);
 }
 
-void lay_out_record(Type& record, bool is_union) {
-  for (const Member& member : record.members) {
-    add_member(record, member, is_union);
-  }
-  if (is_union || record.members.empty() || record.is_fortran) return;
+void lay_out_record(Type& record) {
+  if (lay_out_alternatives(record) || lay_out_deque(record)) return;
+  for (const Member& member : record.members) add_member(record, member, record.is_union);
+  if (record.is_union || record.members.empty() || record.is_fortran) return;
   recognise_vector(record);
   recognise_tail(record);
 }
 
 Link link_to_record(std::string_view record_name) {
-  // A shared_ptr's counts follow a virtual table pointer: two ints in libstdc++, two longs in libc++.
-  if (record_name.starts_with("_Sp_counted_base<")) {
-    return {.kind = Link::Kind::kOwnerCounts, .extra = kPointerSize + 2 * sizeof(int)};
-  }
-  if (record_name == "__shared_weak_count") {
-    return {.kind = Link::Kind::kOwnerCounts, .extra = kPointerSize + 2 * sizeof(long)};
-  }
   const bool is_handle = record_name == "_IO_FILE" || record_name == "__dirstream" ||
                          record_name.starts_with("ompi_") || is_host_state(record_name);
   return {.kind = is_handle ? Link::Kind::kHandle : Link::Kind::kPointer};
 }
 
+bool is_bookkeeping(std::string_view record_name) {
+  return record_name.starts_with("_Sp_counted_base<") || record_name == "__shared_weak_count" ||
+         record_name == "memory_resource";
+}
+
 bool is_host_state(std::string_view record_name) {
+  constexpr std::array<std::string_view, 4> kResources{
+      "memory_resource", "monotonic_buffer_resource", "synchronized_pool_resource",
+      "unsynchronized_pool_resource"};
   const std::string_view template_name = record_name.substr(0, record_name.find('<'));
-  return template_name.starts_with("basic_") && template_name.ends_with("stream");
+  return (template_name.starts_with("basic_") && template_name.ends_with("stream")) ||
+         std::ranges::count(kResources, record_name) > 0;
 }
 
 }  // namespace ferry

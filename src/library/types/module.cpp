@@ -1,7 +1,11 @@
 #include "types/module.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <map>
+#include <ranges>
 
 #include "support/ranges.h"
 #include "types/class_name.h"
@@ -25,15 +29,28 @@ bool is_c_library(const std::filesystem::path& path) {
   return name.starts_with("libc.so") || name.starts_with("ld-linux");
 }
 
+// A struct with no name is known by its size.
+std::string key_of(std::string_view name, size_t size) {
+  return name.empty() ? std::to_string(size) : std::string(name);
+}
+
 }  // namespace
 
 Module::Module(const dl_phdr_info& loaded)
-    : path_(path_of(loaded)), bias_(loaded.dlpi_addr), extent_{~Address{0}, 0} {
+    : path_(path_of(loaded)),
+      is_executable_(*loaded.dlpi_name == 0),
+      bias_(loaded.dlpi_addr),
+      extent_{~Address{0}, 0} {
   for (int i = 0; i < loaded.dlpi_phnum; ++i) {
     const ElfW(Phdr) & header = loaded.dlpi_phdr[i];
     const Range part{bias_ + header.p_vaddr, bias_ + header.p_vaddr + header.p_memsz};
     const bool is_loaded = header.p_type == PT_LOAD;
     if (is_loaded) extent_ = {std::min(extent_.start, part.start), std::max(extent_.end, part.end)};
+    if (is_loaded) loaded_parts_.push_back(part);
+    if (header.p_type == PT_TLS && loaded.dlpi_tls_data) {
+      const Address distance = address_of(loaded.dlpi_tls_data) - pthread_self();
+      thread_data_ = {distance, distance + header.p_memsz};
+    }
     if (header.p_type == PT_GNU_RELRO || (is_loaded && !(header.p_flags & PF_W))) {
       constant_parts_.push_back(part);
     }
@@ -59,20 +76,42 @@ Range Module::find_global(Address address) {
 
 // A literal has no symbol. The linker lets literals share their ends, so the block is the longest
 // text around the address: that is the same from every pointer into it.
-Range Module::find_literal(Address address) {
-  const auto part =
-      std::ranges::find_if(constant_parts_, [&](Range each) { return each.contains(address); });
-  if (part == constant_parts_.end()) return {};
+Range Module::find_literal(Address address, size_t letter) {
+  const Range room = is_constant(address) ? find_gap(address) : Range{};
+  if (!room.contains(Range{address, address + letter})) return {};
+  const auto is_null = [&](Address at) {
+    return std::all_of(bytes_at(at), bytes_at(at + letter),
+                       [](std::byte each) { return each == std::byte{0}; });
+  };
+  Range text{address, address};
+  while (text.start >= room.start + letter && !is_null(text.start - letter)) text.start -= letter;
+  while (text.end + 2 * letter <= room.end && !is_null(text.end)) text.end += letter;
+  text.end += letter;
+  return text;
+}
+
+Range Module::find_gap(Address address) {
+  const auto holds = [&](Range each) { return each.contains(address); };
+  const auto part = std::ranges::find_if(loaded_parts_, holds);
+  if (part == loaded_parts_.end() || !file() || virtual_table_symbol(address)) return {};
   Range room = *part;
+  for (const Range constant : constant_parts_) {
+    if (holds(constant)) room = intersection(room, constant);
+    if (constant.end <= address) room.start = std::max(room.start, constant.end);
+  }
   const auto next = std::ranges::upper_bound(globals(), address, {}, &Range::end);
   if (next != globals().end()) room.end = std::min(room.end, next->start);
   if (next != globals().begin()) room.start = std::max(room.start, std::prev(next)->end);
+  return holds(room) ? room : Range{};
+}
 
-  Range text{address, address};
-  while (text.start > room.start && *bytes_at(text.start - 1) != std::byte{0}) --text.start;
-  while (text.end + 1 < room.end && *bytes_at(text.end) != std::byte{0}) ++text.end;
-  ++text.end;
-  return text;
+Range Module::find_thread_local(Address distance) {
+  if (!thread_data_.contains(distance)) return {};
+  globals();
+  const Address offset = distance - thread_data_.start;
+  const auto found = std::ranges::upper_bound(thread_locals_, offset, {}, &Range::end);
+  if (found == thread_locals_.end() || !found->contains(offset)) return {};
+  return {thread_data_.start + found->start, thread_data_.start + found->end};
 }
 
 const char* Module::virtual_table_symbol(Address address) {
@@ -110,14 +149,41 @@ std::optional<Dwarf_Die> Module::unit_with_code(Address code) {
 }
 
 std::vector<Dwarf_Die> Module::definitions(std::string_view name) {
-  if (!definitions_) {
-    definitions_.emplace();
-    for (const Unit& unit : units()) index_definitions(unit.entry, 0);
-  }
   std::vector<Dwarf_Die> found;
-  const auto [first, last] = definitions_->equal_range(name);
+  const auto [first, last] = all_definitions().equal_range(name);
   for (auto each = first; each != last; ++each) found.push_back(each->second);
   return found;
+}
+
+std::vector<Dwarf_Die> Module::holders_of(std::string_view part, size_t part_size) {
+  if (!holders_) {
+    holders_.emplace();
+    for (const auto& [name, record] : all_definitions()) {
+      for (const Dwarf_Die child : dwarf::children(record)) {
+        const int tag = dwarf::tag(child);
+        const auto type = tag == DW_TAG_member || tag == DW_TAG_inheritance
+                              ? dwarf::bare_type(child)
+                              : std::nullopt;
+        if (!type || !dwarf::is_record(*type)) continue;
+        const size_t size = dwarf::number(*type, DW_AT_byte_size).value_or(0);
+        holders_->emplace(key_of(dwarf::name(*type), size), record);
+      }
+    }
+  }
+  std::map<uint64_t, Dwarf_Die> by_identity;
+  const auto [first, last] = holders_->equal_range(key_of(part, part_size));
+  for (auto each = first; each != last; ++each) {
+    by_identity.emplace(dwarf::identity(each->second), each->second);
+  }
+  const auto found = std::views::values(by_identity);
+  return {found.begin(), found.end()};
+}
+
+const std::unordered_multimap<std::string_view, Dwarf_Die>& Module::all_definitions() {
+  if (definitions_) return *definitions_;
+  definitions_.emplace();
+  for (const Unit& unit : units()) index_definitions(unit.entry, 0);
+  return *definitions_;
 }
 
 Dwfl_Module* Module::file() {
@@ -142,6 +208,9 @@ const std::vector<Range>& Module::globals() {
     GElf_Addr start = 0;
     const char* name =
         dwfl_module_getsym_info(file(), i, &symbol, &start, nullptr, nullptr, nullptr);
+    if (name && GELF_ST_TYPE(symbol.st_info) == STT_TLS) {
+      thread_locals_.push_back({symbol.st_value, symbol.st_value + symbol.st_size});
+    }
     if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || symbol.st_size == 0) continue;
     const Range global{start, start + symbol.st_size};
     if (!extent_.contains(global)) continue;
@@ -150,6 +219,7 @@ const std::vector<Range>& Module::globals() {
   }
   // Symbols may alias or nest, but each address must have one block.
   normalise(*globals_, Touching::kKeptApart);
+  normalise(thread_locals_, Touching::kKeptApart);
   return *globals_;
 }
 

@@ -10,6 +10,8 @@
 namespace ferry {
 namespace {
 
+constexpr size_t kStackAlignment = 16;
+
 // As ferry.h names the static variable at each call.
 constexpr std::string_view kTagName = "ferry_root_type_";
 
@@ -26,6 +28,8 @@ void for_each_loaded(Visit visit) {
                   &visit);
 }
 
+}  // namespace
+
 unsigned long long count_loader_events() {
   unsigned long long events = 0;
   for_each_loaded([&](const dl_phdr_info& loaded) {
@@ -34,8 +38,6 @@ unsigned long long count_loader_events() {
   });
   return events;
 }
-
-}  // namespace
 
 Program::Program()
     : types_(
@@ -71,6 +73,7 @@ void Program::load_rules() {
   if (changes == rule_changes_) return;
   rules_.load([this](Address tag, Address caller) { return find_tagged_type(tag, caller); });
   types_.forget_entries();
+  hulls_.clear();
   rule_changes_ = changes;
 }
 
@@ -78,6 +81,7 @@ void Program::set_policy(const Type& record, const std::string& member, Policy p
   if (find_member(record, member).policy == policy) return;
   rules_.set_policy(record.identity, member, policy);
   types_.forget_entries();
+  hulls_.clear();
 }
 
 const Type* Program::tagged_type(Address tag, Address caller) {
@@ -94,7 +98,7 @@ std::optional<Dwarf_Die> Program::find_tagged_type(Address tag, Address caller) 
 }
 
 const Type* Program::fortran_type(Address table) {
-  const Range extent = find_static(table, false).extent;
+  const Range extent = find_static(table).extent;
   if (extent.start != table || extent.size() < sizeof(fortran::TypeTable)) return nullptr;
   const std::scoped_lock lock(mutex_);
   const auto entry = fortran::read<fortran::TypeTable>(table);
@@ -129,13 +133,115 @@ std::optional<Dwarf_Die> Program::find_tag(Address tag, Address caller) {
   return variable != tags_.end() ? variable->second : std::nullopt;
 }
 
-Variable Program::find_static(Address address, bool may_be_literal) {
+const std::vector<Hull>& Program::hulls_of(const Type& part) {
+  const std::scoped_lock lock(mutex_);
+  const auto find_holders = [&](const Type& inner) {
+    std::vector<const Type*> holders;
+    for (Module* module : loaded_) {
+      if (!module->is_executable() && !module->has_been_read()) continue;
+      for (const Dwarf_Die entry : module->holders_of(inner.name, inner.size))
+        holders.push_back(&types_.type(entry));
+    }
+    return holders;
+  };
+  const auto [entry, is_new] = hulls_.try_emplace(&part);
+  if (is_new) entry->second = find_hulls(part, find_holders);
+  return entry->second;
+}
+
+Range Program::library_around(Address address) const {
+  const Module* module = module_at(address);
+  return module && !module->is_executable() ? module->extent() : Range{};
+}
+
+std::vector<Range> Program::module_extents() const {
+  std::vector<Range> extents(loaded_.size());
+  std::ranges::transform(loaded_, extents.begin(), &Module::extent);
+  return extents;
+}
+
+std::vector<Range> Program::thread_data() const {
+  std::vector<Range> distances(loaded_.size());
+  std::ranges::transform(loaded_, distances.begin(), &Module::thread_data);
+  std::erase(distances, Range{});
+  return distances;
+}
+
+Variable Program::find_static(Address address) {
   Module* module = module_at(address);
   if (!module) return {};
   const std::scoped_lock lock(mutex_);
-  Range extent = module->find_global(address);
-  if (extent.empty() && may_be_literal) extent = module->find_literal(address);
-  return {extent, module->is_constant(address)};
+  return {module->find_global(address), module->is_constant(address)};
+}
+
+Variable Program::find_unnamed_static(Address address, const Type& pointed_at) {
+  Module* module = module_at(address);
+  if (!module) return {};
+  const std::scoped_lock lock(mutex_);
+  const bool is_constant = module->is_constant(address);
+  if (is_constant && (pointed_at.is_character() || pointed_at.is_untyped())) {
+    return {module->find_literal(address, pointed_at.size), true};
+  }
+  // A leftover pointer into a system library must not bring all its hidden data.
+  if (!module->is_executable() && !module->has_been_read()) return {};
+  Range gap = module->find_gap(address);
+  if (is_constant) gap = intersection(gap, {address, gap.end});
+  return {.extent = gap, .is_constant = is_constant, .is_vague = true};
+}
+
+Variable Program::find_thread_local(Address address, Address thread) {
+  const std::scoped_lock lock(mutex_);
+  for (Module* module : loaded_) {
+    const Range distances = module->find_thread_local(address - thread);
+    if (distances.size() != 0) return {{thread + distances.start, thread + distances.end}};
+  }
+  return {};
+}
+
+struct Program::Local {
+  Range extent;
+  Dwarf_Die entry;
+  bool is_vague;
+};
+
+// The variables that lie in a frame, by address.
+std::vector<Program::Local> Program::locals_in(const Frame& owner, std::span<const Frame> frames) {
+  std::vector<Local> found;
+  // A struct that was passed by value lies in the caller's frame, but the callee describes it.
+  for (const Frame* frame = &owner == frames.data() ? &owner : &owner - 1; frame <= &owner;
+       ++frame) {
+    for (const LocalVariable& local : locals_at(frame->code)) {
+      const Address start = local.address_in(*frame);
+      Dwarf_Word size = 0;
+      std::optional<Dwarf_Die> type = dwarf::bare_type(local.entry);
+      if (!owner.memory.contains(start) || !type || dwarf_aggregate_size(&*type, &size) != 0)
+        continue;
+      // Damaged debug information must not send a copy beyond the frame.
+      const Range extent{start, start + std::min<size_t>(size, owner.memory.end - start)};
+      found.push_back({extent, local.entry, dwarf::has_doubtful_bound(*type)});
+    }
+  }
+  std::ranges::sort(found, {}, &Local::extent);
+  for (Local& local : found) {
+    const auto next = std::ranges::upper_bound(found, local.extent.start, {},
+                                               [](const Local& each) { return each.extent.start; });
+    const Address limit = next != found.end() ? next->extent.start : owner.memory.end;
+    local.is_vague &= limit - local.extent.end >= kStackAlignment;
+    if (local.is_vague) local.extent.end = limit;
+  }
+  return found;
+}
+
+Variable Program::find_unnamed_local(Address address, std::span<const Frame> frames) {
+  const Frame* owner = frame_holding(address, frames);
+  if (!owner) return {};
+  const std::scoped_lock lock(mutex_);
+  Range gap = owner->memory;
+  for (const Local& local : locals_in(*owner, frames)) {
+    if (local.extent.end <= address) gap.start = std::max(gap.start, local.extent.end);
+    if (local.extent.start > address) gap.end = std::min(gap.end, local.extent.start);
+  }
+  return {.extent = gap, .is_vague = true};
 }
 
 Variable Program::find_local(Address address, std::span<const Frame> frames) {
@@ -147,25 +253,13 @@ Variable Program::find_local(Address address, std::span<const Frame> frames) {
 }
 
 std::vector<Variable> Program::locals_holding(Address address, std::span<const Frame> frames) {
-  const auto owner = std::ranges::find_if(
-      frames, [&](const Frame& frame) { return frame.memory.contains(address); });
-  if (owner == frames.end()) return {};
+  const Frame* owner = frame_holding(address, frames);
+  if (!owner) return {};
   const std::scoped_lock lock(mutex_);
   std::vector<Variable> found;
-  // A struct that was passed by value lies in the caller's frame, but the callee describes it.
-  for (auto frame = owner == frames.begin() ? owner : owner - 1; frame <= owner; ++frame) {
-    for (const LocalVariable& local : locals_at(frame->code)) {
-      const Address start = local.address_in(*frame);
-      if (start > address) continue;
-      Dwarf_Word size = 0;
-      std::optional<Dwarf_Die> type = dwarf::bare_type(local.entry);
-      if (!type || dwarf_aggregate_size(&*type, &size) != 0) continue;
-      // Damaged debug information must not send a copy beyond the stack.
-      if (address - start < size && start >= frames.front().memory.start &&
-          size <= frames.back().memory.start - start) {
-        found.push_back({.extent = {start, start + size}, .type = &types_.type_of(local.entry)});
-      }
-    }
+  for (const Local& local : locals_in(*owner, frames)) {
+    if (!local.extent.contains(address)) continue;
+    found.push_back({local.extent, false, &types_.type_of(local.entry), local.is_vague});
   }
   return found;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "types/frame.h"
+#include "types/hulls.h"
 #include "types/module.h"
 #include "types/type.h"
 #include "types/type_reader.h"
@@ -20,6 +21,7 @@ struct Variable {
   Range extent;
   bool is_constant = false;
   const Type* type = nullptr;  // known on the stack only
+  bool is_vague = false;       // the extent takes in the object, and perhaps others
 };
 
 // What a C++ object with virtual functions really is.
@@ -28,6 +30,9 @@ struct DynamicType {
   const Type* type;    // null without debug information
   size_t base_offset;  // of the base class whose virtual table was given
 };
+
+// Grows whenever a library is opened or closed.
+unsigned long long count_loader_events();
 
 class Program {
  public:
@@ -63,8 +68,24 @@ class Program {
     return known ? *known : define(type);
   }
 
-  // Literals are found only if wanted, since nothing marks their extent but a final null.
-  Variable find_static(Address address, bool may_be_literal);
+  // The hulls of a struct, among the types of the executable and of the libraries read so far.
+  const std::vector<Hull>& hulls_of(const Type& part);
+
+  const Link& untyped_pointer() const { return untyped_pointer_; }
+  const Type& bytes() const { return types_.bytes(); }
+
+  // The extent of the shared library that holds an address. Empty for the executable.
+  Range library_around(Address address) const;
+  // The loaded modules' extents, and their thread-local data as distances from a thread's handle.
+  std::vector<Range> module_extents() const;
+  std::vector<Range> thread_data() const;
+
+  Variable find_static(Address address);
+  // What has no symbol. For a pointer to characters, it is taken for a literal with a final null.
+  Variable find_unnamed_static(Address address, const Type& pointed_at);
+  Variable find_thread_local(Address address, Address thread);
+  // What lies between the known variables of a frame, as a variable-length array does.
+  Variable find_unnamed_local(Address address, std::span<const Frame> frames);
   Variable find_local(Address address, std::span<const Frame> frames);
   // The compiler may describe several at one address.
   std::vector<Variable> locals_holding(Address address, std::span<const Frame> frames);
@@ -78,6 +99,8 @@ class Program {
   void index_tags(Dwarf_Die scope, Address bias, int depth);
   std::vector<Dwarf_Die> find_definitions(std::string_view qualified_name);
   const std::vector<LocalVariable>& locals_at(Address code);
+  struct Local;
+  std::vector<Local> locals_in(const Frame& owner, std::span<const Frame> frames);
 
   std::mutex mutex_;
   unsigned long long loader_events_ = 0;
@@ -86,8 +109,10 @@ class Program {
   RuleBook rules_;
   unsigned rule_changes_ = 0;
   TypeReader types_;
+  Link untyped_pointer_{.target = &types_.type(std::nullopt)};
   std::unordered_map<Address, std::optional<Dwarf_Die>> tags_;
   std::unordered_map<Address, std::vector<LocalVariable>> locals_;
+  std::unordered_map<const Type*, std::vector<Hull>> hulls_;
 };
 
 }  // namespace ferry

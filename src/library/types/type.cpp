@@ -34,6 +34,13 @@ const Member* member_at(const Type& type, size_t offset) {
 
 }  // namespace
 
+bool Type::is_numbers() const {
+  if (has_links()) return false;
+  if (kind == Kind::kArray) return element->is_numbers();
+  if (kind != Kind::kRecord) return kind == Kind::kScalar || kind == Kind::kVoid;
+  return members.size() == 1 && members[0].type->size == size && members[0].type->is_numbers();
+}
+
 Caveats caveats_of(Policy policy) {
   if (policy == Policy::kCreate) return kNotSent | kNotReturned;
   if (policy == Policy::kCopyin) return kNotReturned;

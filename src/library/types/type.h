@@ -19,6 +19,7 @@ using Caveats = uint8_t;
 inline constexpr Caveats kNotSent = 1;
 inline constexpr Caveats kNotReturned = 2;
 inline constexpr Caveats kSuspect = 4;  // the pointer may be a leftover that only happens to hit
+inline constexpr Caveats kGuessed = 8;  // it may be meant for less, or for a neighbour
 
 Caveats caveats_of(Policy policy);
 
@@ -53,7 +54,8 @@ struct Link {
     kPolymorphic,   // a Fortran class, whose type table is named `extra` bytes further on
     kShaped,        // leads where its shape says
     kHandle,        // means something to a host library only
-    kOwnerCounts,   // points at `extra` bytes of reference counts, which the host goes on changing
+    kDeque,         // begins a std::deque, whose table holds pointers of the target's type
+    kUntyped,       // `extra` bytes in place, such as raw storage, that may hold pointers
     kHostState,     // `extra` bytes in place, such as a stream, which the host goes on changing
     kSkipped,       // the same, for a member that the user has had skipped
     kKept,          // `extra` bytes in place that come back only when an update names them
@@ -66,7 +68,6 @@ struct Link {
   bool may_be_handle = false;  // it is one if the program does not define its target
   uint8_t rank = 0;            // of a Fortran array, whose descriptor begins with the pointer
   bool may_be_strided = false;
-  bool may_be_end = false;  // its name suggests that it points one past an array
   Caveats caveats = 0;
   size_t extra = 0;
   const Shape* shape = nullptr;
@@ -74,16 +75,26 @@ struct Link {
   bool is_allocatable() const { return rank > 0 && !may_be_strided; }
   bool is_followed() const {
     return kind == Kind::kPointer || kind == Kind::kVectorBegin || kind == Kind::kPolymorphic ||
-           kind == Kind::kShaped;
+           has_sections();
   }
+  bool has_sections() const { return kind == Kind::kShaped || kind == Kind::kDeque; }
 };
 
-// An array inside an object that is too long to list its links one by one.
+// Holds while the number at this distance has this value. With no size, it always holds.
+struct Condition {
+  ptrdiff_t distance = 0;
+  size_t size = 0;
+  size_t value = 0;
+};
+
+// An array inside an object that is too long to list its links one by one, or an alternative that
+// is there only at times.
 struct InnerArray {
   size_t offset = 0;
   size_t count = 0;
   const Type* element = nullptr;
   Caveats caveats = 0;
+  Condition condition;
 };
 
 struct Type {
@@ -100,6 +111,9 @@ struct Type {
   uint64_t identity = 0;  // of a record
   size_t size = 0;
   bool is_fortran = false;
+  bool is_union = false;
+  bool is_function_pointer = false;
+  bool is_byte = false;         // arrays of it may be text, small numbers or raw storage
   bool is_polymorphic = false;  // in C++: it begins with a pointer to a virtual table
 
   std::vector<Member> members;    // of a record
@@ -118,6 +132,10 @@ struct Type {
   bool has_links() const {
     return !links.empty() || !inner_arrays.empty() || tail.element || !why_unusable.empty();
   }
+  bool is_untyped() const { return kind == Kind::kVoid; }
+  bool may_hide_links() const { return is_untyped() || is_byte; }
+  // Whether an array of it is nothing but numbers of one kind, as with std::complex too.
+  bool is_numbers() const;
   bool is_character() const { return kind == Kind::kScalar && name.find("char") != name.npos; }
 };
 

@@ -69,26 +69,61 @@ bool fits_in(const Type& record, const Member& member) {
          (may_overhang || member.type->size <= record.size - member.offset);
 }
 
-// With offloading on, GCC 12 can give one array another's bound in DWARF 5. An array that has
-// shrunk leaves a hole that padding does not explain.
-bool has_shrunk_array(const Type& record, Dwarf_Die entry) {
-  constexpr size_t kMostPadding = 256;
-  const auto is_aligned = [](Dwarf_Die each) { return dwarf::has(each, DW_AT_alignment); };
-  if (record.is_polymorphic || dwarf::tag(entry) == DW_TAG_union_type) return false;
-  for (size_t i = 0; i < record.members.size(); ++i) {
-    const Member& member = record.members[i];
-    if (member.type->kind != Type::Kind::kArray || !member.type->has_links()) continue;
-    const size_t next = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
-    if (next > member.offset + member.type->size + kMostPadding)
-      return !is_aligned(entry) && std::ranges::none_of(dwarf::children(entry), is_aligned);
+size_t offset_of(Dwarf_Die member) {
+  if (const auto first_bit = dwarf::number(member, DW_AT_data_bit_offset)) return *first_bit / 8;
+  return dwarf::number(member, DW_AT_data_member_location).value_or(0);
+}
+
+void add_member(Type& record, Dwarf_Die entry, const Type& type) {
+  if (dwarf::tag(entry) == DW_TAG_inheritance) record.is_polymorphic |= type.is_polymorphic;
+  if (dwarf::has(entry, DW_AT_virtuality)) {
+    if (!type.has_links()) return;
+    record.why_unusable = "'" + record.name + "' has the virtual base class '" + type.name +
+                          "', whose pointers a device cannot reach. Make it a plain base class";
+    return;
   }
-  return false;
+  const size_t offset = offset_of(entry);
+  const bool is_parent = record.is_fortran && offset == 0 && dwarf::name(entry) == type.name;
+  record.members.push_back({std::string(dwarf::name(entry)), offset, &type, is_parent});
+}
+
+bool is_byte(Dwarf_Die entry) {
+  const std::string_view name = dwarf::name(entry);
+  return name == "char" || name == "unsigned char" || name == "byte";
+}
+
+// Bytes are numbers where a typedef such as uint8_t says so, and text in a std::string.
+bool has_plain_bytes(Dwarf_Die member) {
+  std::optional<Dwarf_Die> type = dwarf::reference(member, DW_AT_type);
+  for (int depth = 0; depth < dwarf::kDeepestNesting && type; ++depth) {
+    if (dwarf::name(*type).ends_with("int8_t")) return true;
+    type = dwarf::reference(*type, DW_AT_type);
+  }
+  return dwarf::name(member) == "_M_p" || dwarf::name(member) == "__data_";
+}
+
+// Plain `char` is text, unless it is aligned to hold more.
+bool is_raw_storage(const Type& type, Dwarf_Die member, Dwarf_Die record, size_t offset) {
+  if (type.kind != Type::Kind::kArray || !type.element->is_byte || type.size < kPointerSize ||
+      offset % kPointerSize != 0 || has_plain_bytes(member)) {
+    return false;
+  }
+  const bool is_aligned =
+      dwarf::has(member, DW_AT_alignment) || (dwarf::has(record, DW_AT_alignment) && offset == 0);
+  const bool is_in_union =
+      dwarf::tag(record) == DW_TAG_union_type && dwarf::name(member) != "_M_local_buf";
+  return is_aligned || is_in_union ||
+         (type.element->name != "char" && type.size >= 2 * kPointerSize);
 }
 
 }  // namespace
 
 TypeReader::TypeReader(FindDefinitions find_definitions, const RuleBook& rules)
-    : find_definitions_(std::move(find_definitions)), rules_(rules) {}
+    : find_definitions_(std::move(find_definitions)), rules_(rules) {
+  intrinsic_ = &new_type(Type::Kind::kScalar, "intrinsic type", 1);
+  bytes_ = &new_type(Type::Kind::kScalar, "byte", 1);
+  bytes_->is_byte = true;
+}
 
 const Type& TypeReader::type(std::optional<Dwarf_Die> entry) {
   const Type& type = read(entry, 0);
@@ -136,6 +171,7 @@ Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
   const size_t size = dwarf::number(*entry, DW_AT_byte_size).value_or(0);
   Type& type = *(known = &new_type(Type::Kind::kScalar, type_name(entry), size));
   type.is_fortran = dwarf::is_fortran(*entry);
+  type.is_byte = size == 1 && !type.is_fortran && is_byte(*entry);
   if (dwarf::is_pointer(*entry) || is_descriptor(*entry)) {
     type.kind = Type::Kind::kPointer;
     type.size = kPointerSize;
@@ -146,6 +182,7 @@ Type& TypeReader::declare(std::optional<Dwarf_Die> entry) {
     declarations_.emplace(&type, *entry);
   } else if (dwarf::is_record(*entry)) {
     type.kind = Type::Kind::kRecord;
+    type.is_union = dwarf::tag(*entry) == DW_TAG_union_type;
   }
   unread_.emplace(&type, *entry);
   return type;
@@ -196,7 +233,8 @@ void TypeReader::read_pending() {
 void TypeReader::read_pointer(Type& pointer, Dwarf_Die entry) {
   if (is_descriptor(entry)) return read_descriptor(pointer, entry);
   const std::optional<Dwarf_Die> target = pointee(entry);
-  if (target && dwarf::tag(*target) == DW_TAG_subroutine_type) return;
+  pointer.is_function_pointer = target && dwarf::tag(*target) == DW_TAG_subroutine_type;
+  if (pointer.is_function_pointer || (target && is_bookkeeping(dwarf::name(*target)))) return;
   Link link = target && dwarf::is_record(*target) ? link_to_record(dwarf::name(*target)) : Link{};
   // A library's own types lead far, and are of no use here.
   Type& target_type = declare(link.kind == Link::Kind::kPointer ? target : std::nullopt);
@@ -234,10 +272,7 @@ void TypeReader::read_class(Type& container, Dwarf_Die entry, int depth) {
 }
 
 void TypeReader::read_array(Type& array, Dwarf_Die entry, int depth) {
-  array.element = &read(dwarf::bare_type(entry), depth + 1);
-  if (array.element->kind == Type::Kind::kDeclared) {
-    array.element = &read_definition(*array.element, depth);
-  }
+  array.element = &read_whole(dwarf::bare_type(entry), depth);
   array.count = dwarf::element_count(entry);
   const bool overflows = __builtin_mul_overflow(array.count, array.element->size, &array.size);
   if (overflows || !is_sound(*array.element)) return mark_damaged(array);
@@ -248,61 +283,92 @@ void TypeReader::read_record(Type& record, Dwarf_Die entry, int depth) {
   // This reads the unit's table of files, which most programs can do without.
   if (record.is_fortran || !rules_.empty()) record.identity = dwarf::identity(entry);
   if (is_node_base(record.name)) record.placement = Type::Placement::kUnknown;
-  for (const Dwarf_Die child : dwarf::children(entry)) {
-    const bool is_part =
-        dwarf::tag(child) == DW_TAG_member || dwarf::tag(child) == DW_TAG_inheritance;
-    const bool is_static = dwarf::has(child, DW_AT_declaration);
-    if (dwarf::name(child).starts_with("_vptr")) {
-      record.is_polymorphic = true;
-    } else if (is_part && !is_static) {
-      read_member(record, child, depth);
-    }
-  }
-  // A stream may be only declared. It then fills the room up to the next member.
-  for (size_t i = 0; i < record.members.size(); ++i) {
-    Member& member = record.members[i];
-    if (!is_host_state(member.type->name)) continue;
-    const size_t end = i + 1 < record.members.size() ? record.members[i + 1].offset : record.size;
-    member.type = &host_state(member.type->name, end > member.offset ? end - member.offset : 0);
-  }
-  if (has_shrunk_array(record, entry)) return mark_damaged(record);
+  read_members(record, entry, depth);
   for (Member& member : record.members) {
     if (!is_sound(*member.type) || !fits_in(record, member)) return mark_damaged(record);
     if (const MemberRules* rules = rules_.find(record.identity, member.name)) apply(*rules, member);
   }
-  lay_out_record(record, dwarf::tag(entry) == DW_TAG_union_type);
+  lay_out_record(record);
   if (const auto container = as_node_container(entry)) link_to_nodes(record, *container);
 }
 
-void TypeReader::read_member(Type& record, Dwarf_Die entry, int depth) {
-  const std::optional<Dwarf_Die> type_entry = dwarf::bare_type(entry);
-  const bool is_stream = type_entry && is_host_state(dwarf::name(*type_entry));
-  const Type* type =
-      is_stream ? &host_state(dwarf::name(*type_entry), 0) : &read(type_entry, depth + 1);
-  if (type->kind == Type::Kind::kDeclared) type = &read_definition(*type, depth);
-
-  if (dwarf::tag(entry) == DW_TAG_inheritance) record.is_polymorphic |= type->is_polymorphic;
-  if (dwarf::has(entry, DW_AT_virtuality)) {
-    if (!type->has_links()) return;
-    record.why_unusable = "'" + record.name + "' has the virtual base class '" + type->name +
-                          "', whose pointers a device cannot reach. Make it a plain base class";
+void TypeReader::read_members(Type& record, Dwarf_Die entry, int depth) {
+  // libstdc++ keeps values in raw storage that knows their type.
+  const bool is_buffer =
+      record.name.starts_with("__aligned_membuf<") || record.name.starts_with("__aligned_buffer<");
+  if (const auto value = is_buffer ? dwarf::template_argument(entry, "_Tp") : std::nullopt) {
+    record.members.push_back({"", 0, &read_whole(value, depth)});
     return;
   }
-  size_t offset = dwarf::number(entry, DW_AT_data_member_location).value_or(0);
-  if (const auto first_bit = dwarf::number(entry, DW_AT_data_bit_offset)) {
-    const size_t bits = *first_bit % 8 + dwarf::number(entry, DW_AT_bit_size).value_or(0);
-    offset = *first_bit / 8;
-    type = &new_type(Type::Kind::kScalar, "bit-field", (bits + 7) / 8);
+  std::vector<Dwarf_Die> parts = dwarf::children(entry);
+  std::erase_if(parts, [&](Dwarf_Die child) {
+    const bool is_table = dwarf::name(child).starts_with("_vptr");
+    record.is_polymorphic |= is_table;
+    const int tag = dwarf::tag(child);
+    return is_table || dwarf::has(child, DW_AT_declaration) ||
+           (tag != DW_TAG_member && tag != DW_TAG_inheritance);
+  });
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const size_t offset = offset_of(parts[i]);
+    const size_t next = i + 1 < parts.size() ? offset_of(parts[i + 1]) : record.size;
+    const size_t room = (next > offset ? next : std::max(record.size, offset)) - offset;
+    const Type& type = member_type(parts[i], entry, room, depth);
+    add_member(record, parts[i], type);
   }
-  if (type->kind == Type::Kind::kPointer && !type->links.empty() && is_named_pointer(entry) &&
-      type->links[0].target->kind == Type::Kind::kDeclared) {
-    Type& handle = new_type(Type::Kind::kPointer, type->name, type->size);
-    handle.links = type->links;
-    handle.links[0].may_be_handle = true;
-    type = &handle;
+}
+
+const Type& TypeReader::read_whole(std::optional<Dwarf_Die> entry, int depth) {
+  const Type& type = read(entry, depth + 1);
+  return type.kind == Type::Kind::kDeclared ? read_definition(type, depth) : type;
+}
+
+// `room` reaches up to the next member.
+const Type& TypeReader::member_type(Dwarf_Die member, Dwarf_Die record, size_t room, int depth) {
+  const std::optional<Dwarf_Die> entry = dwarf::bare_type(member);
+  // A stream may be only declared.
+  if (entry && is_host_state(dwarf::name(*entry))) return host_state(dwarf::name(*entry), room);
+  if (const auto first_bit = dwarf::number(member, DW_AT_data_bit_offset)) {
+    const size_t bits = *first_bit % 8 + dwarf::number(member, DW_AT_bit_size).value_or(0);
+    return new_type(Type::Kind::kScalar, "bit-field", (bits + 7) / 8);
   }
-  const bool is_parent = record.is_fortran && offset == 0 && dwarf::name(entry) == type->name;
-  record.members.push_back({std::string(dwarf::name(entry)), offset, type, is_parent});
+  const Type* type = &read_whole(entry, depth);
+  if (type->kind == Type::Kind::kPointer && !type->links.empty())
+    return pointer_member(*type, member);
+  if (type->kind != Type::Kind::kArray || !is_sound(*type)) return *type;
+
+  const bool has_slack = dwarf::tag(record) == DW_TAG_union_type ||
+                         dwarf::has(record, DW_AT_alignment) || room - type->size < kPointerSize;
+  if (dwarf::has_doubtful_bound(*entry) && (type->size > room || !has_slack)) {
+    type = &array_filling(room, *type);
+  }
+  if (!is_raw_storage(*type, member, record, offset_of(member))) return *type;
+  Type& storage = array_filling(type->size, *type);
+  storage.links.push_back(
+      {.target = type->element, .kind = Link::Kind::kUntyped, .extra = type->size});
+  return storage;
+}
+
+const Type& TypeReader::pointer_member(const Type& pointer, Dwarf_Die member) {
+  const Type& target = *pointer.links[0].target;
+  const bool may_be_handle = target.kind == Type::Kind::kDeclared && is_named_pointer(member);
+  const bool has_numbers = target.is_byte && has_plain_bytes(member);
+  if (!may_be_handle && !has_numbers) return pointer;
+  Type& special = new_type(Type::Kind::kPointer, pointer.name, pointer.size);
+  special.links = pointer.links;
+  special.links[0].may_be_handle = may_be_handle;
+  if (has_numbers) special.links[0].target = &new_type(Type::Kind::kScalar, target.name, 1);
+  return special;
+}
+
+Type& TypeReader::array_filling(size_t room, const Type& model) {
+  const Type* element = model.element;
+  while (element->kind == Type::Kind::kArray) element = element->element;
+  const size_t count = room / std::max<size_t>(element->size, 1);
+  Type& array = new_type(Type::Kind::kArray, model.name, count * element->size);
+  array.element = element;
+  array.count = count;
+  lay_out_array(array);
+  return array;
 }
 
 void TypeReader::apply(const MemberRules& rules, Member& member) {

@@ -35,7 +35,9 @@ class TypeReader {
   std::vector<const Type*> containers_of(const Type& part);
 
   // Stands for any of Fortran's intrinsic types.
-  const Type& intrinsic() { return declare(std::nullopt); }
+  const Type& intrinsic() const { return *intrinsic_; }
+  // And this for bytes of any kind.
+  const Type& bytes() const { return *bytes_; }
 
  private:
   Type& new_type(Type::Kind kind, std::string name, size_t size);
@@ -48,7 +50,12 @@ class TypeReader {
   void read_class(Type& container, Dwarf_Die entry, int depth);
   void read_array(Type& array, Dwarf_Die entry, int depth);
   void read_record(Type& record, Dwarf_Die entry, int depth);
-  void read_member(Type& record, Dwarf_Die entry, int depth);
+  void read_members(Type& record, Dwarf_Die entry, int depth);
+  // For a type that is held by value, and so needs its definition at once.
+  const Type& read_whole(std::optional<Dwarf_Die> entry, int depth);
+  const Type& member_type(Dwarf_Die member, Dwarf_Die record, size_t room, int depth);
+  const Type& pointer_member(const Type& pointer, Dwarf_Die member);
+  Type& array_filling(size_t room, const Type& model);
   void link_to_nodes(Type& container, const NodeContainer& kind);
   void lay_out_node(Type& node);
   void apply(const MemberRules& rules, Member& member);
@@ -60,6 +67,8 @@ class TypeReader {
   const RuleBook& rules_;
   std::deque<Type> types_;
   std::deque<Shape> shapes_;
+  const Type* intrinsic_ = nullptr;
+  Type* bytes_ = nullptr;
   std::unordered_set<const Type*> being_read_;
   std::unordered_map<const void*, Type*> by_entry_;
   // Types that have a name and a size so far. Pointers lead on through this, not by recursion.

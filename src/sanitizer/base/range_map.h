@@ -55,9 +55,4 @@ class RangeMap {
   std::pmr::map<Address, Entry> by_end_{&nodes_};
 };
 
-inline Range intersection(Range one, Range other) {
-  const Address start = std::max(one.start, other.start);
-  return {start, std::max(start, std::min(one.end, other.end))};
-}
-
 }  // namespace ferry::sanitizer

@@ -237,7 +237,7 @@ void Directive::note_attachment(Address slot) {
 
 // A pointer that a copy takes to the wrong side does no harm until it is used.
 void Directive::note_pointers(Mapping& mapping, Side to, Range part) {
-  if (!mapping.has_device_pointers || kind_ == Kind::kLibferry) return;
+  if (!mapping.has_device_pointers || is_in_libferry) return;
   for (Address slot = round_up(part.start, kPointerSize); slot + kPointerSize <= part.end;
        slot += kPointerSize) {
     const Address on_device = read_slot(mapping.values(Side::kDevice, slot));

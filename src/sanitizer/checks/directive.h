@@ -58,6 +58,8 @@ class Directive {
   std::vector<Range> named;
   // How far apart new mappings should lie.
   size_t margin = 0;
+  // libferry is doing its part, and translates the pointers that it copies.
+  bool is_in_libferry = false;
 
  private:
   void settle();

@@ -19,14 +19,23 @@ std::span<uint16_t> unread_in(Mapping& mapping, Side side, Range part) {
 
 }  // namespace
 
-void Traffic::count_copy(Mapping& mapping, Side to, Range part, const Site* site) {
-  if (site->empty() || rows_.size() > UINT16_MAX) return;
+uint16_t Traffic::number_of(Side to, const Site* site) {
+  if (site->empty() || rows_.size() > UINT16_MAX) return 0;
   const auto [number, is_new] = numbers_.try_emplace({site->front(), to}, rows_.size());
   if (is_new) rows_.push_back({site, to});
-  Row& row = rows_[number->second];
-  ++row.copies;
-  row.bytes += part.size();
-  std::ranges::fill(unread_in(mapping, to, part), number->second);
+  return number->second;
+}
+
+void Traffic::count_copy(Mapping& mapping, Side to, Range part, const Site* site) {
+  const uint16_t number = number_of(to, site);
+  ++rows_[number].copies;
+  rows_[number].bytes += part.size();
+  std::ranges::fill(unread_in(mapping, to, part), number);
+}
+
+void Traffic::count_surplus(Side to, size_t bytes, const Site* site) {
+  const uint16_t number = number_of(to, site);
+  rows_[number].bytes += bytes;
 }
 
 void Traffic::count_use(Mapping& mapping, Side side, Range part, bool is_read) {

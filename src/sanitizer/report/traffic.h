@@ -10,6 +10,8 @@ namespace ferry::sanitizer {
 class Traffic {
  public:
   void count_copy(Mapping& mapping, Side to, Range part, const Site* site);
+  // Bytes that have crossed the bus and gone nowhere, such as the gaps between small blocks.
+  void count_surplus(Side to, size_t bytes, const Site* site);
   // A write passes false, since the bytes that it replaces can no longer be read.
   void count_use(Mapping& mapping, Side side, Range part, bool is_read);
 
@@ -23,6 +25,9 @@ class Traffic {
     size_t bytes = 0;
     size_t bytes_read = 0;
   };
+
+  // Zero if there is no room for another row.
+  uint16_t number_of(Side to, const Site* site);
 
   std::vector<Row> rows_{1};  // the first stands for no transfer
   std::map<std::pair<Address, Side>, uint16_t> numbers_;

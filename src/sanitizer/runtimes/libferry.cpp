@@ -1,6 +1,7 @@
 // libferry's calls. Each of its blocks is a mapping of its own here, whatever run it lies in.
 #include "sanitizer/base/lock.h"
 #include "sanitizer/memory/arena.h"
+#include "sanitizer/report/traffic.h"
 #include "sanitizer/runtimes/process.h"
 #include "support/observer.h"
 
@@ -9,7 +10,10 @@ using namespace ferry::sanitizer;
 
 namespace {
 
-thread_local std::optional<Directive> call;
+// libferry also has a part in the program's own directives. Only its calls need one of their own.
+thread_local std::optional<Directive> own_call;
+thread_local Directive* call = nullptr;
+thread_local std::array<size_t, 2> bytes_moved;  // to each side
 
 }  // namespace
 
@@ -18,13 +22,27 @@ void ferry_observe_begin_(const int* queue) {
     const Lock lock;
     the<Queues>().wait(*queue);
   }
-  call.emplace(Directive::Kind::kLibferry);
+  call =
+      Directive::current() ? Directive::current() : &own_call.emplace(Directive::Kind::kLibferry);
+  call->is_in_libferry = true;
   is_libferry_at_work = true;
+  bytes_moved = {};
 }
 
 void ferry_observe_end_() {
   is_libferry_at_work = false;
-  call.reset();
+  std::exchange(call, nullptr)->is_in_libferry = false;
+  own_call.reset();
+}
+
+void ferry_observe_traffic_(size_t sent, size_t received) {
+  if (!Mapping::counts_reads) return;
+  const Lock lock;
+  for (const auto& [side, bytes] :
+       {std::pair{Side::kDevice, sent}, std::pair{Side::kHost, received}}) {
+    const size_t moved = bytes_moved[index_of(side)];
+    if (bytes > moved) the<Traffic>().count_surplus(side, bytes - moved, call->site());
+  }
 }
 
 void ferry_observe_placed_(Range block, Address device) {
@@ -43,15 +61,9 @@ void ferry_observe_leaving_(Range block) {
 
 void ferry_observe_moving_(Range part, bool is_to_device) {
   if (!call) return;
+  bytes_moved[index_of(is_to_device ? Side::kDevice : Side::kHost)] += part.size();
   const Lock lock;
   for (const MappingPointer& mapping : the<Mappings>().present(part))
     call->transfer(mapping, is_to_device ? Side::kDevice : Side::kHost,
                    intersection(part, mapping->host()));
-}
-
-void ferry_observe_keeping_(Range part) {
-  const Lock lock;
-  for (const MappingPointer& mapping : the<Mappings>().present(part)) {
-    if (mapping->is_watched()) mapping->agree(intersection(part, mapping->host()));
-  }
 }

@@ -14,6 +14,7 @@
 #include "sanitizer/memory/arena.h"
 #include "sanitizer/memory/heap.h"
 #include "sanitizer/report/reports.h"
+#include "support/observer.h"
 
 namespace ferry::sanitizer {
 namespace {
@@ -84,7 +85,7 @@ void* find_next(const char* name) {
   if (!function)
     give_up(std::string("the program calls ") + name +
             ", but no library has it. Link with -fopenacc or -fopenmp");
-  return function;
+  return ferry_stand_in_ ? ferry_stand_in_(name, function) : function;
 }
 
 bool is_inner_call() {

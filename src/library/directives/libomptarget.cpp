@@ -1,0 +1,134 @@
+// Stand-ins for Clang's OpenMP directives. A data region is an `enter data` and an `exit data` here.
+#include "directives/directive.h"
+#include "directives/imports.h"
+#include "transfer/borrowed.h"
+
+namespace ferry::directives {
+namespace {
+
+// As the compiler passes them.
+struct Clauses {
+  size_t count;
+  void** bases;
+  void** addresses;
+  int64_t* sizes;
+  int64_t* types;
+};
+
+// How a kernel's record begins, from LLVM 15 on.
+struct KernelArguments {
+  uint32_t version;
+  uint32_t count;
+  void** bases;
+  void** addresses;
+  int64_t* sizes;
+  int64_t* types;
+};
+
+enum MapType : int64_t {
+  kTo = 0x1,
+  kFrom = 0x2,
+  kAlways = 0x4,
+  kDelete = 0x8,
+  kPointerAndObject = 0x10,
+  kPrivate = 0x80,
+  kLiteral = 0x100,
+  kAttach = 0x4000,
+  kStrided = 0x1000'0000'0000,
+};
+
+Clause read_data(Clauses clauses, size_t index, Construct construct) {
+  const int64_t type = clauses.types[index];
+  if (type & (kPrivate | kLiteral | kAttach)) return {};
+  // A strided section comes as a list of its dimensions.
+  const Address address =
+      address_of((type & kStrided) ? clauses.bases[index] : clauses.addresses[index]);
+  const size_t size = (type & kStrided) ? 1 : std::max<int64_t>(clauses.sizes[index], 0);
+  return {.kind = size == 0 ? Clause::Kind::kLookUp : Clause::Kind::kData,
+          .host = {address, address + size},
+          .copies_in = (type & kTo) != 0,
+          .copies_out = (type & kFrom) != 0,
+          .always_copies = (type & kAlways) || construct == Construct::kUpdate,
+          .is_final = (type & kDelete) != 0};
+}
+
+// The attachments follow, so that each of the others keeps its number.
+std::vector<Clause> read_clauses(Clauses clauses, Construct construct) {
+  std::vector<Clause> all;
+  all.reserve(clauses.count);
+  for (size_t i = 0; i < clauses.count; ++i) all.push_back(read_data(clauses, i, construct));
+  for (size_t i = 0; i < clauses.count && construct != Construct::kUpdate; ++i) {
+    if (!(clauses.types[i] & (kPointerAndObject | kAttach))) continue;
+    const Address slot = address_of(clauses.bases[i]);
+    all.push_back(
+        {Clause::Kind::kAttach, {slot, slot + kPointerSize}, address_of(clauses.addresses[i])});
+  }
+  return all;
+}
+
+// The call gets the types that are left.
+void perform(Construct construct, int64_t device, bool is_queued, Clauses clauses,
+             const std::function<void(int64_t*)>& call) {
+  if (construct == Construct::kEnterData && !heap::is_unrecorded) {
+    const heap::Unrecorded own_memory;
+    for (const Clause& each : read_clauses(clauses, construct)) {
+      if (each.kind == Clause::Kind::kData) note_mapped_by_program(each.host.start);
+    }
+  }
+  if (!Directive::may_matter()) return call(clauses.types);
+  Directive directive({construct, static_cast<int>(device), is_queued, false},
+                      read_clauses(clauses, construct));
+  std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);
+  }
+  call(types.data());
+  directive.finish();
+}
+
+// A region with `nowait` is a task, which makes this call when its turn has come.
+int kernel(void* place, int64_t device, int32_t teams, int32_t threads, void* code, void* record) {
+  auto& arguments = *static_cast<KernelArguments*>(record);
+  int64_t* const own_types = arguments.types;
+  const Clauses clauses{arguments.count, arguments.bases, arguments.addresses, arguments.sizes,
+                        own_types};
+  int result = 0;
+  perform(Construct::kKernel, device, false, clauses, [&](int64_t* types) {
+    arguments.types = types;
+    result = next<kernel>(place, device, teams, threads, code, record);
+    arguments.types = own_types;
+  });
+  return result;
+}
+
+// The forms with `nowait` have further arguments.
+template <Construct What, typename... More>
+void data(void* place, int64_t device, int32_t count, void** bases, void** addresses,
+          int64_t* sizes, int64_t* types, void** names, void** mappers, More... more) {
+  const Clauses clauses{static_cast<size_t>(count), bases, addresses, sizes, types};
+  perform(What, device, sizeof...(more) > 0, clauses, [&](int64_t* rest) {
+    next<data<What, More...>>(place, device, count, bases, addresses, sizes, rest, names, mappers,
+                              more...);
+  });
+}
+
+template <Construct What>
+void add_both_forms(std::vector<StandIn>& all, const char* name, const char* nowait_name) {
+  all.push_back(stand_in<data<What>>(name));
+  all.push_back(stand_in<data<What, int32_t, void*, int32_t, void*>>(nowait_name));
+}
+
+}  // namespace
+
+std::vector<StandIn> libomptarget_stand_ins() {
+  std::vector<StandIn> all{stand_in<kernel>("__tgt_target_kernel")};
+  add_both_forms<Construct::kEnterData>(all, "__tgt_target_data_begin_mapper",
+                                        "__tgt_target_data_begin_nowait_mapper");
+  add_both_forms<Construct::kExitData>(all, "__tgt_target_data_end_mapper",
+                                       "__tgt_target_data_end_nowait_mapper");
+  add_both_forms<Construct::kUpdate>(all, "__tgt_target_data_update_mapper",
+                                     "__tgt_target_data_update_nowait_mapper");
+  return all;
+}
+
+}  // namespace ferry::directives

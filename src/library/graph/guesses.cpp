@@ -1,0 +1,128 @@
+#include "graph/guesses.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "graph/fingerprint.h"
+#include "heap/heap.h"
+
+namespace ferry {
+namespace {
+
+// Up to this many words are a single struct, too few for statistics.
+constexpr size_t kFewWords = 32;
+// In an array of pointers or of structs, at least one address-like word in so many starts a block.
+constexpr size_t kRarestStart = 16;
+constexpr size_t kRarestStartInBytes = 4;
+// A pointer beside a table of integers has this many words on one side that are no strays.
+constexpr size_t kQuietWords = 4;
+
+struct Word {
+  enum class Lead : uint8_t { kNowhere, kInside, kToStart };
+
+  Address slot;
+  Lead lead;
+  Range block;
+
+  bool is_stray() const { return lead == Lead::kNowhere || read_slot(slot) % sizeof(int) != 0; }
+};
+
+Word examine(Locator& locator, Address slot, const Type& type) {
+  const Address value = read_slot(slot);
+  if (!locator.may_hold(value)) return {slot, Word::Lead::kNowhere};
+  std::optional<Block> block = locator.any_block(value, type);
+  if (block) {
+    return {slot, block->room.start == value ? Word::Lead::kToStart : Word::Lead::kInside,
+            block->room};
+  }
+  // One past the end, or one element before the start.
+  for (const Address near : {value - 1, value + sizeof(float), value + sizeof(double)}) {
+    block = locator.known_block(near);
+    if (block && (block->room.end == value || block->room.start == near)) {
+      return {slot, Word::Lead::kInside, block->room};
+    }
+  }
+  return {slot, Word::Lead::kNowhere};
+}
+
+template <typename Visit>
+void for_each_address(Range bytes, Visit&& visit) {
+  for (Address slot = round_up(bytes.start, kPointerSize); slot + kPointerSize <= bytes.end;
+       slot += kPointerSize) {
+    if (looks_like_address(read_slot(slot))) visit(slot);
+  }
+}
+
+// In a program that is not position-independent, "abc" and {0, 1, 0, 1} are addresses too.
+bool is_text_or_flags(Address slot) {
+  const std::span letters(reinterpret_cast<const unsigned char*>(slot), kPointerSize);
+  constexpr unsigned char kLargestFlag = 3;
+  const auto end = std::ranges::find(letters, 0);
+  return std::ranges::max(letters) <= kLargestFlag ||
+         (std::all_of(letters.begin(), end,
+                      [](unsigned char each) { return std::isprint(each); }) &&
+          std::all_of(end, letters.end(), [](unsigned char each) { return each == 0; }) &&
+          heap::size_at(read_slot(slot) / heap::kAlignment * heap::kAlignment) < 2 * kPointerSize);
+}
+
+bool has_quiet_side(std::span<const Word> words, size_t index) {
+  const auto is_quiet = [&](ptrdiff_t step) {
+    for (size_t i = index + step; i < words.size(); i += step) {
+      const Address distance =
+          std::max(words[i].slot, words[index].slot) - std::min(words[i].slot, words[index].slot);
+      if (distance > kQuietWords * kPointerSize) break;
+      if (words[i].is_stray()) return false;
+    }
+    return true;
+  };
+  if (words[index].is_stray()) return false;
+  return words[index].lead == Word::Lead::kToStart ? is_quiet(-1) || is_quiet(1)
+                                                   : is_quiet(-1) && is_quiet(1);
+}
+
+// Such as a vector's end, just after its beginning.
+bool follows_a_start(std::span<const Word> words, size_t index) {
+  const std::span<const Word> before = words.first(index).last(std::min(index, kQuietWords));
+  return std::ranges::any_of(before, [&](const Word& each) {
+    const Address value = read_slot(words[index].slot);
+    return each.lead == Word::Lead::kToStart && value - each.block.start <= each.block.size();
+  });
+}
+
+}  // namespace
+
+Guesses guess_pointers(Locator& locator, Range bytes, const Type& type) {
+  std::vector<Word> words;
+  for_each_address(bytes, [&](Address slot) {
+    const bool is_data = type.is_byte && is_text_or_flags(slot);
+    words.push_back(is_data ? Word{slot, Word::Lead::kNowhere} : examine(locator, slot, type));
+  });
+  const size_t starts = std::ranges::count(words, Word::Lead::kToStart, &Word::lead);
+  const bool has_pointers = type.is_byte ? starts * kRarestStartInBytes >= words.size()
+                                         : starts * kRarestStart >= words.size() ||
+                                               bytes.size() <= kFewWords * kPointerSize;
+  Guesses guesses;
+  for (size_t i = 0; i < words.size(); ++i) {
+    const Word& word = words[i];
+    if (word.lead == Word::Lead::kNowhere) continue;
+    const bool is_pointer =
+        type.is_byte ? has_pointers && (word.lead == Word::Lead::kToStart ||
+                                        follows_a_start(words, i) || word.block.overlaps(bytes))
+                     : has_pointers || has_quiet_side(words, i);
+    if (is_pointer) {
+      guesses.slots.push_back(word.slot);
+    } else if (word.lead == Word::Lead::kToStart) {
+      guesses.passed_over.push_back(word.slot);
+    }
+  }
+  return guesses;
+}
+
+uint64_t fingerprint_of_bytes(Range bytes) {
+  uint64_t sum = 0;
+  if (bytes.size() < kPointerSize) std::memcpy(&sum, bytes_at(bytes.start), bytes.size());
+  for_each_address(bytes, [&](Address slot) { sum += fingerprint(slot, read_slot(slot)); });
+  return sum;
+}
+
+}  // namespace ferry

@@ -1,0 +1,200 @@
+#include "heap/mapped_pages.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdarg>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <memory_resource>
+#include <mutex>
+#include <sstream>
+
+#include "heap/heap.h"
+#include "heap/next.h"
+
+namespace ferry::heap {
+namespace {
+
+constexpr char kMmap[] = "mmap";
+constexpr char kMunmap[] = "munmap";
+constexpr char kMremap[] = "mremap";
+using NextMmap = Next<kMmap, void*(void*, size_t, int, int, int, off_t)>;
+using NextMunmap = Next<kMunmap, int(void*, size_t)>;
+using NextMremap = Next<kMremap, void*(void*, size_t, size_t, int, void*)>;
+
+struct Mapping {
+  Address end;
+  const void* maker;  // the code that called mmap
+  bool is_watched = false;
+};
+
+// An allocator calls mmap with its own locks held, so the list must not use malloc.
+class OwnPages final : public std::pmr::memory_resource {
+  void* do_allocate(size_t bytes, size_t /*alignment*/) override {
+    void* memory = map_own_pages(bytes, 0);
+    if (!memory) std::abort();
+    return memory;
+  }
+  void do_deallocate(void* memory, size_t bytes, size_t /*alignment*/) override {
+    NextMunmap::call(memory, bytes);
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
+struct List {
+  OwnPages pages;
+  std::pmr::unsynchronized_pool_resource nodes{&pages};
+  std::pmr::map<Address, Mapping> by_start{&nodes};
+};
+
+constinit std::mutex mutex;
+
+// Needs the lock. It is never destroyed, since mmap is called until the very end.
+std::pmr::map<Address, Mapping>& mappings() {
+  alignas(List) static std::byte room[sizeof(List)];
+  static auto* const list = new (room) List;
+  return list->by_start;
+}
+
+[[gnu::constructor]] void hold_lock_across_forks() {
+  pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+}
+
+// Takes the pages out of the first mapping that has any. Returns that, if it was watched.
+std::optional<Range> cut_from_first(Range pages) {
+  const std::scoped_lock lock(mutex);
+  auto entry = mappings().upper_bound(pages.start);
+  if (entry != mappings().begin() && std::prev(entry)->second.end > pages.start) --entry;
+  if (entry == mappings().end() || entry->first >= pages.end) return {};
+  const auto [start, old] = *entry;
+  mappings().erase(entry);
+  if (start < pages.start) mappings()[start] = {pages.start, old.maker};
+  if (pages.end < old.end) mappings()[pages.end] = {old.end, old.maker};
+  return old.is_watched ? Range{start, old.end} : Range{};
+}
+
+void forget(const void* memory, size_t bytes) {
+  const Range pages{address_of(memory), round_up(address_of(memory) + bytes, getpagesize())};
+  while (const std::optional<Range> watched = cut_from_first(pages)) {
+    if (!watched->empty()) report_freed(*watched);
+  }
+}
+
+void* record(void* memory, size_t bytes, const void* maker) {
+  if (memory == MAP_FAILED) return memory;
+  forget(memory, bytes);
+  if (is_unrecorded) return memory;
+  const std::scoped_lock lock(mutex);
+  mappings()[address_of(memory)] = {address_of(memory) + bytes, maker};
+  return memory;
+}
+
+// What these map is the heap, or is pinned, managed or on a device.
+bool is_the_programs(const void* maker) {
+  constexpr std::array kOthers{"libcuda", "libnv",        "libacc",  "libhsa",  "libamdhip",
+                               "libze",   "libomptarget", "libgomp", "libferry"};
+  Dl_info code{};
+  Dl_info allocator{};
+  if (dladdr(maker, &code) == 0) return true;
+  dladdr(dlsym(RTLD_NEXT, "malloc"), &allocator);
+  const std::string name = std::filesystem::path(code.dli_fname).filename();
+  return code.dli_fbase != allocator.dli_fbase &&
+         std::ranges::none_of(kOthers, [&](const char* other) { return name.starts_with(other); });
+}
+
+}  // namespace
+
+std::optional<Pages> find_pages(Address address) {
+  Range extent;
+  const void* maker = nullptr;
+  {
+    const std::scoped_lock lock(mutex);
+    const auto next = mappings().upper_bound(address);
+    if (next == mappings().begin() || std::prev(next)->second.end <= address) return {};
+    auto& [start, mapping] = *std::prev(next);
+    extent = {start, mapping.end};
+    maker = mapping.maker;
+  }
+  if (!is_the_programs(maker)) return {};
+  const std::optional<Pages> pages = readable_around(address, extent);
+  const std::scoped_lock lock(mutex);
+  const auto entry = mappings().find(extent.start);
+  if (pages && entry != mappings().end()) entry->second.is_watched = true;
+  return pages;
+}
+
+std::vector<Range> all_pages() {
+  std::vector<Range> all;
+  // Growing the vector may call mmap, so that is done with the lock open.
+  for (size_t count = 0;; all.reserve(2 * count)) {
+    const std::scoped_lock lock(mutex);
+    count = mappings().size();
+    if (count > all.capacity()) continue;
+    for (const auto& [start, mapping] : mappings()) all.push_back({start, mapping.end});
+    return all;
+  }
+}
+
+std::optional<Pages> readable_around(Address address, Range limit) {
+  std::ifstream list("/proc/self/maps");
+  Pages pages;
+  for (std::string line; std::getline(list, line);) {
+    Range area;
+    char dash = 0;
+    std::string rights;
+    std::istringstream(line) >> std::hex >> area.start >> dash >> area.end >> rights;
+    if (!area.overlaps(limit) || rights[0] != 'r') continue;
+    const bool is_writable = rights[1] == 'w';
+    if (area.start != pages.extent.end || is_writable != pages.is_writable) {
+      if (pages.extent.contains(address)) break;
+      pages = {area, is_writable};
+    }
+    pages.extent.end = area.end;
+  }
+  if (!pages.extent.contains(address)) return {};
+  return Pages{intersection(pages.extent, limit), pages.is_writable};
+}
+
+void* map_own_pages(size_t bytes, int more_flags) {
+  void* memory = NextMmap::call(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS | more_flags, -1, 0);
+  return memory != MAP_FAILED ? memory : nullptr;
+}
+
+}  // namespace ferry::heap
+
+using namespace ferry::heap;
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void* mmap(void* hint, size_t bytes, int rights, int flags, int file, off_t offset) noexcept {
+  return record(NextMmap::call(hint, bytes, rights, flags, file, offset), bytes,
+                __builtin_return_address(0));
+}
+
+[[gnu::alias("mmap")]] void* mmap64(void* hint, size_t bytes, int rights, int flags, int file,
+                                    off64_t offset) noexcept;
+
+// The pages are forgotten first, since afterwards another thread may be given them.
+int munmap(void* memory, size_t bytes) noexcept {
+  if (ferry::address_of(memory) % getpagesize() == 0) forget(memory, bytes);
+  return NextMunmap::call(memory, bytes);
+}
+
+void* mremap(void* memory, size_t old_bytes, size_t bytes, int flags, ...) noexcept {
+  va_list more;
+  va_start(more, flags);
+  void* wanted = (flags & MREMAP_FIXED) ? va_arg(more, void*) : nullptr;
+  va_end(more);
+  void* moved = NextMremap::call(memory, old_bytes, bytes, flags, wanted);
+  if (moved != MAP_FAILED) forget(memory, old_bytes);
+  return record(moved, bytes, __builtin_return_address(0));
+}
+
+}  // extern "C"
+#pragma GCC visibility pop

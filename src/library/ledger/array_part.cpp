@@ -1,0 +1,122 @@
+#include "ledger/array_part.h"
+
+#include "ledger/digest.h"
+#include "support/ranges.h"
+#include "support/workers.h"
+
+namespace ferry {
+namespace {
+
+constexpr size_t kTilesPerBatch = 256;
+
+}  // namespace
+
+bool has_changed(uint64_t& digest, Image fetched) {
+  if (digest != kChanged && digest != digest_of(fetched.host, fetched.bytes)) digest = kChanged;
+  return digest == kChanged;
+}
+
+// Beside the bytes that have moved, the host's stand in for the device's. Where they differ, the
+// stretch will seem changed, and come back as OpenACC would bring it.
+void note_in_digest(uint64_t& digest, Range stretch, bool is_covered, Event event) {
+  if (event == Event::kChanged) {
+    digest = kChanged;
+  } else if (event == Event::kReceived) {
+    has_changed(digest, Image::of_host(stretch));
+  } else if (is_covered || digest != kChanged) {
+    digest = digest_of(stretch, bytes_at(stretch.start));
+  }
+}
+
+ArrayPart::ArrayPart(Range block, const Unit& unit)
+    : Part(block, unit.extent),
+      stride_(unit.stride != 0 ? unit.stride : unit.extent.size()),
+      tiles_in_row_((stride_ + kTileSize - 1) / kTileSize),
+      target_(unit.target),
+      digests_(unit.extent.size() / stride_ * tiles_in_row_, kChanged) {}
+
+size_t ArrayPart::index_at(Address place) const {
+  const size_t offset = place - extent().start;
+  return offset / stride_ * tiles_in_row_ + offset % stride_ / kTileSize;
+}
+
+Range ArrayPart::tile(size_t index) const {
+  const Address row = extent().start + index / tiles_in_row_ * stride_;
+  const Address start = row + index % tiles_in_row_ * kTileSize;
+  return {start, std::min(start + kTileSize, row + stride_)};
+}
+
+template <typename Visit>
+void ArrayPart::for_each_tile(Range range, Visit&& visit) const {
+  const size_t last = index_at(range.end - 1);
+  for (size_t index = index_at(range.start); index <= last; ++index) visit(index);
+}
+
+bool ArrayPart::is_named(size_t index, const Views& named) const {
+  if (!named.structured.contains(block().start))
+    return index < tiles_in_row_ && target_ <= block().start;
+  const Address target = std::max(target_ + index / tiles_in_row_ * stride_, block().start);
+  return named.has_target(stride_ == extent().size() ? extent() : Range{target, target + 1});
+}
+
+void ArrayPart::record(Image sent) {
+  for_each_tile(sent.host, [&](size_t index) {
+    const Range place = tile(index);
+    digests_[index] = digest_of(place, sent.at(place.start));
+  });
+}
+
+void ArrayPart::examine(Image fetched, Decisions& decisions) {
+  for_each_tile(fetched.host, [&](size_t index) {
+    const Image image = fetched.part(tile(index));
+    if (has_changed(digests_[index], image) ||
+        (decisions.named && is_named(index, *decisions.named))) {
+      decisions.bring_back(image);
+    } else if (tiles_in_row_ > 1 && !image.equals_host()) {
+      decisions.undecided.push_back(image.host);
+    }
+  });
+}
+
+void ArrayPart::conclude(Decisions& decisions) {
+  if (tiles_in_row_ == 1) return;
+  for (size_t first = 0; first < digests_.size(); first += tiles_in_row_) {
+    const auto row = std::span(digests_).subspan(first, tiles_in_row_);
+    if (std::ranges::count(row, kChanged) > 0) std::ranges::fill(row, kChanged);
+  }
+  auto undecided = std::ranges::lower_bound(decisions.undecided, extent().start, {}, &Range::start);
+  for (; undecided != decisions.undecided.end() && undecided->start < extent().end; ++undecided) {
+    if (digests_[index_at(undecided->start)] == kChanged) decisions.late.push_back(*undecided);
+  }
+}
+
+void ArrayPart::note(std::span<const Column> fields, Event event) {
+  std::vector<Range> covered;
+  std::vector<size_t> touched;
+  for (const Column& each : fields) {
+    const Range range = intersection(each.extent(), extent());
+    if (each.is_dense()) covered.push_back(range);
+    for_each_tile(range, [&](size_t index) { touched.push_back(index); });
+  }
+  normalise(covered);
+  std::ranges::sort(touched);
+  touched.erase(std::ranges::unique(touched).begin(), touched.end());
+  workers::for_each(touched.size(), kTilesPerBatch, [&](size_t i) {
+    const Range place = tile(touched[i]);
+    note_in_digest(digests_[touched[i]], place, any_includes(covered, place), event);
+  });
+}
+
+void ArrayPart::list_outdated(const Views& /*all*/, const Views& named,
+                              std::vector<Range>& ranges) const {
+  for (size_t index = 0; index < digests_.size(); ++index) {
+    const Range place = tile(index);
+    const uint64_t sent = digests_[index];
+    if (is_named(index, named) ||
+        (sent != kChanged && sent != digest_of(place, bytes_at(place.start)))) {
+      ranges.push_back(place);
+    }
+  }
+}
+
+}  // namespace ferry

@@ -1,0 +1,49 @@
+// A quick 64-bit digest of a few bytes or many. Digests of different places can be added up in any
+// order, which is how a table gets those of its rows and its columns from one pass.
+#pragma once
+
+#include <cstdint>
+
+#include "support/address.h"
+
+namespace ferry {
+
+// Stands in place of a digest for bytes that the device has changed, or that were never sent.
+inline constexpr uint64_t kChanged = 0;
+
+inline constexpr uint64_t kKeyStep = 0x9e3779b97f4a7c15;
+
+inline uint64_t key_of(Address place) {
+  return place * kKeyStep;
+}
+
+inline uint64_t mix(uint64_t first, uint64_t second, uint64_t key) {
+  constexpr uint64_t kSalt = 0xd1b54a32d192ed03;
+  const auto product = static_cast<__uint128_t>(first ^ key) * (second ^ key ^ kSalt);
+  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+}
+
+inline uint64_t digest(const std::byte* bytes, size_t size, uint64_t key) {
+  if (size < kPointerSize) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes, size);
+    return mix(word, 0, key);
+  }
+  if (size == kPointerSize) return mix(read_slot(bytes), 0, key);
+  constexpr size_t kPair = 2 * kPointerSize;
+  const std::byte* const end = bytes + size;
+  const std::byte* const last_pair = size < kPair ? bytes : end - kPair;
+  uint64_t sum = 0;
+  for (; bytes < last_pair; bytes += kPair, key += kKeyStep * kPair) {
+    sum += mix(read_slot(bytes), read_slot(bytes + kPointerSize), key);
+  }
+  return sum + mix(read_slot(last_pair), read_slot(end - kPointerSize), key);
+}
+
+// The digest of one whole stretch of numbers, which is never kChanged.
+inline uint64_t digest_of(Range place, const std::byte* bytes) {
+  const uint64_t value = digest(bytes, place.size(), key_of(place.start));
+  return value != kChanged ? value : 1;
+}
+
+}  // namespace ferry

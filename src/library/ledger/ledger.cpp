@@ -1,0 +1,247 @@
+#include "ledger/ledger.h"
+
+#include "ledger/contest.h"
+#include "ledger/parts.h"
+#include "support/workers.h"
+
+namespace ferry {
+namespace {
+
+constexpr size_t kPagesPerBatch = 64;
+constexpr size_t kContestsPerBatch = 256;
+
+template <typename Item>
+void append(std::vector<Item>& all, std::vector<Item>& more) {
+  std::ranges::move(more, std::back_inserter(all));
+}
+
+}  // namespace
+
+template <typename Visit>
+void Ledger::for_each_part(Range range, Visit&& visit) const {
+  auto entry = parts_.upper_bound(range.start);
+  if (entry != parts_.begin() && std::prev(entry)->second->extent().end > range.start) --entry;
+  for (; entry != parts_.end() && entry->first < range.end; ++entry) visit(*entry->second);
+}
+
+template <typename InSheet, typename InPart>
+void Ledger::for_each_entry(Image image, const BlockSet& blocks, InSheet&& in_sheet,
+                            InPart&& in_part) {
+  for (const Page& page : blocks.heap.pages_near(image.host)) {
+    const auto sheet = sheets_.find(page.key);
+    if (sheet != sheets_.end()) in_sheet(sheet->second, *page.bits);
+  }
+  for_each_part(image.host, [&](Part& part) {
+    if (blocks.has(part.block().start)) in_part(part, image.part(part.extent()));
+  });
+}
+
+void Ledger::open(const Graph& graph, const BlockSet& blocks) {
+  const std::span<const Page> pages = blocks.heap.pages();
+  std::vector<Sheet*> sheets;
+  sheets.reserve(pages.size());
+  for (const Page& page : pages) {
+    sheets.push_back(&sheets_.try_emplace(sheets_.end(), page.key, page.key)->second);
+  }
+  std::vector<Range> long_blocks;
+  std::mutex mutex;
+  workers::for_each(pages.size(), kPagesPerBatch, [&](size_t index) {
+    const Page& page = pages[index];
+    std::vector<Address> long_starts;
+    page.for_each(kEverywhere, [&](Address start) {
+      if (heap::size_at(start) > kTileSize) long_starts.push_back(start);
+    });
+    const SharedBits small = bits_only_in(page.bits, AddressSet::of(long_starts).bits_at(page.key));
+    const SharedBits& structured = graph.views.structured.bits_at(page.key);
+    sheets[index]->change(page.bits, bits_only_in(small, structured),
+                          bits_in_both(small, structured));
+    if (long_starts.empty()) return;
+    const std::scoped_lock lock(mutex);
+    for (const Address start : long_starts) {
+      long_blocks.push_back({start, start + heap::size_at(start)});
+    }
+  });
+  for (size_t i = 0; i < pages.size(); ++i) {
+    if (sheets[i]->empty()) sheets_.erase(pages[i].key);
+  }
+  for (const Range block : long_blocks) open_long(graph, block);
+  for (const FixedBlock& block : blocks.fixed) open_long(graph, block.extent);
+}
+
+void Ledger::open_long(const Graph& graph, Range block) {
+  close_parts(block);
+  for (auto& part : parts_of(block, graph.views, graph.tables.contains(block.start))) {
+    const Address start = part->extent().start;
+    parts_.emplace(start, std::move(part));
+  }
+}
+
+void Ledger::close_parts(Range range) {
+  parts_.erase(parts_.lower_bound(range.start), parts_.lower_bound(range.end));
+}
+
+void Ledger::close_within(std::span<const Range> ranges) {
+  for (const Range range : ranges) {
+    close_parts(range);
+    auto entry = sheets_.lower_bound(range.start / kPageSpan * kPageSpan);
+    while (entry != sheets_.end() && entry->first < range.end) {
+      entry->second.change(entry->second.starts_in(range), nullptr, nullptr);
+      entry = entry->second.empty() ? sheets_.erase(entry) : std::next(entry);
+    }
+  }
+}
+
+void Ledger::close(const BlockSet& blocks) {
+  for (const Page& page : blocks.heap.pages()) {
+    std::vector<Range> long_blocks;
+    for_each_part({page.key, page.key + kPageSpan}, [&](const Part& part) {
+      if (blocks.heap.contains(part.block().start)) long_blocks.push_back(part.block());
+    });
+    for (const Range block : long_blocks) close_parts(block);
+    const auto entry = sheets_.find(page.key);
+    if (entry == sheets_.end()) continue;
+    entry->second.change(page.bits, nullptr, nullptr);
+    if (entry->second.empty()) sheets_.erase(entry);
+  }
+  for (const FixedBlock& block : blocks.fixed) close_parts(block.extent);
+}
+
+Part* Ledger::part_at(Address place) const {
+  Part* found = nullptr;
+  for_each_part({place, place + 1}, [&](Part& part) { found = &part; });
+  return found;
+}
+
+const SavedCopy* Ledger::copy_at(Range block, Address place) const {
+  if (const Part* part = part_at(place)) {
+    const auto* saved = dynamic_cast<const SavedPart*>(part);
+    return saved ? &saved->copy() : nullptr;
+  }
+  const auto sheet = sheets_.find(page_key(block.start));
+  return sheet != sheets_.end() ? sheet->second.copy_of(block.start) : nullptr;
+}
+
+Range Ledger::tile_at(Address place) const {
+  if (const Part* part = part_at(place)) return part->tile_at(place);
+  const Range block = heap::find(place);
+  return !block.empty() && block.size() <= kTileSize ? block : Range{place, place + 1};
+}
+
+void Ledger::record(Image sent, const BlockSet& blocks) {
+  for_each_entry(
+      sent, blocks, [&](Sheet& sheet, const PageBits& wanted) { sheet.record(sent, wanted); },
+      [](Part& part, Image image) { part.record(image); });
+}
+
+void Ledger::note(std::span<const Column> fields, Event event) {
+  std::map<Part*, std::vector<Column>> by_part;
+  for (const Column& each : fields) {
+    bool is_in_one_part = false;
+    for_each_part(each.extent(), [&](Part& part) {
+      by_part[&part].push_back(each);
+      is_in_one_part = part.block().contains(each.extent());
+    });
+    if (!is_in_one_part) note_in_sheets(each, event);
+  }
+  for (const auto& [part, columns] : by_part) part->note(columns, event);
+}
+
+void Ledger::note_in_sheets(const Column& fields, Event event) {
+  Range range = fields.extent();
+  if (const Range first = heap::find(range.start); !first.empty()) range.start = first.start;
+  auto entry = sheets_.lower_bound(page_key(range.start / kPointerSize * kPointerSize));
+  for (; entry != sheets_.end() && entry->first < range.end; ++entry) {
+    entry->second.for_each_start(range, [&](Address start) {
+      entry->second.note({start, start + heap::size_at(start)}, fields, event);
+    });
+  }
+}
+
+void Ledger::note(const BlockSet& blocks, Event event) {
+  const std::span<const Page> pages = blocks.heap.pages();
+  std::vector<Column> others;
+  std::mutex mutex;
+  workers::for_each(pages.size(), kPagesPerBatch, [&](size_t index) {
+    const auto sheet = sheets_.find(pages[index].key);
+    pages[index].for_each(kEverywhere, [&](Address start) {
+      const Range block{start, start + heap::size_at(start)};
+      if (block.size() <= kTileSize) return sheet->second.note(block, Column::of(block), event);
+      const std::scoped_lock lock(mutex);
+      others.push_back(Column::of(block));
+    });
+  });
+  for (const FixedBlock& block : blocks.fixed) others.push_back(Column::of(block.extent));
+  note(others, event);
+}
+
+std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& all,
+                                    const Views& named) const {
+  std::vector<Range> ranges;
+  blocks.for_each(kEverywhere, [&](Range block) {
+    if (part_at(block.start)) {
+      for_each_part(block, [&](const Part& part) { part.list_outdated(all, named, ranges); });
+    } else if (const SavedCopy* copy = copy_at(block, block.start)) {
+      list_outdated(*copy, block, all, named, ranges);
+    } else {
+      ranges.push_back(block);
+    }
+  });
+  normalise(ranges);
+  return ranges;
+}
+
+void Ledger::Return::examine(Image fetched) {
+  Decisions decisions(terms_);
+  ledger_.for_each_entry(
+      fetched, blocks_,
+      [&](Sheet& sheet, const PageBits& wanted) { sheet.examine(fetched, wanted, decisions); },
+      [&](Part& part, Image image) {
+        part.examine(image, decisions);
+        const std::scoped_lock lock(mutex_);
+        examined_.insert(&part);
+      });
+  add(std::move(decisions));
+}
+
+void Ledger::Return::add(Decisions decisions) {
+  if (decisions.late.empty() && decisions.undecided.empty() && decisions.contested.empty() &&
+      decisions.deferred.empty())
+    return;
+  const std::scoped_lock lock(mutex_);
+  append(all_.deferred, decisions.deferred);
+  append(all_.late, decisions.late);
+  append(all_.undecided, decisions.undecided);
+  append(all_.contested, decisions.contested);
+}
+
+Decisions Ledger::Return::finish() && {
+  settle_contests();
+  std::ranges::sort(all_.undecided);
+  for (Part* part : examined_) part->conclude(all_);
+  for (Range& range : all_.late) range = intersection(range, terms_.window);
+  normalise(all_.late);
+  return std::move(all_);
+}
+
+void Ledger::Return::settle_contests() {
+  using Contested = Decisions::Contested;
+  std::vector<Contested> contested = std::move(all_.contested);
+  std::ranges::sort(contested, {}, &Contested::range);
+  std::vector<std::pair<const SavedCopy*, std::span<const Contested>>> contests;
+  for (const Contested& each : contested) {
+    const SavedCopy* copy = ledger_.copy_at(each.block, each.range.start);
+    const bool goes_on = !contests.empty() && contests.back().first == copy &&
+                         contests.back().second[0].block == each.block;
+    if (!goes_on) contests.push_back({copy, {&each, 0}});
+    contests.back().second = {contests.back().second.data(), &each + 1};
+  }
+  workers::for_each(contests.size(), kContestsPerBatch, [&](size_t index) {
+    const auto [copy, stretches] = contests[index];
+    if (!terms_.named && copy->next_change(stretches[0].block).empty()) return;
+    Decisions decisions(terms_);
+    settle(*copy, stretches, views_, decisions);
+    add(std::move(decisions));
+  });
+}
+
+}  // namespace ferry

@@ -1,0 +1,80 @@
+// Remembers what was sent to one device, so that a copy back can tell what the device has changed
+// and leave the rest of the host alone. Comparing host and device could not: where they differ,
+// either may have done the writing.
+//
+// All that it sees has the host's addresses in its pointers.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "graph/graph.h"
+#include "ledger/sheet.h"
+
+namespace ferry {
+
+class Ledger {
+ public:
+  // Opens new entries for these blocks of the graph. Each must then be recorded or noted.
+  void open(const Graph& graph, const BlockSet& blocks);
+  // Closes those of the blocks that start in these ranges, which are sorted and disjoint.
+  void close_within(std::span<const Range> ranges);
+  void close(const BlockSet& blocks);
+
+  // What an image must have whole if it has this address.
+  Range tile_at(Address place) const;
+
+  // Threads call this at the same time. Only the bytes of these blocks count.
+  void record(Image sent, const BlockSet& blocks);
+  // The host now has in these fields what the event says.
+  void note(std::span<const Column> fields, Event event);
+  void note(const BlockSet& blocks, Event event);
+
+  // What a send of some named members must take of blocks that they share with other data.
+  std::vector<Range> outdated(const BlockSet& blocks, const Views& all, const Views& named) const;
+
+  // One copy back of whole blocks.
+  class Return {
+   public:
+    Return(Ledger& ledger, const BlockSet& blocks, const Views& views,
+           const Decisions::Terms& terms)
+        : ledger_(ledger), blocks_(blocks), views_(views), terms_(terms), all_(terms) {}
+
+    // Threads call this at the same time.
+    void examine(Image fetched);
+    // What is left to do. The late ranges are sorted and disjoint.
+    Decisions finish() &&;
+
+   private:
+    void add(Decisions decisions);
+    void settle_contests();
+
+    Ledger& ledger_;
+    const BlockSet& blocks_;
+    const Views& views_;
+    Decisions::Terms terms_;
+    std::mutex mutex_;
+    Decisions all_;
+    std::set<Part*> examined_;
+  };
+
+ private:
+  using Parts = std::map<Address, std::unique_ptr<Part>>;
+
+  void open_long(const Graph& graph, Range block);
+  void close_parts(Range range);
+  Part* part_at(Address place) const;
+  const SavedCopy* copy_at(Range block, Address place) const;
+  template <typename Visit>
+  void for_each_part(Range range, Visit&& visit) const;
+  template <typename InSheet, typename InPart>
+  void for_each_entry(Image image, const BlockSet& blocks, InSheet&& in_sheet, InPart&& in_part);
+  void note_in_sheets(const Column& fields, Event event);
+
+  std::map<Address, Sheet> sheets_;
+  Parts parts_;  // of long blocks, and of those outside the heap
+};
+
+}  // namespace ferry

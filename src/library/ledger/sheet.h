@@ -1,0 +1,49 @@
+// The ledger's entries for the small heap blocks that start in one page. There may be millions of
+// such blocks, so an array of numbers gets a digest and nothing else, found by its rank in the page.
+#pragma once
+
+#include <optional>
+
+#include "ledger/saved_copy.h"
+
+namespace ferry {
+
+class Sheet {
+ public:
+  explicit Sheet(Address key) : numbers_{key}, saved_{key} {}
+
+  bool empty() const { return !numbers_.bits && !saved_.bits; }
+
+  // Drops the entries of the first blocks, and makes blank ones for the others.
+  void change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved);
+  // The starts of the blocks here that lie in a range.
+  SharedBits starts_in(Range range) const;
+
+  // These take the blocks that start in the image, if they are among the wanted.
+  void record(Image sent, const PageBits& wanted);
+  void examine(Image fetched, const PageBits& wanted, Decisions& decisions);
+
+  template <typename Visit>
+  void for_each_start(Range range, Visit&& visit) const {
+    for (const Page* page : {&numbers_, &saved_}) {
+      if (page->bits) page->for_each(range, visit);
+    }
+  }
+
+  void note(Range block, const Column& fields, Event event);
+  // Null if the block has a digest or no entry.
+  const SavedCopy* copy_of(Address start) const;
+
+ private:
+  template <typename Visit>
+  void for_each_array(Image image, const PageBits& wanted, Visit&& visit);
+  void change_numbers(const SharedBits& kept, const SharedBits& added);
+  void change_saved(const SharedBits& kept, const SharedBits& added);
+
+  Page numbers_;
+  std::vector<uint64_t> digests_;
+  Page saved_;
+  std::optional<SavedCopy> copy_;
+};
+
+}  // namespace ferry

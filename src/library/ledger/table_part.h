@@ -1,0 +1,70 @@
+// A long array of structs, seen as a table with a row for each element and a column for each member.
+// A digest for every cell would be as large as the array. So each row has one, and so has each
+// column of a tile, and a cell comes back where a changed row crosses a changed column:
+//
+//               t     dt    label
+//     cell[0]   .     X     .        <- changed
+//     cell[1]   .     .     .           the host's cell[1].dt and every label are left alone
+//                     ^ changed
+#pragma once
+
+#include <mutex>
+
+#include "ledger/part.h"
+
+namespace ferry {
+
+// A host that has filled a member of more than this many elements with one value, over results of
+// the device's, has cleared it for new results. Then it comes back in all the elements.
+inline constexpr size_t kFewElements = 16;
+
+class TablePart final : public Part {
+ public:
+  // Larger elements do not fit in one copy, so their members become parts of their own.
+  static constexpr size_t kLargestElement = 256 * 1024;
+
+  TablePart(Range block, Range extent, const Type& element);
+
+  Range tile_at(Address place) const override;
+  void record(Image sent) override;
+  void examine(Image fetched, Decisions& decisions) override;
+  void conclude(Decisions& decisions) override;
+  void note(std::span<const Column> fields, Event event) override;
+
+ private:
+  struct Rows {
+    size_t first;
+    size_t count;
+  };
+  struct ColumnState {
+    uint64_t digest = 0;  // of what the device was last seen to have
+    bool has_changed = true;
+  };
+  struct Digests;
+  struct Touch;
+
+  size_t tile_index(Address place) const { return (place - extent().start) / tile_size_; }
+  Rows rows_of(size_t tile) const;
+  Range cell(size_t row, size_t column) const;
+  ColumnState& state(size_t tile, size_t column) {
+    return states_[tile * columns_.size() + column];
+  }
+  const Digests& digests_of(size_t tile, Image image) const;
+  void examine_tile(size_t tile, Image fetched, Decisions& decisions);
+  void bring_back_column(size_t tile, size_t column, uint64_t before, Image fetched,
+                         Decisions& decisions);
+  void add_touches(const Column& fields, std::map<size_t, Touch>& touches) const;
+  void note_tile(size_t tile, const Touch& touch, Event event);
+
+  size_t row_size_;
+  size_t tile_size_;
+  std::vector<Range> columns_;  // as offsets in an element
+  std::vector<ColumnState> states_;
+  // These decide only where both sides have changed one column of a tile, so 32 bits serve.
+  std::vector<uint32_t> rows_;
+
+  std::mutex mutex_;
+  std::map<size_t, std::vector<std::byte>> overwritten_;  // by column: what the host had put there
+};
+
+}  // namespace ferry

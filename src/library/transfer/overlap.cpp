@@ -1,0 +1,62 @@
+#include "transfer/overlap.h"
+
+namespace ferry {
+namespace {
+
+// The nodes of several lists may come from one pool.
+bool is_node(const Type& type) {
+  return std::ranges::any_of(type.links, [&](const Link& link) { return link.target == &type; });
+}
+
+AddressSet targets_in(const Views& views, std::span<const Range> blocks) {
+  AddressSet all = views.also_numbers.within(blocks);
+  for (const auto& [type, targets] : views.targets) all = all | targets.within(blocks);
+  return all;
+}
+
+// Whether the two point at different places in an arena or a pool.
+bool take_different_parts(const Views& one, const Views& other, const BlockSet& common) {
+  BlockSet pools = common.starting_at(one.shared | other.shared);
+  const BlockSet structured = common.starting_at(one.structured);
+  if (structured.empty() && pools.empty()) return false;
+  const std::vector<Range> ranges = (structured | pools).ranges({});
+  std::vector<Range> parted = pools.ranges({});
+  for (const auto& [type, targets] : one.targets) {
+    if (!is_node(*type)) continue;
+    targets.within(ranges).for_each(kEverywhere, [&](Address node) {
+      const Range block = common.find(node);
+      if (block.size() > type->size && (parted.empty() || parted.back() != block))
+        parted.push_back(block);
+    });
+  }
+  normalise(parted);
+  return !(targets_in(one, parted) == targets_in(other, parted));
+}
+
+}  // namespace
+
+BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other_root,
+                         const Graph& other) {
+  const BlockSet common = (graph.blocks & other.blocks) - graph.guessed;
+  if (common.empty()) return {};
+  const bool are_siblings = root.target.block.extent == other_root.target.block.extent &&
+                            root.address != other_root.address;
+  const BlockSet by_chance = common & (other.guessed | other.suspect);
+  const bool is_tangled =
+      are_siblings || take_different_parts(graph.views, other.views, common - by_chance);
+  return is_tangled ? common : by_chance;
+}
+
+bool is_bystander(const Graph& graph, Range block, Range range) {
+  if (graph.guessed.has(block.start) || graph.suspect.has(block.start)) return true;
+  const Views& views = graph.views;
+  if (!views.shared.contains(block.start) || views.has_target(range)) return false;
+  const std::vector<Unit> units = views.units_of(block);
+  const auto holds_range = [&](const Unit& unit) {
+    return unit.extent.contains(range) &&
+           (unit.kind != Unit::Kind::kOpen || views.is_offset_array(block, units));
+  };
+  return std::ranges::none_of(units, holds_range);
+}
+
+}  // namespace ferry

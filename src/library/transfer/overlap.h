@@ -1,0 +1,20 @@
+// Tells where two roots hold one block without meaning the same data.
+//
+// `ferry_copyin(&patch[0])` takes all of `patch`, and so does `ferry_copyin(&patch[1])`. By the counts
+// alone, the second would send nothing, and the first to let go would bring nothing back. So where
+// roots overlap in that way, each call moves whatever only one side has changed.
+#pragma once
+
+#include "graph/graph.h"
+#include "graph/resolver.h"
+
+namespace ferry {
+
+// Those blocks of the first graph that the other holds only in passing.
+BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other_root,
+                         const Graph& other);
+
+// Whether a range of a graph's block is on the device only for being near something of the graph's.
+bool is_bystander(const Graph& graph, Range block, Range range);
+
+}  // namespace ferry
