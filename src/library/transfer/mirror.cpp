@@ -280,8 +280,9 @@ std::vector<Address> Mirror::targets_outside(const Graph& graph) const {
     recent = graph.blocks.find(target);
     if (recent.empty() && graph.blocks.find(target - 1).empty()) targets.push_back(target);
   };
+  // A slot that only another graph follows is that graph's link.
   mover_.read_slots(graph.blocks.starting_at(graph.tables),
-                    graph.slots | slots_of(graph.unfollowed), note_if_outside);
+                    graph.slots | slots_.uncounted(slots_of(graph.unfollowed)), note_if_outside);
   return targets;
 }
 
