@@ -74,8 +74,11 @@ class Mirror {
   void release_freed(std::span<const Graph> parts, std::span<const Range> freed,
                      std::span<const Graph> rootless);
 
-  // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
-  void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
+  // Those links of a graph which, on the device, lead into these device ranges.
+  std::vector<Unfollowed> links_into(const Graph& graph,
+                                     std::span<const Range> freed_on_device) const;
+  // Makes those of them unfollowed that lie in this graph.
+  void unfollow(Graph& graph, std::vector<Unfollowed> links);
 
   // Where the graph's links lead on the device, as far as that is to other graphs' blocks.
   std::vector<Address> targets_outside(const Graph& graph) const;

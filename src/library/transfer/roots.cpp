@@ -50,8 +50,8 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
     return;
   }
   if (mappings_.size() > 1) adopt_linked_graphs();
+  if (bring_back || mappings_.size() > 1) settle_stale_links();
   if (bring_back) {
-    settle_stale_links();
     const Residents& residents = mirror_.residents();
     const BlockSet staying = held_in_passing(mapping) | held_by_directives_too(mapping);
     const BlockSet leaving = counts().held_once(mapping.graph.blocks);
@@ -154,7 +154,9 @@ void Roots::settle_stale_links(const Mapping* except) {
   if (!may_have_stale_links_) return;
   for (auto& [address, mapping] : mappings_) {
     if (&mapping == except || mapping.freed_on_device.empty()) continue;
-    mirror_.unfollow_links(mapping.graph, mapping.freed_on_device);
+    const std::vector<Unfollowed> stale = mirror_.links_into(mapping.graph, mapping.freed_on_device);
+    // Another root may hold the struct, and never have held the block that has gone.
+    for (auto& [other_address, other] : mappings_) mirror_.unfollow(other.graph, stale);
     mapping.freed_on_device.clear();
   }
   may_have_stale_links_ = except && !except->freed_on_device.empty();
