@@ -32,7 +32,8 @@ void Roots::copyin(const Context& context, const Root& root, Contents contents) 
   mirror_.hold(graph);
   graph.unsent = unsent_by_policy;
   try {
-    mirror_.refresh(graph, held_in_passing(mapping) - graph.unsent);
+    const BlockSet held_before = held_in_passing(mapping) | held_by_directives_too(mapping);
+    mirror_.refresh(graph, held_before - graph.unsent);
   } catch (...) {
     mirror_.release(graph, false);
     throw;
