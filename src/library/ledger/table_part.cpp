@@ -206,7 +206,9 @@ void TablePart::note_tile(size_t tile, const Touch& touch, Event event) {
   const Digests& digests = digests_of(tile, Image::of_host(extent()));
   for (size_t i = 0; i < touch.rows.size(); ++i) {
     uint32_t& row = rows_[rows_of(tile).first + i];
-    if (touch.rows[i] == Share::kNone) continue;
+    // The host's other members say nothing of the device's row. A copy back will look at that.
+    const bool has_come_in_part = event == Event::kReceived && touch.rows[i] == Share::kSome;
+    if (touch.rows[i] == Share::kNone || has_come_in_part) continue;
     if (event == Event::kSent && (row != kChanged || touch.rows[i] == Share::kAll)) {
       row = shortened(digests.rows[i]);
     } else if (event == Event::kChanged || row != shortened(digests.rows[i])) {
