@@ -156,7 +156,7 @@ bool is_named(const Unit& unit, Range block, const Views& named) {
 }
 
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
-            const Views& views, Decisions& decisions) {
+            const Views& views, std::span<const Views* const> sharers, Decisions& decisions) {
   const Range block = stretches[0].block;
   const std::vector<Unit> units = views.units_of(block);
   const bool is_alone = views.is_offset_array(block, units);
@@ -165,6 +165,12 @@ void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretch
     for_each_row(unit, [&](const Unit& row) {
       contest.judge(row, decisions.named && is_named(row, block, *decisions.named), is_alone);
     });
+  }
+  for (const Views* other : sharers) {
+    if (other == &views) continue;
+    for (const Unit& unit : other->units_of(block)) {
+      for_each_row(unit, [&](const Unit& row) { contest.judge(row, false, false); });
+    }
   }
   contest.finish(decisions);
 }

@@ -9,9 +9,10 @@
 
 namespace ferry {
 
-// The stretches are those of one block in this copy, in order.
+// The stretches are those of one block in this copy, in order. In an arena, other graphs know
+// where their own members and arrays lie.
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
-            const Views& views, Decisions& decisions);
+            const Views& views, std::span<const Views* const> sharers, Decisions& decisions);
 
 // Whether the named members lead to this unit of the block.
 bool is_named(const Unit& unit, Range block, const Views& named);

@@ -239,7 +239,7 @@ void Ledger::Return::settle_contests() {
     const auto [copy, stretches] = contests[index];
     if (!terms_.named && copy->next_change(stretches[0].block).empty()) return;
     Decisions decisions(terms_);
-    settle(*copy, stretches, views_, decisions);
+    settle(*copy, stretches, views_, ledger_.sharers_(stretches[0].block), decisions);
     add(std::move(decisions));
   });
 }

@@ -17,6 +17,11 @@ namespace ferry {
 
 class Ledger {
  public:
+  // Gives the views of all the graphs that each take a part of a block. Threads call it.
+  using Sharers = std::function<std::vector<const Views*>(Range block)>;
+
+  explicit Ledger(Sharers sharers) : sharers_(std::move(sharers)) {}
+
   // Opens new entries for these blocks of the graph. Each must then be recorded or noted.
   void open(const Graph& graph, const BlockSet& blocks);
   // Closes those of the blocks that start in these ranges, which are sorted and disjoint.
@@ -73,6 +78,7 @@ class Ledger {
   void for_each_entry(Image image, const BlockSet& blocks, InSheet&& in_sheet, InPart&& in_part);
   void note_in_sheets(const Column& fields, Event event);
 
+  Sharers sharers_;
   std::map<Address, Sheet> sheets_;
   Parts parts_;  // of long blocks, and of those outside the heap
 };

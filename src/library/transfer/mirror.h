@@ -14,9 +14,10 @@ namespace ferry {
 
 class Mirror {
  public:
-  explicit Mirror(Device& device)
+  Mirror(Device& device, Ledger::Sharers sharers)
       : device_(device),
         residents_(device),
+        ledger_(std::move(sharers)),
         mover_(device, residents_, slots_, offsets_, ledger_) {}
 
   const Residents& residents() const { return residents_; }

@@ -183,6 +183,15 @@ BlockSet Roots::held_by_directives_too(const Mapping& mapping) const {
   return blocks;
 }
 
+std::vector<const Views*> Roots::sharers_of(Range block) const {
+  std::vector<const Views*> sharers;
+  for (const auto& [address, mapping] : mappings_) {
+    const Views& views = mapping.graph.views;
+    if (views.shared.contains(block.start)) sharers.push_back(&views);
+  }
+  return sharers;
+}
+
 void Roots::note_crossings() {
   std::vector<const BlockSet*> graphs;
   for (const auto& [address, mapping] : mappings_) graphs.push_back(&mapping.graph.blocks);

@@ -32,7 +32,7 @@ struct Comparison {
 
 class Roots {
  public:
-  explicit Roots(Device& device) : device_(device), mirror_(device) {}
+  explicit Roots(Device& device) : device_(device), mirror_(device, [this](Range block) { return sharers_of(block); }) {}
 
   bool empty() const { return mappings_.empty() && holds_.blocks().empty(); }
   bool watches_stack() const { return !stack_.empty(); }
@@ -80,6 +80,7 @@ class Roots {
   void settle_stale_links(const Mapping* except = nullptr);
   BlockSet held_in_passing(const Mapping& mapping) const;
   BlockSet held_by_directives_too(const Mapping& mapping) const;
+  std::vector<const Views*> sharers_of(Range block) const;
   void note_crossings();
   void adopt_linked_graphs();
   void adopt_linked_graphs(Mapping& mapping);
