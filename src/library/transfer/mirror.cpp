@@ -240,6 +240,16 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   residents_.release(graph.blocks, bring_back);
 }
 
+std::vector<Decisions::Deferred> Mirror::save_host_changes(Graph& graph, const BlockSet& blocks) {
+  std::vector<Decisions::Deferred> saved;
+  if (blocks.empty()) return saved;
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_);
+  for (const Range range : mover_.host_changes(blocks, {graph.views, host_values})) {
+    saved.push_back({range, {bytes_at(range.start), bytes_at(range.end)}});
+  }
+  return saved;
+}
+
 void Mirror::release_root(const Graph& graph, bool bring_back) {
   const AddressSet shared_slots = slots_.shared(graph.slots);
   if (shared_slots.empty()) return release(graph, bring_back);

@@ -63,6 +63,9 @@ class Mirror {
   // Throws if a send to any of these blocks has failed halfway, and not been made good.
   void require_whole(const BlockSet& blocks) const;
 
+  // What only the host has changed. The runtime brings a borrowed block back whole, over that.
+  std::vector<Decisions::Deferred> save_host_changes(Graph& graph, const BlockSet& blocks);
+
   // Detaches and unmaps what no other graph holds. bring_back concerns borrowed blocks only.
   void release(const Graph& graph, bool bring_back);
 

@@ -52,15 +52,19 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
   }
   if (mappings_.size() > 1) adopt_linked_graphs();
   if (bring_back || mappings_.size() > 1) settle_stale_links();
+  std::vector<Decisions::Deferred> host_changes;
   if (bring_back) {
     const Residents& residents = mirror_.residents();
     const BlockSet staying = held_in_passing(mapping) | held_by_directives_too(mapping);
     const BlockSet leaving = counts().held_once(mapping.graph.blocks);
     receive_by_policy(resolver, mapping, residents.without_borrowed(leaving | staying),
                       {.starts_afresh = !staying.empty()});
+    host_changes =
+        mirror_.save_host_changes(mapping.graph, leaving - residents.without_borrowed(leaving));
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
   mirror_.release_root(graph, bring_back);
+  for (const auto& [host, bytes] : host_changes) std::ranges::copy(bytes, bytes_at(host.start));
 }
 
 Comparison Roots::compare(const Root& root) {
