@@ -48,6 +48,7 @@ std::optional<Unit> as_structs(Range block, std::span<const Mark> marks) {
 std::optional<Unit> as_rows(Range block, std::span<const Mark> marks) {
   if (block.size() % marks.size() != 0 || std::ranges::any_of(marks, &Mark::is_struct)) return {};
   const size_t stride = block.size() / marks.size();
+  if (stride % std::max<size_t>(marks.back().size(), 1) != 0) return {};
   const Address target = marks.size() > 1 ? marks[1].address - stride : block.start;
   if (marks[0].address != target && marks[0].address != block.start) return {};
   for (size_t i = 1; i < marks.size(); ++i) {
