@@ -121,6 +121,12 @@ const SavedCopy* Ledger::copy_at(Range block, Address place) const {
   return sheet != sheets_.end() ? sheet->second.copy_of(block.start) : nullptr;
 }
 
+const std::byte* Ledger::sent_bytes(Range range) const {
+  const SavedCopy* copy = copy_at(heap::find(range.start), range.start);
+  const bool is_known = copy && copy->span().contains(range) && copy->next_change(range).empty();
+  return is_known ? copy->image().at(range.start) : nullptr;
+}
+
 Range Ledger::tile_at(Address place) const {
   if (const Part* part = part_at(place)) return part->tile_at(place);
   const Range block = heap::find(place);

@@ -31,6 +31,9 @@ class Ledger {
   // What an image must have whole if it has this address.
   Range tile_at(Address place) const;
 
+  // What was sent there, if that is saved and the device is not known to have changed it. Or null.
+  const std::byte* sent_bytes(Range range) const;
+
   // Threads call this at the same time. Only the bytes of these blocks count.
   void record(Image sent, const BlockSet& blocks);
   // The host now has in these fields what the event says.

@@ -3,8 +3,8 @@
 namespace ferry {
 
 HostValues::HostValues(Graph& graph, Naming naming, const AddressMap& map,
-                       const Attachments& attachments)
-    : graph_(graph), naming_(naming), map_(map), attachments_(attachments) {
+                       const Attachments& attachments, const Ledger& ledger)
+    : graph_(graph), naming_(naming), map_(map), attachments_(attachments), ledger_(ledger) {
   graph.sort_unfollowed();
 }
 
@@ -30,9 +30,14 @@ void HostValues::mend(Range host, std::byte* buffer) {
 }
 
 void HostValues::keep(std::span<const Range> parts, Range host, std::byte* buffer) const {
-  for_each_within(parts, host, [&](Range part) {
-    std::memcpy(buffer + (part.start - host.start), bytes_at(part.start), part.size());
-  });
+  for_each_within(parts, host, [&](Range part) { keep(part, buffer + (part.start - host.start)); });
+}
+
+// If the ledger saw the host's new value, it would take that for the device's. Another root in the
+// block, which knows nothing of this member, would then find it changed and bring the old one back.
+void HostValues::keep(Range part, std::byte* copy) const {
+  const std::byte* sent = naming_ == Naming::kNone ? ledger_.sent_bytes(part) : nullptr;
+  std::memcpy(copy, sent ? sent : bytes_at(part.start), part.size());
 }
 
 void HostValues::mend_unfollowed(const Unfollowed& pointer, std::byte* copy) {
@@ -41,7 +46,7 @@ void HostValues::mend_unfollowed(const Unfollowed& pointer, std::byte* copy) {
   const Address on_host = read_slot(pointer.slot);
   const bool is_to_freed_block = !pointer.link;
   if (is_to_freed_block || (naming_ != Naming::kNone && looks_like_address(on_host))) {
-    write_slot(copy, on_host);
+    keep({pointer.slot, pointer.slot + kPointerSize}, copy);
   }
 }
 

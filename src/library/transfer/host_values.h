@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "graph/graph.h"
+#include "ledger/ledger.h"
 #include "transfer/address_map.h"
 
 namespace ferry {
@@ -27,7 +28,8 @@ class HostValues {
     kAgainstPolicy,  // members whose policy would keep the host's value
   };
 
-  HostValues(Graph& graph, Naming naming, const AddressMap& map, const Attachments& attachments);
+  HostValues(Graph& graph, Naming naming, const AddressMap& map, const Attachments& attachments,
+             const Ledger& ledger);
 
   bool has_any() const { return graph_.has_host_values() || !attachments_.empty(); }
   // The buffer stands for the host range. Threads call this at the same time.
@@ -38,6 +40,7 @@ class HostValues {
 
  private:
   void keep(std::span<const Range> parts, Range host, std::byte* buffer) const;
+  void keep(Range part, std::byte* copy) const;
   void mend_unfollowed(const Unfollowed& pointer, std::byte* copy);
   void translate(Address slot, std::byte* copy);
 
@@ -45,6 +48,7 @@ class HostValues {
   Naming naming_;
   const AddressMap& map_;
   const Attachments& attachments_;
+  const Ledger& ledger_;
   std::mutex mutex_;
   std::vector<Address> new_slots_;
 };

@@ -112,7 +112,7 @@ void Mirror::update_shared(const BlockSet& blocks, const Views& all, const Views
 void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
   if (blocks.empty()) return;
   device_.wait_for_all_queues();
-  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_);
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
   update(Fields(mover_.host_changes(blocks, {graph.views, host_values, nullptr, window})), blocks);
 }
 
@@ -120,7 +120,7 @@ void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
   require_whole(graph.blocks);
   using Naming = HostValues::Naming;
   HostValues host_values(graph, terms.named ? Naming::kMembers : Naming::kNone, residents_.map(),
-                         attachments_);
+                         attachments_, ledger_);
   mover_.receive(blocks,
                  {graph.views, host_values, terms.named, terms.window, terms.starts_afresh});
   adopt_slots(graph, host_values.new_slots());
@@ -128,7 +128,7 @@ void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
 
 void Mirror::receive(Graph& graph, const Fields& fields, HostValues::Naming naming) {
   require_whole(graph.blocks);
-  HostValues host_values(graph, naming, residents_.map(), attachments_);
+  HostValues host_values(graph, naming, residents_.map(), attachments_, ledger_);
   mover_.receive(fields, host_values);
   adopt_slots(graph, host_values.new_slots());
 }
@@ -243,7 +243,7 @@ void Mirror::release(const Graph& graph, bool bring_back) {
 std::vector<Decisions::Deferred> Mirror::save_host_changes(Graph& graph, const BlockSet& blocks) {
   std::vector<Decisions::Deferred> saved;
   if (blocks.empty()) return saved;
-  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_);
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
   for (const Range range : mover_.host_changes(blocks, {graph.views, host_values})) {
     saved.push_back({range, {bytes_at(range.start), bytes_at(range.end)}});
   }
