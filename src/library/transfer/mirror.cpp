@@ -314,26 +314,25 @@ void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> 
   attempts.rethrow();
 }
 
-std::vector<Unfollowed> Mirror::links_into(const Graph& graph,
-                                           std::span<const Range> freed_on_device) const {
-  std::vector<Unfollowed> stale;
+AddressSet Mirror::links_into(const Graph& graph, std::span<const Range> freed_on_device) const {
+  std::vector<Address> stale;
   mover_.read_slots(graph.blocks.starting_at(graph.tables), graph.slots,
                     [&](Address slot, Address value) {
-                      if (any_contains(freed_on_device, value + offsets_.bias_at(slot)))
-                        stale.push_back({slot, value, nullptr});
+    if (any_contains(freed_on_device, value + offsets_.bias_at(slot))) stale.push_back(slot);
                     });
-  return stale;
+  return AddressSet::of(std::move(stale));
 }
 
-void Mirror::unfollow(Graph& graph, std::vector<Unfollowed> links) {
-  std::erase_if(links, [&](const Unfollowed& each) { return graph.blocks.find(each.slot).empty(); });
-  if (links.empty()) return;
-  const AddressSet held = slots_of(links);
-  std::erase_if(graph.unfollowed, [&](const Unfollowed& each) { return held.contains(each.slot); });
-  graph.unfollowed.insert(graph.unfollowed.end(), links.begin(), links.end());
-  graph.is_unfollowed_sorted = false;
-  graph.fingerprint.reset();
-  const AddressSet stale_slots = held & graph.slots;
+void Mirror::unfollow(Graph& graph, const AddressSet& slots) {
+  std::erase_if(graph.unfollowed,
+                [&](const Unfollowed& each) { return slots.contains(each.slot); });
+  slots.for_each(kEverywhere, [&](Address slot) {
+    if (graph.blocks.find(slot).empty()) return;
+    graph.unfollowed.push_back({slot, read_slot(slot), nullptr});
+    graph.is_unfollowed_sorted = false;
+    graph.fingerprint.reset();
+  });
+  const AddressSet stale_slots = slots & graph.slots;
   slots_.subtract(stale_slots);
   offsets_.forget(slots_.uncounted(stale_slots));
   graph.slots = graph.slots - stale_slots;

@@ -79,10 +79,9 @@ class Mirror {
                      std::span<const Graph> rootless);
 
   // Those links of a graph which, on the device, lead into these device ranges.
-  std::vector<Unfollowed> links_into(const Graph& graph,
-                                     std::span<const Range> freed_on_device) const;
-  // Makes those of them unfollowed that lie in this graph.
-  void unfollow(Graph& graph, std::vector<Unfollowed> links);
+  AddressSet links_into(const Graph& graph, std::span<const Range> freed_on_device) const;
+  // Makes those of the slots unfollowed that lie in this graph. They must then be sent.
+  void unfollow(Graph& graph, const AddressSet& slots);
 
   // Where the graph's links lead on the device, as far as that is to other graphs' blocks.
   std::vector<Address> targets_outside(const Graph& graph) const;

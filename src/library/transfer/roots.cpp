@@ -159,12 +159,18 @@ void Roots::settle_stale_links(const Mapping* except) {
   if (!may_have_stale_links_) return;
   for (auto& [address, mapping] : mappings_) {
     if (&mapping == except || mapping.freed_on_device.empty()) continue;
-    const std::vector<Unfollowed> stale = mirror_.links_into(mapping.graph, mapping.freed_on_device);
-    // Another root may hold the struct, and never have held the block that has gone.
-    for (auto& [other_address, other] : mappings_) mirror_.unfollow(other.graph, stale);
+    unfollow(mirror_.links_into(mapping.graph, mapping.freed_on_device));
     mapping.freed_on_device.clear();
   }
   may_have_stale_links_ = except && !except->freed_on_device.empty();
+}
+
+// Any root may hold the struct, or come to hold it, without knowing of the block that has gone. So
+// the device gets the host's pointer, as for any that is not followed.
+void Roots::unfollow(const AddressSet& slots) {
+  if (slots.empty()) return;
+  for (auto& [address, mapping] : mappings_) mirror_.unfollow(mapping.graph, slots);
+  mirror_.update(Fields(slots), {});
 }
 
 BlockSet Roots::held_in_passing(const Mapping& mapping) const {
