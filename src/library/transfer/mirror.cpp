@@ -250,9 +250,12 @@ std::vector<Decisions::Deferred> Mirror::save_host_changes(Graph& graph, const B
   return saved;
 }
 
-void Mirror::release_root(const Graph& graph, bool bring_back) {
+AddressSet Mirror::release_root(const Graph& graph, bool bring_back) {
   const AddressSet shared_slots = slots_.shared(graph.slots);
-  if (shared_slots.empty()) return release(graph, bring_back);
+  if (shared_slots.empty()) {
+    release(graph, bring_back);
+    return {};
+  }
 
   const BlockSet leaving = residents_.counts().held_once(graph.blocks);
   const BlockSet staying = graph.blocks - leaving;
@@ -262,6 +265,7 @@ void Mirror::release_root(const Graph& graph, bool bring_back) {
   attempts.make([&] { release(graph, bring_back); });
   attempts.make([&] { update(Fields(dangling), staying); });
   tearing_on_failure(staying, [&] { attempts.rethrow(); });
+  return dangling;
 }
 
 // Those of the slots, in the holders, that lead into one of the targets on the device.
@@ -323,7 +327,18 @@ AddressSet Mirror::links_into(const Graph& graph, std::span<const Range> freed_o
   return AddressSet::of(std::move(stale));
 }
 
+AddressSet Mirror::leading_off_device(const AddressSet& slots) const {
+  Translator to_device(residents_.map(), Translator::To::kDevice);
+  std::vector<Address> found;
+  slots.for_each(kEverywhere, [&](Address slot) {
+    const Address target = read_slot(slot) + offsets_.bias_at(slot);
+    if (target != 0 && to_device(target) == target) found.push_back(slot);
+  });
+  return AddressSet::of(std::move(found));
+}
+
 void Mirror::unfollow(Graph& graph, const AddressSet& slots) {
+  if (slots.empty()) return;
   std::erase_if(graph.unfollowed,
                 [&](const Unfollowed& each) { return slots.contains(each.slot); });
   slots.for_each(kEverywhere, [&](Address slot) {

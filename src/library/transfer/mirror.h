@@ -70,8 +70,9 @@ class Mirror {
   void release(const Graph& graph, bool bring_back);
 
   // The same for a root's last graph. Where the device's links in shared blocks would be left
-  // dangling, because the host has changed them since they were sent, it sends them again.
-  void release_root(const Graph& graph, bool bring_back);
+  // dangling, because the host has changed them since they were sent, it sends them again, and
+  // returns their slots.
+  AddressSet release_root(const Graph& graph, bool bring_back);
 
   // Drops the parts of graphs that lie in ranges which the program has freed, and what is left of
   // the graphs whose roots lay there.
@@ -80,7 +81,10 @@ class Mirror {
 
   // Those links of a graph which, on the device, lead into these device ranges.
   AddressSet links_into(const Graph& graph, std::span<const Range> freed_on_device) const;
-  // Makes those of the slots unfollowed that lie in this graph. They must then be sent.
+  // Those of the slots whose targets, as the host has them, are not on the device.
+  AddressSet leading_off_device(const AddressSet& slots) const;
+  // Makes those of the slots unfollowed that lie in this graph. The device must have, or
+  // get, the host's values there.
   void unfollow(Graph& graph, const AddressSet& slots);
 
   // Where the graph's links lead on the device, as far as that is to other graphs' blocks.

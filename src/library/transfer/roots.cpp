@@ -63,8 +63,11 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
         mirror_.save_host_changes(mapping.graph, leaving - residents.without_borrowed(leaving));
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
-  mirror_.release_root(graph, bring_back);
+  const AddressSet resent = mirror_.release_root(graph, bring_back);
   for (const auto& [host, bytes] : host_changes) std::ranges::copy(bytes, bytes_at(host.start));
+  // A root that brings their targets again must find these slots unattached.
+  const AddressSet loose = mirror_.leading_off_device(resent);
+  for (auto& [address, other] : mappings_) mirror_.unfollow(other.graph, loose);
 }
 
 Comparison Roots::compare(const Root& root) {
