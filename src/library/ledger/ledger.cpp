@@ -2,6 +2,7 @@
 
 #include "ledger/contest.h"
 #include "ledger/parts.h"
+#include "ledger/table_part.h"
 #include "support/workers.h"
 
 namespace ferry {
@@ -119,6 +120,14 @@ const SavedCopy* Ledger::copy_at(Range block, Address place) const {
   }
   const auto sheet = sheets_.find(page_key(block.start));
   return sheet != sheets_.end() ? sheet->second.copy_of(block.start) : nullptr;
+}
+
+AddressSet Ledger::tables() const {
+  std::vector<Address> starts;
+  for (const auto& [start, part] : parts_) {
+    if (dynamic_cast<const TablePart*>(part.get())) starts.push_back(part->block().start);
+  }
+  return AddressSet::of(std::move(starts));
 }
 
 const std::byte* Ledger::sent_bytes(Range range) const {

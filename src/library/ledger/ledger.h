@@ -31,6 +31,8 @@ class Ledger {
   // What an image must have whole if it has this address.
   Range tile_at(Address place) const;
 
+  // The starts of the blocks that hold a long array of structs.
+  AddressSet tables() const;
   // What was sent there, if that is saved and the device is not known to have changed it. Or null.
   const std::byte* sent_bytes(Range range) const;
 

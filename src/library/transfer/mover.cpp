@@ -190,6 +190,18 @@ void Mover::receive(BlockSet blocks, const CopyBack& terms) const {
   if (!terms.starts_afresh) return;
   std::ranges::copy(late.all(), std::back_inserter(returned));
   ledger_.note(returned, Event::kSent);
+  if (terms.window == kEverywhere)
+    record_anew(blocks.starting_at(ledger_.tables()), terms.host_values);
+}
+
+// Single members of single elements have come back, which is too fine for a table's digests.
+void Mover::record_anew(const BlockSet& blocks, HostValues& host_values) const {
+  const auto record = [&](Range host, std::byte* buffer) {
+    Repointer(*this, Translator::To::kHost).repoint(host, buffer);
+    host_values.mend(host, buffer);
+    ledger_.record({host, buffer}, blocks);
+  };
+  stream_from_device(device_, residents_.pieces(blocks), between_tiles(), record);
 }
 
 void Mover::receive(const Fields& fields, HostValues& host_values) const {

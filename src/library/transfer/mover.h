@@ -59,6 +59,7 @@ class Mover {
   void for_each_slice(Range range, Visit&& visit) const;
   Decisions examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
                     const std::function<void(Image)>& also) const;
+  void record_anew(const BlockSet& blocks, HostValues& host_values) const;
   void widen_to_slots(std::vector<Range>& ranges) const;
   Address device_address(Address host) const;
   Address cut_between_pointers(Address cut) const;
