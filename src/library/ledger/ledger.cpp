@@ -16,6 +16,21 @@ void append(std::vector<Item>& all, std::vector<Item>& more) {
   std::ranges::move(more, std::back_inserter(all));
 }
 
+// One graph's last array in an arena ends where another graph's data begins. Nothing if there is no
+// other graph.
+std::optional<Views> with_sharers(const Views& own, Range block,
+                                  std::span<const Views* const> sharers) {
+  std::optional<Views> joint;
+  for (const Views* other : sharers) {
+    if (other == &own) continue;
+    if (!joint) joint = own;
+    for (const auto& [type, targets] : other->targets) {
+      joint->targets[type] = joint->targets[type] | targets.within({&block, 1});
+    }
+  }
+  return joint;
+}
+
 }  // namespace
 
 template <typename Visit>
@@ -189,10 +204,12 @@ void Ledger::note(const BlockSet& blocks, Event event) {
   note(others, event);
 }
 
-std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& all,
+std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& own,
                                     const Views& named) const {
   std::vector<Range> ranges;
   blocks.for_each(kEverywhere, [&](Range block) {
+    const std::optional<Views> joint = with_sharers(own, block, sharers_(block));
+    const Views& all = joint ? *joint : own;
     if (part_at(block.start)) {
       for_each_part(block, [&](const Part& part) { part.list_outdated(all, named, ranges); });
     } else if (const SavedCopy* copy = copy_at(block, block.start)) {

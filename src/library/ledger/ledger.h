@@ -43,7 +43,7 @@ class Ledger {
   void note(const BlockSet& blocks, Event event);
 
   // What a send of some named members must take of blocks that they share with other data.
-  std::vector<Range> outdated(const BlockSet& blocks, const Views& all, const Views& named) const;
+  std::vector<Range> outdated(const BlockSet& blocks, const Views& own, const Views& named) const;
 
   // One copy back of whole blocks.
   class Return {
