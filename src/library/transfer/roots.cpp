@@ -162,7 +162,7 @@ void Roots::settle_stale_links(const Mapping* except) {
   if (!may_have_stale_links_) return;
   for (auto& [address, mapping] : mappings_) {
     if (&mapping == except || mapping.freed_on_device.empty()) continue;
-    unfollow(mirror_.links_into(mapping.graph, mapping.freed_on_device));
+    unfollow(mirror_.links_into(mapping.graph, mapping.freed_on_device), mapping.graph.blocks);
     mapping.freed_on_device.clear();
   }
   may_have_stale_links_ = except && !except->freed_on_device.empty();
@@ -170,10 +170,10 @@ void Roots::settle_stale_links(const Mapping* except) {
 
 // Any root may hold the struct, or come to hold it, without knowing of the block that has gone. So
 // the device gets the host's pointer, as for any that is not followed.
-void Roots::unfollow(const AddressSet& slots) {
+void Roots::unfollow(const AddressSet& slots, const BlockSet& holders) {
   if (slots.empty()) return;
   for (auto& [address, mapping] : mappings_) mirror_.unfollow(mapping.graph, slots);
-  mirror_.update(Fields(slots), {});
+  mirror_.update(Fields(slots), holders);
 }
 
 BlockSet Roots::held_in_passing(const Mapping& mapping) const {

@@ -78,7 +78,7 @@ class Roots {
   std::vector<Mapping*> holders_of(const Root& root);
   Graph admitted(const Context& context, Graph graph);
   void settle_stale_links(const Mapping* except = nullptr);
-  void unfollow(const AddressSet& slots);
+  void unfollow(const AddressSet& slots, const BlockSet& holders);
   BlockSet held_in_passing(const Mapping& mapping) const;
   BlockSet held_by_directives_too(const Mapping& mapping) const;
   std::vector<const Views*> sharers_of(Range block) const;
