@@ -19,6 +19,21 @@ bool takes_whole_block(const Target& target) {
   return offset % type.size == 0 && block.size() % type.size == 0;
 }
 
+// A guess must not make structs of what a pointer surely takes for an array of numbers.
+void add_neighbours(const AddressSet& arrays, Views& views) {
+  std::map<const Type*, std::vector<Address>> targets;
+  std::vector<Address> blocks;
+  for (const Views::Neighbour& each : std::exchange(views.neighbours, {})) {
+    if (arrays.contains(each.block)) continue;
+    targets[each.type].push_back(each.place);
+    blocks.push_back(each.block);
+  }
+  for (auto& [type, places] : targets) {
+    views.targets[type] = views.targets[type] | AddressSet::of(std::move(places));
+  }
+  if (!blocks.empty()) views.structured = views.structured | AddressSet::of(std::move(blocks));
+}
+
 }  // namespace
 
 bool ViewMarker::add(const Target& target) {
@@ -32,6 +47,11 @@ bool ViewMarker::add(const Target& target) {
     if (is_array || is_end || target.is_neighbour) return false;
   }
   const Address start = block.extent.start;
+  if (target.is_neighbour && block.room == block.extent && is_whole) {
+    neighbours_.push_back(
+        {start, is_end ? target.place - objects.stride : target.place, objects.type});
+    return true;
+  }
   structured_.add(start);
   if (!is_whole) marker_.claim(SharedWalk::kShared, start);
   if (block.is_vague) marker_.claim(SharedWalk::kVague, start);
@@ -55,6 +75,7 @@ void ViewMarker::add_target(Address place, const Type& type) {
 void ViewMarker::finish(Views& views) {
   structured_.flush();
   for (const Type* type : types_) views.targets[type];
+  views.neighbours.insert(views.neighbours.end(), neighbours_.begin(), neighbours_.end());
 }
 
 void ViewMarker::take(Marks& marks, const AddressSet& arrays, Views& views) {
@@ -64,6 +85,7 @@ void ViewMarker::take(Marks& marks, const AddressSet& arrays, Views& views) {
   views.structured = marks.take(SharedWalk::kStructured);
   views.shared = marks.take(SharedWalk::kShared);
   views.vague = marks.take(SharedWalk::kVague);
+  add_neighbours(arrays, views);
   views.also_numbers = views.structured & arrays;
 }
 

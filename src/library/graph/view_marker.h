@@ -27,6 +27,7 @@ class ViewMarker {
   Marker& marker_;
   MarkBatch structured_{marker_, SharedWalk::kStructured};
   std::set<const Type*> types_;
+  std::vector<Views::Neighbour> neighbours_;
   const Type* last_type_ = nullptr;
 };
 

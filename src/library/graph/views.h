@@ -42,6 +42,14 @@ struct Views {
   AddressSet vague;         // of those, stretches of a stack and the like
   AddressSet also_numbers;  // of those, the ones with a pointer to numbers at their start
 
+  // Only during a walk: the blocks beside a pointer's, which it may be meant for.
+  struct Neighbour {
+    Address block;
+    Address place;
+    const Type* type;
+  };
+  std::vector<Neighbour> neighbours;
+
   // Sorted and disjoint. Bytes that no pointer leads to may lie between them.
   std::vector<Unit> units_of(Range block) const;
   // Whether the graph's own bytes in a block cannot be told from others'.
