@@ -72,7 +72,7 @@ void ArrayPart::examine(Image fetched, Decisions& decisions) {
     if (has_changed(digests_[index], image) ||
         (decisions.named && is_named(index, *decisions.named))) {
       decisions.bring_back(image);
-    } else if (tiles_in_row_ > 1 && !image.equals_host()) {
+    } else if (tiles_in_row_ > 1 && (decisions.starts_afresh() || !image.equals_host())) {
       decisions.undecided.push_back(image.host);
     }
   });

@@ -68,9 +68,12 @@ class Decisions {
     const Views* named = nullptr;  // what the call names, if it names members
     Range window = kEverywhere;    // nothing comes back outside it
     bool defers = false;
+    bool starts_afresh = false;  // what comes back will count as sent anew
   };
 
   explicit Decisions(const Terms& terms) : named(terms.named), terms_(terms) {}
+
+  bool starts_afresh() const { return terms_.starts_afresh; }
 
   void bring_back(Image image) {
     image = image.part(terms_.window);

@@ -153,7 +153,8 @@ void Mover::send(const Fields& fields) const {
 // `also` sees each slice of the blocks.
 Decisions Mover::examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
                          const std::function<void(Image)>& also) const {
-  Ledger::Return verdict(ledger_, blocks, terms.views, {terms.named, terms.window, defers});
+  Ledger::Return verdict(ledger_, blocks, terms.views,
+                         {terms.named, terms.window, defers, terms.starts_afresh});
   const auto unpack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kHost);
     for_each_slice(host, [&](Range slice) {
