@@ -322,7 +322,8 @@ AddressSet Mirror::links_into(const Graph& graph, std::span<const Range> freed_o
   std::vector<Address> stale;
   mover_.read_slots(graph.blocks.starting_at(graph.tables), graph.slots,
                     [&](Address slot, Address value) {
-    if (any_contains(freed_on_device, value + offsets_.bias_at(slot))) stale.push_back(slot);
+                      if (any_contains(freed_on_device, value + offsets_.bias_at(slot)))
+                        stale.push_back(slot);
                     });
   return AddressSet::of(std::move(stale));
 }

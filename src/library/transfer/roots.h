@@ -32,7 +32,8 @@ struct Comparison {
 
 class Roots {
  public:
-  explicit Roots(Device& device) : device_(device), mirror_(device, [this](Range block) { return sharers_of(block); }) {}
+  explicit Roots(Device& device)
+      : device_(device), mirror_(device, [this](Range block) { return sharers_of(block); }) {}
 
   bool empty() const { return mappings_.empty() && holds_.blocks().empty(); }
   bool watches_stack() const { return !stack_.empty(); }
