@@ -23,18 +23,27 @@ bool Model::are_links_current() const {
 
 void Model::copyin(int root) {
   if (roots_[root].copyins++ > 0) return;
-  roots_[root].held = reachable(root);
-  for (const int block : roots_[root].held) {
-    if (!blocks[block].device) blocks[block].device = blocks[block].host;
+  hold(root);
+}
+
+void Model::hold(int root) {
+  const std::set<int> reached = reachable(root);
+  for (const int number : reached) {
+    Block& block = blocks[number];
+    if (!block.device) block.send();
+    // libferry has not seen what the program's directive sent.
+    if (!is_held(number)) block.has_changed = block.device != block.host;
   }
+  roots_.at(root).held = reached;
 }
 
 void Model::release(int root, bool bring_back) {
   if (--roots_.at(root).copyins > 0) return;
+  adopt_linked_graphs();
   const std::set<int> held = roots_.extract(root).mapped().held;
   for (const int number : held) {
     Block& block = blocks[number];
-    if (bring_back && !is_held(number) && !block.is_mapped_by_program) block.host = *block.device;
+    if (bring_back && !is_held(number) && !block.is_mapped_by_program) block.bring_back();
   }
   drop_unheld();
   // A link that would dangle on the device becomes the host's.
@@ -47,14 +56,31 @@ void Model::release(int root, bool bring_back) {
   }
 }
 
+// A root whose links lead, on the device, to another's blocks comes to hold all that the other does.
+void Model::adopt_linked_graphs() {
+  for (auto& [node, root] : roots_) {
+    std::set<int> targets;
+    for (const int block : root.held) {
+      for (const int target : blocks[block].device->link) {
+        if (!root.held.contains(target)) targets.insert(target);
+      }
+    }
+    for (const auto& [other_node, other] : roots_) {
+      const auto is_others = [&](int target) { return other.held.contains(target); };
+      if (other_node != node && std::erase_if(targets, is_others) > 0)
+        root.held.insert(other.held.begin(), other.held.end());
+    }
+  }
+}
+
 void Model::update_device(int root) {
   roots_.at(root).held = reachable(root);
-  for (const int block : roots_.at(root).held) blocks[block].device = blocks[block].host;
+  for (const int block : roots_.at(root).held) blocks[block].send();
   drop_unheld();
 }
 
 void Model::update_host(int root) {
-  for (const int block : roots_.at(root).held) blocks[block].host = *blocks[block].device;
+  for (const int block : roots_.at(root).held) blocks[block].bring_back();
 }
 
 bool Model::agrees(int root) const {
@@ -63,7 +89,7 @@ bool Model::agrees(int root) const {
 }
 
 void Model::map_by_program(int block) {
-  blocks[block].device = blocks[block].host;
+  blocks[block].send();
   blocks[block].is_mapped_by_program = true;
 }
 

@@ -24,7 +24,17 @@ class Model {
   struct Block {
     Contents host;
     std::optional<Contents> device;
+    bool has_changed = false;  // the device's value, since it was sent
     bool is_mapped_by_program = false;
+
+    void send() {
+      device = host;
+      has_changed = false;
+    }
+    // No kernel here changes a link, so none comes back.
+    void bring_back() {
+      if (has_changed) host.value = device->value;
+    }
   };
 
   explicit Model(int nodes) : blocks(2 * nodes), nodes_(nodes) {}
@@ -37,6 +47,8 @@ class Model {
 
   void copyin(int root);
   void release(int root, bool bring_back);
+  // As libferry does when it lets go of any root. Roots take their turns in the order of addresses.
+  void adopt_linked_graphs();
   void update_device(int root);
   void update_host(int root);
   bool agrees(int root) const;
@@ -54,6 +66,7 @@ class Model {
     std::set<int> held;
   };
 
+  void hold(int root);
   std::set<int> reachable(int root) const;
   bool is_held(int block) const;
   void drop_unheld();

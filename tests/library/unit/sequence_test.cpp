@@ -35,6 +35,9 @@ class Sequence {
       renew_data(node);
       if (pick(2) == 0) unrelated_.emplace_back(kLength, kUntouched);
     }
+    // The model takes the order of the numbers for that of the addresses.
+    std::ranges::sort(nodes_);
+    for (int node = 0; node < kNodes; ++node) nodes_[node]->data = data_[node].get() - 1;
     for (int i = 0; i < kNodes; ++i) relink();
   }
 
@@ -118,6 +121,7 @@ class Sequence {
     for (const int number : {root, model_.data_of(root)}) {
       Model::Block& block = model_.blocks[number];
       block.host.value = block.device->value = to_host ? block.device->value : block.host.value;
+      block.has_changed &= to_host;
     }
   }
 
@@ -141,9 +145,10 @@ class Sequence {
   void write(int number) {
     Model::Block& block = model_.blocks[number];
     if (block.device && pick(2) == 0) {
-      *fake_device::image_of(value_of(number)) = block.device->value = pick(1000);
+      *fake_device::image_of(value_of(number)) = block.device->value = ++last_value_;
+      block.has_changed = true;
     } else {
-      *value_of(number) = block.host.value = pick(1000);
+      *value_of(number) = block.host.value = ++last_value_;
     }
   }
 
@@ -160,7 +165,9 @@ class Sequence {
     model_.renew(model_.data_of(node));
     has_new_data_ = true;
     Vertex passing;
-    if (succeeded(ferry_copyin(&passing))) succeeded(ferry_delete(&passing));
+    if (!succeeded(ferry_copyin(&passing))) return;
+    if (!succeeded(ferry_delete(&passing))) ferry_delete(&passing);
+    model_.adopt_linked_graphs();
   }
 
   void toggle_directive(int number) {
@@ -239,6 +246,7 @@ class Sequence {
   std::vector<std::unique_ptr<Vertex>> nodes_;
   std::array<std::unique_ptr<long[]>, kNodes> data_;
   std::vector<std::vector<long>> unrelated_;
+  long last_value_ = 0;        // each is new, so that every write is a change
   bool has_new_data_ = false;  // which the device's node does not link to yet
   bool has_broken_off_ = false;
 };
