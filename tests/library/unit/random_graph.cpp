@@ -1,5 +1,6 @@
 #include "random_graph.h"
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -8,6 +9,24 @@ namespace {
 
 std::string name(const Node* node) {
   return node ? std::to_string(node->index) : "null";
+}
+
+template <typename Number>
+void spoil_or_advance(Number* numbers, Number* twins, size_t count) {
+  const bool has_changed = !std::equal(numbers, numbers + count, twins);
+  for (size_t i = 0; i < count; ++i) numbers[i] = has_changed ? -1 : ++twins[i];
+}
+
+// With a cursor in its midst, an array might as well be two. Then only what has changed is sure to
+// come back.
+void write_values(Node& node, Node& twin) {
+  long* values = node.values.get();
+  const bool is_whole = node.cursor == values || node.cursor == values + node.length;
+  if (is_whole || std::equal(values, values + node.length, twin.values.get()))
+    return spoil_or_advance(values, twin.values.get(), node.length);
+  for (size_t i = 0; i < node.length; ++i) {
+    if (values[i] != twin.values[i]) values[i] = -1;
+  }
 }
 
 }  // namespace
@@ -41,18 +60,22 @@ void RandomGraph::edit() {
   }
 }
 
-void RandomGraph::spoil(const std::set<size_t>& indices) {
-  for (const size_t index : indices) {
-    Node& node = *nodes_[index];
-    node.payload = -1;
-    std::fill_n(node.values.get(), node.length, -1);
-    for (Item& item : node.items) item.count = -1;
+void RandomGraph::write_on_host(RandomGraph& twin) {
+  for (const auto& node : nodes_) {
+    Node& other = *twin.nodes_[node->index];
+    spoil_or_advance(&node->payload, &other.payload, 1);
+    write_values(*node, other);
+    for (size_t i = 0; i < node->items.size(); ++i) {
+      spoil_or_advance(&node->items[i].count, &other.items[i].count, 1);
+    }
   }
 }
 
-std::set<size_t> RandomGraph::reachable() const {
+std::set<size_t> RandomGraph::reachable(const std::set<size_t>& starts) const {
   std::set<size_t> found;
-  std::vector<const Node*> waiting{nodes_[0].get()};
+  std::vector<const Node*> waiting;
+  waiting.reserve(starts.size());
+  for (const size_t index : starts) waiting.push_back(nodes_[index].get());
   while (!waiting.empty()) {
     const Node* node = waiting.back();
     waiting.pop_back();

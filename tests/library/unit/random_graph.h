@@ -38,10 +38,13 @@ class RandomGraph {
 
   // Adds nodes, moves links, and frees and allocates blocks, as a host does between kernels.
   void edit();
-  // Overwrites the numbers in these nodes, so that only a copy back can make them right.
-  void spoil(const std::set<size_t>& indices);
+  // The twin has been through what only the device has done to this graph. The numbers that this
+  // changed are spoilt here, so that only a copy back can make them right. The others get new values
+  // in both graphs, which a copy back must leave alone.
+  void write_on_host(RandomGraph& twin);
 
-  std::set<size_t> reachable() const;
+  // The indices of the nodes that these lead to.
+  std::set<size_t> reachable(const std::set<size_t>& starts = {0}) const;
   // All values and links, without the addresses.
   std::vector<std::string> describe() const;
 
