@@ -1,8 +1,7 @@
 /* libferry deep-copies a pointer graph to an OpenACC or OpenMP device in one call.
  *
- * Compile with -g, and with the OpenACC or OpenMP flag. A root is a typed pointer into the heap,
- * the stack or a global. Any thread may call. Where host and device share memory, the calls do
- * nothing and succeed.
+ * Compile with -g, and with the OpenACC or OpenMP flag. A root is a typed pointer. Any thread
+ * may call. Where host and device share memory, the calls do nothing and succeed.
  *
  * Names that end in an underscore are not part of the interface. */
 #ifndef FERRY_H
@@ -57,7 +56,8 @@ typedef enum ferry_status {
 /* Like ferry_copyin, but sends only the blocks that hold pointers. */
 #define ferry_create(root) FERRY_CALL_NOW_(FERRY_CREATE_, NULL, root, NULL, ~)
 
-/* Undoes one ferry_copyin(root). The blocks that nothing else holds come back and are unmapped. */
+/* Undoes one ferry_copyin(root). Of the blocks that no other root holds, brings back what the device
+ * has changed, and unmaps them. */
 #define ferry_copyout(root) FERRY_CALL_NOW_(FERRY_COPYOUT_, NULL, root, NULL, ~)
 
 /* Like ferry_copyout, but brings nothing back. */
@@ -67,7 +67,8 @@ typedef enum ferry_status {
  * ferry_update_device(root, "cell.state,time") sends only these members and what they reach. */
 #define ferry_update_device(...) FERRY_CALL_NOW_(FERRY_UPDATE_DEVICE_, NULL, __VA_ARGS__, NULL, ~)
 
-/* The reverse of ferry_update_device. Links that a kernel changed come back as host addresses. */
+/* Brings back what the device has changed, or all of the members that are named. Links that a kernel
+ * changed come back as host addresses. */
 #define ferry_update_host(...) FERRY_CALL_NOW_(FERRY_UPDATE_HOST_, NULL, __VA_ARGS__, NULL, ~)
 
 /* These take (root, queue) or (root, queue, members), and update in order with an OpenACC queue. */

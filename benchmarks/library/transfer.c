@@ -60,9 +60,10 @@ static void time_array(void) {
   double* array = new_array(count * sizeof *array);
   for (int i = 0; i < REPEATS; i++) {
     TIME(i == 0 ? "first_copyin" : "later_copyin", ferry_copyin(array));
-    array[count - 1] = -1;
+#pragma acc parallel loop present(array[0 : count])
+    for (size_t k = 0; k < count; k++) array[k] += 1;
     TIME("copyout", ferry_copyout(array));
-    require(array[count - 1] == (double)count - 1, "the array came back wrong");
+    require(array[count - 1] == (double)count + i, "the array came back wrong");
   }
   time_flat(count * sizeof *array);
 }

@@ -101,6 +101,7 @@ program components
     call ferry_update_device(g, members='name')
     call change_on_device(g)
     call spoil_special(g%special)
+    call ferry_update_host(g, 'special')
     call ferry_copyout(g)
 
     if (g%field(2, 3) /= 12 .or. g%patches(4)%mass /= 13 .or. g%patches(2)%depth(2, 2) /= 15) stop 4

@@ -30,7 +30,8 @@ int main(void) {
   struct Holder holder = {"", new_model(5), local};
   ferry_copyin(&holder);
   values_of(holder.model)[2] = local[3] = 0;
-  ferry_copyout(&holder);
+  ferry_update_host(&holder, "model,on_stack");
+  ferry_delete(&holder);
   EXPECT(values_of(holder.model)[2] == 5 && local[3] == 1);
 
   struct Model* model = new_model(6);

@@ -26,8 +26,8 @@ int main(void) {
 #endif
 
   ferry_set_device(-1);
-  *box->values = 0;
+  DEVICE_ONCE(box)* box->values += 1;
   ferry_copyout(box);
-  EXPECT(*box->values == 1);
+  EXPECT(*box->values == 2);
   return 0;
 }

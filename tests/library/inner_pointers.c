@@ -34,7 +34,7 @@ static void* device_memory(void) {
 #endif
 }
 
-static void send_and_check(double* table, double* neighbour) {
+static void send_and_check(double* table) {
   Node* last = malloc(sizeof *last);
   *last = (Node){NULL, tmpfile()};
   Node* head = malloc(sizeof *head);
@@ -46,16 +46,20 @@ static void send_and_check(double* table, double* neighbour) {
 
   ferry_copyin(&root);
   EXPECT(!IS_PRESENT(last->log) && IS_PRESENT(parts[2].values));
-  EXPECT(!IS_PRESENT(neighbour) && !IS_PRESENT(root.on_device));
+  EXPECT(IS_PRESENT(table + 63) && !IS_PRESENT(root.on_device));
 
   table[0] = root.part.values[0] = 5;
+  Root* whole = &root;
+  DEVICE_ONCE(whole) whole->end[-1] = whole->part.values[0] += 1;
   ferry_update_host(&root.part);
-  EXPECT(root.part.values[0] == 1 && table[0] == 5);
+  EXPECT(root.part.values[0] == 2 && table[0] == 5 && table[63] == 0);
+  ferry_update_host(whole);
+  EXPECT(table[63] == 2 && root.end == table + 64);
   ferry_delete(&root);
 }
 
 int main(void) {
-  send_and_check(first_table, second_table);
-  send_and_check(second_table, first_table);
+  send_and_check(first_table);
+  send_and_check(second_table);
   return 0;
 }

@@ -69,9 +69,9 @@ int main(void) {
   // A member may be a new block, and a part of the graph may serve as a root.
   cloud->before = filled(50, 4);
   ferry_update_device(cloud, "before");
-  cloud->before[49] = 0;
+  DEVICE_ONCE(cloud) cloud->before[49]++;
   ferry_update_host(cloud->before);
-  EXPECT(cloud->before[49] == 4);
+  EXPECT(cloud->before[49] == 5);
 
   ferry_delete(cloud);
   EXPECT(!IS_PRESENT(first) && !IS_PRESENT(cloud->before));

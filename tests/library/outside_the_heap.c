@@ -30,7 +30,8 @@ static void use(Model* model) {
   ferry_copyout(model);
   EXPECT(totals[4] == 'r' + 'e' + 7 && totals[0] == 9 + 3 && model->scratch[0] == 42);
   EXPECT(!IS_PRESENT(model) && !IS_PRESENT(totals));
-  totals[4] = 0;
+  totals[4] = model->scratch[0] = 0;
+  model->heap[0] = 3;
 }
 
 // Only a pointer arrives here, so the length has to come from the caller's frame.
@@ -52,8 +53,10 @@ int main(int argc, char** argv) {
   double variable_length[argc + 20];
   variable_length[20] = 5;
   ferry_copyin(variable_length);
-  variable_length[20] = 0;
-  ferry_copyout(variable_length);
+  double* first = variable_length;
+  DEVICE_ONCE(first) first[20]++;
   EXPECT(variable_length[20] == 5);
+  ferry_copyout(variable_length);
+  EXPECT(variable_length[20] == 6);
   return 0;
 }

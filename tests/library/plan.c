@@ -57,8 +57,8 @@ static Mesh* new_mesh(void) {
 // CHECK-NEXT: mesh->rows double* 1 1 16 shape
 // CHECK-NEXT: mesh->rows[] double 2 2 16,000 shape
 // CHECK-NEXT: mesh->scratch double 1 1 80 create
-// CHECK-NEXT: total 22 17 16,440
-// CHECK-NEXT: ferry: not followed: mesh->from_one: points one element before a block, and needs a FERRY_SHAPE with a lower bound
+// CHECK-NEXT: mesh->from_one double 1 1 8,388,608
+// CHECK-NEXT: total 23 18 8,405,048
 // CHECK-NEXT: ferry: not followed: mesh->log: a handle
 // CHECK-NEXT: ferry: not followed: mesh->name: skipped by its policy
 

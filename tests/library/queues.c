@@ -26,8 +26,9 @@ int main(void) {
     ferry_update_device_async(domain, 1, "halo");
   }
   /* Nothing has run yet: the sends have only been queued. */
-  ferry_update_host(domain, "sum");
-  EXPECT(*domain->sum == 0);
+  double* sum = domain->sum;
+#pragma acc update self(sum[0 : 1])
+  EXPECT(*sum == 0);
 
 #pragma acc serial present(domain[0 : 1]) async(2)
   domain->inner[0] = 9;

@@ -61,9 +61,13 @@ contains
     type(window) :: frame
     allocate (frame%views(0:2, -1:1))
     frame%views(2, 0)%values => automatic
-    call ferry_copyin(frame, status, message)
-    if (status /= ferry_error_type .or. acc_is_present(frame%views)) stop 5
-    ! CHECK: root%views(2,0)%values: it points at an array on the stack
-    print '(a)', trim(message)
+    automatic = 1
+    call ferry_copyin(frame)
+    !$acc serial present(frame)
+    frame%views(2, 0)%values(count) = 2
+    !$acc end serial
+    if (automatic(count) /= 1) stop 5
+    call ferry_copyout(frame)
+    if (automatic(count) /= 2) stop 6
   end subroutine
 end program

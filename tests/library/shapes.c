@@ -69,6 +69,7 @@ int main(void) {
   EXPECT(grid->table[ROWS][-2] == -9 * ROWS && grid->triangle[ROWS][ROWS] == 0);
   ferry_update_host(grid);
   EXPECT(grid->now == before.next && grid->next == before.now && grid->now[5] == 12);
+  ferry_update_host(grid, "triangle");
   EXPECT(grid->table == before.table && grid->triangle[ROWS][ROWS] == -ROWS);
 
   /* A new row comes with an update of its member. */

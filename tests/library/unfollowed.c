@@ -45,7 +45,6 @@ int main(void) {
   solver->cell[2].junk = garbage + 1;
   DEVICE_ONCE(solver) {
     solver->seen = (uintptr_t)solver->garbage;
-    solver->garbage += 5;
     solver->unset = &solver->cell[1].value;
     solver->either.number *= 2;
   }

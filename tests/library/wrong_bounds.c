@@ -1,18 +1,16 @@
-// GCC 12 gives these arrays one bound in DWARF 5. That is an error, and never half a copy.
+// GCC 12 gives these arrays one bound in DWARF 5. Their neighbours show where they really end.
 // RUN: gcc %{acc} -gdwarf-4 %s %{checked-libferry} -o %t && ferry run %t
-// RUN: gcc %{acc} %s %{checked-libferry} -o %t
-// RUN: ferry run %t 2> %t.txt || grep 'damaged debug information.*-gdwarf-4' %t.txt
-#include <ferry.h>
-#include <openacc.h>
-#include <stdlib.h>
+// RUN: gcc %{acc} %s %{checked-libferry} -o %t && ferry run %t
+#include "harness.h"
 
-enum { FEW = 300, MANY = 70000 };
+enum { FEW = 250, MANY = 270 };
 
 struct Short {
   char* a[FEW];
   short* b[FEW];
   int* c[FEW];
   long* d[FEW];
+  unsigned long* e[FEW];
 } unrelated;
 
 struct Long {
@@ -22,14 +20,13 @@ struct Long {
 };
 
 int main(void) {
+  double on_stack[MANY] = {0};
   struct Long* table = calloc(1, sizeof *table);
-  table->b[MANY - 1] = calloc(1, sizeof(double));
+  table->b[MANY - 1] = on_stack;
   ferry_copyin(table);
-#pragma acc serial present(table[0 : 1])
-  table->a[0] = NULL;
-  const int is_whole = acc_is_present(table->b[MANY - 1], sizeof(double));
-  ferry_delete(table);
-  free(table->b[MANY - 1]);
-  free(table);
-  return is_whole ? 0 : 3;
+  DEVICE_ONCE(table) table->b[MANY - 1][MANY - 1] = 1;
+  EXPECT(on_stack[MANY - 1] == 0);
+  ferry_copyout(table);
+  EXPECT(on_stack[MANY - 1] == 1);
+  return 0;
 }

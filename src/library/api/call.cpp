@@ -171,6 +171,7 @@ Outcome act(const Call& call, const ferry_runtime_& runtime, int device) {
   state.device.begin_call(runtime, call.queue);
   const Address root = maps_root(call) ? 0 : address_of_root(call);
   state.roots.forget(std::exchange(state.gone, {}), resolver, {root, root + 1});
+  state.roots.release_rootless();
   if (is_shared_array(call, resolver, state.device)) return {};
 
   ferry_status status = FERRY_OK;

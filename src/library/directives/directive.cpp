@@ -110,12 +110,12 @@ void Directive::begin_attachment(Guest& guest, Clause& clause) const {
       launch_.construct == Construct::kEnterData || launch_.construct == Construct::kExitData;
   const bool is_link = clause.kind == Clause::Kind::kAttach && guest.is_link(slot, clause.target);
   if (!launch_.counts_attachments) {
-    if (is_entering() && !is_link) guest.attach(slot, 0);
+    if (is_entering() && !is_link) guest.attach(slot);
   } else if (is_link || is_dynamic || read_slot(slot) == 0) {
     clause.rest = Clause::Rest::kNothing;
     if (clause.kind == Clause::Kind::kDetach) guest.detach(slot, clause.is_final);
   } else if (is_entering()) {
-    guest.attach(slot, 0);
+    guest.attach(slot);
   }
 }
 
@@ -158,11 +158,13 @@ void Directive::finish_data(Guest& guest, const Clause& clause) const {
 }
 
 void Directive::finish_attachment(Guest& guest, const Clause& clause) const {
-  if (!launch_.counts_attachments) return;
   const Address slot = clause.host.start;
-  if (launch_.construct == Construct::kEnterData) {
+  const bool is_runtimes = clause.rest == Clause::Rest::kAll;
+  if (launch_.construct == Construct::kEnterData && !is_runtimes) {
     guest.attach_to_present(slot, clause.target);
-  } else if (is_leaving() && clause.rest == Clause::Rest::kAll) {
+  } else if (!is_leaving() && is_runtimes) {
+    guest.note_attachment(slot, clause.target);
+  } else if (is_runtimes && launch_.counts_attachments) {
     guest.detach(slot, false);
   }
 }

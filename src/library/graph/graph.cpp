@@ -61,6 +61,7 @@ Graph Graph::with(const Graph& part) const {
       .views = views.with(part.views),
       .unscanned = united(unscanned, part.unscanned),
       .borders = part.borders,
+      .has_high_tags = has_high_tags || part.has_high_tags,
       .landmarks = part.landmarks,
   };
 }

@@ -59,6 +59,7 @@ struct Graph {
   Views views;
   std::vector<Range> unscanned;  // these have no slots, yet a kernel may store links there
   std::vector<Address> borders;  // slots that lead to where two of the blocks touch
+  bool has_high_tags = false;
 
   // Of a part: the blocks that it reaches only through sections or named parts, and those.
   BlockSet in_sections;

@@ -36,9 +36,9 @@ std::optional<Block> block_ending_at(Locator& locator, Address pointer, const Ty
 std::optional<Block> block_after(Locator& locator, Address pointer, const Type& type,
                                  const std::optional<Block>& inside) {
   const size_t size = std::max<size_t>(type.size, 1);
-  const bool is_near_end =
-      !inside || inside->room.end - pointer <=
-                     std::max(size, std::min(kFarthestBefore, inside->room.size() / 4));
+  const size_t near_end =
+      std::clamp(inside ? inside->room.size() / 4 : 0, kSmallestAllocation, kFarthestBefore);
+  const bool is_near_end = !inside || inside->room.end - pointer <= std::max(size, near_end);
   const bool starts_allocation =
       inside && inside->storage == Block::Storage::kHeap && inside->extent.start == pointer;
   if (!is_near_end || starts_allocation || type.is_flexible || (inside && type.may_hide_links()))
@@ -89,10 +89,11 @@ std::optional<Landing> land(Locator& locator, Address pointer, const Type& type,
     if (next && is_askew) return before(*next, pointer, inside);
     Landing landing{*inside, pointer, 0, next};
     if (!ended || ended->extent == inside->extent || !is_array_of(*ended, type)) return landing;
-    landing.may_be_neighbours_end = has_pointer_into(beside, ended->room);
     // An allocator that packs its blocks would make a neighbour of every one.
-    if (landing.may_be_neighbours_end || ended->storage != Block::Storage::kHeap)
-      landing.neighbour = ended;
+    const bool is_packed = ended->storage == Block::Storage::kHeap;
+    const bool has_begin = has_pointer_into(beside, ended->room);
+    if (has_begin || !is_packed) landing.neighbour = ended;
+    landing.may_be_neighbours_end = has_begin && !is_packed;
     return landing;
   }
   if (ended && (!next || has_pointer_into(beside, ended->room))) {

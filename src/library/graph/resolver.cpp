@@ -254,7 +254,12 @@ std::optional<Target> Resolver::find_nodes(Address pointer, const Type& type, Ad
   const Range room = block->room;
   const bool starts_allocation = block->storage == Block::Storage::kHeap && pointer == room.start;
   size_t count = starts_allocation ? room.size() / element_size(type) : 0;
+  const size_t most = (room.end - pointer) / element_size(type);
   if (type.placement == Type::Placement::kUnknown) count = 0;
+  if (type.placement == Type::Placement::kInPool) count = std::min<size_t>(most, 1);
+  // The number of buckets follows the pointer to them.
+  if (type.placement == Type::Placement::kBuckets)
+    count = std::min(most, read_slot(slot + kPointerSize));
   if (type.placement == Type::Placement::kOneToABlock) {
     // A node may end in padding and a hash.
     count = count > 0 && room.size() - type.size < 2 * kPointerSize ? 1 : 0;

@@ -25,6 +25,7 @@ struct SharedWalk {
     kSlots,
     kSpareSlots,  // beyond a section, where a kernel may add elements
     kFixedBlocks,
+    kHeaders,
     kStructured,  // these four are as in Views
     kShared,
     kVague,

@@ -14,6 +14,7 @@ bool takes_whole_block(const Target& target) {
   const size_t offset = target.place - block.start;
   if (target.block.is_vague || target.owner) return false;
   if (target.has_known_end) return offset == 0 || (!type.is_numbers() && offset <= kLongestHeader);
+  if (type.placement == Type::Placement::kOneToABlock) return true;
   if (target.block.room != block) return false;
   if (type.is_numbers() || type.is_flexible || type.size == 0) return offset == 0;
   return offset % type.size == 0 && block.size() % type.size == 0;
@@ -31,6 +32,11 @@ bool ViewMarker::add(const Target& target) {
     const bool is_array = is_whole && end == block.extent.end && !objects.type->is_untyped();
     if (is_array || is_end || target.is_neighbour) return false;
   }
+  // A container's links back into its owner say nothing new of that.
+  const bool is_node = objects.type->placement != Type::Placement::kAnywhere;
+  if (is_node && (objects.count == 0 ||
+                  (objects.count == 1 && objects.type->placement == Type::Placement::kBuckets)))
+    return false;
   const Address start = block.extent.start;
   structured_.add(start);
   if (!is_whole) marker_.claim(SharedWalk::kShared, start);

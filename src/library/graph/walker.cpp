@@ -128,6 +128,7 @@ void Walker::finish(Graph& graph) {
   append(graph.sections, found_.sections);
   append(graph.unscanned, found_.unscanned);
   append(graph.borders, found_.borders);
+  graph.has_high_tags |= found_.has_high_tags;
   append(graph.watches, found_.watches);
   append(graph.kept, found_.kept);
   append(graph.landmarks, found_.landmarks);
@@ -304,7 +305,9 @@ void Walker::guess_in(Range bytes, const Type& type) {
   watch(bytes);
   const std::vector<Address> slots = guess_pointers(resolver_.locator(), bytes, type).slots;
   if (!type.is_byte || !slots.empty()) found_.unscanned.push_back(bytes);
-  if (!slots.empty()) tables_.add(task_.objects.block.start);
+  // Bytes that were never set are full of old pointers.
+  if (slots.empty() || (type.is_byte && !admits(kGuessed))) return;
+  tables_.add(task_.objects.block.start);
   for (const Address slot : slots) follow(slot, resolver_.guessed_link());
 }
 
@@ -368,7 +371,9 @@ void Walker::visit_surely(Address slot, const Link& link) {
 
 void Walker::follow(Address slot, const Link& link) {
   const Address pointer = read_slot(slot);
-  const std::optional<Target> target = resolver_.follow(slot, link, task_.objects.block);
+  std::optional<Target> target = resolver_.follow(slot, link, task_.objects.block);
+  if (target && link.target->placement == Type::Placement::kInPool)
+    spare_header(slot, link, *target);
   if (pointer != 0 && !target) {
     const bool is_guess = task_.is_guess || &link == &resolver_.guessed_link();
     found_.unfollowed.push_back({slot, pointer, &link, is_guess});
@@ -377,10 +382,12 @@ void Walker::follow(Address slot, const Link& link) {
   add_slot(slot);
   if (link.kind == Link::Kind::kVectorBegin) last_vector_ = slot;
   if (!target) return;
+  found_.has_high_tags |= pointer >= kAddressLimit;
   if (target->bias != 0) found_.offset_pointers.push_back({slot, target->bias});
   const Objects& objects = target->objects;
   if (leads_back(objects)) return;
-  if (target->may_be_neighbours_end) found_.borders.push_back(slot);
+  const bool is_typed = !objects.type->may_hide_links() && !task_.is_guess;
+  if (target->may_be_neighbours_end && is_typed) found_.borders.push_back(slot);
   if (link.kind == Link::Kind::kVectorBegin && objects.type->has_links() &&
       objects.first == objects.block.start) {
     found_.unscanned.push_back({objects.at(objects.count), objects.block.end});
@@ -393,6 +400,16 @@ void Walker::follow(Address slot, const Link& link) {
   const bool is_plain = link.kind == Link::Kind::kPointer && objects.stride <= objects.type->size;
   reach(*target, is_plain && !link.is_allocatable() ? target->place : 0);
   if (is_plain) remember(link, *target);
+}
+
+// In a pool, only its address tells a container's header from a node. The header's first link lies
+// at its start, or behind one word.
+void Walker::spare_header(Address slot, const Link& link, Target& target) {
+  if (link.is_in_header) {
+    for (const Address start : {slot, slot - kPointerSize})
+      marker_.claim(SharedWalk::kHeaders, start);
+  }
+  if (marker_.has(SharedWalk::kHeaders, target.place)) target.objects.count = 0;
 }
 
 void Walker::remember(const Link& link, const Target& target) {

@@ -40,6 +40,7 @@ class Walker {
 
   void add_block(const Target& target, Range reached);
   void reach_others(const Target& target);
+  void spare_header(Address slot, const Link& link, Target& target);
   void remember(const Link& link, const Target& target);
   void flush();
   void watch(Range bytes);

@@ -76,7 +76,7 @@ Address Translator::look_up(Address address) {
   const bool to_device = direction_ == To::kDevice;
   const Segment* segment = to_device ? map_.at_host(address) : map_.at_device(address);
   if (!segment && !to_device) segment = map_.just_after(address);
-  if (!segment && may_have_high_tag(address)) {
+  if (!segment && map_.has_high_tags && may_have_high_tag(address)) {
     const Address untagged = address % kAddressLimit;
     return address - untagged + (*this)(untagged);
   }

@@ -64,6 +64,9 @@ class AddressMap {
     for (; entry != by_host_.end() && entry->first < range.end; ++entry) visit(entry->second);
   }
 
+  // Set once a walk has met a pointer with a tag in its top bits.
+  bool has_high_tags = false;
+
  private:
   using ByHost = std::map<Address, Segment>;
   ByHost::const_iterator first_overlapping(Range range) const;

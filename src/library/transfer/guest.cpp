@@ -40,8 +40,14 @@ bool Guest::is_link(Address slot, Address target) const {
 
 void Guest::attach_to_present(Address slot, Address target) {
   if (is_link(slot, target)) return mirror_.send_slot(slot);
-  const Address on_device = read_slot(slot) != 0 ? device_.device_address(target) : 0;
-  if (on_device != 0) attach(slot, on_device - (target - read_slot(slot)));
+  if (read_slot(slot) == 0 || device_.device_address(target) == 0) return;
+  attach(slot);
+  note_attachment(slot, target);
+}
+
+void Guest::note_attachment(Address slot, Address target) {
+  const Address on_device = device_.device_address(target);
+  if (on_device != 0) mirror_.set_attachment(slot, on_device - (target - read_slot(slot)));
 }
 
 }  // namespace ferry

@@ -38,8 +38,9 @@ class Guest {
 
   // Whether the pointer in the slot leads from one of libferry's blocks to another, as its own link.
   bool is_link(Address slot, Address target) const;
-  // For a pointer that is not. With no address, the runtime writes it.
-  void attach(Address slot, Address on_device) { mirror_.attach(slot, on_device); }
+  // For a pointer that is not. The runtime writes it, and then it is noted what that has written.
+  void attach(Address slot) { mirror_.attach(slot); }
+  void note_attachment(Address slot, Address target);
   void detach(Address slot, bool is_final) { mirror_.detach(slot, is_final); }
   // Points the device's pointer at the copy of what the host's points at, if that is present.
   void attach_to_present(Address slot, Address target);

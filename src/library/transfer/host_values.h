@@ -14,7 +14,7 @@ namespace ferry {
 
 // The pointers that the program's directives have attached to data of its own, by their slots.
 struct Attachment {
-  Address on_device = 0;  // zero if the runtime has written it
+  Address on_device = 0;  // zero while it is the runtime's business alone
   size_t count = 0;
 };
 using Attachments = std::map<Address, Attachment>;

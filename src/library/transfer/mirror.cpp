@@ -24,6 +24,26 @@ BlockSet left_empty(const Graph& graph) {
   return empty;
 }
 
+// The starts of the blocks that have any of the slots.
+AddressSet blocks_with(const BlockSet& blocks, const AddressSet& slots) {
+  std::vector<Address> starts;
+  Range last;
+  slots.for_each(kEverywhere, [&](Address slot) {
+    if (!last.contains(slot)) starts.push_back((last = blocks.find(slot)).start);
+  });
+  return AddressSet::of(std::move(starts));
+}
+
+// In an arena, a null that was taken for a pointer may be where the device keeps a result.
+AddressSet to_attach(const Graph& graph, const BlockSet& blocks, const AddressSet& new_slots) {
+  const AddressSet slots = slots_in(blocks, new_slots);
+  std::vector<Address> nulls;
+  slots_in(blocks.starting_at(graph.views.shared), slots).for_each(kEverywhere, [&](Address slot) {
+    if (read_slot(slot) == 0) nulls.push_back(slot);
+  });
+  return slots - AddressSet::of(std::move(nulls));
+}
+
 // Steps of letting go. Nobody could ask for them again, so one failure does not stop the others.
 class Attempts {
  public:
@@ -71,7 +91,7 @@ void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
     ledger_.note(arriving - placed, Event::kSent);
     send(graph, (placed - empty) | outdated, unsent);
     const BlockSet others = graph.blocks - placed - outdated;
-    update(Fields(slots_in(others, new_slots)), others);
+    update(Fields(to_attach(graph, others, new_slots)), others);
   } catch (...) {
     release(graph, false);
     throw;
@@ -89,6 +109,7 @@ void Mirror::renew(const Graph& graph, const BlockSet& outdated) {
 
 uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet& unsent) {
   offsets_.set(graph);
+  if (graph.has_high_tags) residents_.expect_high_tags();
   residents_.table().attach(graph.landmarks);
   const uint64_t fingerprint = tearing_on_failure(blocks, [&] {
     if (unsent.empty()) return mover_.send(blocks);
@@ -135,19 +156,11 @@ void Mirror::receive(Graph& graph, const Fields& fields, HostValues::Naming nami
 
 // A kernel has made links of these.
 void Mirror::adopt_slots(Graph& graph, const AddressSet& slots) {
-  std::vector<Address> own;
-  std::vector<Address> tables;
-  (slots - graph.slots).for_each(kEverywhere, [&](Address slot) {
-    const Range block = graph.blocks.find(slot);
-    if (block.empty()) return;
-    own.push_back(slot);
-    tables.push_back(block.start);
-  });
-  if (own.empty()) return;
-  const AddressSet added = AddressSet::of(std::move(own));
+  const AddressSet added = slots_in(graph.blocks, slots - graph.slots);
+  if (added.empty()) return;
   slots_.add(added);
   graph.slots = graph.slots | added;
-  graph.tables = graph.tables | AddressSet::of(std::move(tables));
+  graph.tables = graph.tables | blocks_with(graph.blocks, added);
   graph.fingerprint.reset();
   std::erase_if(graph.unfollowed,
                 [&](const Unfollowed& each) { return added.contains(each.slot); });
@@ -164,11 +177,10 @@ void Mirror::note(Range range, Event event) {
   ledger_.note({&field, 1}, event);
 }
 
-void Mirror::attach(Address slot, Address on_device) {
-  Attachment& attachment = attachments_[slot];
-  ++attachment.count;
-  if (on_device == 0) return;
-  attachment.on_device = on_device;
+void Mirror::set_attachment(Address slot, Address on_device) {
+  const auto entry = attachments_.find(slot);
+  if (entry == attachments_.end()) return;
+  entry->second.on_device = on_device;
   send_attachments(residents_.counts().set_of(residents_.counts().find(slot)));
 }
 
@@ -224,7 +236,6 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   const AddressSet staying_slots = slots_in(graph.blocks - vanishing, loose_slots);
   const AddressSet detached = staying_slots - attached_by_program_;
   attached_by_program_ = attached_by_program_ - loose_slots;
-  offsets_.forget(loose_slots);
   const BlockSet leaving = residents_.counts().held_once(graph.blocks);
   torn_ = torn_ - leaving;
   ledger_.close(leaving);
@@ -232,8 +243,12 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   residents_.table().detach(staying_slots);
   try {
     // Now that the slots are not counted, they are sent as the host has them.
-    update(Fields(detached), graph.blocks - vanishing);
+    const BlockSet staying = graph.blocks - vanishing;
+    const AddressSet links = holding_device_addresses(staying, detached);
+    offsets_.forget(loose_slots);
+    update(Fields(links), staying);
   } catch (...) {
+    offsets_.forget(loose_slots);
     residents_.release(graph.blocks, false);
     throw;
   }
@@ -252,6 +267,19 @@ void Mirror::release_root(const Graph& graph, bool bring_back) {
   attempts.make([&] { release(graph, bring_back); });
   attempts.make([&] { update(Fields(dangling), staying); });
   tearing_on_failure(staying, [&] { attempts.rethrow(); });
+}
+
+// Any other value in one of these slots may be a number that the device has computed.
+AddressSet Mirror::holding_device_addresses(const BlockSet& holders,
+                                            const AddressSet& slots) const {
+  std::vector<Address> found;
+  Translator to_host(residents_.map(), Translator::To::kHost);
+  mover_.read_slots(holders.starting_at(blocks_with(holders, slots)), slots,
+                    [&](Address slot, Address value) {
+                      value += offsets_.bias_at(slot);
+                      if (to_host(value) != value) found.push_back(slot);
+                    });
+  return AddressSet::of(std::move(found));
 }
 
 // Those of the slots, in the holders, that lead into one of the targets on the device.
@@ -285,8 +313,7 @@ std::vector<Address> Mirror::targets_outside(const Graph& graph) const {
   return targets;
 }
 
-void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> freed,
-                           std::span<const Graph> rootless) {
+void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> freed) {
   std::vector<BlockSet> blocks;
   for (const Graph& part : parts) {
     slots_.subtract(part.slots);
@@ -297,10 +324,7 @@ void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> 
   }
   ledger_.close_within(freed);
   std::erase_if(attachments_, [&](const auto& each) { return any_contains(freed, each.first); });
-  Attempts attempts;
-  attempts.make([&] { residents_.release_freed(blocks, freed); });
-  for (const Graph& graph : rootless) attempts.make([&] { release_root(graph, false); });
-  attempts.rethrow();
+  residents_.release_freed(blocks, freed);
 }
 
 void Mirror::unfollow_links(Graph& graph, std::span<const Range> freed_on_device) {

@@ -55,8 +55,9 @@ class Mirror {
   void send_slot(Address slot);
   bool has_slots(Range range) const;
   void note(Range range, Event event);
-  // With no address, the runtime has written the pointer, and will put the old one back.
-  void attach(Address slot, Address on_device);
+  void attach(Address slot) { ++attachments_[slot].count; }
+  // Has an attached pointer keep this value on the device, whatever is sent.
+  void set_attachment(Address slot, Address on_device);
   void detach(Address slot, bool is_final);
 
   // Throws if a send to any of these blocks has failed halfway, and not been made good.
@@ -69,10 +70,8 @@ class Mirror {
   // dangling, because the host has changed them since they were sent, it sends them again.
   void release_root(const Graph& graph, bool bring_back);
 
-  // Drops the parts of graphs that lie in ranges which the program has freed, and what is left of
-  // the graphs whose roots lay there.
-  void release_freed(std::span<const Graph> parts, std::span<const Range> freed,
-                     std::span<const Graph> rootless);
+  // Drops the parts of graphs that lie in ranges which the program has freed.
+  void release_freed(std::span<const Graph> parts, std::span<const Range> freed);
 
   // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
   void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
@@ -86,6 +85,7 @@ class Mirror {
   template <typename Send>
   auto tearing_on_failure(const BlockSet& blocks, Send send);
   uint64_t send(const Graph& graph, const BlockSet& blocks, const BlockSet& unsent);
+  AddressSet holding_device_addresses(const BlockSet& holders, const AddressSet& slots) const;
   AddressSet slots_leading_into(const BlockSet& targets, const BlockSet& holders,
                                 const AddressSet& slots) const;
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);

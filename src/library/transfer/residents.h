@@ -29,6 +29,7 @@ class Residents {
   // The same for blocks that the program has freed, whose extents the heap no longer knows.
   void release_freed(std::span<const BlockSet> references, std::span<const Range> extents);
 
+  void expect_high_tags() { map_.has_high_tags = true; }
   void make_present(Range block);
 
   bool has_borrowed(const BlockSet& blocks) const { return !(borrowed_ & blocks).empty(); }

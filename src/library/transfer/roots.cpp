@@ -97,22 +97,28 @@ void Roots::forget(std::vector<Range> gone, const Resolver& resolver, Range in_u
   }
   note_crossings();
   std::vector<Graph> freed_parts{{.blocks = holds_.take_within(gone)}};
-  std::vector<Graph> rootless;
-  for (auto entry = mappings_.begin(); entry != mappings_.end();) {
-    Mapping& mapping = entry->second;
+  for (auto& [address, mapping] : mappings_) {
     Graph part = mapping.graph.extract(gone);
-    if (!part.blocks.empty() || (mapping.may_link_to_others && !on_device.empty())) {
-      freed_parts.push_back(std::move(part));
-      mapping.freed_on_device.insert(mapping.freed_on_device.end(), on_device.begin(),
-                                     on_device.end());
-      normalise(mapping.freed_on_device);
-      may_have_stale_links_ = true;
-    }
-    const bool has_lost_root = any_contains(gone, mapping.root.target.block.extent.start);
-    if (has_lost_root) rootless.push_back(std::move(mapping.graph));
-    entry = has_lost_root ? mappings_.erase(entry) : std::next(entry);
+    if (part.blocks.empty() && (!mapping.may_link_to_others || on_device.empty())) continue;
+    freed_parts.push_back(std::move(part));
+    std::ranges::copy(on_device, std::back_inserter(mapping.freed_on_device));
+    normalise(mapping.freed_on_device);
+    may_have_stale_links_ = true;
+    mapping.has_lost_root |= any_contains(gone, mapping.root.target.block.extent.start);
+    has_rootless_ |= mapping.has_lost_root;
   }
-  mirror_.release_freed(freed_parts, gone, rootless);
+  mirror_.release_freed(freed_parts, gone);
+}
+
+void Roots::release_rootless() {
+  if (!has_rootless_) return;
+  const auto has_lost_root = [](const auto& entry) { return entry.second.has_lost_root; };
+  for (auto entry = mappings_.begin();
+       (entry = std::find_if(entry, mappings_.end(), has_lost_root)) != mappings_.end();) {
+    const Graph graph = std::move(mappings_.extract(entry++).mapped().graph);
+    mirror_.release_root(graph, false);
+  }
+  has_rootless_ = false;
 }
 
 Roots::Mappings::iterator Roots::find(Address root, const Type* type) {

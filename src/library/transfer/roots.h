@@ -53,6 +53,8 @@ class Roots {
   // Lets go of the mapped blocks in these ranges, and of the stack variables that have ended.
   // The caller takes what lies `in_use` to be mapped.
   void forget(std::vector<Range> gone, const Resolver& resolver, Range in_use);
+  // And of the graphs whose roots were among those.
+  void release_rootless();
 
   // For the program's own directives.
   Mirror& mirror() { return mirror_; }
@@ -69,8 +71,9 @@ class Roots {
     Graph graph;
     size_t copyins = 1;
     std::vector<Range> freed_on_device;  // where its links may lead, until they are settled
-    bool may_link_to_others = false;     // a kernel has been given it together with another graph
-    bool links_had_changed = false;      // at the last update
+    bool has_lost_root = false;
+    bool may_link_to_others = false;  // a kernel has been given it together with another graph
+    bool links_had_changed = false;   // at the last update
   };
   using Mappings = std::multimap<Address, Mapping>;
 
@@ -99,6 +102,7 @@ class Roots {
   void replace(const Context& context, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void share_changes(const Resolver& resolver, const Mapping& changed);
   bool holds_targets(const Graph& graph, const AddressSet& slots) const;
+  Views views_of_all(const BlockSet& blocks) const;
   BlockSet blocks_of(std::span<const Objects> members) const;
   void send_members(Mapping& holder, const Selection& selection);
   void receive_members(Mapping& holder, const Selection& selection, bool is_named);
@@ -111,6 +115,7 @@ class Roots {
   Mappings mappings_;
   StackWatch stack_;
   bool may_have_stale_links_ = false;
+  bool has_rootless_ = false;
 };
 
 }  // namespace ferry

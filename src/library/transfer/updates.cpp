@@ -148,7 +148,7 @@ void Roots::update_part(const Context& context, std::span<Mapping* const> holder
   }
   mirror_.update(part, outdated);
   mirror_.update(Fields(sections_of(part, part.unsent)), part.in_sections);
-  mirror_.update_shared(shared, views, part.views);
+  if (!shared.empty()) mirror_.update_shared(shared, views_of_all(shared), part.views);
   mirror_.refresh(holders.front()->graph, by_chance);
 }
 
@@ -156,6 +156,15 @@ void Roots::send_members(Mapping& holder, const Selection& selection) {
   if (!selection.is_guess) return mirror_.update(Fields(selection.members), holder.graph.blocks);
   mirror_.update_shared(blocks_of(selection.members), holder.graph.views,
                         {.structured = holder.graph.views.structured});
+}
+
+// Another root's pointers into an arena tell where this one's arrays end at the latest.
+Views Roots::views_of_all(const BlockSet& blocks) const {
+  Views all;
+  for (const auto& [address, mapping] : mappings_) {
+    if (!(blocks & mapping.graph.blocks).empty()) all = all.with(mapping.graph.views);
+  }
+  return all;
 }
 
 BlockSet Roots::blocks_of(std::span<const Objects> members) const {

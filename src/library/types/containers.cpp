@@ -33,7 +33,10 @@ std::optional<NodeContainer> as_node_container(Dwarf_Die record) {
   for (const Known& known : kKnown) {
     if (!dwarf::name(record).starts_with(known.prefix)) continue;
     const std::optional<Dwarf_Die> value = dwarf::template_argument(record, known.value_parameter);
-    if (value) return NodeContainer{known.node_base, *value};
+    if (!value) continue;
+    const std::optional<Dwarf_Die> allocator = dwarf::template_argument(record, "_Alloc");
+    return NodeContainer{known.node_base, *value,
+                         allocator && !dwarf::name(*allocator).starts_with("allocator<")};
   }
   return {};
 }
@@ -49,13 +52,15 @@ void TypeReader::link_to_nodes(Type& container, const NodeContainer& kind) {
   });
   if (base == container.links.end()) return;
   Type& node = new_type(Type::Kind::kRecord, "", 0);
-  node.placement = Type::Placement::kOneToABlock;
+  node.placement =
+      kind.has_own_allocator ? Type::Placement::kInPool : Type::Placement::kOneToABlock;
   node.members = {{"", 0, base->target}, {"", 0, &declare(kind.value)}};
   unread_nodes_.push_back(&node);
   retarget(container, kind.node_base, node);
+  for (Link& link : container.links) link.is_in_header = link.target == &node;
 
   Type& bucket = new_type(Type::Kind::kPointer, "bucket", kPointerSize);
-  bucket.placement = Type::Placement::kFromBlockStart;
+  bucket.placement = Type::Placement::kBuckets;
   bucket.links.push_back({.target = &node});
   retarget(container, std::string(kind.node_base) + "*", bucket);
 }

@@ -12,6 +12,7 @@ namespace ferry {
 struct NodeContainer {
   std::string_view node_base;  // the struct that its links point at
   Dwarf_Die value;
+  bool has_own_allocator;
 };
 
 // Nothing for any other record.

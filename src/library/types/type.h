@@ -65,6 +65,7 @@ struct Link {
   const Type* target = nullptr;
   Kind kind = Kind::kPointer;
   bool in_union = false;
+  bool is_in_header = false;   // of a container: the part of it that its nodes link back to
   bool may_be_handle = false;  // it is one if the program does not define its target
   uint8_t rank = 0;            // of a Fortran array, whose descriptor begins with the pointer
   bool may_be_strided = false;
@@ -101,7 +102,7 @@ struct Type {
   enum class Kind : uint8_t { kScalar, kVoid, kPointer, kArray, kRecord, kDeclared };
 
   // Where a pointer to the type finds objects. A container's links also lead back into its owner.
-  enum class Placement : uint8_t { kAnywhere, kFromBlockStart, kOneToABlock, kUnknown };
+  enum class Placement : uint8_t { kAnywhere, kBuckets, kOneToABlock, kInPool, kUnknown };
 
   Kind kind = Kind::kScalar;
   Placement placement = Placement::kAnywhere;

@@ -1,5 +1,5 @@
 // The program's directives hold a count on libferry's blocks, and the last to let go copies back.
-// RUN: ferry check %s
+// RUN: %{passes acc}
 // RUN: not ferry check %s -- -DDELETES | grep -F '[stale-on-host]'
 // RUN: not ferry check %s -- -DNEVER_EXITS | grep -F 'fix: ' | grep -F 'exit data'
 #include <ferry.h>

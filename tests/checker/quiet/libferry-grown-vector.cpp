@@ -1,5 +1,5 @@
 // The host may grow a vector of a mapped graph, unless the device holds its only results.
-// RUN: ferry check %s
+// RUN: %{passes acc++}
 // RUN: not ferry check %s -- -DGROWS_RESULTS | grep -F '[unbalanced-mapping]'
 #include <ferry.h>
 #include <vector>

@@ -1,5 +1,5 @@
 // A copy back of a whole graph leaves alone what only the host has changed.
-// RUN: ferry check %s
+// RUN: %{passes acc}
 #include <ferry.h>
 #include <stdlib.h>
 

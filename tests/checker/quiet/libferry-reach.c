@@ -1,5 +1,5 @@
 // libferry follows these pointers with no annotation.
-// RUN: ferry check %s
+// RUN: %{passes acc}
 #include <ferry.h>
 #include <stdlib.h>
 #include <sys/mman.h>

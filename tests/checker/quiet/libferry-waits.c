@@ -1,5 +1,5 @@
 // A synchronous copy back waits for every queue and target task, and so orders them.
-// RUN: ferry check %s
+// RUN: %{passes acc}
 // RUN: sed -e 's/acc parallel loop.*/omp target teams distribute parallel for nowait/' %s > %t.c
 // RUN: ferry check %t.c
 // RUN: not ferry check %s -- -DDELETES | grep -F '[async-no-wait]'
