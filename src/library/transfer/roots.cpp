@@ -231,6 +231,7 @@ void Roots::adopt_linked_graphs() {
 }
 
 void Roots::adopt_linked_graphs(Mapping& mapping) {
+  settle_stale_links();
   device_.wait_for_all_queues();
   std::vector<Address> targets = mirror_.targets_outside(mapping.graph);
   for (auto& [address, other] : mappings_) {
