@@ -244,7 +244,8 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   try {
     // Now that the slots are not counted, they are sent as the host has them.
     const BlockSet staying = graph.blocks - vanishing;
-    const AddressSet links = holding_device_addresses(staying, detached);
+    const AddressSet links =
+        tearing_on_failure(staying, [&] { return holding_device_addresses(staying, detached); });
     offsets_.forget(loose_slots);
     update(Fields(links), staying);
   } catch (...) {
