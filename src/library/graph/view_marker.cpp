@@ -21,23 +21,26 @@ bool takes_whole_block(const Target& target) {
 }
 
 // A guess must not make structs of what a pointer surely takes for an array of numbers.
-void add_neighbours(const AddressSet& arrays, Views& views) {
+void add_guesses(const AddressSet& arrays, Views& views) {
   std::map<const Type*, std::vector<Address>> targets;
   std::vector<Address> blocks;
-  for (const Views::Neighbour& each : std::exchange(views.neighbours, {})) {
+  std::vector<Address> shared;
+  for (const Views::Guess& each : std::exchange(views.guesses, {})) {
     if (arrays.contains(each.block)) continue;
     targets[each.type].push_back(each.place);
     blocks.push_back(each.block);
+    if (!each.is_whole) shared.push_back(each.block);
   }
   for (auto& [type, places] : targets) {
     views.targets[type] = views.targets[type] | AddressSet::of(std::move(places));
   }
   if (!blocks.empty()) views.structured = views.structured | AddressSet::of(std::move(blocks));
+  if (!shared.empty()) views.shared = views.shared | AddressSet::of(std::move(shared));
 }
 
 }  // namespace
 
-bool ViewMarker::add(const Target& target) {
+bool ViewMarker::add(const Target& target, bool is_guess) {
   const Objects& objects = target.objects;
   const Block& block = target.block;
   const bool is_end = target.place == block.room.end && !target.has_known_end;
@@ -53,9 +56,12 @@ bool ViewMarker::add(const Target& target) {
                   (objects.count == 1 && objects.type->placement == Type::Placement::kBuckets)))
     return false;
   const Address start = block.extent.start;
-  if (target.is_neighbour && block.room == block.extent && is_whole) {
-    neighbours_.push_back(
-        {start, is_end ? target.place - objects.stride : target.place, objects.type});
+  const bool is_plain_guess = (is_guess || target.is_neighbour) && !objects.type->is_numbers() &&
+                              block.room == block.extent && !block.is_vague && !target.owner &&
+                              !target.has_known_end;
+  if (is_plain_guess) {
+    guesses_.push_back(
+        {start, is_end ? target.place - objects.stride : target.place, objects.type, is_whole});
     return true;
   }
   structured_.add(start);
@@ -81,7 +87,7 @@ void ViewMarker::add_target(Address place, const Type& type) {
 void ViewMarker::finish(Views& views) {
   structured_.flush();
   for (const Type* type : types_) views.targets[type];
-  views.neighbours.insert(views.neighbours.end(), neighbours_.begin(), neighbours_.end());
+  views.guesses.insert(views.guesses.end(), guesses_.begin(), guesses_.end());
 }
 
 void ViewMarker::take(Marks& marks, const AddressSet& arrays, Views& views) {
@@ -91,7 +97,7 @@ void ViewMarker::take(Marks& marks, const AddressSet& arrays, Views& views) {
   views.structured = marks.take(SharedWalk::kStructured);
   views.shared = marks.take(SharedWalk::kShared);
   views.vague = marks.take(SharedWalk::kVague);
-  add_neighbours(arrays, views);
+  add_guesses(arrays, views);
   views.also_numbers = views.structured & arrays;
 }
 

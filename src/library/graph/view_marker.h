@@ -13,7 +13,7 @@ class ViewMarker {
   explicit ViewMarker(Marker& marker) : marker_(marker) {}
 
   // Returns false, and notes nothing, for a block that is one array of numbers for all it says.
-  bool add(const Target& target);
+  bool add(const Target& target, bool is_guess = false);
   void add_inner_numbers(Address block, Address place, const Type& type);
   // Adds an empty set for each type that was pointed at.
   void finish(Views& views);
@@ -27,7 +27,7 @@ class ViewMarker {
   Marker& marker_;
   MarkBatch structured_{marker_, SharedWalk::kStructured};
   std::set<const Type*> types_;
-  std::vector<Views::Neighbour> neighbours_;
+  std::vector<Views::Guess> guesses_;
   const Type* last_type_ = nullptr;
 };
 

@@ -42,13 +42,14 @@ struct Views {
   AddressSet vague;         // of those, stretches of a stack and the like
   AddressSet also_numbers;  // of those, the ones with a pointer to numbers at their start
 
-  // Only during a walk: the blocks beside a pointer's, which it may be meant for.
-  struct Neighbour {
+  // Only during a walk: where pointers to structs lead that are only guessed at.
+  struct Guess {
     Address block;
     Address place;
     const Type* type;
+    bool is_whole;
   };
-  std::vector<Neighbour> neighbours;
+  std::vector<Guess> guesses;
 
   // Sorted and disjoint. Bytes that no pointer leads to may lie between them.
   std::vector<Unit> units_of(Range block) const;

@@ -63,7 +63,7 @@ void Walker::add_block(const Target& target, Range reached) {
   if (block.storage != Block::Storage::kHeap && marker_.claim(SharedWalk::kFixedBlocks, start)) {
     found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
   }
-  const bool is_structured = views_.add(target);
+  const bool is_structured = views_.add(target, task_.is_guess);
   if (target.is_neighbour) {
     marker_.claim(SharedWalk::kGuessedBlocks, start);
   } else if (target.is_suspect && !target.objects.type->has_links()) {
