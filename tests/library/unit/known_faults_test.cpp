@@ -87,6 +87,24 @@ TEST(KnownFaults, DISABLED_WholeSendBesideAnotherRootsResults) {
   EXPECT_EQ(second->u[0], 1);
 }
 
+// A pointer to one array's last element brings the next block, which is the other root's.
+TEST(KnownFaults, DISABLED_WholeSendOfAnotherRootsNeighbour) {
+  std::vector<std::vector<long>> arrays(100, std::vector<long>(5));
+  std::ranges::sort(arrays, {}, [](const auto& each) { return each.data(); });
+  const auto pair = std::ranges::adjacent_find(
+      arrays, [](const auto& one, const auto& next) { return next.data() == one.data() + 6; });
+  ASSERT_NE(pair, arrays.end());
+  const auto first = std::make_unique<Patch>(Patch{.u = &pair[0].back()});
+  const auto second = std::make_unique<Patch>(Patch{.u = pair[1].data()});
+  ferry_copyin(first.get());
+  ferry_copyin(second.get());
+  add_on_device(second.get(), kU, 1);
+  ferry_update_device(first.get());
+  ferry_copyout(second.get());
+  ferry_copyout(first.get());
+  EXPECT_EQ(second->u[0], 1);
+}
+
 TEST(KnownFaults, DISABLED_HostWriteAfterDeletingOneOfTwoRoots) {
   std::vector<long> arena(25);
   const auto first = std::make_unique<Patch>(Patch{.u = &arena[2]});

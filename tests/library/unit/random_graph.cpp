@@ -31,7 +31,8 @@ void write_values(Node& node, Node& twin) {
 
 }  // namespace
 
-RandomGraph::RandomGraph(unsigned seed, size_t nodes) : random_(seed) {
+RandomGraph::RandomGraph(unsigned seed, size_t nodes)
+    : random_(seed), has_spare_items_(seed % 2 == 0) {
   for (size_t i = 0; i < nodes; ++i) add_node();
   for (const auto& node : nodes_) relink(*node);
 }
@@ -71,11 +72,9 @@ void RandomGraph::write_on_host(RandomGraph& twin) {
   }
 }
 
-std::set<size_t> RandomGraph::reachable(const std::set<size_t>& starts) const {
+std::set<size_t> RandomGraph::reachable() const {
   std::set<size_t> found;
-  std::vector<const Node*> waiting;
-  waiting.reserve(starts.size());
-  for (const size_t index : starts) waiting.push_back(nodes_[index].get());
+  std::vector<const Node*> waiting{nodes_[0].get()};
   while (!waiting.empty()) {
     const Node* node = waiting.back();
     waiting.pop_back();
@@ -109,6 +108,7 @@ Node* RandomGraph::any_node() {
 void RandomGraph::add_node() {
   Node& node = *nodes_.emplace_back(std::make_unique<Node>());
   node.index = nodes_.size() - 1;
+  if (has_spare_items_) node.items.resize(5);
   node.items.assign(random_() % 4, Item{1, &node});
   node.garbage = reinterpret_cast<long*>(uintptr_t{random_() % 2} * (random_() | 1ULL << 60));
   refill(node);

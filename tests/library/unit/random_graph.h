@@ -43,8 +43,9 @@ class RandomGraph {
   // in both graphs, which a copy back must leave alone.
   void write_on_host(RandomGraph& twin);
 
-  // The indices of the nodes that these lead to.
-  std::set<size_t> reachable(const std::set<size_t>& starts = {0}) const;
+  // Then no chosen item lies near the end of its block.
+  bool has_spare_items() const { return has_spare_items_; }
+  std::set<size_t> reachable() const;
   // All values and links, without the addresses.
   std::vector<std::string> describe() const;
 
@@ -55,6 +56,7 @@ class RandomGraph {
   void relink(Node& node);
 
   std::mt19937 random_;
+  bool has_spare_items_;
   std::vector<std::unique_ptr<Node>> nodes_;
   std::vector<std::vector<char>> unrelated_;
 };

@@ -13,49 +13,21 @@ void wander_on_device(Node* root, uint32_t seed, size_t steps) {
   wander(root, seed, steps);
 }
 
-// A pointer near the end of one block may be meant for the next, so that may be present too, and so
-// may all that it leads to. Such a block may be the twin's.
-class Neighbours {
- public:
-  Neighbours(const RandomGraph& graph, const RandomGraph& twin, std::set<size_t> reached)
-      : nodes_(std::move(reached)) {
-    if (nodes_.empty()) return;
-    for (const auto& node : twin.nodes()) add_pointers(*node);
-    for (size_t before = 0; before != nodes_.size(); nodes_ = graph.reachable(nodes_)) {
-      before = nodes_.size();
-      for (const size_t index : nodes_) add_pointers(*graph.nodes()[index]);
-      for (const auto& node : graph.nodes()) {
-        if (!node->items.empty() && follows_pointer(node->items.data())) nodes_.insert(node->index);
-      }
-    }
+// A cursor near the end of one block may be meant for the next, so that may be present too. The block
+// after a chosen item is even searched for links, which may lead anywhere.
+void expect_present(const RandomGraph& graph, const std::set<size_t>& indices) {
+  constexpr size_t kFarthestBefore = 256;
+  std::set<uintptr_t> cursors;
+  for (const size_t index : indices) {
+    cursors.insert(reinterpret_cast<uintptr_t>(graph.nodes()[index]->cursor));
   }
-
-  bool include(const Node& node, const void* block) const {
-    return nodes_.contains(node.index) || follows_pointer(block);
-  }
-
- private:
-  void add_pointers(const Node& node) {
-    pointers_.insert(reinterpret_cast<uintptr_t>(node.cursor));
-    pointers_.insert(reinterpret_cast<uintptr_t>(node.chosen));
-  }
-
-  bool follows_pointer(const void* block) const {
-    constexpr size_t kFarthestBefore = 256;
-    const auto start = reinterpret_cast<uintptr_t>(block);
-    return pointers_.lower_bound(start - kFarthestBefore) != pointers_.upper_bound(start);
-  }
-
-  std::set<size_t> nodes_;
-  std::set<uintptr_t> pointers_;
-};
-
-void expect_present(const RandomGraph& graph, const RandomGraph& twin,
-                    const std::set<size_t>& indices) {
-  const Neighbours neighbours(graph, twin, indices);
+  const bool is_exact = graph.has_spare_items() || indices.empty();
   const auto is_right = [&](const Node& node, void* block, size_t bytes) {
-    return acc_is_present(block, bytes) != 0 ? neighbours.include(node, block)
-                                             : !indices.contains(node.index);
+    const bool is_present = acc_is_present(block, bytes) != 0;
+    if (indices.contains(node.index)) return is_present;
+    const auto start = reinterpret_cast<uintptr_t>(block);
+    return !is_present || !is_exact ||
+           cursors.lower_bound(start - kFarthestBefore) != cursors.upper_bound(start);
   };
   for (const auto& node : graph.nodes()) {
     ASSERT_TRUE(is_right(*node, node.get(), sizeof(Node))) << "node " << node->index;
@@ -78,7 +50,7 @@ void check_round_trips(unsigned seed, size_t nodes) {
 
   constexpr unsigned kRounds = 4;
   for (unsigned round = 1; round <= kRounds; ++round) {
-    expect_present(graph, twin, twin.reachable());
+    expect_present(graph, twin.reachable());
     wander_on_device(graph.root(), seed + round, 3 * nodes);
     wander(twin.root(), seed + round, 3 * nodes);
     graph.write_on_host(twin);
@@ -95,7 +67,7 @@ void check_round_trips(unsigned seed, size_t nodes) {
   }
   ferry_copyout(graph.root());
   ASSERT_NO_FATAL_FAILURE(expect_alike(graph, twin));
-  expect_present(graph, twin, {});
+  expect_present(graph, {});
 }
 
 TEST(RoundTrip, SmallGraphs) {

@@ -16,6 +16,7 @@ FERRY_POLICY(Patch, log, skip);
 namespace {
 
 constexpr size_t kKiB = 1024;
+constexpr size_t kFarthestBefore = 256;  // that a pointer may lie before the block it is meant for
 constexpr size_t kWidestGap = 9;
 constexpr size_t kLongsInCell = sizeof(Cell) / sizeof(long);
 constexpr size_t kLongsInPatch = sizeof(Patch) / sizeof(long);
@@ -150,9 +151,17 @@ void Scene::place_arrays(int patch) {
   bystanders_.insert(bystanders_.end(), {{&data.label, 1}, {&data.cells[0].colour, 1}});
 }
 
+// A dead pointer that came to lead to a patch's data could not be told from a link.
 long* Scene::allocate(size_t length) {
-  blocks_.emplace_back(std::calloc(length, sizeof(long)), std::free);
-  return static_cast<long*>(blocks_.back().get());
+  while (true) {
+    blocks_.emplace_back(std::calloc(length, sizeof(long)), std::free);
+    const auto start = reinterpret_cast<uintptr_t>(blocks_.back().get());
+    const auto is_near = [&](uintptr_t pointer) {
+      return pointer + kFarthestBefore >= start && pointer <= start + length * sizeof(long);
+    };
+    if (std::ranges::none_of(dead_pointers_, is_near))
+      return static_cast<long*>(blocks_.back().get());
+  }
 }
 
 // The host keeps something of its own before each object, except that those of a named pool may touch.
@@ -203,18 +212,17 @@ void Scene::reallocate(Variable array) {
   std::ranges::copy(contents, pointer);
 }
 
-// A pointer that happened to land on the other patch's array could not be told from a link. So the
-// freed block has a size that nothing else here asks for, and malloc keeps it for that size.
+// It stays clear of the new owner's end: see KnownFaults.WholeSendOfAnotherRootsNeighbour.
 void Scene::leave_dangling(int patch) {
-  constexpr size_t kUnusedSize = 1000;
   new_owners_[patch] = std::vector<long>(pick(0, 3) == 0 ? pick(2100, 3000) : pick(1, 30), 5);
   long*& stale = patches_[patch]->stale;
   if (pick(0, 3) > 0) {
-    stale = &new_owners_[patch][pick(0, 1) * pick(0, new_owners_[patch].size() - 1)];
+    stale = &new_owners_[patch][pick(0, 1) * pick(0, (new_owners_[patch].size() - 1) / 2)];
     return;
   }
-  void* volatile freed = std::malloc(kUnusedSize);
+  void* volatile freed = std::malloc(4 * kFarthestBefore);
   stale = static_cast<long*>(freed);
+  dead_pointers_[patch] = reinterpret_cast<uintptr_t>(stale);
   std::free(freed);
 }
 

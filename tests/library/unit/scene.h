@@ -127,6 +127,7 @@ class Scene {
   std::vector<void*> named_;
   std::vector<std::span<long>> bystanders_;
   std::array<std::vector<long>, kPatches> new_owners_;
+  std::array<uintptr_t, kPatches> dead_pointers_{};
 };
 
 }  // namespace ferry::test

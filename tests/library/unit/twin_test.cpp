@@ -383,7 +383,7 @@ std::string shrink(Layout layout, unsigned seed, std::vector<unsigned> steps, st
 void check_programs(Layout layout) {
   constexpr unsigned kPrograms = 70;
   constexpr size_t kSteps = 250;
-  constexpr int kMostFailures = 5;
+  constexpr int kMostFailures = 2;
   ASSERT_NE(acc_get_device_type(), acc_device_host);
   const char* wanted = std::getenv("FERRY_TEST_PROGRAMS");
   const unsigned programs = wanted ? std::stoul(wanted) : kPrograms;
