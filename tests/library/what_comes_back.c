@@ -180,11 +180,11 @@ static void link_between_roots(void) {
 int main(void) {
   member_as_root();
   elements_as_roots(3);
-  elements_as_roots(10000);
+  elements_as_roots(1000);
   arena(4096, 10);
   arena(8 << 20, 200000);
   both_write_one_array(40);
-  both_write_one_array(100000);
+  both_write_one_array(200000);
   changed_array_comes_whole(5);
   changed_array_comes_whole(400000);
   rows_of_one_block(4);

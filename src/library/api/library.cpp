@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "api/runtimes.h"
+#include "heap/mapped_pages.h"
 #include "support/error.h"
 #include "support/workers.h"
 
@@ -60,6 +61,10 @@ bool Library::has_mapped() {
 void Library::catch_up() {
   require_tracking();
   take_gone();
+  if (!std::exchange(has_cut_mapping_, false)) return;
+  throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
+              "the program has unmapped a part of a mapping that was on the device, so the rest "
+              "cannot come back. Call munmap before ferry_copyin, or after ferry_copyout");
 }
 
 std::optional<std::string> Library::source_line(Address code) {
@@ -126,7 +131,8 @@ std::vector<Frame> Library::program_frames() const {
   return frames;
 }
 
-void Library::for_each_user_of(int device, const std::function<void(DeviceState&)>& visit) {
+void Library::for_each_user_of(int device, std::span<const Address> named,
+                               const std::function<void(DeviceState&)>& visit) {
   if (has_lost_gpu_) return;
   take_gone();
   for (auto& [key, state] : devices_) {
@@ -135,21 +141,27 @@ void Library::for_each_user_of(int device, const std::function<void(DeviceState&
     if (key.second != (device < 0 ? runtime->current_device() : runtime->numbered_device(device)))
       continue;
     state.device.begin_call(*runtime, std::nullopt);
-    catch_up_with(state);
+    catch_up_with(state, named);
     visit(state);
   }
 }
 
 // Which variables are in scope is not sure enough at a directive, so only ended frames count.
-void Library::catch_up_with(DeviceState& state) {
-  if (state.gone.empty() && !state.roots.watches_stack()) return;
+void Library::catch_up_with(DeviceState& state, std::span<const Address> named) {
+  const auto is_watched = [&](Address address) { return state.roots.stack().watches(address); };
+  if (state.gone.empty() && std::ranges::none_of(named, is_watched)) return;
   const std::vector<Frame> frames = program_frames();
   state.roots.forget(std::exchange(state.gone, {}), resolver(frames, &state), kEverywhere);
 }
 
 void Library::note_gone(std::span<const Range> ranges) {
-  for (auto& [key, each] : devices_)
+  for (auto& [key, each] : devices_) {
     each.gone.insert(each.gone.end(), ranges.begin(), ranges.end());
+    for (const Range range : ranges) {
+      const bool is_mapped = !each.roots.counts().find_fixed(range.start).empty();
+      has_cut_mapping_ |= is_mapped && heap::has_remnant(range);
+    }
+  }
 }
 
 }  // namespace ferry

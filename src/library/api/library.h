@@ -53,18 +53,20 @@ class Library {
 
   // For the program's directives: visits what is mapped on the device of this OpenMP number, or on
   // the current one, ready for use.
-  void for_each_user_of(int device, const std::function<void(DeviceState&)>& visit);
+  void for_each_user_of(int device, std::span<const Address> named,
+                        const std::function<void(DeviceState&)>& visit);
 
  private:
   Library();
   void take_gone();
-  void catch_up_with(DeviceState& state);
+  void catch_up_with(DeviceState& state, std::span<const Address> named);
   void note_gone(std::span<const Range> ranges);
 
   std::mutex mutex_;
   Program program_;
   heap::NamedBlocks named_blocks_;
   std::map<std::pair<std::string, int>, DeviceState> devices_;
+  bool has_cut_mapping_ = false;
   bool has_gpu_ = false;  // as of the last fork
   bool has_lost_gpu_ = false;
 };

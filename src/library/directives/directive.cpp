@@ -31,12 +31,13 @@ void Directive::pass_on(const std::function<void()>& call) {
   is_in_runtime = was_in_runtime;
 }
 
-void Directive::with_guest(int device, const std::function<void(Guest&)>& action) {
+void Directive::with_guest(int device, const std::function<void(Guest&)>& action,
+                           std::span<const Address> named) {
   conduct({.name = "a directive on data that libferry has mapped", .is_logged = false}, [&] {
     const ObservedCall observed(nullptr);
     Library& library = Library::instance();
     const auto lock = library.lock();
-    library.for_each_user_of(device, [&](DeviceState& state) {
+    library.for_each_user_of(device, named, [&](DeviceState& state) {
       Guest guest(state.roots, state.device);
       action(guest);
     });
@@ -46,7 +47,10 @@ void Directive::with_guest(int device, const std::function<void(Guest&)>& action
 
 Directive::Directive(Launch launch, std::vector<Clause> clauses)
     : launch_(launch), clauses_(std::move(clauses)) {
-  with_guest(launch.device, [this](Guest& guest) { begin(guest); });
+  std::vector<Address> named;
+  named.reserve(clauses_.size());
+  for (const Clause& clause : clauses_) named.push_back(clause.host.start);
+  with_guest(launch.device, [this](Guest& guest) { begin(guest); }, named);
 }
 
 bool Directive::is_entering() const {
@@ -95,7 +99,7 @@ void Directive::begin_data(Guest& guest, Clause& clause) const {
   }
   if (is_entering() && clause.copies_in && clause.always_copies &&
       clause.rest == Clause::Rest::kAll) {
-    guest.note(clause.host, Event::kSent);
+    guest.note(clause.host, Event::kSent, launch_.is_queued);
   }
   if (clause.is_own &&
       (construct == Construct::kRegionStart || construct == Construct::kEnterData)) {
@@ -148,7 +152,8 @@ void Directive::finish_data(Guest& guest, const Clause& clause) const {
   if (clause.copies_out && is_ours_to_copy) {
     guest.copy(clause.host, Side::kHost);
   } else if (clause.copies_out && clause.always_copies) {
-    guest.note(clause.host, launch_.is_queued ? Event::kChanged : Event::kReceived);
+    guest.note(clause.host, launch_.is_queued ? Event::kChanged : Event::kReceived,
+               launch_.is_queued);
   } else if (clause.copies_out && clause.is_bystander) {
     guest.receive_changes(clause.host);
   }

@@ -53,7 +53,8 @@ class Directive {
   // Calls the runtime, which may call its own routines through the same stand-ins.
   static void pass_on(const std::function<void()>& call);
   // Runs the action if libferry has anything on that device.
-  static void with_guest(int device, const std::function<void(Guest&)>& action);
+  static void with_guest(int device, const std::function<void(Guest&)>& action,
+                         std::span<const Address> named = {});
 
   Directive(Launch launch, std::vector<Clause> clauses);
 

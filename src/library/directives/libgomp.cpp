@@ -62,7 +62,8 @@ class Rest {
       const bool is_pointer =
           kind == kPointer || kind == kAlwaysPointer || (kind == kDescriptor && !is_attached(i));
       const bool is_dropped =
-          (is_pointer && drops_pointers) || !is_left_to_runtime(clause, construct);
+          (is_pointer && (drops_pointers || (clause.is_own && construct == Construct::kUpdate))) ||
+          !is_left_to_runtime(clause, construct);
       if (!is_pointer || kind == kDescriptor) drops_pointers = is_dropped;
       if (!is_dropped) add(i, given.kinds[i]);
     }

@@ -30,7 +30,6 @@ enum Kind : uint8_t {
   kByValue = 0x0d,
   kAlways = 0x10,
   kRelease = 0x17,
-  kStruct = 0x1c,
   kAlwaysPointer = 0x1d,
   kAttach = 0x50,
   kDetach = 0x51,

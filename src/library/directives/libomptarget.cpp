@@ -23,6 +23,10 @@ struct KernelArguments {
   void** addresses;
   int64_t* sizes;
   int64_t* types;
+  void** names;
+  void** mappers;
+  uint64_t trip_count;
+  uint64_t flags;  // from version 2 on; the lowest is `nowait`
 };
 
 enum MapType : int64_t {
@@ -66,34 +70,35 @@ std::vector<Clause> read_clauses(Clauses clauses, Construct construct) {
   return all;
 }
 
-// The call gets the types that are left.
+// The call gets the types that are left, and whether its work must have ended when it returns.
 void perform(Construct construct, int64_t device, bool is_queued, Clauses clauses,
-             const std::function<void(int64_t*)>& call) {
+             const std::function<void(int64_t*, bool)>& call) {
   if (construct == Construct::kEnterData && !heap::is_unrecorded) {
     const heap::Unrecorded own_memory;
     for (const Clause& each : read_clauses(clauses, construct)) {
       if (each.kind == Clause::Kind::kData) note_mapped_by_program(each.host.start);
     }
   }
-  if (!Directive::may_matter()) return call(clauses.types);
+  if (!Directive::may_matter()) return call(clauses.types, false);
   Directive directive({construct, static_cast<int>(device), is_queued, false},
                       read_clauses(clauses, construct));
   std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
   for (size_t i = 0; i < types.size(); ++i) {
     if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);
   }
-  call(types.data());
+  call(types.data(), directive.must_wait());
   directive.finish();
 }
 
-// A region with `nowait` is a task, which makes this call when its turn has come.
 int kernel(void* place, int64_t device, int32_t teams, int32_t threads, void* code, void* record) {
   auto& arguments = *static_cast<KernelArguments*>(record);
   int64_t* const own_types = arguments.types;
   const Clauses clauses{arguments.count, arguments.bases, arguments.addresses, arguments.sizes,
                         own_types};
   int result = 0;
-  perform(Construct::kKernel, device, false, clauses, [&](int64_t* types) {
+  const bool is_queued = arguments.version >= 2 && (arguments.flags & 1) != 0;
+  perform(Construct::kKernel, device, is_queued, clauses, [&](int64_t* types, bool must_wait) {
+    if (is_queued && must_wait) arguments.flags ^= 1;
     arguments.types = types;
     result = next<kernel>(place, device, teams, threads, code, record);
     arguments.types = own_types;
@@ -106,7 +111,10 @@ template <Construct What, typename... More>
 void data(void* place, int64_t device, int32_t count, void** bases, void** addresses,
           int64_t* sizes, int64_t* types, void** names, void** mappers, More... more) {
   const Clauses clauses{static_cast<size_t>(count), bases, addresses, sizes, types};
-  perform(What, device, sizeof...(more) > 0, clauses, [&](int64_t* rest) {
+  perform(What, device, sizeof...(more) > 0, clauses, [&](int64_t* rest, bool must_wait) {
+    if (must_wait && next<data<What>>) {
+      return next<data<What>>(place, device, count, bases, addresses, sizes, rest, names, mappers);
+    }
     next<data<What, More...>>(place, device, count, bases, addresses, sizes, rest, names, mappers,
                               more...);
   });

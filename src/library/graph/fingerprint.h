@@ -6,6 +6,7 @@
 
 #include "graph/graph.h"
 #include "graph/resolver.h"
+#include "support/product.h"
 
 namespace ferry {
 
@@ -13,8 +14,7 @@ namespace ferry {
 inline uint64_t fingerprint(Address slot, Address pointer) {
   constexpr uint64_t kSlotSalt = 0x9e3779b97f4a7c15;
   constexpr uint64_t kPointerSalt = 0xd1b54a32d192ed03;
-  const auto product = static_cast<__uint128_t>(slot ^ kSlotSalt) * (pointer ^ kPointerSalt);
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  return folded_product(slot ^ kSlotSalt, pointer ^ kPointerSalt);
 }
 
 // Whether the graph's links are unchanged if its fingerprint is. May say no where finding out would

@@ -89,6 +89,26 @@ bool follows_a_start(std::span<const Word> words, size_t index) {
   });
 }
 
+// In a program that is not position-independent, a count of five million is an address too. A low
+// word that leads into the middle of a block needs company there, or must not look like a count.
+bool may_be_a_count(std::span<const Word> words, const Word& word) {
+  constexpr Address kLargestCount = Address{1} << 32;
+  constexpr size_t kRound = 1000;
+  constexpr size_t kCompany = 4;
+  const Address value = read_slot(word.slot);
+  if (word.lead != Word::Lead::kInside || value >= kLargestCount || !word.block.contains(value))
+    return false;
+  const bool is_in_heap = !heap::find(value).empty();
+  if (is_in_heap && value % sizeof(int) == 0 && value % kRound != 0) return false;
+  size_t company = word.block.contains(word.slot) ? kCompany : 0;
+  for (auto other = words.begin(); other != words.end() && company < kCompany; ++other) {
+    if (other->block == word.block && !other->is_stray())
+      company +=
+          other->lead == Word::Lead::kToStart ? kCompany : read_slot(other->slot) % kRound != 0;
+  }
+  return company < kCompany;
+}
+
 }  // namespace
 
 Guesses guess_pointers(Locator& locator, Range bytes, const Type& type) {
@@ -108,10 +128,10 @@ Guesses guess_pointers(Locator& locator, Range bytes, const Type& type) {
     const bool is_pointer =
         type.is_byte ? has_pointers && (word.lead == Word::Lead::kToStart ||
                                         follows_a_start(words, i) || word.block.overlaps(bytes))
-                     : has_pointers || has_quiet_side(words, i);
+                     : (has_pointers || has_quiet_side(words, i)) && !may_be_a_count(words, word);
     if (is_pointer) {
       guesses.slots.push_back(word.slot);
-    } else if (word.lead == Word::Lead::kToStart) {
+    } else if (word.lead == Word::Lead::kToStart || (has_pointers && !word.is_stray())) {
       guesses.passed_over.push_back(word.slot);
     }
   }

@@ -17,7 +17,7 @@ inline constexpr size_t kGuessedAtOnce = 64 * 1024;
 
 struct Guesses {
   std::vector<Address> slots;
-  std::vector<Address> passed_over;  // these lead to the start of a block, but among numbers
+  std::vector<Address> passed_over;  // these lead into a block, but are likelier to be numbers
 };
 
 // Characters and bytes need better evidence than what lies behind a void*.

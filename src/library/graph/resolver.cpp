@@ -221,8 +221,10 @@ std::optional<Target> Resolver::follow_descriptor(Address slot, const Link& link
                 .objects = array_around(array.data, type, stride, *block),
                 .place = array.data,
                 .is_suspect = array.rank != link.rank};
-  // The bounds say how much of a stack is the array's.
-  if (block->is_vague && !target.is_suspect) {
+  // The bounds say how much of a stack or a common block is the array's.
+  const bool is_among_others =
+      block->storage != Block::Storage::kHeap && type.is_numbers() && stride == type.size;
+  if ((block->is_vague || is_among_others) && !target.is_suspect) {
     const Range elements = intersection(fortran::extent_of(slot, stride), block->room);
     target.objects = {&type, elements.start, elements.size() / stride, stride, block->extent};
     target.place = elements.start;

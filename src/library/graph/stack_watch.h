@@ -13,7 +13,10 @@ namespace ferry {
 
 class StackWatch {
  public:
-  bool empty() const { return watched_.empty(); }
+  bool watches(Address address) const {
+    const auto next = watched_.upper_bound(address);
+    return next != watched_.begin() && std::prev(next)->second.block.contains(address);
+  }
 
   // Watches those of the blocks that lie on the calling thread's stack.
   void add(std::span<const FixedBlock> blocks, const Resolver& resolver);

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "heap/heap.h"
+
 namespace ferry {
 namespace {
 
@@ -98,7 +100,7 @@ bool Views::is_irregular(Range block) const {
 }
 
 bool Views::is_offset_array(Range block, std::span<const Unit> units) const {
-  return units.size() == 1 && !vague.contains(block.start) &&
+  return units.size() == 1 && heap::find(block.start) == block &&
          units[0].extent.start - block.start <= block.size() / 4;
 }
 

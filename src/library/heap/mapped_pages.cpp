@@ -1,5 +1,6 @@
 #include "heap/mapped_pages.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <map>
 #include <memory_resource>
 #include <mutex>
+#include <ranges>
 #include <sstream>
 
 #include "heap/heap.h"
@@ -30,6 +32,7 @@ struct Mapping {
   Address end;
   const void* maker;  // the code that called mmap
   bool is_watched = false;
+  bool is_remnant = false;  // of a watched one
 };
 
 // An allocator calls mmap with its own locks held, so the list must not use malloc.
@@ -53,15 +56,41 @@ struct List {
 
 constinit std::mutex mutex;
 
-// Needs the lock. It is never destroyed, since mmap is called until the very end.
+// These need the lock. The list is never destroyed, since mmap is called until the very end.
+alignas(List) std::byte room_for_list[sizeof(List)];
+constinit List* list = nullptr;
+
 std::pmr::map<Address, Mapping>& mappings() {
-  alignas(List) static std::byte room[sizeof(List)];
-  static auto* const list = new (room) List;
+  if (!list) list = new (room_for_list) List;
   return list->by_start;
 }
 
-[[gnu::constructor]] void hold_lock_across_forks() {
-  pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+// The lock is not held across a fork, since an allocator may be waiting for it with its own locks
+// held. If another thread was changing the list just then, the child starts a new one.
+[[gnu::constructor]] void handle_forks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (!mutex.try_lock()) list = nullptr;
+    std::construct_at(&mutex);
+  });
+}
+
+bool is_within_a_mapping(Range pages) {
+  const std::scoped_lock lock(mutex);
+  const auto next = mappings().upper_bound(pages.start);
+  return next != mappings().begin() && std::prev(next)->second.end >= pages.end;
+}
+
+// Reading a file's mapping past the file's end raises a signal. A system call only fails there.
+Range within_file(Range pages) {
+  const size_t page = getpagesize();
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return pages;
+  const auto is_readable = [&](Address at) { return write(ends[1], bytes_at(at), 1) == 1; };
+  const auto numbers = std::views::iota(pages.start / page, round_up(pages.end, page) / page);
+  const auto end = std::ranges::partition_point(
+      numbers, [&](size_t number) { return is_readable(number * page); });
+  for (const int each : ends) close(each);
+  return {pages.start, end == numbers.end() ? pages.end : *end * page};
 }
 
 // Takes the pages out of the first mapping that has any. Returns that, if it was watched.
@@ -72,8 +101,10 @@ std::optional<Range> cut_from_first(Range pages) {
   if (entry == mappings().end() || entry->first >= pages.end) return {};
   const auto [start, old] = *entry;
   mappings().erase(entry);
-  if (start < pages.start) mappings()[start] = {pages.start, old.maker};
-  if (pages.end < old.end) mappings()[pages.end] = {old.end, old.maker};
+  if (start < pages.start)
+    mappings()[start] = {pages.start, old.maker, false, old.is_watched || old.is_remnant};
+  if (pages.end < old.end)
+    mappings()[pages.end] = {old.end, old.maker, false, old.is_watched || old.is_remnant};
   return old.is_watched ? Range{start, old.end} : Range{};
 }
 
@@ -120,11 +151,20 @@ std::optional<Pages> find_pages(Address address) {
     maker = mapping.maker;
   }
   if (!is_the_programs(maker)) return {};
-  const std::optional<Pages> pages = readable_around(address, extent);
+  std::optional<Pages> pages = readable_around(address, extent);
+  if (pages) pages->extent = within_file(pages->extent);
+  if (pages && !pages->extent.contains(address)) return {};
   const std::scoped_lock lock(mutex);
   const auto entry = mappings().find(extent.start);
   if (pages && entry != mappings().end()) entry->second.is_watched = true;
   return pages;
+}
+
+bool has_remnant(Range gone) {
+  const std::scoped_lock lock(mutex);
+  const auto entry = mappings().lower_bound(gone.start);
+  return entry != mappings().end() && entry->first < gone.end &&
+         std::exchange(entry->second.is_remnant, false);
 }
 
 std::vector<Range> all_pages() {
@@ -173,8 +213,11 @@ using namespace ferry::heap;
 extern "C" {
 
 void* mmap(void* hint, size_t bytes, int rights, int flags, int file, off_t offset) noexcept {
-  return record(NextMmap::call(hint, bytes, rights, flags, file, offset), bytes,
-                __builtin_return_address(0));
+  void* memory = NextMmap::call(hint, bytes, rights, flags, file, offset);
+  // An arena may be reserved whole, and given its pages piece by piece.
+  const ferry::Range pages{ferry::address_of(hint), ferry::address_of(hint) + bytes};
+  if ((flags & MAP_FIXED) && rights != PROT_NONE && is_within_a_mapping(pages)) return memory;
+  return record(memory, bytes, __builtin_return_address(0));
 }
 
 [[gnu::alias("mmap")]] void* mmap64(void* hint, size_t bytes, int rights, int flags, int file,

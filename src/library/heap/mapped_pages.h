@@ -18,6 +18,9 @@ struct Pages {
 // library has made it. Once it has been found, take_freed reports its end.
 std::optional<Pages> find_pages(Address address);
 
+// Whether a part is left of a mapping that take_freed has reported. It says so once.
+bool has_remnant(Range gone);
+
 // All mappings, sorted.
 std::vector<Range> all_pages();
 

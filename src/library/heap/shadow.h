@@ -73,6 +73,12 @@ inline size_t size_at(Address start) {
   return region->large_entry(code - kLargeBlock, start).size;
 }
 
+// The same for a caller that has the block's byte at hand.
+inline size_t size_from(uint8_t byte, Address start) {
+  const size_t small = (byte & ~kWatched) - 1;
+  return small - 1 < kLargestSmall ? small : size_at(start);
+}
+
 // Takes any block, null too. Returns the block.
 void* record_any(void* block, size_t size) noexcept;
 

@@ -25,15 +25,19 @@ struct Entry {
 
 constinit std::mutex mutex;
 
-// Needs the lock. It is never destroyed, since threads may outlive the destructors.
+// These need the lock. The list is never destroyed, since threads may outlive the destructors.
+constinit std::map<Address, Entry>* list = nullptr;
+constinit thread_local Range own_stack;
+
 std::map<Address, Entry>& threads() {
-  static auto* const all = new std::map<Address, Entry>;
-  return *all;
+  if (!list) list = new std::map<Address, Entry>{{pthread_self(), {own_stack}}};
+  return *list;
 }
 
 void add_this_thread(Range stack) {
   const Unrecorded own_memory;
   const std::scoped_lock lock(mutex);
+  own_stack = stack;
   threads()[pthread_self()] = {stack};
 }
 
@@ -45,7 +49,12 @@ extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier): the
   getrlimit(RLIMIT_STACK, &limit);
   const Address top = address_of(__libc_stack_end);
   add_this_thread({top - std::min(limit.rlim_cur, kMostStack), top});
-  pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+  // The lock is not held across a fork, since a library may join its threads just then. A child has
+  // one thread, and starts a new list.
+  pthread_atfork(nullptr, nullptr, [] {
+    std::construct_at(&mutex);
+    list = nullptr;
+  });
 }
 
 // Lists the calling thread while it lives, which pthread_exit ends too.

@@ -11,11 +11,6 @@ constexpr size_t kTilesPerBatch = 256;
 
 }  // namespace
 
-bool has_changed(uint64_t& digest, Image fetched) {
-  if (digest != kChanged && digest != digest_of(fetched.host, fetched.bytes)) digest = kChanged;
-  return digest == kChanged;
-}
-
 // Beside the bytes that have moved, the host's stand in for the device's. Where they differ, the
 // stretch will seem changed, and come back as OpenACC would bring it.
 void note_in_digest(uint64_t& digest, Range stretch, bool is_covered, Event event) {
@@ -110,12 +105,7 @@ void ArrayPart::note(std::span<const Column> fields, Event event) {
 void ArrayPart::list_outdated(const Views& /*all*/, const Views& named,
                               std::vector<Range>& ranges) const {
   for (size_t index = 0; index < digests_.size(); ++index) {
-    const Range place = tile(index);
-    const uint64_t sent = digests_[index];
-    if (is_named(index, named) ||
-        (sent != kChanged && sent != digest_of(place, bytes_at(place.start)))) {
-      ranges.push_back(place);
-    }
+    if (is_named(index, named)) ranges.push_back(tile(index));
   }
 }
 

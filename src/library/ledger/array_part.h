@@ -2,17 +2,23 @@
 // back whole once any of its tiles has changed on the device.
 #pragma once
 
+#include "ledger/digest.h"
 #include "ledger/part.h"
 
 namespace ferry {
 
 // The rule for one stretch of numbers and its digest, whether that is a tile or a small block.
-bool has_changed(uint64_t& digest, Image fetched);
+inline bool has_changed(uint64_t& digest, Image fetched) {
+  if (digest != kChanged && digest != digest_of(fetched.host, fetched.bytes)) digest = kChanged;
+  return digest == kChanged;
+}
 void note_in_digest(uint64_t& digest, Range stretch, bool is_covered, Event event);
 
 class ArrayPart final : public Part {
  public:
   ArrayPart(Range block, const Unit& unit);
+
+  uint64_t& digest_at(Address place) { return digests_[index_at(place)]; }
 
   Range tile_at(Address place) const override { return tile(index_at(place)); }
   void record(Image sent) override;

@@ -13,6 +13,16 @@ bool have_same_bytes(Range one, Range other) {
   return Image{one, bytes_at(other.start)}.equals_host();
 }
 
+size_t object_size(const Unit& structs) {
+  return structs.type->is_flexible ? structs.extent.size() : structs.type->size;
+}
+
+Range member_at(const Unit& structs, Address place) {
+  const size_t offset = (place - structs.extent.start) % object_size(structs);
+  const Range member = member_around(*structs.type, offset, object_size(structs));
+  return {place - offset + member.start, place - offset + member.end};
+}
+
 class Contest {
  public:
   Contest(const SavedCopy& copy, std::span<const Decisions::Contested> stretches)
@@ -20,19 +30,22 @@ class Contest {
         stretches_(stretches),
         extent_(intersection(copy.span(), stretches[0].block)) {}
 
-  void judge(const Unit& unit, bool is_named, bool is_alone) {
+  void judge(const Unit& unit, std::span<const Range> named, bool is_alone) {
     const Range extent = intersection(unit.extent, extent_);
     if (extent.empty()) return;
-    if (is_named && (unit.kind != Unit::Kind::kOpen || is_alone)) return add(extent);
-    if (is_named) add_written_from_start(unit);
+    for (const Range part : named) {
+      unit.kind != Unit::Kind::kOpen || is_alone ? add(part) : add_filled_from_start(unit);
+    }
     if (!device_has_changed(extent)) return;
     if (unit.kind == Unit::Kind::kArray) add(extent);
     if (unit.kind == Unit::Kind::kStructs) judge_structs(unit);
-    if (unit.kind == Unit::Kind::kOpen) judge_open(unit);
+    if (unit.kind == Unit::Kind::kOpen) judge_open(unit, is_alone);
   }
 
   // Nothing is written before this, since the host's values count until the end.
   void finish(Decisions& decisions) {
+    normalise(returning_);
+    const std::vector<Range> bits = without(bit_fields_, returning_);
     for (const Decisions::Contested& stretch : stretches_) {
       for_each_change(stretch.range, [&](Range changed) {
         add(changed);
@@ -40,7 +53,9 @@ class Contest {
       });
     }
     normalise(returning_);
-    for (const Range range : returning_) decisions.bring_back(copy_.image().part(range));
+    for (const Range range : without(returning_, bits))
+      decisions.bring_back(copy_.image().part(range));
+    for (const Range each : bits) merge_bits(each.start, decisions);
   }
 
  private:
@@ -59,9 +74,13 @@ class Contest {
 
   bool device_has_changed(Range range) const { return !copy_.next_change(range).empty(); }
 
+  std::span<const Decisions::Contested>::iterator first_stretch(Address from) const {
+    return std::ranges::upper_bound(stretches_, from, {},
+                                    [](const auto& each) { return each.range.end; });
+  }
+
   bool host_has_changed(Range range) const {
-    auto stretch = std::ranges::upper_bound(stretches_, range.start, {},
-                                            [](const auto& each) { return each.range.end; });
+    auto stretch = first_stretch(range.start);
     for (; stretch != stretches_.end() && stretch->range.start < range.end; ++stretch) {
       const Image before =
           stretch->before.empty() ? copy_.image() : Image{stretch->range, stretch->before.data()};
@@ -71,20 +90,33 @@ class Contest {
   }
 
   void judge_structs(const Unit& unit) {
-    const Type& type = *unit.type;
-    const size_t size = type.is_flexible ? unit.extent.size() : type.size;
+    const size_t size = object_size(unit);
     std::set<size_t> tried_offsets;
     for_each_change(unit.extent, [&](Range changed) {
       const size_t offset = (changed.start - unit.extent.start) % size;
-      const Range place = member_around(type, offset, size);
-      const Range member{changed.start - offset + place.start, changed.start - offset + place.end};
+      if (is_in_bit_field(*unit.type, offset)) {
+        bit_fields_.push_back({changed.start, changed.start + 1});
+        return changed.start + 1;
+      }
+      const Range member = member_at(unit, changed.start);
       add(member);
-      if (host_has_changed(member) && tried_offsets.insert(place.start).second) {
-        const Address first = unit.extent.start + place.start;
-        add_if_cleared({first, unit.extent.size() / size, place.size(), size}, member);
+      const Address first = unit.extent.start + (member.start - unit.extent.start) % size;
+      if (host_has_changed(member) && tried_offsets.insert(first).second) {
+        add_if_cleared({first, unit.extent.size() / size, member.size(), size}, member);
       }
       return member.end;
     });
+  }
+
+  // Bit-fields share their bytes, so only the bits that the device has changed since come back.
+  void merge_bits(Address place, Decisions& decisions) const {
+    const auto stretch = first_stretch(place);
+    if (stretch == stretches_.end() || !stretch->range.contains(place) || stretch->before.empty())
+      return;
+    const std::byte on_device = *copy_.image().at(place);
+    const std::byte changed = on_device ^ stretch->before[place - stretch->range.start];
+    const std::byte merged = (*bytes_at(place) & ~changed) | (on_device & changed);
+    decisions.bring_back({{place, place + 1}, &merged});
   }
 
   // As for a long array, in table_part.h.
@@ -102,9 +134,9 @@ class Contest {
                                                  : kPointerSize;
   }
 
-  // An element that both have written is the device's. So are its neighbours that the host has
-  // filled with the same value: it has cleared an array for new results.
-  void judge_open(const Unit& unit) {
+  // An element that both have written is the device's. In a block with nothing else, so are its
+  // neighbours that the host has filled with the same value: it has cleared them for new results.
+  void judge_open(const Unit& unit, bool is_alone) {
     const size_t size = element_size(unit);
     const bool is_typed = unit.type && !unit.type->is_untyped();
     for (const Decisions::Contested& stretch : stretches_) {
@@ -114,7 +146,8 @@ class Contest {
         if (!host_has_changed(is_typed ? element : intersection(changed, element))) {
           return std::min(changed.end, element.end);
         }
-        const Range filled = filled_around(element, intersection(unit.extent, extent_));
+        const Range filled =
+            is_alone ? filled_around(element, intersection(unit.extent, extent_)) : element;
         add(filled);
         return filled.end;
       });
@@ -132,27 +165,42 @@ class Contest {
     return filled;
   }
 
-  // A named array's first element is surely its own. So is what the host has written from there on.
-  void add_written_from_start(const Unit& unit) {
-    const size_t size = element_size(unit);
-    Address end = unit.extent.start;
-    while (end + size <= unit.extent.end && host_has_changed({end, end + size})) end += size;
-    add({unit.extent.start, end});
+  // A named array's first element is surely its own. So is what the host has filled from there on.
+  void add_filled_from_start(const Unit& unit) {
+    const Range room = intersection(unit.extent, extent_);
+    const Range first = intersection({room.start, room.start + element_size(unit)}, room);
+    if (host_has_changed(first)) add(filled_around(first, room));
   }
 
   const SavedCopy& copy_;
   std::span<const Decisions::Contested> stretches_;
   Range extent_;
   std::vector<Range> returning_;
+  std::vector<Range> bit_fields_;  // single bytes
 };
 
 }  // namespace
 
-bool is_named(const Unit& unit, Range block, const Views& named) {
-  if (!named.structured.contains(block.start)) return unit.extent.start == block.start;
-  const Address target = std::max(unit.target, block.start);
-  return named.has_target(unit.kind == Unit::Kind::kStructs ? unit.extent
-                                                            : Range{target, target + 1});
+std::vector<Range> named_in(const Unit& unit, Range block, const Views& named) {
+  const bool has_start =
+      unit.extent.start == block.start &&
+      (!named.structured.contains(block.start) || named.also_numbers.contains(block.start));
+  if (unit.kind != Unit::Kind::kStructs) {
+    const Address target = std::max(unit.target, block.start);
+    if (has_start || named.has_target({target, target + 1})) return {unit.extent};
+    return {};
+  }
+  std::vector<Range> parts;
+  if (has_start) parts.push_back(member_at(unit, block.start));
+  for (const auto& [type, targets] : named.targets) {
+    targets.for_each(unit.extent, [&, type = type](Address place) {
+      if (same_type(*type, *unit.type)) return parts.push_back(unit.extent);
+      const Range member = member_at(unit, place);
+      parts.push_back({member.start, std::max(member.end, place + type->size)});
+    });
+  }
+  normalise(parts);
+  return parts;
 }
 
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
@@ -163,7 +211,9 @@ void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretch
   Contest contest(copy, stretches);
   for (const Unit& unit : units) {
     for_each_row(unit, [&](const Unit& row) {
-      contest.judge(row, decisions.named && is_named(row, block, *decisions.named), is_alone);
+      contest.judge(row,
+                    decisions.named ? named_in(row, block, *decisions.named) : std::vector<Range>{},
+                    is_alone);
     });
   }
   contest.finish(decisions);

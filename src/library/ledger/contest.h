@@ -13,8 +13,8 @@ namespace ferry {
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
             const Views& views, Decisions& decisions);
 
-// Whether the named members lead to this unit of the block.
-bool is_named(const Unit& unit, Range block, const Views& named);
+// What the named members lead to in this unit of the block: all of it, or members of its structs.
+std::vector<Range> named_in(const Unit& unit, Range block, const Views& named);
 
 // Visits the rows of a table as units of their own, and any other unit as it is.
 template <typename Visit>

@@ -5,12 +5,14 @@
 #include <cstdint>
 
 #include "support/address.h"
+#include "support/product.h"
 
 namespace ferry {
 
 // Stands in place of a digest for bytes that the device has changed, or that were never sent.
 inline constexpr uint64_t kChanged = 0;
 
+inline constexpr size_t kPair = 2 * kPointerSize;  // the bytes that one step takes in
 inline constexpr uint64_t kKeyStep = 0x9e3779b97f4a7c15;
 
 inline uint64_t key_of(Address place) {
@@ -19,8 +21,7 @@ inline uint64_t key_of(Address place) {
 
 inline uint64_t mix(uint64_t first, uint64_t second, uint64_t key) {
   constexpr uint64_t kSalt = 0xd1b54a32d192ed03;
-  const auto product = static_cast<__uint128_t>(first ^ key) * (second ^ key ^ kSalt);
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  return folded_product(first ^ key, second ^ key ^ kSalt);
 }
 
 inline uint64_t digest(const std::byte* bytes, size_t size, uint64_t key) {
@@ -30,7 +31,6 @@ inline uint64_t digest(const std::byte* bytes, size_t size, uint64_t key) {
     return mix(word, 0, key);
   }
   if (size == kPointerSize) return mix(read_slot(bytes), 0, key);
-  constexpr size_t kPair = 2 * kPointerSize;
   const std::byte* const end = bytes + size;
   const std::byte* const last_pair = size < kPair ? bytes : end - kPair;
   uint64_t sum = 0;
@@ -40,9 +40,22 @@ inline uint64_t digest(const std::byte* bytes, size_t size, uint64_t key) {
   return sum + mix(read_slot(last_pair), read_slot(end - kPointerSize), key);
 }
 
+// The same for 16 to 64 bytes with no loop, which is where most blocks are.
+inline uint64_t short_digest(const std::byte* bytes, size_t size) {
+  const auto pair = [bytes](size_t offset, uint64_t number) {
+    return mix(read_slot(bytes + offset), read_slot(bytes + offset + kPointerSize), key_of(number));
+  };
+  uint64_t sum = pair(0, 1) + pair(size - kPair, 2);
+  if (size > 2 * kPair) sum += pair(kPair, 3);
+  if (size > 3 * kPair) sum += pair(2 * kPair, 4);
+  return sum;
+}
+
 // The digest of one whole stretch of numbers, which is never kChanged.
 inline uint64_t digest_of(Range place, const std::byte* bytes) {
-  const uint64_t value = digest(bytes, place.size(), key_of(place.start));
+  const size_t size = place.size();
+  const uint64_t value =
+      size - kPair <= 3 * kPair ? short_digest(bytes, size) : digest(bytes, size, key_of(1));
   return value != kChanged ? value : 1;
 }
 

@@ -1,5 +1,6 @@
 #include "ledger/ledger.h"
 
+#include "ledger/array_part.h"
 #include "ledger/contest.h"
 #include "ledger/parts.h"
 #include "support/workers.h"
@@ -125,6 +126,28 @@ Range Ledger::tile_at(Address place) const {
   if (const Part* part = part_at(place)) return part->tile_at(place);
   const Range block = heap::find(place);
   return !block.empty() && block.size() <= kTileSize ? block : Range{place, place + 1};
+}
+
+uint64_t* Ledger::digest_of_tile(Range tile) {
+  if (Part* part = part_at(tile.start)) {
+    auto* array = dynamic_cast<ArrayPart*>(part);
+    return array ? &array->digest_at(tile.start) : nullptr;
+  }
+  const auto sheet = sheets_.find(page_key(tile.start));
+  return sheet != sheets_.end() && tile.size() > 1 ? sheet->second.digest_at(tile.start) : nullptr;
+}
+
+std::vector<Range> Ledger::written_by_host(Range block, Range range) const {
+  std::vector<Range> written;
+  const SavedCopy* copy = copy_at(block, range.start);
+  if (!copy) return written;
+  const Image saved = copy->image().part(range);
+  for_each_difference(saved, Image::of_host(saved.host), [&](Range each) {
+    const Address start = each.start / kPointerSize * kPointerSize;
+    written.push_back(intersection({start, round_up(each.end, kPointerSize)}, saved.host));
+  });
+  normalise(written);
+  return written;
 }
 
 void Ledger::record(Image sent, const BlockSet& blocks) {

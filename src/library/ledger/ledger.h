@@ -25,6 +25,10 @@ class Ledger {
 
   // What an image must have whole if it has this address.
   Range tile_at(Address place) const;
+  // Null unless the tile is a stretch of numbers.
+  uint64_t* digest_of_tile(Range tile);
+  // What the host has changed in a range of a block, if the block has a saved copy.
+  std::vector<Range> written_by_host(Range block, Range range) const;
 
   // Threads call this at the same time. Only the bytes of these blocks count.
   void record(Image sent, const BlockSet& blocks);

@@ -8,7 +8,7 @@ namespace ferry {
 namespace {
 
 // Up to this size, an array of structs is worth a copy, which tells every member apart.
-constexpr size_t kLongestSavedStructs = 64 * 1024;
+constexpr size_t kLongestSavedStructs = size_t{4} << 20;
 
 // Is given long stretches in order. What lies between them is saved.
 class PartList {
@@ -21,7 +21,8 @@ class PartList {
 
   void add_objects(Range extent, const Type& type) {
     if (type.is_numbers()) return add_numbers({extent, Unit::Kind::kArray, &type, extent.start});
-    if (extent.size() <= kLongestSavedStructs || type.size == 0) return;
+    const bool has_long_members = type.size > TablePart::kLargestElement || type.is_flexible;
+    if (type.size == 0 || (extent.size() <= kLongestSavedStructs && !has_long_members)) return;
     if (type.is_flexible) return add_members(extent, type);
     extent.end -= extent.size() % type.size;
     if (type.size <= TablePart::kLargestElement && extent.size() > type.size) {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "ledger/contest.h"
+#include "support/ranges.h"
 
 namespace ferry {
 namespace {
@@ -145,14 +146,19 @@ void SavedPart::list_outdated(const Views& all, const Views& named,
 void list_outdated(const SavedCopy& copy, Range block, const Views& all, const Views& named,
                    std::vector<Range>& ranges) {
   const Image saved = copy.image().part(block);
+  std::vector<Range> exact;
   for (const Unit& unit : all.units_of(block)) {
+    if (unit.kind != Unit::Kind::kOpen) exact.push_back(unit.extent);
     for_each_row(unit, [&](const Unit& row) {
-      if (is_named(row, block, named)) ranges.push_back(intersection(row.extent, saved.host));
+      for (const Range part : named_in(row, block, named))
+        ranges.push_back(intersection(part, saved.host));
     });
   }
+  // Guessed structs have no names of their own, so all that the host has changed goes for them.
+  if (named.targets.empty() && named.structured.contains(block.start)) exact.clear();
   // What the device has changed stays unless it is named. Whole words go, since a pointer must be translated in one piece.
   for_each_difference(saved, Image::of_host(saved.host), [&](Range changed) {
-    if (!copy.next_change(changed).empty()) return;
+    if (!copy.next_change(changed).empty() || any_includes(exact, changed)) return;
     const Address start = changed.start / kPointerSize * kPointerSize;
     ranges.push_back(intersection({start, round_up(changed.end, kPointerSize)}, saved.host));
   });

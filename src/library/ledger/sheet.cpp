@@ -15,20 +15,6 @@ bool has(const SharedBits& bits, Address start) {
   return bits && has_bit(*bits, start);
 }
 
-// How many of a page's addresses lie below this one.
-size_t rank_of(const Page& page, Address address) {
-  if (address <= page.key) return 0;
-  const size_t index =
-      std::min((address - page.key + kPointerSize - 1) / kPointerSize, kPageSpan / kPointerSize);
-  size_t rank = 0;
-  for (size_t word = 0; word * 64 < index; ++word) {
-    const uint64_t below =
-        index >= (word + 1) * 64 ? ~uint64_t{0} : (uint64_t{1} << index % 64) - 1;
-    rank += std::popcount((*page.bits)[word] & below);
-  }
-  return rank;
-}
-
 template <typename Visit>
 void for_each_block(const Page& page, Range range, const PageBits& wanted, Visit&& visit) {
   if (!page.bits) return;
@@ -47,7 +33,12 @@ void Sheet::change(const SharedBits& dropped, const SharedBits& numbers, const S
 void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added) {
   if (kept == numbers_.bits && !added) return;
   const Page now{numbers_.key, bits_in_either(kept, added)};
-  std::vector<uint64_t> digests(now.bits ? rank_of(now, ~Address{0}) : 0, kChanged);
+  size_t count = 0;
+  for (size_t word = 0; word < ranks_.size(); ++word) {
+    ranks_[word] = static_cast<uint16_t>(count);
+    count += now.bits ? std::popcount((*now.bits)[word]) : 0;
+  }
+  std::vector<uint64_t> digests(count, kChanged);
   if (kept) {
     size_t from = 0;
     size_t to = 0;
@@ -81,28 +72,44 @@ SharedBits Sheet::starts_in(Range range) const {
   return AddressSet({all}).within({&range, 1}).bits_at(all.key);
 }
 
+// How many of the arrays start below an address in the page, or before it.
+size_t Sheet::rank_of(Address address) const {
+  if (address <= numbers_.key) return 0;
+  const size_t index = bit_index(round_up(address, kPointerSize));
+  if (round_up(address, kPointerSize) - numbers_.key >= kPageSpan) return digests_.size();
+  const uint64_t below = (uint64_t{1} << index % 64) - 1;
+  return ranks_[index / 64] + std::popcount((*numbers_.bits)[index / 64] & below);
+}
+
+// This loop is most of the ledger's cost for a graph of small blocks.
 template <typename Visit>
-void Sheet::for_each_array(Image image, const PageBits& wanted, Visit&& visit) {
+void Sheet::for_each_array(Image image, const PageBits& wanted, Visit visit) {
   if (!numbers_.bits) return;
-  uint64_t* digest = digests_.data() + rank_of(numbers_, image.host.start);
-  const bool are_all_wanted = numbers_.bits.get() == &wanted;
+  uint64_t* digest = digests_.data() + rank_of(image.host.start);
+  const uint8_t* const codes = &heap::region_of(numbers_.key)->byte(numbers_.key);
+  const Address shift = address_of(image.bytes) - image.host.start;
+  const auto take = [&digest, codes, shift, visit](Address start) {
+    const size_t size = heap::size_from(codes[start % kPageSpan / heap::kAlignment], start);
+    visit(*digest++, Image{{start, start + size}, bytes_at(start + shift)});
+  };
+  if (numbers_.bits.get() == &wanted) return numbers_.for_each(image.host, take);
   numbers_.for_each(image.host, [&](Address start) {
-    if (are_all_wanted || has_bit(wanted, start)) {
-      visit(*digest, Image{block_at(start), image.at(start)});
-    }
+    if (has_bit(wanted, start)) return take(start);
     ++digest;
   });
 }
 
 [[gnu::flatten]] void Sheet::record(Image sent, const PageBits& wanted) {
   for_each_array(sent, wanted, [](uint64_t& digest, Image block) {
+    read_ahead(bytes_at(block.host.start));
     digest = digest_of(block.host, block.bytes);
   });
   for_each_block(saved_, sent.host, wanted, [&](Range block) { copy_->record(sent.part(block)); });
 }
 
-void Sheet::examine(Image fetched, const PageBits& wanted, Decisions& decisions) {
-  for_each_array(fetched, wanted, [&](uint64_t& digest, Image block) {
+[[gnu::flatten]] void Sheet::examine(Image fetched, const PageBits& wanted, Decisions& decisions) {
+  for_each_array(fetched, wanted, [&decisions](uint64_t& digest, Image block) {
+    read_ahead(block.bytes);
     if (has_changed(digest, block) || decisions.named) decisions.bring_back(block);
   });
   for_each_block(saved_, fetched.host, wanted,
@@ -114,8 +121,12 @@ void Sheet::note(Range block, const Column& fields, Event event) {
     fields.for_each_in(block, [&](Range field) { copy_->note(field, event); });
   } else if (has(numbers_.bits, block.start)) {
     const bool is_covered = fields.is_dense() && fields.extent().contains(block);
-    note_in_digest(digests_[rank_of(numbers_, block.start)], block, is_covered, event);
+    note_in_digest(digests_[rank_of(block.start)], block, is_covered, event);
   }
+}
+
+uint64_t* Sheet::digest_at(Address start) {
+  return has(numbers_.bits, start) ? &digests_[rank_of(start)] : nullptr;
 }
 
 const SavedCopy* Sheet::copy_of(Address start) const {

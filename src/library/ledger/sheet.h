@@ -31,16 +31,20 @@ class Sheet {
   }
 
   void note(Range block, const Column& fields, Event event);
+  // Null if the block has a saved copy or no entry.
+  uint64_t* digest_at(Address start);
   // Null if the block has a digest or no entry.
   const SavedCopy* copy_of(Address start) const;
 
  private:
   template <typename Visit>
-  void for_each_array(Image image, const PageBits& wanted, Visit&& visit);
+  void for_each_array(Image image, const PageBits& wanted, Visit visit);
+  size_t rank_of(Address address) const;
   void change_numbers(const SharedBits& kept, const SharedBits& added);
   void change_saved(const SharedBits& kept, const SharedBits& added);
 
   Page numbers_;
+  std::array<uint16_t, std::tuple_size_v<PageBits>> ranks_{};  // of each word's first array
   std::vector<uint64_t> digests_;
   Page saved_;
   std::optional<SavedCopy> copy_;

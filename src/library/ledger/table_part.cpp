@@ -19,14 +19,19 @@ uint64_t digest_of_cell(Range cell, Image image) {
   return digest(image.at(cell.start), cell.size(), key_of(cell.start));
 }
 
-// Adds each field's digest to its row's, and returns their sum.
-uint64_t digest_column(const Column& fields, const std::byte* bytes, uint64_t* __restrict rows) {
+// Adds each field's digest to its row's, and returns their sum. Meanwhile it reads ahead of as many
+// bytes as the fields have, from `source` on.
+uint64_t digest_column(const Column& fields, const std::byte* bytes, uint64_t* __restrict rows,
+                       const std::byte* source) {
   const auto with_size = [=](auto size) {
     const uint64_t key_step = key_of(fields.stride);
     uint64_t key = key_of(fields.first);
     uint64_t sum = 0;
-    for (size_t i = 0; i < fields.count; ++i, key += key_step) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < fields.count; ++i) {
+      if (i % 4 == 0 || size > 16) read_ahead(source + i * size);
       const uint64_t value = digest(bytes + i * fields.stride, size, key);
+      key += key_step;
       rows[i] += value;
       sum += value;
     }
@@ -72,22 +77,24 @@ Range TablePart::cell(size_t row, size_t column) const {
   return {element + columns_[column].start, element + columns_[column].end};
 }
 
-const TablePart::Digests& TablePart::digests_of(size_t tile, Image image) const {
+const TablePart::Digests& TablePart::digests_of(size_t tile, Image image, Image source) const {
   thread_local Digests digests;
   const Rows rows = rows_of(tile);
   digests.rows.assign(rows.count, 0);
   digests.columns.resize(columns_.size());
+  const std::byte* ahead = source.at(cell(rows.first, 0).start);
   for (size_t column = 0; column < columns_.size(); ++column) {
     const Range first = cell(rows.first, column);
     digests.columns[column] = digest_column({first.start, rows.count, first.size(), row_size_},
-                                            image.at(first.start), digests.rows.data());
+                                            image.at(first.start), digests.rows.data(), ahead);
+    ahead += rows.count * first.size();
   }
   return digests;
 }
 
 void TablePart::record(Image sent) {
   for (size_t tile = tile_index(sent.host.start); tile <= tile_index(sent.host.end - 1); ++tile) {
-    const Digests& digests = digests_of(tile, sent);
+    const Digests& digests = digests_of(tile, sent, Image::of_host(extent()));
     std::ranges::transform(digests.rows, &rows_[rows_of(tile).first], shortened);
     for (size_t column = 0; column < columns_.size(); ++column) {
       state(tile, column) = {digests.columns[column], false};
@@ -104,7 +111,7 @@ void TablePart::examine(Image fetched, Decisions& decisions) {
 }
 
 void TablePart::examine_tile(size_t tile, Image fetched, Decisions& decisions) {
-  const Digests& digests = digests_of(tile, fetched);
+  const Digests& digests = digests_of(tile, fetched, fetched);
   const Rows rows = rows_of(tile);
   for (size_t i = 0; i < rows.count; ++i) {
     if (rows_[rows.first + i] != shortened(digests.rows[i])) rows_[rows.first + i] = kChanged;
@@ -203,7 +210,7 @@ void TablePart::add_touches(const Column& fields, std::map<size_t, Touch>& touch
 // As for an array of numbers, the host's bytes stand in for the device's.
 void TablePart::note_tile(size_t tile, const Touch& touch, Event event) {
   using Share = Touch::Share;
-  const Digests& digests = digests_of(tile, Image::of_host(extent()));
+  const Digests& digests = digests_of(tile, Image::of_host(extent()), Image::of_host(extent()));
   for (size_t i = 0; i < touch.rows.size(); ++i) {
     uint32_t& row = rows_[rows_of(tile).first + i];
     if (touch.rows[i] == Share::kNone) continue;

@@ -49,7 +49,8 @@ class TablePart final : public Part {
   ColumnState& state(size_t tile, size_t column) {
     return states_[tile * columns_.size() + column];
   }
-  const Digests& digests_of(size_t tile, Image image) const;
+  // The next tile will be read from `source`.
+  const Digests& digests_of(size_t tile, Image image, Image source) const;
   void examine_tile(size_t tile, Image fetched, Decisions& decisions);
   void bring_back_column(size_t tile, size_t column, uint64_t before, Image fetched,
                          Decisions& decisions);

@@ -49,7 +49,7 @@ class Planner {
     if (!step.target) {
       if (&link == guessed_link_ && !graph_.slots.contains(step.slot)) {
         note_doubt(step, Kind::kNote,
-                   "may be a pointer, but lies among numbers, and is sent as one");
+                   "may be a pointer, but looks more like a number, and is sent as one");
         return Survey::Next::kPass;
       }
       const bool is_pointer = link.is_followed() || link.kind == Link::Kind::kHandle;

@@ -11,6 +11,8 @@ namespace ferry {
 
 class Crossings {
  public:
+  bool empty() const { return kernels_.empty(); }
+
   // The starts of the mapped blocks that one kernel is given.
   void add(std::vector<Address> blocks);
 

@@ -137,6 +137,12 @@ void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
   update(Fields(mover_.host_changes(blocks, {graph.views, host_values, nullptr, window})), blocks);
 }
 
+void Mirror::refresh_section(Graph& graph, Range block, Range section) {
+  const BlockSet blocks = residents_.counts().set_of(block);
+  update(Fields(ledger_.written_by_host(block, section)), blocks);
+  refresh(graph, blocks, section);
+}
+
 void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
   require_whole(graph.blocks);
   using Naming = HostValues::Naming;
@@ -172,16 +178,11 @@ bool Mirror::has_slots(Range range) const {
          (attached != attachments_.end() && attached->first < range.end);
 }
 
-void Mirror::note(Range range, Event event) {
-  const Column field = Column::of(range);
-  ledger_.note({&field, 1}, event);
-}
-
 void Mirror::set_attachment(Address slot, Address on_device) {
   const auto entry = attachments_.find(slot);
   if (entry == attachments_.end()) return;
   entry->second.on_device = on_device;
-  send_attachments(residents_.counts().set_of(residents_.counts().find(slot)));
+  send_attachment(slot);
 }
 
 void Mirror::detach(Address slot, bool is_final) {
@@ -198,11 +199,14 @@ void Mirror::send_slot(Address slot) {
 }
 
 void Mirror::send_attachments(const BlockSet& blocks) {
-  for (auto& [slot, attachment] : attachments_) {
-    if (attachment.on_device == 0 || blocks.find(slot).empty()) continue;
-    device_.send(residents_.map().at_host(slot)->to_device(slot),
-                 reinterpret_cast<std::byte*>(&attachment.on_device), kPointerSize);
+  for (const auto& [slot, attachment] : attachments_) {
+    if (attachment.on_device != 0 && !blocks.find(slot).empty()) send_attachment(slot);
   }
+}
+
+void Mirror::send_attachment(Address slot) {
+  device_.send(residents_.map().at_host(slot)->to_device(slot),
+               reinterpret_cast<std::byte*>(&attachments_.at(slot).on_device), kPointerSize);
 }
 
 // A pointer to where two blocks touch serves for both only if they touch on the device too.

@@ -39,6 +39,8 @@ class Mirror {
   void update_shared(const BlockSet& blocks, const Views& all, const Views& named);
   // Sends what only the host has changed in these blocks of a graph.
   void refresh(Graph& graph, const BlockSet& blocks, Range window = kEverywhere);
+  // The same for a section that the program copies in, where the host wins if both have written.
+  void refresh_section(Graph& graph, Range block, Range section);
 
   // How some blocks of a graph come back. The members are as in CopyBack.
   struct Terms {
@@ -54,7 +56,6 @@ class Mirror {
   bool is_slot(Address place) const { return slots_.contains(place); }
   void send_slot(Address slot);
   bool has_slots(Range range) const;
-  void note(Range range, Event event);
   void attach(Address slot) { ++attachments_[slot].count; }
   // Has an attached pointer keep this value on the device, whatever is sent.
   void set_attachment(Address slot, Address on_device);
@@ -93,6 +94,7 @@ class Mirror {
   void require_borders_whole(const Graph& graph) const;
   void adopt_slots(Graph& graph, const AddressSet& slots);
   void send_attachments(const BlockSet& blocks);
+  void send_attachment(Address slot);
 
   Device& device_;
   Residents residents_;

@@ -5,6 +5,7 @@
 
 #include "graph/fingerprint.h"
 #include "heap/sanitizer.h"
+#include "ledger/array_part.h"
 #include "support/observer.h"
 #include "transfer/column_stream.h"
 
@@ -214,6 +215,29 @@ void Mover::receive(const Fields& fields, HostValues& host_values) const {
     column_from_device(device_, column, device_address(column.first), scatter);
   }
   ledger_.note(fields.all(), Event::kReceived);
+}
+
+void Mover::note(Range range, Event event, bool may_be_read) const {
+  Range rest = range;
+  for (const Address edge : {range.start, range.end - 1}) {
+    const Range tile = ledger_.tile_at(edge);
+    uint64_t* digest = may_be_read && !range.contains(tile) && rest.contains(edge)
+                           ? ledger_.digest_of_tile(tile)
+                           : nullptr;
+    if (!digest) continue;
+    (edge == range.start ? rest.start : rest.end) = edge == range.start ? tile.end : tile.start;
+    if (*digest == kChanged) continue;
+    const auto look = [&](Range host, std::byte* buffer) {
+      Repointer(*this, Translator::To::kHost).repoint(host, buffer);
+      if (has_changed(*digest, {host, buffer}) || event != Event::kSent) return;
+      const Range sent = intersection(range, host);
+      std::memcpy(buffer + (sent.start - host.start), bytes_at(sent.start), sent.size());
+      *digest = digest_of(host, buffer);
+    };
+    stream_from_device(device_, residents_.pieces({&tile, 1}), between_tiles(), look);
+  }
+  const Column field = Column::of(rest);
+  if (!rest.empty()) ledger_.note({&field, 1}, event);
 }
 
 std::vector<Range> Mover::host_changes(const BlockSet& blocks, const CopyBack& terms) const {

@@ -40,6 +40,10 @@ class Mover {
   // Brings back all of the fields.
   void receive(const Fields& fields, HostValues& host_values) const;
 
+  // The runtime copies this range. Where that takes only a part of a stretch of numbers, the
+  // device's bytes tell the ledger about the rest, if they `may_be_read` now.
+  void note(Range range, Event event, bool may_be_read) const;
+
   // What only the host has changed, sorted and disjoint.
   std::vector<Range> host_changes(const BlockSet& blocks, const CopyBack& terms) const;
 

@@ -47,6 +47,17 @@ BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other
   return is_tangled ? common : by_chance;
 }
 
+AddressSet may_be_held_in_passing(const Graph& graph) {
+  const BlockSet doubtful = graph.guessed | graph.suspect;
+  std::vector<Address> fixed;
+  fixed.reserve(doubtful.fixed.size());
+  for (const FixedBlock& block : doubtful.fixed) fixed.push_back(block.extent.start);
+  const bool has_nodes = std::ranges::any_of(graph.views.targets,
+                                             [](const auto& each) { return is_node(*each.first); });
+  return doubtful.heap | AddressSet::of(std::move(fixed)) |
+         (has_nodes ? graph.views.structured : graph.views.shared);
+}
+
 bool is_bystander(const Graph& graph, Range block, Range range) {
   if (graph.guessed.has(block.start) || graph.suspect.has(block.start)) return true;
   const Views& views = graph.views;

@@ -14,6 +14,9 @@ namespace ferry {
 BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other_root,
                          const Graph& other);
 
+// The starts of the blocks for which that can be so, besides a root's own.
+AddressSet may_be_held_in_passing(const Graph& graph);
+
 // Whether a range of a graph's block is on the device only for being near something of the graph's.
 bool is_bystander(const Graph& graph, Range block, Range range);
 

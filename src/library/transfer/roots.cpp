@@ -150,6 +150,8 @@ Graph Roots::admitted(const Context& context, Graph graph) {
                            &graph.guessed, &graph.in_sections}) {
     counts().reconcile(blocks->fixed);
   }
+  if (const AddressSet more = may_be_held_in_passing(graph); !more.empty())
+    tangled_ = tangled_ | more;
   stack_.add(graph.blocks.fixed, context.resolver);
   return graph;
 }
@@ -168,7 +170,9 @@ void Roots::settle_stale_links(const Mapping* except) {
 
 BlockSet Roots::held_in_passing(const Mapping& mapping) const {
   BlockSet blocks;
-  if (counts().held_once(mapping.graph.blocks) == mapping.graph.blocks) return blocks;
+  const BlockSet common = mapping.graph.blocks - counts().held_once(mapping.graph.blocks);
+  const bool has_root = common.has(mapping.root.target.block.extent.start);
+  if (common.empty() || (!has_root && common.starting_at(tangled_).empty())) return blocks;
   for (const auto& [address, other] : mappings_) {
     if (&other == &mapping) continue;
     blocks = blocks | ferry::held_in_passing(mapping.root, mapping.graph, other.root, other.graph);
@@ -187,6 +191,8 @@ BlockSet Roots::held_by_directives_too(const Mapping& mapping) const {
 }
 
 void Roots::note_crossings() {
+  if (crossings_.empty() && device_.sees_directives()) return;
+  has_crossings_ = true;
   std::vector<const BlockSet*> graphs;
   for (const auto& [address, mapping] : mappings_) graphs.push_back(&mapping.graph.blocks);
   const std::vector<bool> has_met = crossings_.take(graphs);
@@ -199,6 +205,7 @@ void Roots::note_crossings() {
 // A kernel may have linked one graph to a block that only another holds. That block must not leave.
 void Roots::adopt_linked_graphs() {
   note_crossings();
+  if (!std::exchange(has_crossings_, false)) return;
   for (auto& [address, mapping] : mappings_) {
     if (mapping.may_link_to_others) adopt_linked_graphs(mapping);
     mapping.may_link_to_others = false;
@@ -213,6 +220,7 @@ void Roots::adopt_linked_graphs(Mapping& mapping) {
     if (&other == &mapping || std::erase_if(targets, is_others) == 0) continue;
     Graph part = other.graph;
     part.guessed = part.blocks;
+    tangled_ = tangled_ | may_be_held_in_passing(part);
     Graph grown = mapping.graph.with(part);
     mirror_.hold(grown);
     mirror_.release(std::exchange(mapping.graph, std::move(grown)), false);
@@ -253,7 +261,7 @@ void Roots::move_changes(Range section, bool is_to_device) {
   Graph& graph = graph_holding(section.start, none);
   const Range block = counts().find(section.start);
   section = intersection(section, block);
-  if (is_to_device) return mirror_.refresh(graph, counts().set_of(block), section);
+  if (is_to_device) return mirror_.refresh_section(graph, block, section);
   mirror_.receive(graph, counts().set_of(block), {.window = section, .starts_afresh = true});
 }
 

@@ -35,7 +35,7 @@ class Roots {
   explicit Roots(Device& device) : device_(device), mirror_(device) {}
 
   bool empty() const { return mappings_.empty() && holds_.blocks().empty(); }
-  bool watches_stack() const { return !stack_.empty(); }
+  const StackWatch& stack() const { return stack_; }
   const BlockCounts& counts() const { return mirror_.residents().counts(); }
 
   enum class Contents : bool { kLeftOut, kSent };
@@ -90,6 +90,7 @@ class Roots {
   void receive_by_policy(const Resolver& resolver, Mapping& mapping, const BlockSet& blocks,
                          const Mirror::Terms& terms = {});
 
+  bool moves_alone(const Root& root) const;
   // Nothing if an update is about the root's whole block.
   std::optional<std::vector<Selection>> named_part(const Resolver& resolver, const Root& root,
                                                    const char* members,
@@ -116,6 +117,8 @@ class Roots {
   StackWatch stack_;
   bool may_have_stale_links_ = false;
   bool has_rootless_ = false;
+  bool has_crossings_ = false;
+  AddressSet tangled_;  // takes in the starts of all blocks that a graph may hold in passing
 };
 
 }  // namespace ferry

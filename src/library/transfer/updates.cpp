@@ -35,7 +35,7 @@ std::vector<Range> sections_of(const Graph& part, const BlockSet& left_out) {
 
 void Roots::update_device(const Context& context, const Root& root, const char* members) {
   const std::vector<Mapping*> holders = holders_of(root);
-  if (!members && find(root.address, root.type()) != mappings_.end()) {
+  if (!members && find(root.address, root.type()) != mappings_.end() && !moves_alone(root)) {
     return update_whole(context, root, *holders.front());
   }
   settle_stale_links();
@@ -70,11 +70,27 @@ void Roots::update_host(const Context& context, const Root& root, const char* me
   }
 }
 
+// A mapped member or element must not move the rest of its block over another root's results.
+bool Roots::moves_alone(const Root& root) const {
+  const Range block = root.target.block.extent;
+  bool is_mapped = false;
+  bool has_sibling = false;
+  auto entry = mappings_.lower_bound(block.start);
+  for (; entry != mappings_.end() && entry->first < block.end; ++entry) {
+    const Root& other = entry->second.root;
+    const bool is_same = other.address == root.address && same_type(*other.type(), *root.type());
+    is_mapped |= is_same;
+    has_sibling |= !is_same && !is_member(other, root);
+  }
+  return is_mapped && has_sibling && root.type()->kind == Type::Kind::kRecord &&
+         !root.type()->is_flexible;
+}
+
 std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver, const Root& root,
                                                         const char* members,
                                                         const Mapping& holder) const {
   Target start = root.target;
-  if (is_member(root, holder.root)) {
+  if (is_member(root, holder.root) || moves_alone(root)) {
     start.objects.first = root.address;
     start.objects.count = 1;
     start.others.clear();
@@ -137,7 +153,9 @@ void Roots::update_part(const Context& context, std::span<Mapping* const> holder
   const Views& views = holders.front()->graph.views;
   const BlockSet reached = part.blocks - part.in_sections;
   const BlockSet known = reached - counts().unheld(reached);
-  const BlockSet shared = (known.starting_at(views.shared | part.views.shared) - part.unsent);
+  const BlockSet shared = known.starting_at(views.shared | part.views.shared |
+                                            (views.structured - part.views.structured)) -
+                          part.unsent;
   const BlockSet by_chance = (known & part.guessed) - shared;
   BlockSet outdated = reached - shared - by_chance;
   for (Mapping* holder : holders) {

@@ -52,6 +52,16 @@ Range member_around(const Type& type, size_t offset, size_t size) {
   return {offset, offset + 1};
 }
 
+bool is_in_bit_field(const Type& type, size_t offset) {
+  if (type.kind == Type::Kind::kArray && type.element->size != 0) {
+    return is_in_bit_field(*type.element, offset % type.element->size);
+  }
+  return type.is_bit_field || std::ranges::any_of(type.members, [&](const Member& member) {
+           return !type.is_union && offset - member.offset < member.type->size &&
+                  is_in_bit_field(*member.type, offset - member.offset);
+         });
+}
+
 std::vector<Range> columns_of(const Type& type) {
   std::vector<Range> members;
   add_columns(type, 0, members);

@@ -12,6 +12,8 @@ namespace ferry {
 // member, and so does an array of numbers. Padding is one byte long.
 Range member_around(const Type& type, size_t offset, size_t size);
 
+bool is_in_bit_field(const Type& type, size_t offset);
+
 // Offsets that cover the whole type, one range for each member with its padding.
 std::vector<Range> columns_of(const Type& type);
 

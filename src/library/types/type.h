@@ -113,6 +113,7 @@ struct Type {
   size_t size = 0;
   bool is_fortran = false;
   bool is_union = false;
+  bool is_bit_field = false;
   bool is_function_pointer = false;
   bool is_byte = false;         // arrays of it may be text, small numbers or raw storage
   bool is_polymorphic = false;  // in C++: it begins with a pointer to a virtual table

@@ -329,7 +329,9 @@ const Type& TypeReader::member_type(Dwarf_Die member, Dwarf_Die record, size_t r
   if (entry && is_host_state(dwarf::name(*entry))) return host_state(dwarf::name(*entry), room);
   if (const auto first_bit = dwarf::number(member, DW_AT_data_bit_offset)) {
     const size_t bits = *first_bit % 8 + dwarf::number(member, DW_AT_bit_size).value_or(0);
-    return new_type(Type::Kind::kScalar, "bit-field", (bits + 7) / 8);
+    Type& field = new_type(Type::Kind::kScalar, "bit-field", (bits + 7) / 8);
+    field.is_bit_field = true;
+    return field;
   }
   const Type* type = &read_whole(entry, depth);
   if (type->kind == Type::Kind::kPointer && !type->links.empty())

@@ -85,7 +85,11 @@ void* find_next(const char* name) {
   if (!function)
     give_up(std::string("the program calls ") + name +
             ", but no library has it. Link with -fopenacc or -fopenmp");
-  return ferry_stand_in_ ? ferry_stand_in_(name, function) : function;
+  // Asking libferry allocates, which must not happen on the way to the allocator.
+  const std::string_view text = name;
+  const bool is_runtimes = text.starts_with("GO") || text.starts_with("acc_") ||
+                           text.starts_with("omp_") || text.starts_with("__tgt_");
+  return is_runtimes && ferry_stand_in_ ? ferry_stand_in_(name, function) : function;
 }
 
 bool is_inner_call() {
