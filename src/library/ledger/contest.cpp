@@ -204,7 +204,7 @@ std::vector<Range> named_in(const Unit& unit, Range block, const Views& named) {
 }
 
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
-            const Views& views, Decisions& decisions) {
+            const Views& views, std::span<const Views* const> sharers, Decisions& decisions) {
   const Range block = stretches[0].block;
   const std::vector<Unit> units = views.units_of(block);
   const bool is_alone = views.is_offset_array(block, units);
@@ -215,6 +215,12 @@ void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretch
                     decisions.named ? named_in(row, block, *decisions.named) : std::vector<Range>{},
                     is_alone);
     });
+  }
+  for (const Views* other : sharers) {
+    if (other == &views) continue;
+    for (const Unit& unit : other->units_of(block)) {
+      for_each_row(unit, [&](const Unit& row) { contest.judge(row, false, false); });
+    }
   }
   contest.finish(decisions);
 }

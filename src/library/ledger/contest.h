@@ -9,9 +9,10 @@
 
 namespace ferry {
 
-// The stretches are those of one block in this copy, in order.
+// The stretches are those of one block in this copy, in order. In an arena, other graphs know
+// where their own members and arrays lie.
 void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretches,
-            const Views& views, Decisions& decisions);
+            const Views& views, std::span<const Views* const> sharers, Decisions& decisions);
 
 // What the named members lead to in this unit of the block: all of it, or members of its structs.
 std::vector<Range> named_in(const Unit& unit, Range block, const Views& named);

@@ -3,6 +3,7 @@
 #include "ledger/array_part.h"
 #include "ledger/contest.h"
 #include "ledger/parts.h"
+#include "ledger/table_part.h"
 #include "support/workers.h"
 
 namespace ferry {
@@ -14,6 +15,21 @@ constexpr size_t kContestsPerBatch = 256;
 template <typename Item>
 void append(std::vector<Item>& all, std::vector<Item>& more) {
   std::ranges::move(more, std::back_inserter(all));
+}
+
+// One graph's last array in an arena ends where another graph's data begins. Nothing if there is no
+// other graph.
+std::optional<Views> with_sharers(const Views& own, Range block,
+                                  std::span<const Views* const> sharers) {
+  std::optional<Views> joint;
+  for (const Views* other : sharers) {
+    if (other == &own) continue;
+    if (!joint) joint = own;
+    for (const auto& [type, targets] : other->targets) {
+      joint->targets[type] = joint->targets[type] | targets.within({&block, 1});
+    }
+  }
+  return joint;
 }
 
 }  // namespace
@@ -122,6 +138,20 @@ const SavedCopy* Ledger::copy_at(Range block, Address place) const {
   return sheet != sheets_.end() ? sheet->second.copy_of(block.start) : nullptr;
 }
 
+AddressSet Ledger::tables() const {
+  std::vector<Address> starts;
+  for (const auto& [start, part] : parts_) {
+    if (dynamic_cast<const TablePart*>(part.get())) starts.push_back(part->block().start);
+  }
+  return AddressSet::of(std::move(starts));
+}
+
+const std::byte* Ledger::sent_bytes(Range range) const {
+  const SavedCopy* copy = copy_at(heap::find(range.start), range.start);
+  const bool is_known = copy && copy->span().contains(range) && copy->next_change(range).empty();
+  return is_known ? copy->image().at(range.start) : nullptr;
+}
+
 Range Ledger::tile_at(Address place) const {
   if (const Part* part = part_at(place)) return part->tile_at(place);
   const Range block = heap::find(place);
@@ -197,10 +227,12 @@ void Ledger::note(const BlockSet& blocks, Event event) {
   note(others, event);
 }
 
-std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& all,
+std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& own,
                                     const Views& named) const {
   std::vector<Range> ranges;
   blocks.for_each(kEverywhere, [&](Range block) {
+    const std::optional<Views> joint = with_sharers(own, block, sharers_(block));
+    const Views& all = joint ? *joint : own;
     if (part_at(block.start)) {
       for_each_part(block, [&](const Part& part) { part.list_outdated(all, named, ranges); });
     } else if (const SavedCopy* copy = copy_at(block, block.start)) {
@@ -262,7 +294,7 @@ void Ledger::Return::settle_contests() {
     const auto [copy, stretches] = contests[index];
     if (!terms_.named && copy->next_change(stretches[0].block).empty()) return;
     Decisions decisions(terms_);
-    settle(*copy, stretches, views_, decisions);
+    settle(*copy, stretches, views_, ledger_.sharers_(stretches[0].block), decisions);
     add(std::move(decisions));
   });
 }

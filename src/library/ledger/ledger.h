@@ -17,6 +17,11 @@ namespace ferry {
 
 class Ledger {
  public:
+  // Gives the views of all the graphs that each take a part of a block. Threads call it.
+  using Sharers = std::function<std::vector<const Views*>(Range block)>;
+
+  explicit Ledger(Sharers sharers) : sharers_(std::move(sharers)) {}
+
   // Opens new entries for these blocks of the graph. Each must then be recorded or noted.
   void open(const Graph& graph, const BlockSet& blocks);
   // Closes those of the blocks that start in these ranges, which are sorted and disjoint.
@@ -30,6 +35,11 @@ class Ledger {
   // What the host has changed in a range of a block, if the block has a saved copy.
   std::vector<Range> written_by_host(Range block, Range range) const;
 
+  // The starts of the blocks that hold a long array of structs.
+  AddressSet tables() const;
+  // What was sent there, if that is saved and the device is not known to have changed it. Or null.
+  const std::byte* sent_bytes(Range range) const;
+
   // Threads call this at the same time. Only the bytes of these blocks count.
   void record(Image sent, const BlockSet& blocks);
   // The host now has in these fields what the event says.
@@ -37,7 +47,7 @@ class Ledger {
   void note(const BlockSet& blocks, Event event);
 
   // What a send of some named members must take of blocks that they share with other data.
-  std::vector<Range> outdated(const BlockSet& blocks, const Views& all, const Views& named) const;
+  std::vector<Range> outdated(const BlockSet& blocks, const Views& own, const Views& named) const;
 
   // One copy back of whole blocks.
   class Return {
@@ -77,6 +87,7 @@ class Ledger {
   void for_each_entry(Image image, const BlockSet& blocks, InSheet&& in_sheet, InPart&& in_part);
   void note_in_sheets(const Column& fields, Event event);
 
+  Sharers sharers_;
   std::map<Address, Sheet> sheets_;
   Parts parts_;  // of long blocks, and of those outside the heap
 };

@@ -133,7 +133,7 @@ void Mirror::update_shared(const BlockSet& blocks, const Views& all, const Views
 void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
   if (blocks.empty()) return;
   device_.wait_for_all_queues();
-  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_);
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
   update(Fields(mover_.host_changes(blocks, {graph.views, host_values, nullptr, window})), blocks);
 }
 
@@ -147,7 +147,7 @@ void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
   require_whole(graph.blocks);
   using Naming = HostValues::Naming;
   HostValues host_values(graph, terms.named ? Naming::kMembers : Naming::kNone, residents_.map(),
-                         attachments_);
+                         attachments_, ledger_);
   mover_.receive(blocks,
                  {graph.views, host_values, terms.named, terms.window, terms.starts_afresh});
   adopt_slots(graph, host_values.new_slots());
@@ -155,7 +155,7 @@ void Mirror::receive(Graph& graph, const BlockSet& blocks, const Terms& terms) {
 
 void Mirror::receive(Graph& graph, const Fields& fields, HostValues::Naming naming) {
   require_whole(graph.blocks);
-  HostValues host_values(graph, naming, residents_.map(), attachments_);
+  HostValues host_values(graph, naming, residents_.map(), attachments_, ledger_);
   mover_.receive(fields, host_values);
   adopt_slots(graph, host_values.new_slots());
 }
@@ -259,9 +259,22 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   residents_.release(graph.blocks, bring_back);
 }
 
-void Mirror::release_root(const Graph& graph, bool bring_back) {
+std::vector<Decisions::Deferred> Mirror::save_host_changes(Graph& graph, const BlockSet& blocks) {
+  std::vector<Decisions::Deferred> saved;
+  if (blocks.empty()) return saved;
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
+  for (const Range range : mover_.host_changes(blocks, {graph.views, host_values})) {
+    saved.push_back({range, {bytes_at(range.start), bytes_at(range.end)}});
+  }
+  return saved;
+}
+
+AddressSet Mirror::release_root(const Graph& graph, bool bring_back) {
   const AddressSet shared_slots = slots_.shared(graph.slots);
-  if (shared_slots.empty()) return release(graph, bring_back);
+  if (shared_slots.empty()) {
+    release(graph, bring_back);
+    return {};
+  }
 
   const BlockSet leaving = residents_.counts().held_once(graph.blocks);
   const BlockSet staying = graph.blocks - leaving;
@@ -271,6 +284,7 @@ void Mirror::release_root(const Graph& graph, bool bring_back) {
   attempts.make([&] { release(graph, bring_back); });
   attempts.make([&] { update(Fields(dangling), staying); });
   tearing_on_failure(staying, [&] { attempts.rethrow(); });
+  return dangling;
 }
 
 // Any other value in one of these slots may be a number that the device has computed.
@@ -312,8 +326,9 @@ std::vector<Address> Mirror::targets_outside(const Graph& graph) const {
     recent = graph.blocks.find(target);
     if (recent.empty() && graph.blocks.find(target - 1).empty()) targets.push_back(target);
   };
+  // A slot that only another graph follows is that graph's link.
   mover_.read_slots(graph.blocks.starting_at(graph.tables),
-                    graph.slots | slots_of(graph.unfollowed), note_if_outside);
+                    graph.slots | slots_.uncounted(slots_of(graph.unfollowed)), note_if_outside);
   return targets;
 }
 
@@ -331,16 +346,37 @@ void Mirror::release_freed(std::span<const Graph> parts, std::span<const Range> 
   residents_.release_freed(blocks, freed);
 }
 
-void Mirror::unfollow_links(Graph& graph, std::span<const Range> freed_on_device) {
+AddressSet Mirror::links_into(const Graph& graph, std::span<const Range> freed_on_device) const {
   std::vector<Address> stale;
   mover_.read_slots(graph.blocks.starting_at(graph.tables), graph.slots,
                     [&](Address slot, Address value) {
-                      if (!any_contains(freed_on_device, value + offsets_.bias_at(slot))) return;
-                      stale.push_back(slot);
-                      graph.unfollowed.push_back({slot, value, nullptr});
-                      graph.is_unfollowed_sorted = false;
+                      if (any_contains(freed_on_device, value + offsets_.bias_at(slot)))
+                        stale.push_back(slot);
                     });
-  const AddressSet stale_slots = AddressSet::of(std::move(stale));
+  return AddressSet::of(std::move(stale));
+}
+
+AddressSet Mirror::leading_off_device(const AddressSet& slots) const {
+  Translator to_device(residents_.map(), Translator::To::kDevice);
+  std::vector<Address> found;
+  slots.for_each(kEverywhere, [&](Address slot) {
+    const Address target = read_slot(slot) + offsets_.bias_at(slot);
+    if (target != 0 && to_device(target) == target) found.push_back(slot);
+  });
+  return AddressSet::of(std::move(found));
+}
+
+void Mirror::unfollow(Graph& graph, const AddressSet& slots) {
+  if (slots.empty()) return;
+  std::erase_if(graph.unfollowed,
+                [&](const Unfollowed& each) { return slots.contains(each.slot); });
+  slots.for_each(kEverywhere, [&](Address slot) {
+    if (graph.blocks.find(slot).empty()) return;
+    graph.unfollowed.push_back({slot, read_slot(slot), nullptr});
+    graph.is_unfollowed_sorted = false;
+    graph.fingerprint.reset();
+  });
+  const AddressSet stale_slots = slots & graph.slots;
   slots_.subtract(stale_slots);
   offsets_.forget(slots_.uncounted(stale_slots));
   graph.slots = graph.slots - stale_slots;

@@ -14,9 +14,10 @@ namespace ferry {
 
 class Mirror {
  public:
-  explicit Mirror(Device& device)
+  Mirror(Device& device, Ledger::Sharers sharers)
       : device_(device),
         residents_(device),
+        ledger_(std::move(sharers)),
         mover_(device, residents_, slots_, offsets_, ledger_) {}
 
   const Residents& residents() const { return residents_; }
@@ -64,18 +65,27 @@ class Mirror {
   // Throws if a send to any of these blocks has failed halfway, and not been made good.
   void require_whole(const BlockSet& blocks) const;
 
+  // What only the host has changed. The runtime brings a borrowed block back whole, over that.
+  std::vector<Decisions::Deferred> save_host_changes(Graph& graph, const BlockSet& blocks);
+
   // Detaches and unmaps what no other graph holds. bring_back concerns borrowed blocks only.
   void release(const Graph& graph, bool bring_back);
 
   // The same for a root's last graph. Where the device's links in shared blocks would be left
-  // dangling, because the host has changed them since they were sent, it sends them again.
-  void release_root(const Graph& graph, bool bring_back);
+  // dangling, because the host has changed them since they were sent, it sends them again, and
+  // returns their slots.
+  AddressSet release_root(const Graph& graph, bool bring_back);
 
   // Drops the parts of graphs that lie in ranges which the program has freed.
   void release_freed(std::span<const Graph> parts, std::span<const Range> freed);
 
-  // Makes those links of a graph unfollowed which, on the device, lead into these device ranges.
-  void unfollow_links(Graph& graph, std::span<const Range> freed_on_device);
+  // Those links of a graph which, on the device, lead into these device ranges.
+  AddressSet links_into(const Graph& graph, std::span<const Range> freed_on_device) const;
+  // Those of the slots whose targets, as the host has them, are not on the device.
+  AddressSet leading_off_device(const AddressSet& slots) const;
+  // Makes those of the slots unfollowed that lie in this graph. The device must have, or
+  // get, the host's values there.
+  void unfollow(Graph& graph, const AddressSet& slots);
 
   // Where the graph's links lead on the device, as far as that is to other graphs' blocks.
   std::vector<Address> targets_outside(const Graph& graph) const;

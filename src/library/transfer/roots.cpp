@@ -32,7 +32,8 @@ void Roots::copyin(const Context& context, const Root& root, Contents contents) 
   mirror_.hold(graph);
   graph.unsent = unsent_by_policy;
   try {
-    mirror_.refresh(graph, held_in_passing(mapping) - graph.unsent);
+    const BlockSet held_before = held_in_passing(mapping) | held_by_directives_too(mapping);
+    mirror_.refresh(graph, held_before - graph.unsent);
   } catch (...) {
     mirror_.release(graph, false);
     throw;
@@ -50,16 +51,23 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
     return;
   }
   if (mappings_.size() > 1) adopt_linked_graphs();
+  if (bring_back || mappings_.size() > 1) settle_stale_links();
+  std::vector<Decisions::Deferred> host_changes;
   if (bring_back) {
-    settle_stale_links();
     const Residents& residents = mirror_.residents();
     const BlockSet staying = held_in_passing(mapping) | held_by_directives_too(mapping);
     const BlockSet leaving = counts().held_once(mapping.graph.blocks);
     receive_by_policy(resolver, mapping, residents.without_borrowed(leaving | staying),
                       {.starts_afresh = !staying.empty()});
+    host_changes =
+        mirror_.save_host_changes(mapping.graph, leaving - residents.without_borrowed(leaving));
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
-  mirror_.release_root(graph, bring_back);
+  const AddressSet resent = mirror_.release_root(graph, bring_back);
+  for (const auto& [host, bytes] : host_changes) std::ranges::copy(bytes, bytes_at(host.start));
+  // A root that brings their targets again must find these slots unattached.
+  const AddressSet loose = mirror_.leading_off_device(resent);
+  for (auto& [address, other] : mappings_) mirror_.unfollow(other.graph, loose);
 }
 
 Comparison Roots::compare(const Root& root) {
@@ -162,10 +170,18 @@ void Roots::settle_stale_links(const Mapping* except) {
   if (!may_have_stale_links_) return;
   for (auto& [address, mapping] : mappings_) {
     if (&mapping == except || mapping.freed_on_device.empty()) continue;
-    mirror_.unfollow_links(mapping.graph, mapping.freed_on_device);
+    unfollow(mirror_.links_into(mapping.graph, mapping.freed_on_device), mapping.graph.blocks);
     mapping.freed_on_device.clear();
   }
   may_have_stale_links_ = except && !except->freed_on_device.empty();
+}
+
+// Any root may hold the struct, or come to hold it, without knowing of the block that has gone. So
+// the device gets the host's pointer, as for any that is not followed.
+void Roots::unfollow(const AddressSet& slots, const BlockSet& holders) {
+  if (slots.empty()) return;
+  for (auto& [address, mapping] : mappings_) mirror_.unfollow(mapping.graph, slots);
+  mirror_.update(Fields(slots), holders);
 }
 
 BlockSet Roots::held_in_passing(const Mapping& mapping) const {
@@ -188,6 +204,15 @@ BlockSet Roots::held_by_directives_too(const Mapping& mapping) const {
     if (&other->second != &mapping) blocks = blocks - other->second.graph.blocks;
   }
   return blocks;
+}
+
+std::vector<const Views*> Roots::sharers_of(Range block) const {
+  std::vector<const Views*> sharers;
+  for (const auto& [address, mapping] : mappings_) {
+    const Views& views = mapping.graph.views;
+    if (views.shared.contains(block.start)) sharers.push_back(&views);
+  }
+  return sharers;
 }
 
 void Roots::note_crossings() {
