@@ -78,7 +78,7 @@ def transfer_rows(program: str, processes: int) -> list[Row]:
         Row("flat array, first call", array["first_copyin"], *flat, "0.5"),
         Row("flat array, later calls", array["later_copyin"], *flat, "0.5"),
         Row("extra host memory, less the pinned ring", memory["extra_mb"] - PINNED_RING_MB,
-            "payload", memory["payload_mb"], "0.1", "MB"),
+            "payload", memory["payload_mb"], "0.2", "MB"),
     ]
 
 

@@ -177,7 +177,37 @@ static void link_between_roots(void) {
   EXPECT(taker->x == giver->x && taker->x[4] == 8 && !IS_PRESENT(giver->x));
 }
 
+static void first_member_of_a_global(void) {
+  static struct {
+    double field[8];
+    long step;
+  } common;
+  Grid grid = {8, common.field};
+  ferry_copyin(&grid);
+  for (; common.step < 3; common.step++) add_one(&grid);
+  ferry_copyout(&grid);
+  EXPECT(common.field[7] == 3 && common.step == 3);
+}
+
+static void bit_fields(void) {
+  typedef struct {
+    unsigned hit : 1, level : 6;
+  } Flags;
+  struct {
+    long count;
+    Flags cell[];
+  }* table = calloc(1, sizeof *table + 20 * sizeof(Flags));
+  ferry_copyin(table);
+  DEVICE_ONCE(table) table->cell[9].hit = 1;
+  table->cell[9].level = 5;
+  EXPECT(!table->cell[9].hit);
+  ferry_copyout(table);
+  EXPECT(table->cell[9].hit && table->cell[9].level == 5);
+}
+
 int main(void) {
+  first_member_of_a_global();
+  bit_fields();
   member_as_root();
   elements_as_roots(3);
   elements_as_roots(1000);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <climits>
 
 #include "graph/fingerprint.h"
 #include "heap/heap.h"
@@ -53,6 +54,13 @@ void for_each_address(Range bytes, Visit&& visit) {
   }
 }
 
+// Three letters at an address that suits no number.
+bool is_short_name(Address value) {
+  const std::span letters(reinterpret_cast<const unsigned char*>(&value), 3);
+  return value >> (letters.size() * CHAR_BIT) == 0 && value % sizeof(int) != 0 &&
+         std::ranges::all_of(letters, [](unsigned char each) { return std::islower(each); });
+}
+
 // In a program that is not position-independent, "abc" and {0, 1, 0, 1} are addresses too.
 bool is_text_or_flags(Address slot) {
   const std::span letters(reinterpret_cast<const unsigned char*>(slot), kPointerSize);
@@ -94,10 +102,12 @@ bool follows_a_start(std::span<const Word> words, size_t index) {
 bool may_be_a_count(std::span<const Word> words, const Word& word) {
   constexpr Address kLargestCount = Address{1} << 32;
   constexpr size_t kRound = 1000;
+  constexpr size_t kVeryRound = 100'000;
   constexpr size_t kCompany = 4;
   const Address value = read_slot(word.slot);
   if (word.lead != Word::Lead::kInside || value >= kLargestCount || !word.block.contains(value))
     return false;
+  if (value % kVeryRound == 0 || is_short_name(value)) return true;
   const bool is_in_heap = !heap::find(value).empty();
   if (is_in_heap && value % sizeof(int) == 0 && value % kRound != 0) return false;
   size_t company = word.block.contains(word.slot) ? kCompany : 0;
@@ -131,7 +141,8 @@ Guesses guess_pointers(Locator& locator, Range bytes, const Type& type) {
                      : (has_pointers || has_quiet_side(words, i)) && !may_be_a_count(words, word);
     if (is_pointer) {
       guesses.slots.push_back(word.slot);
-    } else if (word.lead == Word::Lead::kToStart || (has_pointers && !word.is_stray())) {
+    } else if (word.lead == Word::Lead::kToStart ||
+               (has_pointers && (!type.is_byte || !word.is_stray()))) {
       guesses.passed_over.push_back(word.slot);
     }
   }

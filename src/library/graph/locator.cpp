@@ -124,7 +124,8 @@ std::optional<Block> Locator::block_of(const Variable& variable) const {
   Block block{.extent = variable.extent,
               .storage = variable.is_constant ? Block::Storage::kConstant : Block::Storage::kFixed,
               .is_vague = variable.is_vague,
-              .declared = variable.is_vague ? nullptr : variable.type};
+              .declared = variable.is_vague ? nullptr : variable.type,
+              .has_several_members = variable.has_several_members};
   const Range mapped = find_mapped_(variable.extent.start);
   if (mapped != variable.extent && mapped.contains(variable.extent)) block.extent = mapped;
   return block;

@@ -20,7 +20,8 @@ struct Block {
   Range room = extent;  // for a pointer's objects: less, if it lies in a named part of a pool
   // Nothing records where the object ends, so the block is all the memory that it may take.
   bool is_vague = false;
-  const Type* declared = nullptr;  // of a stack variable
+  const Type* declared = nullptr;    // of a stack variable
+  bool has_several_members = false;  // known of variables only
 };
 
 class Locator {

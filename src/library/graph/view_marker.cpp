@@ -8,11 +8,18 @@ namespace {
 // The count before the elements of `new T[n]` takes no more than this.
 constexpr size_t kLongestHeader = 256;
 
+// Such a pointer is meant for the first member, and not for an array as long as the variable.
+bool leads_to_first_member(const Target& target) {
+  const Type& type = *target.objects.type;
+  return target.block.has_several_members && target.place == target.block.extent.start &&
+         !target.has_known_end && type.is_numbers() && !type.is_untyped();
+}
+
 bool takes_whole_block(const Target& target) {
   const Type& type = *target.objects.type;
   const Range block = target.block.extent;
   const size_t offset = target.place - block.start;
-  if (target.block.is_vague || target.owner) return false;
+  if (target.block.is_vague || target.owner || leads_to_first_member(target)) return false;
   if (target.has_known_end) return offset == 0 || (!type.is_numbers() && offset <= kLongestHeader);
   if (type.placement == Type::Placement::kOneToABlock) return true;
   if (target.block.room != block) return false;
@@ -60,7 +67,7 @@ bool ViewMarker::add(const Target& target) {
   }
   structured_.add(start);
   if (!is_whole) marker_.claim(SharedWalk::kShared, start);
-  if (block.is_vague) marker_.claim(SharedWalk::kVague, start);
+  if (block.is_vague || leads_to_first_member(target)) marker_.claim(SharedWalk::kVague, start);
   add_target(is_end ? target.place - objects.stride : target.place, *objects.type);
   if (target.owner) add_target(start, *target.owner);
   if (target.has_known_end || block.room != block.extent) marker_.claim(SharedWalk::kEnds, end);

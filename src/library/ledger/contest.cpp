@@ -219,7 +219,7 @@ void settle(const SavedCopy& copy, std::span<const Decisions::Contested> stretch
   for (const Views* other : sharers) {
     if (other == &views) continue;
     for (const Unit& unit : other->units_of(block)) {
-      for_each_row(unit, [&](const Unit& row) { contest.judge(row, false, false); });
+      for_each_row(unit, [&](const Unit& row) { contest.judge(row, {}, false); });
     }
   }
   contest.finish(decisions);

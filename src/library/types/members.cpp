@@ -56,10 +56,12 @@ bool is_in_bit_field(const Type& type, size_t offset) {
   if (type.kind == Type::Kind::kArray && type.element->size != 0) {
     return is_in_bit_field(*type.element, offset % type.element->size);
   }
-  return type.is_bit_field || std::ranges::any_of(type.members, [&](const Member& member) {
-           return !type.is_union && offset - member.offset < member.type->size &&
-                  is_in_bit_field(*member.type, offset - member.offset);
-         });
+  if (!has_members(type)) return type.is_bit_field;
+  return std::ranges::any_of(type.members, [&](const Member& member) {
+    const bool is_open = type.is_flexible && &member == &type.members.back();
+    return offset >= member.offset && (is_open || offset - member.offset < member.type->size) &&
+           is_in_bit_field(*member.type, offset - member.offset);
+  });
 }
 
 std::vector<Range> columns_of(const Type& type) {

@@ -34,6 +34,28 @@ std::string key_of(std::string_view name, size_t size) {
   return name.empty() ? std::to_string(size) : std::string(name);
 }
 
+bool has_several(Dwarf_Die scope, int tag) {
+  return std::ranges::count(dwarf::children(scope), tag, dwarf::tag) > 1;
+}
+
+void find_struct_globals(Dwarf_Die scope, int depth, std::unordered_set<Address>& starts) {
+  if (depth > dwarf::kDeepestNesting) return;
+  for (const Dwarf_Die child : dwarf::children(scope)) {
+    const int tag = dwarf::tag(child);
+    if (tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_subprogram ||
+        tag == DW_TAG_lexical_block) {
+      find_struct_globals(child, depth + 1, starts);
+    }
+    if (tag != DW_TAG_variable && tag != DW_TAG_common_block) continue;
+    const std::optional<Dwarf_Addr> start = dwarf::static_address(child);
+    if (!start) continue;
+    const std::optional<Dwarf_Die> type = dwarf::bare_type(child);
+    if (type ? has_several(*type, DW_TAG_member) : has_several(child, DW_TAG_variable)) {
+      starts.insert(*start);
+    }
+  }
+}
+
 }  // namespace
 
 Module::Module(const dl_phdr_info& loaded)
@@ -184,6 +206,14 @@ const std::unordered_multimap<std::string_view, Dwarf_Die>& Module::all_definiti
   definitions_.emplace();
   for (const Unit& unit : units()) index_definitions(unit.entry, 0);
   return *definitions_;
+}
+
+bool Module::has_several_members(Address global) {
+  if (!struct_globals_) {
+    struct_globals_.emplace();
+    for (const Unit& unit : units()) find_struct_globals(unit.entry, 0, *struct_globals_);
+  }
+  return struct_globals_->contains(global - bias_);
 }
 
 Dwfl_Module* Module::file() {

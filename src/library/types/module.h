@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "support/address.h"
@@ -30,6 +31,8 @@ class Module {
 
   // The global, or the string literal, that holds this address. Empty if there is none.
   Range find_global(Address address);
+  // Whether the global that starts here is a struct or a common block with more than one member.
+  bool has_several_members(Address global);
   // A literal's letters have this many bytes.
   Range find_literal(Address address, size_t letter);
   // All that lies between two globals, as an unnamed constant or a compound literal does.
@@ -73,7 +76,8 @@ class Module {
   Dwfl* session_ = nullptr;
   Dwfl_Module* file_ = nullptr;
   std::optional<std::vector<Range>> globals_;
-  std::vector<Range> thread_locals_;  // as offsets in the thread's data
+  std::optional<std::unordered_set<Address>> struct_globals_;  // without the bias
+  std::vector<Range> thread_locals_;                           // as offsets in the thread's data
   std::optional<std::unordered_multimap<std::string, Dwarf_Die>> holders_;  // by a member's key
   std::vector<std::pair<Range, const char*>> virtual_tables_;
   std::optional<std::vector<Unit>> units_;

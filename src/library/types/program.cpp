@@ -171,7 +171,11 @@ Variable Program::find_static(Address address) {
   Module* module = module_at(address);
   if (!module) return {};
   const std::scoped_lock lock(mutex_);
-  return {module->find_global(address), module->is_constant(address)};
+  Variable global{module->find_global(address), module->is_constant(address)};
+  const bool may_have_types = module->is_executable() || module->has_been_read();
+  global.has_several_members = may_have_types && !global.is_constant && !global.extent.empty() &&
+                               module->has_several_members(global.extent.start);
+  return global;
 }
 
 Variable Program::find_unnamed_static(Address address, const Type& pointed_at) {
@@ -259,7 +263,8 @@ std::vector<Variable> Program::locals_holding(Address address, std::span<const F
   std::vector<Variable> found;
   for (const Local& local : locals_in(*owner, frames)) {
     if (!local.extent.contains(address)) continue;
-    found.push_back({local.extent, false, &types_.type_of(local.entry), local.is_vague});
+    const Type& type = types_.type_of(local.entry);
+    found.push_back({local.extent, false, &type, local.is_vague, type.members.size() > 1});
   }
   return found;
 }

@@ -22,6 +22,7 @@ struct Variable {
   bool is_constant = false;
   const Type* type = nullptr;  // known on the stack only
   bool is_vague = false;       // the extent takes in the object, and perhaps others
+  bool has_several_members = false;
 };
 
 // What a C++ object with virtual functions really is.
