@@ -234,9 +234,8 @@ void Mover::note(Range range, Event event, bool may_be_read) const {
   Range rest = range;
   for (const Address edge : {range.start, range.end - 1}) {
     const Range tile = ledger_.tile_at(edge);
-    uint64_t* digest = may_be_read && !range.contains(tile) && rest.contains(edge)
-                           ? ledger_.digest_of_tile(tile)
-                           : nullptr;
+    const bool is_cut = !rest.empty() && !range.contains(tile);
+    uint64_t* digest = may_be_read && is_cut ? ledger_.digest_of_tile(tile) : nullptr;
     if (!digest) continue;
     (edge == range.start ? rest.start : rest.end) = edge == range.start ? tile.end : tile.start;
     if (*digest == kChanged) continue;

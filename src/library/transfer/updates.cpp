@@ -114,14 +114,19 @@ std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver
 
 void Roots::update_whole(const Context& context, const Root& root, Mapping& mapping) {
   settle_stale_links(&mapping);
-  mapping.links_had_changed = !update_if_links_are_same(context, mapping);
+  // In an arena, another root's results must stay as the device has them.
+  BlockSet arenas = mapping.graph.blocks.starting_at(mapping.graph.views.shared);
+  if (!arenas.empty()) arenas = (arenas & held_in_passing(mapping)) - mapping.graph.unsent;
+  mapping.links_had_changed = !arenas.empty() || !update_if_links_are_same(context, mapping);
   if (mapping.links_had_changed) {
     if (mappings_.size() > 1) adopt_linked_graphs();
     Graph graph = admitted(context, walk(context.resolver, root.target));
     // Equal pages become the old ones, which the counts share.
     graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
-    const BlockSet outdated = graph.blocks;
+    arenas = arenas & graph.blocks;
+    const BlockSet outdated = graph.blocks - arenas;
     replace(context, mapping, std::move(graph), outdated);
+    if (!arenas.empty()) mirror_.update_shared(arenas, views_of_all(arenas), mapping.graph.views);
     mapping.freed_on_device.clear();
   }
 }

@@ -91,7 +91,7 @@ void Coherence::copyin(int patch) {
   }
   if (layout_.overlaps() && is_first) at({other(patch), kResult}).returns = Returns::kPerhaps;
   is_mapped_[patch] = true;
-  // See KnownFaults.HostWriteToABorrowedBlock.
+  // libferry has not seen what a directive sent before it.
   for (const Variable array : kArrays) {
     State& state = at(array);
     if (state.is_borrowed && !state.on_device) state.returns = Returns::kPerhaps;
@@ -134,7 +134,7 @@ void Coherence::forget_absent() {
       State& state = at(each);
       if (is_mapped_[patch] || state.holds > 0) continue;
       state.on_device = false;
-      // See KnownFaults.HostWriteAfterDeletingOneOfTwoRoots.
+      // The block stays for the other root, and with it the record of what has changed.
       state.returns = std::min(state.returns, Returns::kPerhaps);
       // A hold on one array of a pool keeps all of the pool.
       const auto is_held = [&](Variable array) { return at(array).holds > 0; };
@@ -149,7 +149,7 @@ void Coherence::update(int patch, Side to) {
     const Variable others{other(patch), each.field};
     if (to == Side::kDevice) {
       if (is_sent(each.field)) copy(each, to);
-      // See KnownFaults.WholeSendBesideAnotherRootsResults.
+      // An array in an arena is sent up to the next that a pointer leads to.
       if (is_sent(each.field) && layout_.overlaps()) perhaps_copy(others, to);
       at(each).is_linked = true;
       at(each).may_be_in_changed_cells = false;
@@ -176,7 +176,7 @@ void Coherence::update_member(Variable variable, Side to) {
   if (is_array && layout_.arrays == Layout::Arrays::kArena) update_rest_of_arena(to);
 }
 
-// See KnownFaults.NamedSendInALongArrayOfStructs.
+// Of a long array of structs, only the changed elements and members are known, not each pair.
 void Coherence::allow_for_named_send(Variable member) {
   for (int patch = 0; patch < kPatches; ++patch) {
     State& beside = at(other_member({patch, member.field}));
@@ -190,7 +190,7 @@ void Coherence::allow_for_named_send(Variable member) {
 void Coherence::update_rest_of_arena(Side to) {
   for (const Variable array : kArrays) {
     const State& state = at(array);
-    // For the send, see KnownFaults.NamedSendBesideAnOverwrittenArray.
+    // A send takes along what the host has written in the rest of the arena.
     if (to == Side::kHost ? state.returns != Returns::kNo : state.has_dead_write)
       perhaps_copy(array, to);
   }

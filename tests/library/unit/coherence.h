@@ -49,7 +49,7 @@ class Coherence {
   // The program's directives.
   void update_by_directive(Variable variable, Side to);
   void exchange_section(Variable array, Side from);
-  // See KnownFaults.HostWriteAfterAQueuedUpdate.
+  // libferry cannot look at what a queued update brings, and takes it for changed.
   void allow_for_queued_update(Variable variable) {
     at(variable).returns = std::max(at(variable).returns, Returns::kPerhaps);
   }

@@ -30,7 +30,8 @@ void expect_present(const RandomGraph& graph, const std::set<size_t>& indices) {
            cursors.lower_bound(start - kFarthestBefore) != cursors.upper_bound(start);
   };
   for (const auto& node : graph.nodes()) {
-    ASSERT_TRUE(is_right(*node, node.get(), sizeof(Node))) << "node " << node->index;
+    ASSERT_TRUE(is_right(*node, node.get(), sizeof(Node)))
+        << "node " << node->index << (indices.contains(node->index) ? " is absent" : " is present");
     ASSERT_TRUE(is_right(*node, node->values.get(), node->length * sizeof(long)))
         << "node " << node->index;
   }

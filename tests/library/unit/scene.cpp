@@ -85,7 +85,7 @@ Scene::~Scene() {
   for (void* block : named_) ferry_remove_block(block);
 }
 
-// The ledger has other means for numbers above 16 KiB and structs above 64 KiB, and a copy above
+// The ledger has other means for numbers above 16 KiB and structs above 4 MiB, and a copy above
 // 1 MiB travels in pieces.
 void Scene::choose_lengths(int patch) {
   std::array<size_t, kFields>& lengths = lengths_[patch];
@@ -168,7 +168,7 @@ long* Scene::allocate(size_t length) {
 long* Scene::carve(size_t length) {
   const bool is_named = layout_.arrays != Layout::Arrays::kArena;
   const size_t gap = pick(layout_.arrays == Layout::Arrays::kNamedPool ? 0 : 1, kWidestGap);
-  // For the word that is left out, see KnownFaults.HostWriteJustBehindANamedArray.
+  // The word just behind an array may pass for one that the host has filled.
   bystanders_.push_back(arena_.first(gap).subspan(is_named ? 0 : 1));
   long* start = &arena_[gap];
   arena_ = arena_.subspan(gap + length);
@@ -212,7 +212,7 @@ void Scene::reallocate(Variable array) {
   std::ranges::copy(contents, pointer);
 }
 
-// It stays clear of the new owner's end: see KnownFaults.WholeSendOfAnotherRootsNeighbour.
+// It stays clear of the new owner's end, where it would bring the next block too.
 void Scene::leave_dangling(int patch) {
   new_owners_[patch] = std::vector<long>(pick(0, 3) == 0 ? pick(2100, 3000) : pick(1, 30), 5);
   long*& stale = patches_[patch]->stale;

@@ -417,11 +417,6 @@ TEST(Twins, ArraysInAnArena) {
   check_programs({Roots::kApart, Arrays::kArena});
 }
 
-// See KnownFaults.RootWithAPolicyInAnArena.
-TEST(Twins, DISABLED_RootsAndArraysInAnArena) {
-  check_programs({Roots::kInArena, Arrays::kArena});
-}
-
 TEST(Twins, NamedPartsOfAPool) {
   check_programs({Roots::kInArena, Arrays::kNamedPool});
 }
