@@ -114,19 +114,25 @@ std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver
 
 void Roots::update_whole(const Context& context, const Root& root, Mapping& mapping) {
   settle_stale_links(&mapping);
-  // In an arena, another root's results must stay as the device has them.
+  // Another root's results must stay as the device has them: in an arena, and in a block that this
+  // graph has only on a guess.
   BlockSet arenas = mapping.graph.blocks.starting_at(mapping.graph.views.shared);
   if (!arenas.empty()) arenas = (arenas & held_in_passing(mapping)) - mapping.graph.unsent;
-  mapping.links_had_changed = !arenas.empty() || !update_if_links_are_same(context, mapping);
+  BlockSet by_chance = mapping.graph.guessed - arenas;
+  by_chance = by_chance - counts().held_once(by_chance) - mapping.graph.unsent;
+  mapping.links_had_changed =
+      !arenas.empty() || !by_chance.empty() || !update_if_links_are_same(context, mapping);
   if (mapping.links_had_changed) {
     if (mappings_.size() > 1) adopt_linked_graphs();
     Graph graph = admitted(context, walk(context.resolver, root.target));
     // Equal pages become the old ones, which the counts share.
     graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
     arenas = arenas & graph.blocks;
-    const BlockSet outdated = graph.blocks - arenas;
+    by_chance = by_chance & graph.guessed;
+    const BlockSet outdated = graph.blocks - arenas - by_chance;
     replace(context, mapping, std::move(graph), outdated);
     if (!arenas.empty()) mirror_.update_shared(arenas, views_of_all(arenas), mapping.graph.views);
+    mirror_.refresh(mapping.graph, by_chance);
     mapping.freed_on_device.clear();
   }
 }
