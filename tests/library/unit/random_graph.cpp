@@ -17,11 +17,12 @@ void spoil_or_advance(Number* numbers, Number* twins, size_t count) {
   for (size_t i = 0; i < count; ++i) numbers[i] = has_changed ? -1 : ++twins[i];
 }
 
-// With a cursor in its midst, an array might as well be two. Then only what has changed is sure to
-// come back.
-void write_values(Node& node, Node& twin) {
+// With a pointer into its midst, an array might as well be two. Then only what has changed is sure to
+// come back. Besides the cursor, a guess may have led to such a pointer.
+void write_values(Node& node, Node& twin, bool may_have_guesses) {
   long* values = node.values.get();
-  const bool is_whole = node.cursor == values || node.cursor == values + node.length;
+  const bool is_whole =
+      !may_have_guesses && (node.cursor == values || node.cursor == values + node.length);
   if (is_whole || std::equal(values, values + node.length, twin.values.get()))
     return spoil_or_advance(values, twin.values.get(), node.length);
   for (size_t i = 0; i < node.length; ++i) {
@@ -65,7 +66,7 @@ void RandomGraph::write_on_host(RandomGraph& twin) {
   for (const auto& node : nodes_) {
     Node& other = *twin.nodes_[node->index];
     spoil_or_advance(&node->payload, &other.payload, 1);
-    write_values(*node, other);
+    write_values(*node, other, !has_spare_items_);
     for (size_t i = 0; i < node->items.size(); ++i) {
       spoil_or_advance(&node->items[i].count, &other.items[i].count, 1);
     }
