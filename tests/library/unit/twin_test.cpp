@@ -39,6 +39,7 @@ class Program {
   Program(Layout layout, unsigned seed, std::span<const unsigned> steps)
       : layout_(layout),
         steps_(steps),
+        random_(seed),
         scene_(layout, seed),
         twin_(layout, seed),
         known_(layout, scene_) {}
