@@ -281,7 +281,7 @@ Target Resolver::as_real_object(const Target& declared, Address slot) {
 
 // An object with virtual functions says what it really is.
 Target Resolver::target_in(const Block& block, Address pointer, const Type& type, Address slot) {
-  const Target as_declared = objects_at(block, pointer, type);
+  Target as_declared = objects_at(block, pointer, type);
   if (!type.is_polymorphic || !block.room.contains(Range{pointer, pointer + kPointerSize}))
     return as_declared;
   const auto [entry, is_new] = dynamic_types_.try_emplace(read_slot(pointer));

@@ -72,6 +72,25 @@ void take_blocks(Marks& marks, Graph& graph) {
   normalise(graph.sections, Touching::kKeptApart);
 }
 
+// An arena is scanned as an array of each struct in it. No policy holds for what only seems to be a
+// member, and lies in an array of numbers.
+void drop_seeming_members(std::vector<Range>& members, const Graph& graph) {
+  if (graph.views.shared.empty()) return;
+  Range block;
+  std::vector<Range> numbers;
+  std::erase_if(members, [&](Range member) {
+    if (!block.contains(member)) {
+      block = graph.blocks.find(member.start);
+      numbers.clear();
+      if (!graph.views.is_irregular(block)) return false;
+      for (const Unit& unit : graph.views.units_of(block)) {
+        if (unit.kind != Unit::Kind::kStructs) numbers.push_back(unit.extent);
+      }
+    }
+    return any_contains(numbers, member.start);
+  });
+}
+
 // The runtime would attach an offset pointer to whatever it happens to point at.
 void choose_landmarks(Graph& graph) {
   const AddressSet fit = graph.slots - slots_of(graph.offset_pointers);
@@ -91,6 +110,8 @@ Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_
   if (shared.depends_on_more_than_slots) graph.fingerprint.reset();
   normalise(graph.host_state, Touching::kKeptApart);
   normalise(graph.kept, Touching::kKeptApart);
+  drop_seeming_members(graph.host_state, graph);
+  drop_seeming_members(graph.kept, graph);
   normalise(graph.unscanned, Touching::kKeptApart);
   // Where two types disagree about a slot, the one that could follow it is right.
   std::erase_if(graph.unfollowed, [&](Unfollowed each) { return graph.slots.contains(each.slot); });

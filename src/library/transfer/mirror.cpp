@@ -34,11 +34,15 @@ AddressSet blocks_with(const BlockSet& blocks, const AddressSet& slots) {
   return AddressSet::of(std::move(starts));
 }
 
-// In an arena, a null that was taken for a pointer may be where the device keeps a result.
+// In an arena, or a block that is only guessed to hold structs, a null that was taken for a pointer
+// may be where the device keeps a result.
 AddressSet to_attach(const Graph& graph, const BlockSet& blocks, const AddressSet& new_slots) {
   const AddressSet slots = slots_in(blocks, new_slots);
+  if (slots.empty()) return {};
   std::vector<Address> nulls;
-  slots_in(blocks.starting_at(graph.views.shared), slots).for_each(kEverywhere, [&](Address slot) {
+  const BlockSet unsure = blocks.starting_at(graph.views.shared) | (blocks & graph.guessed) |
+                          (blocks - blocks.starting_at(graph.views.structured));
+  slots_in(unsure, slots).for_each(kEverywhere, [&](Address slot) {
     if (read_slot(slot) == 0) nulls.push_back(slot);
   });
   return slots - AddressSet::of(std::move(nulls));

@@ -197,7 +197,7 @@ Variable Program::find_thread_local(Address address, Address thread) {
   const std::scoped_lock lock(mutex_);
   for (Module* module : loaded_) {
     const Range distances = module->find_thread_local(address - thread);
-    if (distances.size() != 0) return {{thread + distances.start, thread + distances.end}};
+    if (distances != Range{}) return {{thread + distances.start, thread + distances.end}};
   }
   return {};
 }

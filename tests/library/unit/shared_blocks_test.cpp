@@ -38,6 +38,15 @@ TEST(SharedBlocks, NamedSendInALongArrayOfStructs) {
   EXPECT_EQ(cells[0].heat, 5);
 }
 
+TEST(SharedBlocks, RootWithAPolicyInAnArena) {
+  std::vector<long> arena(100);
+  auto* patch = new (&arena[1]) Patch{.u = &arena[20]};
+  ferry_copyin(patch);
+  add_on_device(patch, kU, 80);
+  ferry_copyout(patch);
+  EXPECT_EQ(std::count(arena.begin() + 20, arena.end(), 1), 80);
+}
+
 TEST(SharedBlocks, WholeSendBesideAnotherRootsResults) {
   std::vector<long> arena(25);
   const auto first = std::make_unique<Patch>(Patch{.u = &arena[2]});

@@ -39,7 +39,7 @@ int main(void) {
   ferry_update_device(mesh);
 #endif
   advance(mesh);
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: the copy back overwrites 'mesh->step', {{.*}} [host-write-lost]
   ferry_copyout(mesh);
+  if (mesh->step != 2) abort();
   return first == 1 && mesh->cell[0].next->state[1] == 3 ? 0 : 3;
 }
