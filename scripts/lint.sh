@@ -23,8 +23,12 @@ run-clang-tidy-22 -quiet -p "$build" -removed-arg=-foffload=disable -extra-arg="
 # Programs that tests and scripts compile have no entry in the build's list.
 mpi_headers=$(mpicc --showme:compile | sed 's/-I/-isystem /g')
 for model in -fopenacc -fopenmp; do
-  ours '*.c' 'tests/library/*.cpp' 'tests/sanitize/*.cpp' | grep -v /unit/ |
+  ours '*.c' 'tests/library/*.cpp' 'tests/sanitize/*.cpp' | grep -Ev '/(unit|nvidia)/' |
     if [[ $model == -fopenmp ]]; then grep '^tests/'; else cat; fi |
     xargs -P "$(nproc)" -I{} clang-tidy-22 --quiet {} -- \
       $model -Iinclude -Itests/library/Inputs "$openacc_header" $mpi_headers
 done
+
+# The mock of NVIDIA's runtime has its own openacc.h.
+mock=tests/library/Inputs/nvidia
+clang-tidy-22 --quiet $mock/*.c -- -D_OPENACC=201711 -D__NVCOMPILER -Iinclude -I$mock

@@ -125,7 +125,8 @@ static void grown_by_the_host() {
   Box* box = owner.get();
   box->x.reserve(100);
   ferry_copyin(box);
-  const auto second_owner = owner;
+  std::shared_ptr<Box> second_owner;
+  second_owner = owner;
   for (int step = 1; step <= 10; step++) {
     DEVICE_ONCE(box) box->x[0] += 1;
     box->x.push_back(step);
