@@ -20,17 +20,6 @@
 
 using Numbers = std::vector<double>;
 
-// The kernel finds the numbers through the root, and must not write the host's.
-#define EXPECT_REACHES(root, number) \
-  do {                               \
-    const double before = number;    \
-    ferry_copyin(root);              \
-    DEVICE_ONCE(root)(number) += 1;  \
-    EXPECT((number) == before);      \
-    ferry_copyout(root);             \
-    EXPECT((number) == before + 1);  \
-  } while (0)
-
 static void containers() {
   struct Box {
     std::list<Numbers> list{Numbers(3), Numbers(3)};

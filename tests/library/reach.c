@@ -9,17 +9,6 @@
 
 #include "harness.h"
 
-/* The kernel finds the number through the root, and must not write the host's. */
-#define EXPECT_REACHES(root, number) \
-  do {                               \
-    const double before = number;    \
-    ferry_copyin(root);              \
-    DEVICE_ONCE(root)(number) += 1;  \
-    EXPECT((number) == before);      \
-    ferry_copyout(root);             \
-    EXPECT((number) == before + 1);  \
-  } while (0)
-
 typedef struct {
   double* x;
 } Box;

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "library/directives/libomptarget.h"
 #include "sanitizer/base/lock.h"
 #include "sanitizer/checks/globals.h"
 #include "sanitizer/checks/sections.h"
@@ -20,6 +21,7 @@ void* omp_get_mapped_ptr(const void* host, int device);
 namespace ferry::sanitizer {
 namespace {
 
+using namespace libomptarget;
 using Action = Section::Action;
 
 // These records are the compiler's, as of LLVM 22.
@@ -40,29 +42,6 @@ struct Binary {
   void* images;
   const OffloadEntry* entries;
   const OffloadEntry* entries_end;
-};
-
-struct KernelArguments {
-  uint32_t version;
-  uint32_t count;
-  void** bases;
-  void** addresses;
-  int64_t* sizes;
-  int64_t* types;
-  void** names;
-  void** mappers;
-  uint64_t trip_count;
-  uint64_t flags;  // the lowest is `nowait`
-};
-
-enum MapType : int64_t {
-  kFrom = 0x2,
-  kPrivate = 0x80,
-  kLiteral = 0x100,
-  kImplicit = 0x200,
-  kPresent = 0x1000,
-  kAttach = 0x4000,
-  kStrided = 0x1000'0000'0000,
 };
 
 // The runtime keeps the dependences to itself, so all deferred work counts as one queue.

@@ -15,6 +15,18 @@ void add_on_device(Patch* patch, Field field, size_t length) {
   apply_on_device(patch, {field, 0, 1, length, 1}, acc_async_sync);
 }
 
+void expect_whole_send_spares_other_root(long* own, long* others) {
+  const auto first = std::make_unique<Patch>(Patch{.u = own});
+  const auto second = std::make_unique<Patch>(Patch{.u = others});
+  ferry_copyin(first.get());
+  ferry_copyin(second.get());
+  add_on_device(second.get(), kU, 1);
+  ferry_update_device(first.get());
+  ferry_copyout(second.get());
+  ferry_copyout(first.get());
+  EXPECT_EQ(second->u[0], 1);
+}
+
 TEST(SharedBlocks, HostWriteJustBehindANamedArray) {
   std::vector<long> arena(25);
   const auto patch = std::make_unique<Patch>(Patch{.u = &arena[2], .v = &arena[9]});
@@ -49,15 +61,7 @@ TEST(SharedBlocks, RootWithAPolicyInAnArena) {
 
 TEST(SharedBlocks, WholeSendBesideAnotherRootsResults) {
   std::vector<long> arena(25);
-  const auto first = std::make_unique<Patch>(Patch{.u = &arena[2]});
-  const auto second = std::make_unique<Patch>(Patch{.u = &arena[9]});
-  ferry_copyin(first.get());
-  ferry_copyin(second.get());
-  add_on_device(second.get(), kU, 1);
-  ferry_update_device(first.get());
-  ferry_copyout(second.get());
-  ferry_copyout(first.get());
-  EXPECT_EQ(second->u[0], 1);
+  expect_whole_send_spares_other_root(&arena[2], &arena[9]);
 }
 
 // A pointer to one array's last element brings the next block, which is the other root's.
@@ -67,15 +71,7 @@ TEST(SharedBlocks, WholeSendOfAnotherRootsNeighbour) {
   const auto pair = std::ranges::adjacent_find(
       arrays, [](const auto& one, const auto& next) { return next.data() == one.data() + 6; });
   ASSERT_NE(pair, arrays.end());
-  const auto first = std::make_unique<Patch>(Patch{.u = &pair[0].back()});
-  const auto second = std::make_unique<Patch>(Patch{.u = pair[1].data()});
-  ferry_copyin(first.get());
-  ferry_copyin(second.get());
-  add_on_device(second.get(), kU, 1);
-  ferry_update_device(first.get());
-  ferry_copyout(second.get());
-  ferry_copyout(first.get());
-  EXPECT_EQ(second->u[0], 1);
+  expect_whole_send_spares_other_root(&pair[0].back(), pair[1].data());
 }
 
 }  // namespace
