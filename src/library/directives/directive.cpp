@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "api/library.h"
+#include "api/runtimes.h"
 #include "api/settings.h"
 #include "support/observer.h"
+#include "transfer/program_sends.h"
 
 namespace ferry::directives {
 namespace {
@@ -23,6 +25,34 @@ Holds::Count count_of(Construct construct, const Clause& clause) {
 
 bool Directive::may_matter() {
   return !heap::is_unrecorded && !is_in_runtime && Library::has_mapped();
+}
+
+void Directive::note_sends(Launch launch, const std::function<std::vector<Clause>()>& read) {
+  const Construct construct = launch.construct;
+  const bool maps = construct == Construct::kEnterData || construct == Construct::kRegionStart;
+  if ((!maps && construct != Construct::kUpdate) || heap::is_unrecorded || is_in_runtime) return;
+  const ferry_runtime_* runtime =
+      runtimes::find(launch.model == Model::kOpenAcc ? "OpenACC" : "OpenMP");
+  if (!runtime) return;
+  const heap::Unrecorded own_memory;
+  const ObservedCall observed(nullptr);
+  const int device =
+      launch.device < 0 ? runtime->current_device() : runtime->numbered_device(launch.device);
+  const auto is_present = [&](Address host) {
+    return runtime->device_address(bytes_at(host), device) != nullptr;
+  };
+  const auto fetch = [&](Range host, std::byte* buffer) {
+    void* const copy = runtime->device_address(bytes_at(host.start), device);
+    if (copy) runtime->receive(buffer, copy, host.size(), device);
+  };
+  for (const Clause& clause : device < 0 ? std::vector<Clause>{} : read()) {
+    if (clause.kind != Clause::Kind::kData || clause.host.empty()) continue;
+    const bool is_new = maps && !is_present(clause.host.start);
+    if (is_new) program_sends::note_mapping(clause.host, is_present);
+    if (clause.copies_in && (is_new || clause.always_copies)) {
+      program_sends::note_send(clause.host, fetch);
+    }
+  }
 }
 
 void Directive::pass_on(const std::function<void()>& call) {
@@ -99,7 +129,7 @@ void Directive::begin_data(Guest& guest, Clause& clause) const {
   }
   if (is_entering() && clause.copies_in && clause.always_copies &&
       clause.rest == Clause::Rest::kAll) {
-    guest.note(clause.host, Event::kSent, launch_.is_queued);
+    guest.note(clause.host, Event::kSent, may_wait());
   }
   if (clause.is_own &&
       (construct == Construct::kRegionStart || construct == Construct::kEnterData)) {
@@ -123,10 +153,18 @@ void Directive::begin_attachment(Guest& guest, Clause& clause) const {
   }
 }
 
+// The ledger must see what a queued update brings, before the host can write there. CUDA's copies
+// to ordinary memory return no sooner. Under the sanitizer, though, a wait would hide a missing one.
+bool Directive::may_wait() const {
+  return !launch_.is_queued || !is_observed();
+}
+
 bool Directive::must_wait() const {
   return std::ranges::any_of(clauses_, [&](const Clause& clause) {
     const bool ends_hold = clause.is_own && launch_.construct == Construct::kExitData;
-    return clause.is_bystander || clause.rest == Clause::Rest::kNoCopy || ends_hold;
+    const bool is_received = clause.is_held && clause.copies_out && clause.always_copies;
+    return clause.is_bystander || clause.rest == Clause::Rest::kNoCopy || ends_hold ||
+           (is_received && may_wait());
   });
 }
 
@@ -152,8 +190,7 @@ void Directive::finish_data(Guest& guest, const Clause& clause) const {
   if (clause.copies_out && is_ours_to_copy) {
     guest.copy(clause.host, Side::kHost);
   } else if (clause.copies_out && clause.always_copies) {
-    guest.note(clause.host, launch_.is_queued ? Event::kChanged : Event::kReceived,
-               launch_.is_queued);
+    guest.note(clause.host, may_wait() ? Event::kReceived : Event::kChanged, may_wait());
   } else if (clause.copies_out && clause.is_bystander) {
     guest.receive_changes(clause.host);
   }

@@ -38,7 +38,10 @@ struct Clause {
   bool is_bystander = false;
 };
 
+enum class Model : uint8_t { kOpenAcc, kOpenMp };
+
 struct Launch {
+  Model model;
   Construct construct;
   int device = -1;  // OpenMP's number for it; negative for the current one
   bool is_queued = false;
@@ -50,6 +53,8 @@ class Directive {
  public:
   // Whether a directive that starts now may concern libferry. Its own do not.
   static bool may_matter();
+  // Precedes every directive, even those before libferry's first call. `read` gives its clauses.
+  static void note_sends(Launch launch, const std::function<std::vector<Clause>()>& read);
   // Calls the runtime, which may call its own routines through the same stand-ins.
   static void pass_on(const std::function<void()>& call);
   // Runs the action if libferry has anything on that device.
@@ -67,6 +72,7 @@ class Directive {
  private:
   bool is_entering() const;
   bool is_leaving() const;
+  bool may_wait() const;
   void begin(Guest& guest);
   void begin_data(Guest& guest, Clause& clause) const;
   void begin_attachment(Guest& guest, Clause& clause) const;

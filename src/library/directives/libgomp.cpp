@@ -133,6 +133,7 @@ thread_local std::array<OpenRegions, 2> open_regions;
 }  // namespace
 
 void perform(Launch launch, Clauses clauses, const Forward& forward) {
+  Directive::note_sends(launch, [&] { return read_clauses(clauses, launch.construct); });
   if (!Directive::may_matter()) return forward(clauses, false);
   Directive directive(launch, read_clauses(clauses, launch.construct));
   carry_out(directive, launch.construct, clauses, forward);
@@ -142,6 +143,8 @@ void start_region(Model model, std::optional<Launch> launch, Clauses clauses,
                   const Forward& forward) {
   OpenRegions& open = open_regions[static_cast<size_t>(model)];
   ++open.depth;
+  if (launch)
+    Directive::note_sends(*launch, [&] { return read_clauses(clauses, launch->construct); });
   if (!launch || !Directive::may_matter()) return forward(clauses, false);
   Directive directive(*launch, read_clauses(clauses, launch->construct));
   carry_out(directive, launch->construct, clauses, forward);

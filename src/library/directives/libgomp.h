@@ -38,8 +38,6 @@ enum Kind : uint8_t {
   kForce = 0x80,
 };
 
-enum class Model : uint8_t { kOpenAcc, kOpenMp };
-
 // Gives the runtime the clauses that are left to it, and may ask it not to put the work off.
 using Forward = std::function<void(Clauses, bool must_wait)>;
 void perform(Launch launch, Clauses clauses, const Forward& forward);

@@ -10,6 +10,15 @@ namespace {
 
 constexpr int kSynchronous = -2;
 
+Launch launch_of(Construct construct, bool is_queued = false) {
+  return {.model = Model::kOpenAcc, .construct = construct, .is_queued = is_queued};
+}
+
+void wait_for(int queue) {
+  static const auto wait = reinterpret_cast<void (*)(int)>(find_in_libgomp("acc_wait"));
+  if (queue != kSynchronous) wait(queue);
+}
+
 // The flags come inverted.
 bool asks_for_host(int flags) {
   return (~flags & 1) != 0;
@@ -65,7 +74,7 @@ void parallel(int flags, void (*kernel)(void*), size_t count, void** addresses, 
   };
   const Clauses clauses{count, addresses, sizes, kinds};
   if (asks_for_host(flags)) return forward(clauses, false);
-  perform({.construct = Construct::kKernel, .is_queued = is_queued}, clauses, forward);
+  perform(launch_of(Construct::kKernel, is_queued), clauses, forward);
 }
 
 template <Construct What>
@@ -76,17 +85,18 @@ void data_directive(int flags, size_t count, void** addresses, size_t* sizes, un
   va_start(arguments, waits);
   for (int i = 0; i < waits; ++i) tail.take(arguments);
   va_end(arguments);
-  const Forward forward = [&](Clauses rest, bool /*must_wait*/) {
+  const Forward forward = [&](Clauses rest, bool must_wait) {
     tail.pass_to(next<data_directive<What>>, flags, rest.count, rest.addresses, rest.sizes,
                  rest.kinds, queue, waits);
+    if (must_wait && What == Construct::kUpdate) wait_for(queue);
   };
   const Clauses clauses{count, addresses, sizes, kinds};
   if (asks_for_host(flags)) return forward(clauses, false);
-  perform({.construct = What, .is_queued = queue != kSynchronous}, clauses, forward);
+  perform(launch_of(What, queue != kSynchronous), clauses, forward);
 }
 
 void data_start(int flags, size_t count, void** addresses, size_t* sizes, unsigned short* kinds) {
-  const Launch launch{Construct::kRegionStart};
+  const Launch launch = launch_of(Construct::kRegionStart);
   start_region(Model::kOpenAcc, asks_for_host(flags) ? std::nullopt : std::optional(launch),
                {count, addresses, sizes, kinds}, [&](Clauses rest, bool /*must_wait*/) {
                  next<data_start>(flags, rest.count, rest.addresses, rest.sizes, rest.kinds);
@@ -99,22 +109,23 @@ void data_end() {
 
 // Calls the runtime unless libferry has dealt with the one clause.
 void perform_one(Launch launch, unsigned short kind, void* host, size_t size,
-                 const std::function<void()>& call) {
-  perform(launch, {1, &host, &size, &kind}, [&](Clauses rest, bool /*must_wait*/) {
+                 const std::function<void()>& call, int queue = kSynchronous) {
+  perform(launch, {1, &host, &size, &kind}, [&](Clauses rest, bool must_wait) {
     if (rest.count > 0) call();
+    if (must_wait && launch.construct == Construct::kUpdate) wait_for(queue);
   });
 }
 
 void* device_pointer(void* host) {
   void* address = nullptr;
-  perform_one({Construct::kQuery}, kPointer, host, 0,
+  perform_one(launch_of(Construct::kQuery), kPointer, host, 0,
               [&] { address = next<device_pointer>(host); });
   return address;
 }
 
 int is_present(void* host, size_t size) {
   int answer = 0;
-  perform_one({Construct::kQuery}, kPointer, host, 0,
+  perform_one(launch_of(Construct::kQuery), kPointer, host, 0,
               [&] { answer = next<is_present>(host, size); });
   return answer;
 }
@@ -131,15 +142,16 @@ void* host_pointer(void* device) {
 // `Queue` is int for the asynchronous forms.
 template <Construct What, int How, typename... Queue>
 void routine(void* host, size_t size, Queue... queue) {
-  perform_one({.construct = What, .is_queued = sizeof...(queue) > 0}, How, host, size,
-              [&] { next<routine<What, How, Queue...>>(host, size, queue...); });
+  perform_one(
+      launch_of(What, sizeof...(queue) > 0), How, host, size,
+      [&] { next<routine<What, How, Queue...>>(host, size, queue...); }, queue...);
 }
 
 // These give the device's address. `Name` tells apart those that do the same.
 template <int Name, int How>
 void* entering_routine(void* host, size_t size) {
   void* address = nullptr;
-  perform_one({Construct::kEnterData}, How, host, size,
+  perform_one(launch_of(Construct::kEnterData), How, host, size,
               [&] { address = next<entering_routine<Name, How>>(host, size); });
   if (address) return address;
   static const auto find = reinterpret_cast<void* (*)(void*)>(find_in_libgomp("acc_deviceptr"));
@@ -148,7 +160,7 @@ void* entering_routine(void* host, size_t size) {
 
 template <Construct What, int How, typename... Queue>
 void pointer_routine(void** slot, Queue... queue) {
-  perform_one({What}, How, static_cast<void*>(slot), 0,
+  perform_one(launch_of(What), How, static_cast<void*>(slot), 0,
               [&] { next<pointer_routine<What, How, Queue...>>(slot, queue...); });
 }
 

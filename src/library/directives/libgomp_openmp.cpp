@@ -12,7 +12,7 @@ constexpr unsigned kExitData = 2;
 void perform_with_flags(Construct construct, int device, Clauses clauses, unsigned flags,
                         const std::function<void(Clauses, unsigned)>& call) {
   if (device == kOnHost) return call(clauses, flags);
-  perform({construct, device, (flags & kNoWait) != 0}, clauses,
+  perform({Model::kOpenMp, construct, device, (flags & kNoWait) != 0}, clauses,
           [&](Clauses rest, bool must_wait) { call(rest, must_wait ? flags & ~kNoWait : flags); });
 }
 
@@ -38,7 +38,7 @@ void data_directive(int device, size_t count, void** addresses, size_t* sizes,
 }
 
 void data_start(int device, size_t count, void** addresses, size_t* sizes, unsigned short* kinds) {
-  const Launch launch{Construct::kRegionStart, device};
+  const Launch launch{Model::kOpenMp, Construct::kRegionStart, device};
   start_region(Model::kOpenMp, device == kOnHost ? std::nullopt : std::optional(launch),
                {count, addresses, sizes, kinds}, [&](Clauses rest, bool /*must_wait*/) {
                  next<data_start>(device, rest.count, rest.addresses, rest.sizes, rest.kinds);
@@ -54,7 +54,7 @@ template <typename Answer>
 Answer query(const void* host, int device) {
   if (Directive::may_matter()) {
     const Clause clause{Clause::Kind::kLookUp, {address_of(host), address_of(host)}};
-    Directive({Construct::kQuery, device}, {clause}).finish();
+    Directive({Model::kOpenMp, Construct::kQuery, device}, {clause}).finish();
   }
   return next<query<Answer>>(host, device);
 }

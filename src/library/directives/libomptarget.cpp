@@ -57,9 +57,10 @@ void perform(Construct construct, int64_t device, bool is_queued, Clauses clause
       if (each.kind == Clause::Kind::kData) note_mapped_by_program(each.host.start);
     }
   }
+  const Launch launch{Model::kOpenMp, construct, static_cast<int>(device), is_queued, false};
+  Directive::note_sends(launch, [&] { return read_clauses(clauses, construct); });
   if (!Directive::may_matter()) return call(clauses.types, false);
-  Directive directive({construct, static_cast<int>(device), is_queued, false},
-                      read_clauses(clauses, construct));
+  Directive directive(launch, read_clauses(clauses, construct));
   std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
   for (size_t i = 0; i < types.size(); ++i) {
     if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);

@@ -27,6 +27,14 @@ void Graph::sort_unfollowed() {
     std::ranges::sort(unfollowed, {}, &Unfollowed::slot);
 }
 
+BlockSet Graph::irregular_among(const BlockSet& some) const {
+  std::vector<Address> starts;
+  some.starting_at(views.shared).for_each(kEverywhere, [&](Range block) {
+    if (views.is_irregular(block)) starts.push_back(block.start);
+  });
+  return some.starting_at(AddressSet::of(std::move(starts)));
+}
+
 bool Graph::includes(const Graph& part) {
   const auto is_known = [&](const Unfollowed& pointer) {
     sort_unfollowed();

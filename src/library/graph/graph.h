@@ -76,6 +76,8 @@ struct Graph {
 
   void sort_unfollowed();
 
+  BlockSet irregular_among(const BlockSet& some) const;
+
   // Whether `with` would change nothing but offsets. This takes time for the part alone.
   bool includes(const Graph& part);
 

@@ -70,6 +70,17 @@ bool has_pointer_into(Range words, Range block) {
   return false;
 }
 
+// Whether the object is neither an element of the block, nor a member of one.
+bool is_askew(Program& program, Range room, Address pointer, const Type& type) {
+  const size_t offset = pointer - room.start;
+  if (offset % std::max<size_t>(type.size, 1) == 0) return false;
+  return type.kind != Type::Kind::kRecord ||
+         std::ranges::none_of(program.hulls_of(type), [&](const Hull& hull) {
+           const size_t size = std::max<size_t>(hull.type->size, 1);
+           return room.size() % size == 0 && offset % size == hull.offset;
+         });
+}
+
 Landing before(const Block& block, Address pointer, const std::optional<Block>& neighbour) {
   return {block, block.room.start, static_cast<ptrdiff_t>(block.room.start - pointer), neighbour};
 }
@@ -85,8 +96,8 @@ std::optional<Landing> land(Locator& locator, Address pointer, const Type& type,
 
   if (inside) {
     // An object that lies askew in its block is likelier to be the next one's element 0.
-    const bool is_askew = (pointer - inside->room.start) % std::max<size_t>(type.size, 1) != 0;
-    if (next && is_askew) return before(*next, pointer, inside);
+    if (next && is_askew(locator.program(), inside->room, pointer, type))
+      return before(*next, pointer, inside);
     Landing landing{*inside, pointer, 0, next};
     if (!ended || ended->extent == inside->extent || !is_array_of(*ended, type)) return landing;
     // An allocator that packs its blocks would make a neighbour of every one.

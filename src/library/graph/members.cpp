@@ -68,7 +68,7 @@ class Level {
       enter_elements({0, 0, type_->element});
     objects_.insert(objects_.end(), companions_.begin(), companions_.end());
     std::ranges::sort(passed_, {}, &Objects::first);
-    return {std::move(objects_), caveats_, std::move(passed_), guesses_};
+    return {std::move(objects_), caveats_, std::move(passed_), guesses_, &views_};
   }
 
  private:

@@ -21,6 +21,7 @@ struct Selection {
   std::vector<Objects> passed;
   // The path has led through what only seems to be an array of structs, as in an arena.
   bool is_guess = false;
+  const Views* mapped = nullptr;  // of the graph that the path lies in
 };
 
 // A path goes through pointers, arrays, vectors and smart pointers as if they were not there.

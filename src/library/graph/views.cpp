@@ -42,6 +42,12 @@ std::optional<Unit> as_structs(Range block, std::span<const Mark> marks) {
   };
   if (!std::ranges::all_of(marks, is_member)) return {};
   const Range extent{first, first + (block.end - first) / size * size};
+  // Arrays behind one struct in an arena may start where members of further structs would.
+  const Range own{largest.address, largest.address + size};
+  const auto is_foreign = [&](const Mark& mark) {
+    return !mark.is_struct() && !own.contains(mark.address);
+  };
+  if (extent != block && std::ranges::any_of(marks, is_foreign)) return {};
   return Unit{extent, Unit::Kind::kStructs, largest.type, largest.address};
 }
 
@@ -119,11 +125,28 @@ Views Views::with(const Views& other) const {
              structured | other.structured,
              shared | other.shared,
              vague | other.vague,
-             also_numbers | other.also_numbers};
+             also_numbers | other.also_numbers,
+             may_have_seeming_links || other.may_have_seeming_links};
   for (const auto& [type, addresses] : other.targets) {
     both.targets[type] = both.targets[type] | addresses;
   }
   return both;
+}
+
+AddressSet Views::targets_in(std::span<const Range> ranges) const {
+  AddressSet all = also_numbers.within(ranges);
+  for (const auto& [type, addresses] : targets) all = all | addresses.within(ranges);
+  return all;
+}
+
+Views Views::within(std::span<const Range> ranges) const {
+  Views part{targets, ends, structured, shared, vague, also_numbers};
+  for (auto& [type, addresses] : part.targets) addresses = addresses.within(ranges);
+  for (AddressSet* set :
+       {&part.ends, &part.structured, &part.shared, &part.vague, &part.also_numbers}) {
+    *set = set->within(ranges);
+  }
+  return part;
 }
 
 void Views::erase(std::span<const Range> ranges) {

@@ -30,6 +30,9 @@ struct Unit {
   const Type* type = nullptr;  // of the elements, if that is known
   Address target = 0;          // where the pointer to it leads
   size_t stride = 0;           // if not zero, it is many arrays of this size: the rows of a table
+
+  // As with a pointer to an array's upper half.
+  bool may_be_one_array() const { return stride != 0 && extent.size() <= 2 * stride; }
 };
 
 struct Views {
@@ -41,6 +44,10 @@ struct Views {
   AddressSet shared;        // of those, the ones that a pointer takes only a part of
   AddressSet vague;         // of those, stretches of a stack and the like
   AddressSet also_numbers;  // of those, the ones with a pointer to numbers at their start
+
+  // An arena is scanned as an array of each struct in it. Where it holds other structs too, their
+  // pointers are then followed with the wrong types and policies.
+  bool may_have_seeming_links = false;
 
   // Only during a walk: where pointers to structs lead that are only guessed at.
   struct Guess {
@@ -61,7 +68,9 @@ struct Views {
   bool has_target(Range range) const;
 
   Views with(const Views& other) const;
-  // The ranges are sorted and disjoint.
+  // For these three, the ranges are sorted and disjoint.
+  AddressSet targets_in(std::span<const Range> ranges) const;
+  Views within(std::span<const Range> ranges) const;
   void erase(std::span<const Range> ranges);
 };
 

@@ -107,6 +107,10 @@ Graph complete_walk(SharedWalk& shared, const Resolver& resolver, Walker& first_
   take_blocks(shared.marks, graph);
   graph.slots = shared.marks.take(SharedWalk::kSlots);
   graph.tables = shared.marks.take(SharedWalk::kTables);
+  if (!graph.views.shared.empty()) {
+    const BlockSet tables = graph.blocks.starting_at(graph.tables - graph.views.vague);
+    graph.views.may_have_seeming_links = !graph.irregular_among(tables).empty();
+  }
   if (shared.depends_on_more_than_slots) graph.fingerprint.reset();
   normalise(graph.host_state, Touching::kKeptApart);
   normalise(graph.kept, Touching::kKeptApart);

@@ -6,6 +6,7 @@
 #include "graph/guesses.h"
 #include "graph/shape.h"
 #include "support/error.h"
+#include "types/fortran.h"
 
 namespace ferry {
 namespace {
@@ -57,25 +58,60 @@ void Walker::reach_others(const Target& target) {
   }
 }
 
+void Walker::add_if_fixed(const Block& block) {
+  if (block.storage == Block::Storage::kHeap) return;
+  if (marker_.claim(SharedWalk::kFixedBlocks, block.extent.start)) {
+    found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
+  }
+}
+
 void Walker::add_block(const Target& target, Range reached) {
   const Block& block = target.block;
   const Address start = block.extent.start;
-  if (block.storage != Block::Storage::kHeap && marker_.claim(SharedWalk::kFixedBlocks, start)) {
-    found_.blocks.fixed.push_back({block.extent, block.storage == Block::Storage::kConstant});
-  }
+  add_if_fixed(block);
   const bool is_structured = views_.add(target, task_.is_guess);
   if (target.is_neighbour) {
     marker_.claim(SharedWalk::kGuessedBlocks, start);
   } else if (target.is_suspect && !target.objects.type->has_links()) {
     marker_.claim(SharedWalk::kSuspectBlocks, start);
   } else if (shared_.part && reached != block.extent) {
-    marker_.claim(SharedWalk::kSectionBlocks, start);
-    std::vector<Range>& sections = found_.sections;
-    if (sections.empty() || sections.back().end != reached.start) sections.push_back(reached);
-    sections.back().end = reached.end;
+    add_section(block, reached);
   } else {
     (is_structured || target.place != start ? other_blocks_ : arrays_).add(start);
   }
+}
+
+void Walker::add_section(const Block& block, Range section) {
+  marker_.claim(SharedWalk::kSectionBlocks, block.extent.start);
+  std::vector<Range>& sections = found_.sections;
+  if (sections.empty() || sections.back().end != section.start) sections.push_back(section);
+  sections.back().end = section.end;
+}
+
+bool Walker::is_named_among_others(Address block) const {
+  const Views* mapped = shared_.part ? shared_.part->mapped : nullptr;
+  return mapped && (mapped->shared.contains(block) || mapped->also_numbers.contains(block));
+}
+
+// A named vector or Fortran array says just which elements are its own, whatever else points into
+// its block.
+bool Walker::add_exact_elements(Address slot, const Link& link, const Target& target) {
+  const bool is_described = link.rank > 0 && link.kind != Link::Kind::kPolymorphic;
+  if (!is_described && link.kind != Link::Kind::kVectorBegin) return false;
+  const Block& block = target.block;
+  const Objects& objects = target.objects;
+  if (!is_named_among_others(block.extent.start) || !objects.type->is_numbers() ||
+      objects.type->size == 0 || target.is_suspect)
+    return false;
+  add_if_fixed(block);
+  views_.add(target, task_.is_guess);
+  const auto add = [&](Range run) { add_section(block, intersection(run, block.room)); };
+  if (is_described) {
+    fortran::for_each_run(slot, objects.stride, add);
+  } else {
+    add({objects.first, objects.at(objects.count)});
+  }
+  return true;
 }
 
 // A member's pointers often lead back to its owner, and from there to everything.
@@ -259,7 +295,8 @@ void Walker::scan(const Objects& objects) {
     const Address object = objects.at(i);
     for (const Link& link : links) {
       const Address slot = object + link.offset;
-      const bool is_plain = link.kind == Link::Kind::kPointer && link.caveats == 0;
+      const bool is_plain = link.kind == Link::Kind::kPointer && link.caveats == 0 &&
+                            (link.rank == 0 || !is_named_among_others(read_slot(slot)));
       if (is_plain && follow_quickly(read_slot(slot), *link.target)) {
         add_slot(slot);
       } else {
@@ -385,7 +422,7 @@ void Walker::follow(Address slot, const Link& link) {
   found_.has_high_tags |= pointer >= kAddressLimit;
   if (target->bias != 0) found_.offset_pointers.push_back({slot, target->bias});
   const Objects& objects = target->objects;
-  if (leads_back(objects)) return;
+  if (leads_back(objects) || add_exact_elements(slot, link, *target)) return;
   const bool is_typed = !objects.type->may_hide_links() && !task_.is_guess;
   if (target->may_be_neighbours_end && is_typed) found_.borders.push_back(slot);
   if (link.kind == Link::Kind::kVectorBegin && objects.type->has_links() &&

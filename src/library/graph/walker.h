@@ -38,7 +38,11 @@ class Walker {
     Address block = 0;
   };
 
+  void add_if_fixed(const Block& block);
   void add_block(const Target& target, Range reached);
+  void add_section(const Block& block, Range section);
+  bool is_named_among_others(Address block) const;
+  bool add_exact_elements(Address slot, const Link& link, const Target& target);
   void reach_others(const Target& target);
   void spare_header(Address slot, const Link& link, Target& target);
   void remember(const Link& link, const Target& target);

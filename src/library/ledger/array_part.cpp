@@ -28,6 +28,7 @@ ArrayPart::ArrayPart(Range block, const Unit& unit)
       stride_(unit.stride != 0 ? unit.stride : unit.extent.size()),
       tiles_in_row_((stride_ + kTileSize - 1) / kTileSize),
       target_(unit.target),
+      may_be_one_array_(unit.may_be_one_array()),
       digests_(unit.extent.size() / stride_ * tiles_in_row_, kChanged) {}
 
 size_t ArrayPart::index_at(Address place) const {
@@ -102,10 +103,16 @@ void ArrayPart::note(std::span<const Column> fields, Event event) {
   });
 }
 
-void ArrayPart::list_outdated(const Views& /*all*/, const Views& named,
-                              std::vector<Range>& ranges) const {
+void ArrayPart::list_outdated(const Views& /*all*/, const Views& named, Outdated& outdated) const {
+  const bool may_run_on = may_be_one_array_ && is_named(0, named);
   for (size_t index = 0; index < digests_.size(); ++index) {
-    if (is_named(index, named)) ranges.push_back(tile(index));
+    const Range place = tile(index);
+    if (is_named(index, named)) {
+      outdated.named.push_back(place);
+    } else if (may_run_on && digests_[index] != kChanged &&
+               digests_[index] != digest_of(place, bytes_at(place.start))) {
+      outdated.written.push_back(place);
+    }
   }
 }
 

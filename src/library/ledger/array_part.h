@@ -25,8 +25,7 @@ class ArrayPart final : public Part {
   void examine(Image fetched, Decisions& decisions) override;
   void conclude(Decisions& decisions) override;
   void note(std::span<const Column> fields, Event event) override;
-  void list_outdated(const Views& all, const Views& named,
-                     std::vector<Range>& ranges) const override;
+  void list_outdated(const Views& all, const Views& named, Outdated& outdated) const override;
 
  private:
   size_t index_at(Address place) const;
@@ -38,6 +37,7 @@ class ArrayPart final : public Part {
   size_t stride_;
   size_t tiles_in_row_;
   Address target_;  // of the pointer to the first row
+  bool may_be_one_array_;
   std::vector<uint64_t> digests_;
 };
 

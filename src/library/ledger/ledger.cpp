@@ -26,7 +26,9 @@ std::optional<Views> with_sharers(const Views& own, Range block,
     if (other == &own) continue;
     if (!joint) joint = own;
     for (const auto& [type, targets] : other->targets) {
-      joint->targets[type] = joint->targets[type] | targets.within({&block, 1});
+      AddressSet added = targets.within({&block, 1});
+      if (other->may_have_seeming_links) added = added - own.targets_in({&block, 1});
+      joint->targets[type] = joint->targets[type] | added;
     }
   }
   return joint;
@@ -227,9 +229,8 @@ void Ledger::note(const BlockSet& blocks, Event event) {
   note(others, event);
 }
 
-std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& own,
-                                    const Views& named) const {
-  std::vector<Range> ranges;
+Outdated Ledger::outdated(const BlockSet& blocks, const Views& own, const Views& named) const {
+  Outdated ranges;
   blocks.for_each(kEverywhere, [&](Range block) {
     const std::optional<Views> joint = with_sharers(own, block, sharers_(block));
     const Views& all = joint ? *joint : own;
@@ -238,11 +239,27 @@ std::vector<Range> Ledger::outdated(const BlockSet& blocks, const Views& own,
     } else if (const SavedCopy* copy = copy_at(block, block.start)) {
       list_outdated(*copy, block, all, named, ranges);
     } else {
-      ranges.push_back(block);
+      ranges.named.push_back(block);
     }
   });
-  normalise(ranges);
+  normalise(ranges.named);
+  normalise(ranges.written);
   return ranges;
+}
+
+void Ledger::forget_delivered(const BlockSet& blocks) {
+  blocks.for_each(kEverywhere, [&](Range block) {
+    std::vector<Column> delivered;
+    const auto add = [&](const SavedCopy* copy) {
+      Range rest = block;
+      for (Range run; copy && !(run = copy->next_change(rest)).empty(); rest.start = run.end) {
+        if (copy->image().part(run).equals_host()) delivered.push_back(Column::of(run));
+      }
+    };
+    for_each_part(block, [&](const Part& part) { add(copy_at(block, part.extent().start)); });
+    if (!part_at(block.start)) add(copy_at(block, block.start));
+    note(delivered, Event::kSent);
+  });
 }
 
 void Ledger::Return::examine(Image fetched) {

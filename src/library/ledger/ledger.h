@@ -47,7 +47,10 @@ class Ledger {
   void note(const BlockSet& blocks, Event event);
 
   // What a send of some named members must take of blocks that they share with other data.
-  std::vector<Range> outdated(const BlockSet& blocks, const Views& own, const Views& named) const;
+  Outdated outdated(const BlockSet& blocks, const Views& own, const Views& named) const;
+
+  // Changes of the device's that the host has received count as sent anew, in saved copies.
+  void forget_delivered(const BlockSet& blocks);
 
   // One copy back of whole blocks.
   class Return {

@@ -70,20 +70,26 @@ class Decisions {
     std::vector<std::byte> bytes;
   };
 
+  enum class Delivery : uint8_t { kAtOnce, kDeferred, kNever };
+
   struct Terms {
     const Views* named = nullptr;  // what the call names, if it names members
     Range window = kEverywhere;    // nothing comes back outside it
-    bool defers = false;
+    Delivery delivery = Delivery::kAtOnce;
     bool starts_afresh = false;  // what comes back will count as sent anew
   };
 
   explicit Decisions(const Terms& terms) : named(terms.named), terms_(terms) {}
 
   bool starts_afresh() const { return terms_.starts_afresh; }
+  // The part of a range whose changes will reach the host.
+  Range delivered_of(Range range) const {
+    return terms_.delivery == Delivery::kNever ? Range{} : intersection(range, terms_.window);
+  }
 
   void bring_back(Image image) {
     image = image.part(terms_.window);
-    if (!terms_.defers) {
+    if (terms_.delivery == Delivery::kAtOnce) {
       std::memcpy(bytes_at(image.host.start), image.bytes, image.host.size());
     } else if (!image.host.empty()) {
       deferred.push_back({image.host, {image.bytes, image.bytes + image.host.size()}});
@@ -98,6 +104,12 @@ class Decisions {
 
  private:
   Terms terms_;
+};
+
+// What a send of some named members must take.
+struct Outdated {
+  std::vector<Range> named;
+  std::vector<Range> written;  // by the host, and not by the device as far as is known
 };
 
 class Part {
@@ -120,10 +132,9 @@ class Part {
   // The host now has in these fields what the event says. They may reach beyond the part.
   virtual void note(std::span<const Column> fields, Event event) = 0;
 
-  // Adds what a send of some named members must take: their units, and what the host has changed.
   virtual void list_outdated(const Views& /*all*/, const Views& /*named*/,
-                             std::vector<Range>& ranges) const {
-    ranges.push_back(extent_);
+                             Outdated& outdated) const {
+    outdated.named.push_back(extent_);
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "ledger/byte_marks.h"
 #include "ledger/part.h"
 
 namespace ferry {
@@ -25,17 +26,17 @@ class SavedCopy {
   void examine(Range block, Image fetched, Decisions& decisions);
 
   // The first stretch of changed bytes in the range. It is empty if there is none.
-  Range next_change(Range range) const;
+  Range next_change(Range range) const { return changed_.next(range); }
+  // Where this is false, a host that differs from the copy has written last.
+  bool has_undelivered(Range range) const { return !undelivered_.next(range).empty(); }
 
  private:
-  Address next_with(bool is_changed, Range range) const;
-  void mark(Range range, bool is_changed);
-  void mark_differences(Image now);
   void save(Image now);
 
   Range span_;
   std::unique_ptr<std::byte[]> bytes_;
-  std::vector<uint64_t> changed_;
+  ByteMarks changed_;
+  ByteMarks undelivered_;  // changes that have been seen, and not brought to the host
 };
 
 class SavedPart final : public Part {
@@ -50,8 +51,7 @@ class SavedPart final : public Part {
     copy_.examine(block(), fetched, decisions);
   }
   void note(std::span<const Column> fields, Event event) override;
-  void list_outdated(const Views& all, const Views& named,
-                     std::vector<Range>& ranges) const override;
+  void list_outdated(const Views& all, const Views& named, Outdated& outdated) const override;
 
  private:
   SavedCopy copy_;
@@ -59,6 +59,6 @@ class SavedPart final : public Part {
 
 // As Part::list_outdated, for those bytes of a block that the copy has.
 void list_outdated(const SavedCopy& copy, Range block, const Views& all, const Views& named,
-                   std::vector<Range>& ranges);
+                   Outdated& outdated);
 
 }  // namespace ferry

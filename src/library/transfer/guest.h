@@ -34,9 +34,7 @@ class Guest {
   // The runtime would copy one side's addresses over the other's.
   bool has_links(Range section) const { return mirror_.has_slots(section); }
   void copy(Range section, Side to) { roots_.copy(section, to == Side::kDevice); }
-  void note(Range section, Event event, bool is_queued) {
-    mirror_.mover().note(section, event, !is_queued);
-  }
+  void note(Range section, Event event, bool may_wait) { mirror_.note(section, event, may_wait); }
 
   // Whether the pointer in the slot leads from one of libferry's blocks to another, as its own link.
   bool is_link(Address slot, Address target) const;

@@ -8,6 +8,10 @@ HostValues::HostValues(Graph& graph, Naming naming, const AddressMap& map,
   graph.sort_unfollowed();
 }
 
+HostValues::~HostValues() {
+  for (const auto& [host, bytes] : to_restore_) std::ranges::copy(bytes, bytes_at(host.start));
+}
+
 void HostValues::mend(Range host, std::byte* buffer) {
   const auto copy_of = [&](Address slot) { return buffer + (slot - host.start); };
   const auto has_slot = [&](Address slot) { return slot + kPointerSize <= host.end; };
@@ -29,15 +33,19 @@ void HostValues::mend(Range host, std::byte* buffer) {
   if (naming_ != Naming::kAgainstPolicy) keep(graph_.kept, host, buffer);
 }
 
-void HostValues::keep(std::span<const Range> parts, Range host, std::byte* buffer) const {
+void HostValues::keep(std::span<const Range> parts, Range host, std::byte* buffer) {
   for_each_within(parts, host, [&](Range part) { keep(part, buffer + (part.start - host.start)); });
 }
 
 // If the ledger saw the host's new value, it would take that for the device's. Another root in the
 // block, which knows nothing of this member, would then find it changed and bring the old one back.
-void HostValues::keep(Range part, std::byte* copy) const {
-  const std::byte* sent = naming_ == Naming::kNone ? ledger_.sent_bytes(part) : nullptr;
+void HostValues::keep(Range part, std::byte* copy) {
+  const std::byte* sent = ledger_.sent_bytes(part);
   std::memcpy(copy, sent ? sent : bytes_at(part.start), part.size());
+  if (naming_ == Naming::kNone || Image{part, copy}.equals_host()) return;
+  // What is named comes back even if it is unchanged.
+  const std::scoped_lock lock(mutex_);
+  to_restore_.push_back({part, {bytes_at(part.start), bytes_at(part.end)}});
 }
 
 void HostValues::mend_unfollowed(const Unfollowed& pointer, std::byte* copy) {

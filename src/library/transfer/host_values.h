@@ -30,6 +30,7 @@ class HostValues {
 
   HostValues(Graph& graph, Naming naming, const AddressMap& map, const Attachments& attachments,
              const Ledger& ledger);
+  ~HostValues();
 
   bool has_any() const { return graph_.has_host_values() || !attachments_.empty(); }
   // The buffer stands for the host range. Threads call this at the same time.
@@ -39,8 +40,8 @@ class HostValues {
   AddressSet new_slots() const { return AddressSet::of(new_slots_); }
 
  private:
-  void keep(std::span<const Range> parts, Range host, std::byte* buffer) const;
-  void keep(Range part, std::byte* copy) const;
+  void keep(std::span<const Range> parts, Range host, std::byte* buffer);
+  void keep(Range part, std::byte* copy);
   void mend_unfollowed(const Unfollowed& pointer, std::byte* copy);
   void translate(Address slot, std::byte* copy);
 
@@ -51,6 +52,7 @@ class HostValues {
   const Ledger& ledger_;
   std::mutex mutex_;
   std::vector<Address> new_slots_;
+  std::vector<Decisions::Deferred> to_restore_;  // once the copy back is over
 };
 
 }  // namespace ferry

@@ -12,14 +12,12 @@ AddressSet slots_in(const BlockSet& blocks, const AddressSet& slots) {
 
 // A new block with links goes whole whatever its policy, so that the counts beside them go too.
 // Nothing could ever fill a constant, and what shares an arena with an array must not be lost.
+// Nor must a block of the host's own that a seeming link leads to.
 BlockSet left_empty(const Graph& graph) {
+  if (graph.unsent.empty() || graph.views.may_have_seeming_links) return {};
   BlockSet empty =
       graph.unsent - graph.unsent.starting_at(graph.tables) - graph.guessed - graph.suspect;
-  std::vector<Address> irregular;
-  empty.starting_at(graph.views.shared).for_each(kEverywhere, [&](Range block) {
-    if (graph.views.is_irregular(block)) irregular.push_back(block.start);
-  });
-  empty = empty - empty.starting_at(AddressSet::of(std::move(irregular)));
+  empty = empty - graph.irregular_among(empty);
   std::erase_if(empty.fixed, [](const FixedBlock& block) { return block.is_constant; });
   return empty;
 }
@@ -91,8 +89,7 @@ void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
     const BlockSet unsent = (graph.unsent - placed) | empty;
     ledger_.open(graph, arriving | (outdated - unsent));
     ledger_.note(empty, Event::kChanged);
-    // If the device's copy of a borrowed block is not the host's, it counts as changed.
-    ledger_.note(arriving - placed, Event::kSent);
+    note_borrowed(arriving - placed);
     send(graph, (placed - empty) | outdated, unsent);
     const BlockSet others = graph.blocks - placed - outdated;
     update(Fields(to_attach(graph, others, new_slots)), others);
@@ -100,6 +97,22 @@ void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
     release(graph, false);
     throw;
   }
+}
+
+program_sends::Fetch Mirror::fetcher() {
+  return [this](Range host, std::byte* buffer) {
+    device_.wait_for_all_queues();
+    mover_.fetch(host, buffer);
+  };
+}
+
+// Where nothing says what was sent, a device's copy that is not the host's counts as changed.
+void Mirror::note_borrowed(const BlockSet& blocks) {
+  ledger_.note(blocks, Event::kSent);
+  blocks.for_each(kEverywhere, [&](Range block) {
+    const std::vector<std::byte> sent = program_sends::sent_to(block, fetcher());
+    if (!sent.empty()) ledger_.record({block, sent.data()}, residents_.counts().set_of(block));
+  });
 }
 
 uint64_t Mirror::update(const Graph& graph, const BlockSet& outdated) {
@@ -121,6 +134,12 @@ uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet
     return mover_.send(blocks - unsent);
   });
   send_attachments(blocks);
+  if (residents_.has_borrowed(blocks)) {
+    const BlockSet sent = blocks - unsent;
+    (sent - residents_.without_borrowed(sent)).for_each(kEverywhere, [&](Range block) {
+      program_sends::note_send(block, fetcher());
+    });
+  }
   torn_ = torn_ - blocks;
   return fingerprint;
 }
@@ -130,8 +149,21 @@ void Mirror::update(const Fields& fields, const BlockSet& blocks) {
   if (!fields.cover().empty() || !fields.columns().empty()) send_attachments(blocks);
 }
 
-void Mirror::update_shared(const BlockSet& blocks, const Views& all, const Views& named) {
-  if (!blocks.empty()) update(Fields(ledger_.outdated(blocks, all, named)), blocks);
+void Mirror::update_shared(Graph& graph, const BlockSet& blocks, const Views& named) {
+  if (blocks.empty()) return;
+  Outdated outdated = ledger_.outdated(blocks, graph.views, named);
+  const std::vector<Range> unnamed = without(outdated.written, outdated.named);
+  if (!unnamed.empty()) {
+    // A kernel may have written there after the host did, which the ledger has yet to see.
+    device_.wait_for_all_queues();
+    HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_,
+                           ledger_);
+    mover_.look(blocks, {graph.views, host_values});
+    outdated = ledger_.outdated(blocks, graph.views, named);
+  }
+  std::ranges::copy(outdated.written, std::back_inserter(outdated.named));
+  normalise(outdated.named);
+  update(Fields(outdated.named), blocks);
 }
 
 void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
@@ -139,6 +171,12 @@ void Mirror::refresh(Graph& graph, const BlockSet& blocks, Range window) {
   device_.wait_for_all_queues();
   HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
   update(Fields(mover_.host_changes(blocks, {graph.views, host_values, nullptr, window})), blocks);
+}
+
+void Mirror::cut_anew(Graph& graph, const BlockSet& blocks) {
+  refresh(graph, blocks);
+  ledger_.open(graph, blocks);
+  ledger_.note(blocks, Event::kSent);
 }
 
 void Mirror::refresh_section(Graph& graph, Range block, Range section) {

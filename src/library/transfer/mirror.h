@@ -8,7 +8,9 @@
 #include "graph/graph.h"
 #include "support/address_counts.h"
 #include "transfer/mover.h"
+#include "transfer/program_sends.h"
 #include "transfer/residents.h"
+#include "transfer/section_notes.h"
 
 namespace ferry {
 
@@ -37,9 +39,11 @@ class Mirror {
   void update(const Fields& fields, const BlockSet& blocks);
 
   // Of blocks that hold other data too, sends what is named and what only the host has changed.
-  void update_shared(const BlockSet& blocks, const Views& all, const Views& named);
+  void update_shared(Graph& graph, const BlockSet& blocks, const Views& named);
   // Sends what only the host has changed in these blocks of a graph.
   void refresh(Graph& graph, const BlockSet& blocks, Range window = kEverywhere);
+  // The same, for blocks whose inside this graph knows better than the one that brought them.
+  void cut_anew(Graph& graph, const BlockSet& blocks);
   // The same for a section that the program copies in, where the host wins if both have written.
   void refresh_section(Graph& graph, Range block, Range section);
 
@@ -54,6 +58,7 @@ class Mirror {
 
   // For what the program's own directives do.
   void make_present(Range block) { residents_.make_present(block); }
+  void note(Range section, Event event, bool may_wait) { sections_.note(section, event, may_wait); }
   bool is_slot(Address place) const { return slots_.contains(place); }
   void send_slot(Address slot);
   bool has_slots(Range range) const;
@@ -64,6 +69,8 @@ class Mirror {
 
   // Throws if a send to any of these blocks has failed halfway, and not been made good.
   void require_whole(const BlockSet& blocks) const;
+
+  void forget_delivered(const BlockSet& blocks) { ledger_.forget_delivered(blocks); }
 
   // What only the host has changed. The runtime brings a borrowed block back whole, over that.
   std::vector<Decisions::Deferred> save_host_changes(Graph& graph, const BlockSet& blocks);
@@ -99,6 +106,8 @@ class Mirror {
   AddressSet holding_device_addresses(const BlockSet& holders, const AddressSet& slots) const;
   AddressSet slots_leading_into(const BlockSet& targets, const BlockSet& holders,
                                 const AddressSet& slots) const;
+  program_sends::Fetch fetcher();
+  void note_borrowed(const BlockSet& blocks);
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
 
   void require_borders_whole(const Graph& graph) const;
@@ -115,6 +124,7 @@ class Mirror {
   Offsets offsets_;
   BlockSet torn_;
   Mover mover_;
+  SectionNotes sections_{device_, mover_, ledger_};
 };
 
 }  // namespace ferry

@@ -5,12 +5,13 @@
 
 #include "graph/fingerprint.h"
 #include "heap/sanitizer.h"
-#include "ledger/array_part.h"
 #include "support/observer.h"
 #include "transfer/column_stream.h"
 
 namespace ferry {
 namespace {
+
+using Delivery = Decisions::Delivery;
 
 // Where a slot may start, if it is to lie in the range whole.
 Range slot_starts(Range range) {
@@ -152,10 +153,10 @@ void Mover::send(const Fields& fields) const {
 }
 
 // `also` sees each slice of the blocks.
-Decisions Mover::examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
+Decisions Mover::examine(const BlockSet& blocks, const CopyBack& terms, Delivery delivery,
                          const std::function<void(Image)>& also) const {
   Ledger::Return verdict(ledger_, blocks, terms.views,
-                         {terms.named, terms.window, defers, terms.starts_afresh});
+                         {terms.named, terms.window, delivery, terms.starts_afresh});
   const auto unpack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kHost);
     for_each_slice(host, [&](Range slice) {
@@ -180,7 +181,9 @@ Decisions Mover::examine(const BlockSet& blocks, const CopyBack& terms, bool def
 void Mover::receive(BlockSet blocks, const CopyBack& terms) const {
   std::erase_if(blocks.fixed, [](const FixedBlock& block) { return block.is_constant; });
   if (blocks.empty()) return;
-  Decisions rest = examine(blocks, terms, is_observed() || terms.starts_afresh, nullptr);
+  const bool defers = is_observed() || terms.starts_afresh;
+  Decisions rest =
+      examine(blocks, terms, defers ? Delivery::kDeferred : Delivery::kAtOnce, nullptr);
   std::vector<Column> returned;
   for (const Decisions::Deferred& each : rest.deferred) {
     if (is_observed()) ferry_observe_moving_(each.host, false);
@@ -230,26 +233,9 @@ void Mover::receive(const Fields& fields, HostValues& host_values) const {
   ledger_.note(fields.all(), Event::kReceived);
 }
 
-void Mover::note(Range range, Event event, bool may_be_read) const {
-  Range rest = range;
-  for (const Address edge : {range.start, range.end - 1}) {
-    const Range tile = ledger_.tile_at(edge);
-    const bool is_cut = !rest.empty() && !range.contains(tile);
-    uint64_t* digest = may_be_read && is_cut ? ledger_.digest_of_tile(tile) : nullptr;
-    if (!digest) continue;
-    (edge == range.start ? rest.start : rest.end) = edge == range.start ? tile.end : tile.start;
-    if (*digest == kChanged) continue;
-    const auto look = [&](Range host, std::byte* buffer) {
-      Repointer(*this, Translator::To::kHost).repoint(host, buffer);
-      if (has_changed(*digest, {host, buffer}) || event != Event::kSent) return;
-      const Range sent = intersection(range, host);
-      std::memcpy(buffer + (sent.start - host.start), bytes_at(sent.start), sent.size());
-      *digest = digest_of(host, buffer);
-    };
-    stream_from_device(device_, residents_.pieces({&tile, 1}), between_tiles(), look);
-  }
-  const Column field = Column::of(rest);
-  if (!rest.empty()) ledger_.note({&field, 1}, event);
+void Mover::fetch(Range range, std::byte* buffer) const {
+  device_.receive(buffer, device_address(range.start), range.size());
+  Repointer(*this, Translator::To::kHost).repoint(range, buffer);
 }
 
 std::vector<Range> Mover::host_changes(const BlockSet& blocks, const CopyBack& terms) const {
@@ -269,7 +255,7 @@ std::vector<Range> Mover::host_changes(const BlockSet& blocks, const CopyBack& t
     const std::scoped_lock lock(mutex);
     differing.insert(differing.end(), found.begin(), found.end());
   };
-  const Decisions rest = examine(blocks, terms, true, compare);
+  const Decisions rest = examine(blocks, terms, Delivery::kNever, compare);
   std::vector<Range> on_device = rest.late;
   for (const Decisions::Deferred& each : rest.deferred) on_device.push_back(each.host);
   widen_to_slots(differing);

@@ -40,9 +40,13 @@ class Mover {
   // Brings back all of the fields.
   void receive(const Fields& fields, HostValues& host_values) const;
 
-  // The runtime copies this range. Where that takes only a part of a stretch of numbers, the
-  // device's bytes tell the ledger about the rest, if they `may_be_read` now.
-  void note(Range range, Event event, bool may_be_read) const;
+  // The device's bytes for a range of one block, with pointers as the host would have them.
+  void fetch(Range range, std::byte* buffer) const;
+
+  // Lets the ledger see what the device has changed, and brings nothing back.
+  void look(const BlockSet& blocks, const CopyBack& terms) const {
+    examine(blocks, terms, Decisions::Delivery::kNever, nullptr);
+  }
 
   // What only the host has changed, sorted and disjoint.
   std::vector<Range> host_changes(const BlockSet& blocks, const CopyBack& terms) const;
@@ -61,7 +65,7 @@ class Mover {
 
   template <typename Visit>
   void for_each_slice(Range range, Visit&& visit) const;
-  Decisions examine(const BlockSet& blocks, const CopyBack& terms, bool defers,
+  Decisions examine(const BlockSet& blocks, const CopyBack& terms, Decisions::Delivery delivery,
                     const std::function<void(Image)>& also) const;
   void record_anew(const BlockSet& blocks, HostValues& host_values) const;
   void widen_to_slots(std::vector<Range>& ranges) const;

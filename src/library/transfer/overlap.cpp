@@ -8,12 +8,6 @@ bool is_node(const Type& type) {
   return std::ranges::any_of(type.links, [&](const Link& link) { return link.target == &type; });
 }
 
-AddressSet targets_in(const Views& views, std::span<const Range> blocks) {
-  AddressSet all = views.also_numbers.within(blocks);
-  for (const auto& [type, targets] : views.targets) all = all | targets.within(blocks);
-  return all;
-}
-
 // Whether the two point at different places in an arena or a pool.
 bool take_different_parts(const Views& one, const Views& other, const BlockSet& common) {
   BlockSet pools = common.starting_at(one.shared | other.shared);
@@ -30,7 +24,7 @@ bool take_different_parts(const Views& one, const Views& other, const BlockSet& 
     });
   }
   normalise(parted);
-  return !(targets_in(one, parted) == targets_in(other, parted));
+  return !(one.targets_in(parted) == other.targets_in(parted));
 }
 
 }  // namespace
@@ -45,6 +39,13 @@ BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other
   const bool is_tangled =
       are_siblings || take_different_parts(graph.views, other.views, common - by_chance);
   return is_tangled ? common : by_chance;
+}
+
+BlockSet learn_structs(Graph& graph, const Graph& other) {
+  BlockSet mistaken = graph.blocks.starting_at(other.views.structured - graph.views.structured);
+  if (mistaken.empty() || !graph.views.may_have_seeming_links) return {};
+  graph.views = graph.views.with(other.views.within(mistaken.ranges({})));
+  return mistaken;
 }
 
 AddressSet may_be_held_in_passing(const Graph& graph) {

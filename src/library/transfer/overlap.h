@@ -14,6 +14,10 @@ namespace ferry {
 BlockSet held_in_passing(const Root& root, const Graph& graph, const Root& other_root,
                          const Graph& other);
 
+// A seeming link may take another root's structs for numbers, which would come back as one array.
+// Gives the first graph the other's view of such blocks, and returns them.
+BlockSet learn_structs(Graph& graph, const Graph& other);
+
 // The starts of the blocks for which that can be so, besides a root's own.
 AddressSet may_be_held_in_passing(const Graph& graph);
 

@@ -27,6 +27,7 @@ void Roots::copyin(const Context& context, const Root& root, Contents contents) 
   settle_stale_links();
   Mapping mapping{root, admitted(context, walk(context.resolver, root.target))};
   Graph& graph = mapping.graph;
+  agree_on_structs(graph);
   const BlockSet unsent_by_policy = graph.unsent;
   if (contents == Contents::kLeftOut) graph.unsent = graph.blocks;
   mirror_.hold(graph);
@@ -61,6 +62,9 @@ void Roots::release(const Resolver& resolver, Address root, const Type* type, bo
                       {.starts_afresh = !staying.empty()});
     host_changes =
         mirror_.save_host_changes(mapping.graph, leaving - residents.without_borrowed(leaving));
+  } else {
+    // The host is free to write over this root's results, which another root would bring again.
+    mirror_.forget_delivered(held_in_passing(mapping));
   }
   const Graph graph = std::move(mappings_.extract(entry).mapped().graph);
   const AddressSet resent = mirror_.release_root(graph, bring_back);
@@ -162,6 +166,17 @@ Graph Roots::admitted(const Context& context, Graph graph) {
     tangled_ = tangled_ | more;
   stack_.add(graph.blocks.fixed, context.resolver);
   return graph;
+}
+
+// The graph has been walked from a root, and is about to be held.
+void Roots::agree_on_structs(Graph& graph, const Mapping* replaced) {
+  const BlockSet tangled = graph.blocks.starting_at(tangled_);
+  if (counts().unheld(tangled) == tangled) return;
+  for (auto& [address, other] : mappings_) {
+    if (&other == replaced) continue;
+    learn_structs(graph, other.graph);
+    mirror_.cut_anew(other.graph, learn_structs(other.graph, graph));
+  }
 }
 
 // The device may still link to a freed block. That must be known before its address is used again,

@@ -81,6 +81,7 @@ class Roots {
   Mappings::iterator find(Address root, const Type* type);
   std::vector<Mapping*> holders_of(const Root& root);
   Graph admitted(const Context& context, Graph graph);
+  void agree_on_structs(Graph& graph, const Mapping* replaced = nullptr);
   void settle_stale_links(const Mapping* except = nullptr);
   void unfollow(const AddressSet& slots, const BlockSet& holders);
   BlockSet held_in_passing(const Mapping& mapping) const;
@@ -106,7 +107,6 @@ class Roots {
   void replace(const Context& context, Mapping& mapping, Graph graph, const BlockSet& outdated);
   void share_changes(const Resolver& resolver, const Mapping& changed);
   bool holds_targets(const Graph& graph, const AddressSet& slots) const;
-  Views views_of_all(const BlockSet& blocks) const;
   BlockSet blocks_of(std::span<const Objects> members) const;
   void send_members(Mapping& holder, const Selection& selection);
   void receive_members(Mapping& holder, const Selection& selection, bool is_named);

@@ -100,7 +100,11 @@ std::optional<std::vector<Selection>> Roots::named_part(const Resolver& resolver
   std::vector<Selection> named = members
                                      ? find_members(resolver, start, members, holder.graph.views)
                                      : std::vector{Selection{{start.objects}}};
-  for (const Selection& selection : named) {
+  for (Selection& selection : named) {
+    if (selection.is_guess) {
+      std::erase_if(selection.members,
+                    [&](const Objects& each) { return !counts().holds(each.block); });
+    }
     for (const Objects& objects : selection.members) {
       if (counts().holds(objects.block)) continue;
       throw Error(FERRY_ERROR_NOT_MAPPED,
@@ -125,13 +129,14 @@ void Roots::update_whole(const Context& context, const Root& root, Mapping& mapp
   if (mapping.links_had_changed) {
     if (mappings_.size() > 1) adopt_linked_graphs();
     Graph graph = admitted(context, walk(context.resolver, root.target));
+    agree_on_structs(graph, &mapping);
     // Equal pages become the old ones, which the counts share.
     graph.blocks.heap = (mapping.graph.blocks.heap & graph.blocks.heap) | graph.blocks.heap;
     arenas = arenas & graph.blocks;
     by_chance = by_chance & graph.guessed;
     const BlockSet outdated = graph.blocks - arenas - by_chance;
     replace(context, mapping, std::move(graph), outdated);
-    if (!arenas.empty()) mirror_.update_shared(arenas, views_of_all(arenas), mapping.graph.views);
+    mirror_.update_shared(mapping.graph, arenas, mapping.graph.views);
     mirror_.refresh(mapping.graph, by_chance);
     mapping.freed_on_device.clear();
   }
@@ -177,23 +182,14 @@ void Roots::update_part(const Context& context, std::span<Mapping* const> holder
   }
   mirror_.update(part, outdated);
   mirror_.update(Fields(sections_of(part, part.unsent)), part.in_sections);
-  if (!shared.empty()) mirror_.update_shared(shared, views_of_all(shared), part.views);
+  mirror_.update_shared(holders.front()->graph, shared, part.views);
   mirror_.refresh(holders.front()->graph, by_chance);
 }
 
 void Roots::send_members(Mapping& holder, const Selection& selection) {
   if (!selection.is_guess) return mirror_.update(Fields(selection.members), holder.graph.blocks);
-  mirror_.update_shared(blocks_of(selection.members), holder.graph.views,
+  mirror_.update_shared(holder.graph, blocks_of(selection.members),
                         {.structured = holder.graph.views.structured});
-}
-
-// Another root's pointers into an arena tell where this one's arrays end at the latest.
-Views Roots::views_of_all(const BlockSet& blocks) const {
-  Views all;
-  for (const auto& [address, mapping] : mappings_) {
-    if (!(blocks & mapping.graph.blocks).empty()) all = all.with(mapping.graph.views);
-  }
-  return all;
 }
 
 BlockSet Roots::blocks_of(std::span<const Objects> members) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "support/address.h"
 
@@ -66,6 +67,31 @@ inline Range extent_of(Address descriptor, size_t element_size) {
     (reach < 0 ? extent.start : extent.end) += reach * element_size;
   }
   return extent;
+}
+
+// Visits the unbroken runs of an array's elements. Strides count in steps of `span` bytes.
+template <typename Visit>
+void for_each_run(Address descriptor, size_t span, Visit&& visit) {
+  const auto array = read<Descriptor>(descriptor);
+  const size_t step = std::max(span, array.element_size);
+  size_t run = array.element_size;
+  std::vector<Dimension> outer;
+  for (size_t i = 0; i < array.rank; ++i) {
+    const auto each = read<Dimension>(descriptor + descriptor_size(i));
+    if (each.extent() == 0) return;
+    if (outer.empty() && each.stride * step == run) {
+      run *= each.extent();
+    } else {
+      outer.push_back(each);
+    }
+  }
+  const auto descend = [&](const auto& self, Address start, size_t rank) -> void {
+    if (rank == 0) return visit(Range{start, start + run});
+    const Dimension& last = outer[rank - 1];
+    for (ptrdiff_t i = 0; i < last.extent(); ++i)
+      self(self, start + i * last.stride * step, rank - 1);
+  };
+  descend(descend, array.data, outer.size());
 }
 
 }  // namespace ferry::fortran

@@ -91,10 +91,11 @@ void Coherence::copyin(int patch) {
   }
   if (layout_.overlaps() && is_first) at({other(patch), kResult}).returns = Returns::kPerhaps;
   is_mapped_[patch] = true;
-  // libferry has not seen what a directive sent before it.
+  // Of a long array, libferry has no record once a directive has updated it.
   for (const Variable array : kArrays) {
     State& state = at(array);
-    if (state.is_borrowed && !state.on_device) state.returns = Returns::kPerhaps;
+    if (state.is_borrowed && state.was_updated_by_directive && !state.on_device)
+      state.returns = std::max(state.returns, Returns::kPerhaps);
   }
 }
 
@@ -157,6 +158,11 @@ void Coherence::update(int patch, Side to) {
       bring_back_changes(each);
       const bool may_return = at(others).returns != Returns::kNo || is_crossed(others);
       if (may_return && layout_.overlaps()) perhaps_copy(others, to);
+    } else if (layout_.has_roots_in_unnamed_arena()) {
+      // A root's scan of the arena may reach the other's arrays by members with no policy.
+      for (const Variable any : {each, others}) {
+        if (at(any).returns != Returns::kNo) perhaps_copy(any, to);
+      }
     }
   }
 }
@@ -173,7 +179,8 @@ void Coherence::update_member(Variable variable, Side to) {
       perhaps_copy({other(each.patch), each.field}, to);
   }
   const bool is_array = variable.field == kU || variable.field == kV;
-  if (is_array && layout_.arrays == Layout::Arrays::kArena) update_rest_of_arena(to);
+  if (is_array && layout_.arrays == Layout::Arrays::kArena && to == Side::kHost)
+    receive_rest_of_arena();
 }
 
 // Of a long array of structs, only the changed elements and members are known, not each pair.
@@ -186,17 +193,19 @@ void Coherence::allow_for_named_send(Variable member) {
   }
 }
 
-// Nothing says where an array in an arena ends, so its update moves all that has changed there.
-void Coherence::update_rest_of_arena(Side to) {
-  for (const Variable array : kArrays) {
-    const State& state = at(array);
-    // A send takes along what the host has written in the rest of the arena.
-    if (to == Side::kHost ? state.returns != Returns::kNo : state.has_dead_write)
-      perhaps_copy(array, to);
+// Nothing says where an array in an arena ends, so all that has changed there comes back with it.
+void Coherence::receive_rest_of_arena() {
+  for (int patch = 0; patch < kPatches; ++patch) {
+    for (const Variable each : variables_of(patch)) {
+      const bool is_in_arena = each.field == kU || each.field == kV ||
+                               (each.field < kU && layout_.roots == Layout::Roots::kInArena);
+      if (is_in_arena && at(each).returns != Returns::kNo) perhaps_copy(each, Side::kHost);
+    }
   }
 }
 
 void Coherence::update_by_directive(Variable variable, Side to) {
+  at(variable).was_updated_by_directive = true;
   for (const Variable each : variables_of(variable.patch)) {
     if (each == variable || (is_in_cells(each.field) && is_in_cells(variable.field)))
       copy(each, to);
@@ -205,6 +214,7 @@ void Coherence::update_by_directive(Variable variable, Side to) {
 
 void Coherence::exchange_section(Variable array, Side from) {
   State& state = at(array);
+  state.was_updated_by_directive = true;
   state.returns =
       from == Side::kDevice ? Returns::kYes : std::min(state.returns, Returns::kPerhaps);
 }

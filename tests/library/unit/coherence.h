@@ -24,6 +24,7 @@ class Coherence {
     bool is_linked = true;     // the device's patch leads to it, if that is mapped
     int holds = 0;             // of the program's own directives
     bool is_borrowed = false;  // a directive mapped it before libferry did
+    bool was_updated_by_directive = false;
   };
 
   Coherence(Layout layout, const Scene& scene);
@@ -49,10 +50,6 @@ class Coherence {
   // The program's directives.
   void update_by_directive(Variable variable, Side to);
   void exchange_section(Variable array, Side from);
-  // libferry cannot look at what a queued update brings, and takes it for changed.
-  void allow_for_queued_update(Variable variable) {
-    at(variable).returns = std::max(at(variable).returns, Returns::kPerhaps);
-  }
   void hold(Variable array);
   void let_go(Variable array, bool copies_out);
 
@@ -63,7 +60,7 @@ class Coherence {
   void perhaps_copy(Variable variable, Side to);
   void bring_back_changes(Variable variable);
   void allow_for_named_send(Variable member);
-  void update_rest_of_arena(Side to);
+  void receive_rest_of_arena();
   void forget_absent();
 
   Layout layout_;

@@ -82,6 +82,9 @@ struct Layout {
   Arrays arrays;
 
   bool has_pool() const { return arrays == Arrays::kArena || arrays == Arrays::kNamedPool; }
+  bool has_roots_in_unnamed_arena() const {
+    return roots == Roots::kInArena && arrays == Arrays::kArena;
+  }
   // Whether the two patches' graphs have a block in common.
   bool overlaps() const { return roots != Roots::kApart || has_pool(); }
 };

@@ -39,6 +39,31 @@ TEST(SharedBlocks, HostWriteJustBehindANamedArray) {
   ferry_delete(patch.get());
 }
 
+TEST(SharedBlocks, NamedSendBesideAnOverwrittenArray) {
+  std::vector<long> arena(25);
+  const auto patch = std::make_unique<Patch>(Patch{.u = &arena[2], .v = &arena[9]});
+  ferry_copyin(patch.get());
+  patch->v[0] = -1;
+  add_on_device(patch.get(), kV, 1);
+  ferry_update_device(patch.get(), "u");
+  EXPECT_EQ(read(patch.get(), kV, 1).checksum, 1);
+  ferry_delete(patch.get());
+}
+
+TEST(SharedBlocks, HostWriteAfterDeletingOneOfTwoRoots) {
+  std::vector<long> arena(25);
+  const auto first = std::make_unique<Patch>(Patch{.u = &arena[2]});
+  const auto second = std::make_unique<Patch>(Patch{.u = &arena[9]});
+  ferry_copyin(first.get());
+  ferry_copyin(second.get());
+  add_on_device(first.get(), kU, 1);
+  ferry_update_host(first.get());
+  ferry_delete(first.get());
+  first->u[0] = 5;
+  ferry_copyout(second.get());
+  EXPECT_EQ(first->u[0], 5);
+}
+
 TEST(SharedBlocks, NamedSendInALongArrayOfStructs) {
   std::vector<Cell> cells(4000);
   const auto patch = std::make_unique<Patch>(Patch{.cells = cells.data()});

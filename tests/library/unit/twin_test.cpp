@@ -262,9 +262,7 @@ class Program {
     // That would bring the colours too, which only the host changes.
     if (!is_reachable(variable) || (is_in_cells(variable.field) && to == Side::kHost)) return;
     if (!may(text, &Coherence::update_by_directive, variable, to)) return;
-    const int queue = choose_queue(variable.patch);
-    update_directive(elements(variable), to, queue);
-    if (to == Side::kHost && queue != acc_async_sync) known_.allow_for_queued_update(variable);
+    update_directive(elements(variable), to, choose_queue(variable.patch));
     wait(variable.patch);
   }
 
@@ -416,6 +414,10 @@ TEST(Twins, ElementRoots) {
 
 TEST(Twins, ArraysInAnArena) {
   check_programs({Roots::kApart, Arrays::kArena});
+}
+
+TEST(Twins, RootsAndArraysInAnArena) {
+  check_programs({Roots::kInArena, Arrays::kArena});
 }
 
 TEST(Twins, NamedPartsOfAPool) {

@@ -1,0 +1,69 @@
+// Small programs in which the host writes data that the program's own directives have moved.
+#include <ferry.h>
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <vector>
+
+#include "kernels.h"
+
+namespace ferry::test {
+namespace {
+
+TEST(OwnDirectives, HostWriteAfterAQueuedUpdate) {
+  const auto patch = std::make_unique<Patch>();
+  ferry_copyin(patch.get());
+  update_directive({&patch->step, 1}, Side::kHost, 1);
+  acc_wait(1);
+  patch->step = 5;
+  ferry_copyout(patch.get());
+  EXPECT_EQ(patch->step, 5);
+}
+
+TEST(OwnDirectives, HostWriteBesideQueuedSections) {
+  std::vector<long> numbers(8);
+  const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
+  ferry_copyin(patch.get());
+  numbers = {1, 2, 3, 4, 5, 6, 7, 8};
+  update_directive(std::span(numbers).first(1), Side::kDevice, 1);
+  update_directive(std::span(numbers).last(1), Side::kDevice, 1);
+  ferry_copyout(patch.get());
+  EXPECT_EQ(numbers[3], 4);
+}
+
+TEST(OwnDirectives, HostWriteToABorrowedBlock) {
+  for (const size_t length : {8, 80000}) {
+    std::vector<long> numbers(length);
+    const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
+    enter_data(numbers);
+    numbers[0] = 5;
+    ferry_copyin(patch.get());
+    ferry_update_host(patch.get());
+    EXPECT_EQ(numbers[0], 5);
+    ferry_delete(patch.get());
+    exit_data(numbers, false);
+  }
+}
+
+TEST(OwnDirectives, HostWriteToABorrowedBlockThatDirectivesHaveUpdated) {
+  for (const size_t length : {8, 80000}) {
+    std::vector<long> numbers(length);
+    const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
+    acc_create(numbers.data(), length * sizeof(long));
+    update_directive(numbers, Side::kDevice, acc_async_sync);
+    update_directive(numbers, Side::kHost, acc_async_sync);
+    numbers[0] = 5;
+    numbers[1] = 6;
+    update_directive(std::span(numbers).first(1), Side::kDevice, acc_async_sync);
+    numbers[0] = 7;
+    ferry_copyin(patch.get());
+    ferry_update_host(patch.get());
+    EXPECT_EQ(numbers[0], 7);
+    EXPECT_EQ(numbers[1], 6);
+    ferry_delete(patch.get());
+    exit_data(numbers, false);
+  }
+}
+
+}  // namespace
+}  // namespace ferry::test
