@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/error.h"
+#include "support/pages.h"
 
 namespace ferry {
 namespace {
@@ -205,23 +206,11 @@ class CudaLane final : public Lane {
   std::array<bool, kBuffers> is_busy_{};
 };
 
-// Huge pages are far quicker to fault in and to pin.
-std::byte* map_huge_pages(size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  const size_t length = round_up(bytes, kHugePage);
-  void* area =
-      mmap(nullptr, length + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (area == MAP_FAILED) return nullptr;
-  std::byte* memory = bytes_at(round_up(address_of(area), kHugePage));
-  madvise(memory, length, MADV_HUGEPAGE);
-  madvise(memory, length, MADV_DONTFORK);
-  return memory;
-}
-
 std::optional<PinnedBuffers> pin_buffers(const Driver& driver, Context context) {
   constexpr size_t kBytes = Lane::kBuffers * kLaneBufferSize;
   PinnedBuffers buffers{.memory = map_huge_pages(kBytes)};
   if (!buffers.memory) return {};
+  madvise(buffers.memory, kBytes, MADV_DONTFORK);
   // The driver pins for one thread at a time, so the page is faulted in before that.
   *buffers.memory = std::byte{0};
   const InContext in_context(driver, context);

@@ -36,6 +36,7 @@ void Directive::note_sends(Launch launch, const std::function<std::vector<Clause
   if (!runtime) return;
   const heap::Unrecorded own_memory;
   const ObservedCall observed(nullptr);
+  const auto lock = Library::instance().lock();
   const int device =
       launch.device < 0 ? runtime->current_device() : runtime->numbered_device(launch.device);
   const auto is_present = [&](Address host) {

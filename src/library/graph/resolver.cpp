@@ -309,12 +309,18 @@ const Type* Resolver::type_behind(Address slot, const Link& link) {
   const bool is_polymorphic = link.kind == Link::Kind::kPolymorphic;
   if (!is_polymorphic && link.target->kind != Type::Kind::kDeclared) return link.target;
   const Address pointer = read_slot(slot);
-  if (!locator_.known_block(pointer)) return nullptr;
+  const std::optional<Block> block = locator_.known_block(pointer);
+  if (!block) return nullptr;
   if (!is_polymorphic) {
     const Type& type = target_of(link);
-    const bool is_handle =
-        type.kind == Type::Kind::kDeclared && (link.may_be_handle || link.in_union);
-    return is_handle ? nullptr : &type;
+    if (type.kind != Type::Kind::kDeclared) return &type;
+    if (link.may_be_handle || link.in_union) return nullptr;
+    // An uninitialised pointer must not fail the call. It may land anywhere, and on a stack it is
+    // often an old pointer to a live block.
+    const std::optional<Block> holder = locator_.known_block(slot);
+    const bool is_credible = block->storage == Block::Storage::kHeap && pointer == block->room.start &&
+                             holder && holder->storage == Block::Storage::kHeap;
+    return is_credible || link.kind == Link::Kind::kVectorBegin ? &type : program().untyped_pointer().target;
   }
   const Address table = read_slot(slot + link.extra);
   const Type*& type = fortran_types_[table];

@@ -1,5 +1,7 @@
 #include "ledger/array_part.h"
 
+#include <atomic>
+
 #include "ledger/digest.h"
 #include "support/ranges.h"
 #include "support/workers.h"
@@ -65,7 +67,15 @@ void ArrayPart::record(Image sent) {
 void ArrayPart::examine(Image fetched, Decisions& decisions) {
   for_each_tile(fetched.host, [&](size_t index) {
     const Image image = fetched.part(tile(index));
-    if (has_changed(digests_[index], image) ||
+    // One changed tile brings its whole array, so the next needs no digest. Another thread may be
+    // at work on the one before.
+    const auto is_changed = [&](size_t tile) {
+      return std::atomic_ref(digests_[tile]).load(std::memory_order_relaxed) == kChanged;
+    };
+    uint64_t digest = index % tiles_in_row_ > 0 && is_changed(index - 1) ? kChanged : digests_[index];
+    if (has_changed(digest, image))
+      std::atomic_ref(digests_[index]).store(kChanged, std::memory_order_relaxed);
+    if (digest == kChanged ||
         (decisions.named && is_named(index, *decisions.named))) {
       decisions.bring_back(image);
     } else if (tiles_in_row_ > 1 && (decisions.starts_afresh() || !image.equals_host())) {

@@ -4,6 +4,7 @@
 #include "ledger/contest.h"
 #include "ledger/parts.h"
 #include "ledger/table_part.h"
+#include "support/pages.h"
 #include "support/workers.h"
 
 namespace ferry {
@@ -15,6 +16,12 @@ constexpr size_t kContestsPerBatch = 256;
 template <typename Item>
 void append(std::vector<Item>& all, std::vector<Item>& more) {
   std::ranges::move(more, std::back_inserter(all));
+}
+
+size_t count_bits(const PageBits& bits) {
+  size_t count = 0;
+  for (const uint64_t word : bits) count += std::popcount(word);
+  return count;
 }
 
 // One graph's last array in an arena ends where another graph's data begins. Nothing if there is no
@@ -59,9 +66,13 @@ void Ledger::open(const Graph& graph, const BlockSet& blocks) {
   const std::span<const Page> pages = blocks.heap.pages();
   std::vector<Sheet*> sheets;
   sheets.reserve(pages.size());
+  std::vector<size_t> first_digests{0};
   for (const Page& page : pages) {
     sheets.push_back(&sheets_.try_emplace(sheets_.end(), page.key, page.key)->second);
+    first_digests.push_back(first_digests.back() + count_bits(*page.bits));
   }
+  // Thousands of allocations on many threads would take as long as the copy.
+  const std::shared_ptr<uint64_t> digests = zeroed<uint64_t>(first_digests.back());
   std::vector<Range> long_blocks;
   std::mutex mutex;
   workers::for_each(pages.size(), kPagesPerBatch, [&](size_t index) {
@@ -73,7 +84,7 @@ void Ledger::open(const Graph& graph, const BlockSet& blocks) {
     const SharedBits small = bits_only_in(page.bits, AddressSet::of(long_starts).bits_at(page.key));
     const SharedBits& structured = graph.views.structured.bits_at(page.key);
     sheets[index]->change(page.bits, bits_only_in(small, structured),
-                          bits_in_both(small, structured));
+                          bits_in_both(small, structured), {digests, digests.get() + first_digests[index]});
     if (long_starts.empty()) return;
     const std::scoped_lock lock(mutex);
     for (const Address start : long_starts) {

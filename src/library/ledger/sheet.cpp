@@ -3,6 +3,7 @@
 #include "heap/shadow.h"
 #include "ledger/array_part.h"
 #include "ledger/digest.h"
+#include "support/pages.h"
 
 namespace ferry {
 namespace {
@@ -25,12 +26,12 @@ void for_each_block(const Page& page, Range range, const PageBits& wanted, Visit
 
 }  // namespace
 
-void Sheet::change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved) {
-  change_numbers(bits_only_in(numbers_.bits, dropped), numbers);
+void Sheet::change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved, std::shared_ptr<uint64_t> room) {
+  change_numbers(bits_only_in(numbers_.bits, dropped), numbers, std::move(room));
   change_saved(bits_only_in(saved_.bits, dropped), saved);
 }
 
-void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added) {
+void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added, std::shared_ptr<uint64_t> room) {
   if (kept == numbers_.bits && !added) return;
   const Page now{numbers_.key, bits_in_either(kept, added)};
   size_t count = 0;
@@ -38,7 +39,10 @@ void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added) {
     ranks_[word] = static_cast<uint16_t>(count);
     count += now.bits ? std::popcount((*now.bits)[word]) : 0;
   }
-  std::vector<uint64_t> digests(count, kChanged);
+  static_assert(kChanged == 0);
+  if (count == 0) room.reset();
+  if (count > 0 && (kept || !room)) room = zeroed<uint64_t>(count);
+  const std::span digests(room.get(), count);
   if (kept) {
     size_t from = 0;
     size_t to = 0;
@@ -49,7 +53,8 @@ void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added) {
     });
   }
   numbers_ = now;
-  digests_ = std::move(digests);
+  digests_ = digests;
+  storage_ = std::move(room);
 }
 
 void Sheet::change_saved(const SharedBits& kept, const SharedBits& added) {

@@ -15,7 +15,9 @@ class Sheet {
   bool empty() const { return !numbers_.bits && !saved_.bits; }
 
   // Drops the entries of the first blocks, and makes blank ones for the others.
-  void change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved);
+  // `room` may offer a blank digest for each of `numbers`.
+  void change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved,
+              std::shared_ptr<uint64_t> room = {});
   // The starts of the blocks here that lie in a range.
   SharedBits starts_in(Range range) const;
 
@@ -40,12 +42,13 @@ class Sheet {
   template <typename Visit>
   void for_each_array(Image image, const PageBits& wanted, Visit visit);
   size_t rank_of(Address address) const;
-  void change_numbers(const SharedBits& kept, const SharedBits& added);
+  void change_numbers(const SharedBits& kept, const SharedBits& added, std::shared_ptr<uint64_t> room);
   void change_saved(const SharedBits& kept, const SharedBits& added);
 
   Page numbers_;
   std::array<uint16_t, std::tuple_size_v<PageBits>> ranks_{};  // of each word's first array
-  std::vector<uint64_t> digests_;
+  std::span<uint64_t> digests_;
+  std::shared_ptr<uint64_t> storage_;  // of the digests; other sheets may share its allocation
   Page saved_;
   std::optional<SavedCopy> copy_;
 };

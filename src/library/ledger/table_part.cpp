@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "ledger/digest.h"
+#include "support/pages.h"
 #include "support/workers.h"
 #include "types/members.h"
 
@@ -59,8 +60,9 @@ TablePart::TablePart(Range block, Range extent, const Type& element)
       row_size_(element.size),
       tile_size_(std::max<size_t>(kTileSize / row_size_, 1) * row_size_),
       columns_(columns_of(element)),
-      states_((extent.size() + tile_size_ - 1) / tile_size_ * columns_.size()),
-      rows_(extent.size() / row_size_, kChanged) {}
+      states_(zeroed<ColumnState>((extent.size() + tile_size_ - 1) / tile_size_ * columns_.size())),
+      row_storage_(zeroed<uint32_t>(extent.size() / row_size_)),
+      rows_(row_storage_.get(), extent.size() / row_size_) {}
 
 Range TablePart::tile_at(Address place) const {
   const Address start = extent().start + tile_index(place) * tile_size_;
@@ -97,7 +99,7 @@ void TablePart::record(Image sent) {
     const Digests& digests = digests_of(tile, sent, Image::of_host(extent()));
     std::ranges::transform(digests.rows, &rows_[rows_of(tile).first], shortened);
     for (size_t column = 0; column < columns_.size(); ++column) {
-      state(tile, column) = {digests.columns[column], false};
+      state(tile, column) = {digests.columns[column], true};
     }
   }
 }
@@ -119,8 +121,8 @@ void TablePart::examine_tile(size_t tile, Image fetched, Decisions& decisions) {
   for (size_t column = 0; column < columns_.size(); ++column) {
     ColumnState& known = state(tile, column);
     const uint64_t before = std::exchange(known.digest, digests.columns[column]);
-    known.has_changed |= before != known.digest;
-    if (known.has_changed && !decisions.named) {
+    known.is_as_sent &= before == known.digest;
+    if (!known.is_as_sent && !decisions.named) {
       bring_back_column(tile, column, before, fetched, decisions);
     }
   }
@@ -158,7 +160,7 @@ void TablePart::conclude(Decisions& decisions) {
     bool is_cleared = rows_.size() > kFewElements;
     for (size_t row = 0; row < rows_.size() && is_cleared; ++row) {
       const Range place = cell(row, column);
-      if (rows_[row] == kChanged && state(tile_index(place.start), column).has_changed) continue;
+      if (rows_[row] == kChanged && !state(tile_index(place.start), column).is_as_sent) continue;
       is_cleared = Image{place, value.data()}.equals_host();
       filled.push_back(place);
     }
@@ -227,8 +229,8 @@ void TablePart::note_tile(size_t tile, const Touch& touch, Event event) {
     ColumnState& known = state(tile, column);
     const bool differs = known.digest != digests.columns[column];
     known.digest = digests.columns[column];
-    if (event != Event::kSent) known.has_changed |= differs || event == Event::kChanged;
-    if (event == Event::kSent && touch.columns[column] == Share::kAll) known.has_changed = false;
+    if (event != Event::kSent) known.is_as_sent &= !differs && event != Event::kChanged;
+    if (event == Event::kSent && touch.columns[column] == Share::kAll) known.is_as_sent = true;
   }
 }
 

@@ -38,7 +38,7 @@ class TablePart final : public Part {
   };
   struct ColumnState {
     uint64_t digest = 0;  // of what the device was last seen to have
-    bool has_changed = true;
+    bool is_as_sent = false;
   };
   struct Digests;
   struct Touch;
@@ -47,7 +47,7 @@ class TablePart final : public Part {
   Rows rows_of(size_t tile) const;
   Range cell(size_t row, size_t column) const;
   ColumnState& state(size_t tile, size_t column) {
-    return states_[tile * columns_.size() + column];
+    return states_.get()[tile * columns_.size() + column];
   }
   // The next tile will be read from `source`.
   const Digests& digests_of(size_t tile, Image image, Image source) const;
@@ -60,9 +60,10 @@ class TablePart final : public Part {
   size_t row_size_;
   size_t tile_size_;
   std::vector<Range> columns_;  // as offsets in an element
-  std::vector<ColumnState> states_;
+  std::shared_ptr<ColumnState> states_;
   // These decide only where both sides have changed one column of a tile, so 32 bits serve.
-  std::vector<uint32_t> rows_;
+  std::shared_ptr<uint32_t> row_storage_;
+  std::span<uint32_t> rows_;
 
   std::mutex mutex_;
   std::map<size_t, std::vector<std::byte>> overwritten_;  // by column: what the host had put there

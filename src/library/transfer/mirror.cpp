@@ -1,6 +1,7 @@
 #include "transfer/mirror.h"
 
 #include "support/error.h"
+#include "transfer/program_sends.h"
 
 namespace ferry {
 namespace {
@@ -99,18 +100,15 @@ void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
   }
 }
 
-program_sends::Fetch Mirror::fetcher() {
-  return [this](Range host, std::byte* buffer) {
-    device_.wait_for_all_queues();
-    mover_.fetch(host, buffer);
-  };
-}
-
 // Where nothing says what was sent, a device's copy that is not the host's counts as changed.
 void Mirror::note_borrowed(const BlockSet& blocks) {
   ledger_.note(blocks, Event::kSent);
+  const auto fetch = [&](Range host, std::byte* buffer) {
+    device_.wait_for_all_queues();
+    mover_.fetch(host, buffer);
+  };
   blocks.for_each(kEverywhere, [&](Range block) {
-    const std::vector<std::byte> sent = program_sends::sent_to(block, fetcher());
+    const std::vector<std::byte> sent = program_sends::sent_to(block, fetch);
     if (!sent.empty()) ledger_.record({block, sent.data()}, residents_.counts().set_of(block));
   });
 }
@@ -135,9 +133,12 @@ uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet
   });
   send_attachments(blocks);
   if (residents_.has_borrowed(blocks)) {
+    const auto fetch = [&](Range host, std::byte* buffer) {
+      if (const Address copy = device_.device_address(host.start)) device_.receive(buffer, copy, host.size());
+    };
     const BlockSet sent = blocks - unsent;
     (sent - residents_.without_borrowed(sent)).for_each(kEverywhere, [&](Range block) {
-      program_sends::note_send(block, fetcher());
+      program_sends::note_send(block, fetch);
     });
   }
   torn_ = torn_ - blocks;

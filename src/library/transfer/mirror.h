@@ -8,7 +8,6 @@
 #include "graph/graph.h"
 #include "support/address_counts.h"
 #include "transfer/mover.h"
-#include "transfer/program_sends.h"
 #include "transfer/residents.h"
 #include "transfer/section_notes.h"
 
@@ -106,7 +105,6 @@ class Mirror {
   AddressSet holding_device_addresses(const BlockSet& holders, const AddressSet& slots) const;
   AddressSet slots_leading_into(const BlockSet& targets, const BlockSet& holders,
                                 const AddressSet& slots) const;
-  program_sends::Fetch fetcher();
   void note_borrowed(const BlockSet& blocks);
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
 

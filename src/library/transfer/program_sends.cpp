@@ -1,14 +1,17 @@
 #include "transfer/program_sends.h"
 
 #include <map>
-#include <mutex>
+#include <set>
 
 #include "heap/sanitizer.h"
 #include "ledger/digest.h"
 #include "ledger/part.h"
+#include "support/workers.h"
 
 namespace ferry::program_sends {
 namespace {
+
+constexpr size_t kTilesPerBatch = 256;
 
 // What the device was given of one mapped section: a digest for each tile, and the bytes of those
 // tiles that may be sent in part.
@@ -21,13 +24,20 @@ class Record {
 
   void note_send(Range part, const Fetch& fetch) {
     const size_t first = (part.start - section_.start) / kTileSize;
-    for (size_t index = first; index < digests_.size() && tile(index).start < part.end; ++index) {
+    const size_t last = (part.end - 1 - section_.start) / kTileSize;
+    for (const size_t index : std::set{first, last}) {
       if (part.contains(tile(index))) {
         note_whole_tile(index);
       } else {
         note_part_of_tile(index, intersection(part, tile(index)), fetch);
       }
     }
+    if (last - first < 2) return;
+    copies_.erase(copies_.upper_bound(first), copies_.lower_bound(last));
+    workers::for_each(last - first - 1, kTilesPerBatch, [&](size_t i) {
+      const Range place = tile(first + 1 + i);
+      digests_[first + 1 + i] = digest_of(place, bytes_at(place.start));
+    });
   }
 
   std::vector<std::byte> sent(const Fetch& fetch) const {
@@ -96,9 +106,7 @@ struct Records {
   size_t size_at_last_sweep = 0;
 };
 
-constinit std::mutex mutex;
-
-// Needs the lock. It is never destroyed, since destructors may have directives too.
+// It is never destroyed, since destructors may have directives too.
 Records& records() {
   static auto* const all = new Records;
   return *all;
@@ -115,13 +123,11 @@ void drop_absent(const IsPresent& is_present) {
 }  // namespace
 
 void note_mapping(Range section, const IsPresent& is_present) {
-  const std::scoped_lock lock(mutex);
   drop_absent(is_present);
   records().by_start.insert_or_assign(section.start, Record(section));
 }
 
 void note_send(Range section, const Fetch& fetch) {
-  const std::scoped_lock lock(mutex);
   auto& all = records().by_start;
   auto entry = all.upper_bound(section.start);
   if (entry == all.begin() || !(--entry)->second.section().contains(section)) return;
@@ -129,7 +135,6 @@ void note_send(Range section, const Fetch& fetch) {
 }
 
 std::vector<std::byte> sent_to(Range block, const Fetch& fetch) {
-  const std::scoped_lock lock(mutex);
   const auto entry = records().by_start.find(block.start);
   if (entry == records().by_start.end() || entry->second.section() != block) return {};
   return entry->second.sent(fetch);

@@ -6,6 +6,7 @@
 //     ferry_update_host(model);   // step must stay 7
 //
 // Host and device differ there, and only this record can say which of them has done the writing.
+// Callers hold the library's lock.
 #pragma once
 
 #include <functional>
