@@ -33,6 +33,25 @@ class Joiner {
     open_ = next;
   }
 
+  // Most gaps are the allocator's few bytes, which need no question asked.
+  [[gnu::flatten]] void add(const Page& page) {
+    const bool has_barrier = barrier_ != joining_.barriers.end() && *barrier_ < page.key + kPageSpan;
+    const size_t widest = joining_.only_empty_gaps ? std::min(joining_.widest_gap, heap::kAlignment - 1)
+                                                   : joining_.widest_gap;
+    const size_t sure_gaps = has_barrier ? 0 : widest + 1;
+    const uint8_t* const codes = &heap::region_of(page.key)->byte(page.key);
+    Address end = open_.end;
+    page.for_each(kEverywhere, [&](Address start) {
+      const Address next_end = start + heap::size_from(codes[start % kPageSpan / heap::kAlignment], start);
+      if (start - end >= sure_gaps) [[unlikely]] {
+        open_.end = end;
+        add(Range{start, next_end});
+      }
+      end = next_end;
+    });
+    open_.end = end;
+  }
+
   std::vector<Range> finish() && {
     if (!open_.empty()) closed_.push_back(open_);
     return std::move(closed_);
@@ -59,10 +78,7 @@ std::vector<Range> heap_ranges(const AddressSet& starts, const Joining& joining)
   workers::for_each(batches.size(), 1, [&](size_t batch) {
     const auto rest = pages.subspan(batch * kPagesPerBatch);
     Joiner joiner(joining, rest.front().key);
-    for (const Page& page : rest.first(std::min(kPagesPerBatch, rest.size()))) {
-      page.for_each(kEverywhere,
-                    [&](Address start) { joiner.add({start, start + heap::size_at(start)}); });
-    }
+    for (const Page& page : rest.first(std::min(kPagesPerBatch, rest.size()))) joiner.add(page);
     batches[batch] = std::move(joiner).finish();
   });
 

@@ -1,5 +1,7 @@
 #include "ledger/ledger.h"
 
+#include <numeric>
+
 #include "ledger/array_part.h"
 #include "ledger/contest.h"
 #include "ledger/parts.h"
@@ -22,6 +24,21 @@ size_t count_bits(const PageBits& bits) {
   size_t count = 0;
   for (const uint64_t word : bits) count += std::popcount(word);
   return count;
+}
+
+// Only the last block before a gap can be long, so the others need no look.
+std::vector<Address> long_starts_in(const Page& page) {
+  constexpr size_t kWordSpan = kPageSpan / std::tuple_size_v<PageBits>;
+  const PageBits& bits = *page.bits;
+  std::vector<Address> starts;
+  for (size_t word = 0; word < bits.size(); ++word) {
+    if (bits[word] == 0 || (word + 1 < bits.size() && bits[word + 1] != 0)) continue;
+    const Address first = page.key + word * kWordSpan;
+    page.for_each({first, first + kWordSpan}, [&](Address start) {
+      if (heap::size_at(start) > kTileSize) starts.push_back(start);
+    });
+  }
+  return starts;
 }
 
 // One graph's last array in an arena ends where another graph's data begins. Nothing if there is no
@@ -66,21 +83,20 @@ void Ledger::open(const Graph& graph, const BlockSet& blocks) {
   const std::span<const Page> pages = blocks.heap.pages();
   std::vector<Sheet*> sheets;
   sheets.reserve(pages.size());
-  std::vector<size_t> first_digests{0};
   for (const Page& page : pages) {
     sheets.push_back(&sheets_.try_emplace(sheets_.end(), page.key, page.key)->second);
-    first_digests.push_back(first_digests.back() + count_bits(*page.bits));
   }
+  std::vector<size_t> first_digests(pages.size() + 1);
+  workers::for_each(pages.size(), kPagesPerBatch,
+                    [&](size_t index) { first_digests[index + 1] = count_bits(*pages[index].bits); });
+  std::partial_sum(first_digests.begin(), first_digests.end(), first_digests.begin());
   // Thousands of allocations on many threads would take as long as the copy.
   const std::shared_ptr<uint64_t> digests = zeroed<uint64_t>(first_digests.back());
   std::vector<Range> long_blocks;
   std::mutex mutex;
   workers::for_each(pages.size(), kPagesPerBatch, [&](size_t index) {
     const Page& page = pages[index];
-    std::vector<Address> long_starts;
-    page.for_each(kEverywhere, [&](Address start) {
-      if (heap::size_at(start) > kTileSize) long_starts.push_back(start);
-    });
+    const std::vector<Address> long_starts = long_starts_in(page);
     const SharedBits small = bits_only_in(page.bits, AddressSet::of(long_starts).bits_at(page.key));
     const SharedBits& structured = graph.views.structured.bits_at(page.key);
     sheets[index]->change(page.bits, bits_only_in(small, structured),
@@ -280,6 +296,7 @@ void Ledger::Return::examine(Image fetched) {
       [&](Sheet& sheet, const PageBits& wanted) { sheet.examine(fetched, wanted, decisions); },
       [&](Part& part, Image image) {
         part.examine(image, decisions);
+        if (!part.is_first_seen_by(number_)) return;
         const std::scoped_lock lock(mutex_);
         examined_.insert(&part);
       });

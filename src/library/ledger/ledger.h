@@ -57,7 +57,7 @@ class Ledger {
    public:
     Return(Ledger& ledger, const BlockSet& blocks, const Views& views,
            const Decisions::Terms& terms)
-        : ledger_(ledger), blocks_(blocks), views_(views), terms_(terms), all_(terms) {}
+        : ledger_(ledger), blocks_(blocks), views_(views), terms_(terms), all_(terms), number_(++ledger.returns_) {}
 
     // Threads call this at the same time.
     void examine(Image fetched);
@@ -75,6 +75,7 @@ class Ledger {
     std::mutex mutex_;
     Decisions all_;
     std::set<Part*> examined_;
+    uint64_t number_;
   };
 
  private:
@@ -91,6 +92,7 @@ class Ledger {
   void note_in_sheets(const Column& fields, Event event);
 
   Sharers sharers_;
+  uint64_t returns_ = 0;
   std::map<Address, Sheet> sheets_;
   Parts parts_;  // of long blocks, and of those outside the heap
 };

@@ -1,6 +1,7 @@
 // What the ledger remembers of one stretch of a block, and the words that its kinds share.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <vector>
 
@@ -126,6 +127,11 @@ class Part {
   // Threads call these two at the same time, for different tiles.
   virtual void record(Image sent) = 0;
   virtual void examine(Image fetched, Decisions& decisions) = 0;
+  // Spares the threads of that copy back a lock for each tile.
+  bool is_first_seen_by(uint64_t copy_back) {
+    return last_seen_by_.load(std::memory_order_relaxed) != copy_back &&
+           last_seen_by_.exchange(copy_back) != copy_back;
+  }
   // Follows once all of the part has been examined.
   virtual void conclude(Decisions& /*decisions*/) {}
 
@@ -140,6 +146,7 @@ class Part {
  private:
   Range block_;
   Range extent_;
+  std::atomic<uint64_t> last_seen_by_ = 0;
 };
 
 }  // namespace ferry

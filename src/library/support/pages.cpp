@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "support/address.h"
+#include "support/workers.h"
 
 namespace ferry {
 namespace {
@@ -32,6 +33,10 @@ std::shared_ptr<void> zeroed_bytes(size_t bytes) {
   void* memory = is_little ? std::calloc(std::max<size_t>(bytes, 1), 1) : map_huge_pages(bytes);
   if (!memory) throw std::bad_alloc();
   if (is_little) return {memory, std::free};
+  // Threads that met at one page would each clear it.
+  workers::for_each((bytes + kHugePage - 1) / kHugePage, 1, [&](size_t page) {
+    static_cast<volatile char*>(memory)[page * kHugePage] = 0;
+  });
   return {memory, [bytes](void* pages) { munmap(pages, bytes); }};
 }
 

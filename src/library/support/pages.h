@@ -9,7 +9,7 @@ namespace ferry {
 // Null if there is no room.
 std::byte* map_huge_pages(size_t bytes);
 
-// Much memory is not touched until it is used, so the threads that fill it share the page faults.
+// A megabyte or more takes the workers, so none of them may ask for that.
 std::shared_ptr<void> zeroed_bytes(size_t bytes);
 
 template <typename Item>

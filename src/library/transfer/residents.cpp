@@ -29,10 +29,11 @@ bool has_many_others(const AddressSet& held, const AddressSet& wanted) {
   });
 }
 
-void for_each_heap_block(const BlockSet& blocks, void (*visit)(Address)) {
+template <void (*Visit)(Address)>
+void for_each_heap_block(const BlockSet& blocks) {
   const std::span<const Page> pages = blocks.heap.pages();
   workers::for_each(pages.size(), kPagesPerBatch,
-                    [&](size_t page) { pages[page].for_each(kEverywhere, visit); });
+                    [&](size_t page) { pages[page].for_each(kEverywhere, [](Address start) { Visit(start); }); });
 }
 
 BlockSet blocks_of(const BlockSet& all, std::span<const Segment> segments) {
@@ -76,7 +77,7 @@ BlockSet Residents::hold(const BlockSet& blocks, std::span<const Address> landma
   borrowed_ = borrowed_ | borrowed_blocks;
   counts_.add(blocks);
   last_cover_ = {placed, std::move(ranges)};
-  for_each_heap_block(arriving, heap::watch);
+  for_each_heap_block<heap::watch>(arriving);
   try {
     table_.enter(placed, std::move(barriers), landmarks);
   } catch (...) {
@@ -92,7 +93,7 @@ void Residents::release(const BlockSet& blocks, bool bring_back) {
       leaving == last_cover_.blocks ? last_cover_.ranges : cover(leaving, join(leaving));
   if (is_observed()) leaving.for_each(kEverywhere, ferry_observe_leaving_);
   counts_.subtract(blocks);
-  if (heap::may_unwatch()) for_each_heap_block(leaving, heap::unwatch);
+  if (heap::may_unwatch()) for_each_heap_block<heap::unwatch>(leaving);
   vacate(ranges, bring_back);
 }
 
