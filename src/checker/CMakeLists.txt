@@ -28,9 +28,16 @@ add_subdirectory(frontend/flang)
 target_link_libraries(ferry_frontend PUBLIC ferry_flang)
 
 ferry_add_layer(report ferry_ir)
-ferry_add_layer(rules ferry_analysis ferry_report)
-target_precompile_headers(ferry_rules PRIVATE rules/remedies.h)
-target_compile_options(ferry_rules PRIVATE -O1)
+ferry_add_layer(choice ferry_report ferry_settings)
+ferry_add_layer(evidence ferry_analysis ferry_report)
+ferry_add_layer(fixes ferry_evidence)
+ferry_add_layer(rules ferry_fixes)
+target_precompile_headers(ferry_fixes PRIVATE fixes/fixes.h)
+target_precompile_headers(ferry_rules PRIVATE rules/context.h)
+ferry_add_layer(driver ferry_choice ferry_frontend ferry_rules)
+foreach(layer evidence fixes rules driver)
+  target_compile_options(ferry_${layer} PRIVATE -O1)
+endforeach()
 
 # Each page in docs/rules makes a rule. One that reads traces is the file of the same name in
 # rules/. Any other has a header there too, or no file.

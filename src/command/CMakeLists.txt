@@ -12,7 +12,7 @@ target_compile_definitions(ferry_command PRIVATE
   FERRY_VERSION="${PROJECT_VERSION}"
   FERRY_PRIVATE_DIR="${private_dir}"
   FERRY_INCLUDE_DIR="${include_dir}")
-target_link_libraries(ferry_command PRIVATE CLI11::CLI11 ferry_frontend ferry_rules ferry_settings)
+target_link_libraries(ferry_command PRIVATE CLI11::CLI11 ferry_driver)
 add_dependencies(ferry_command ferry_emulator ferry_hooks ferry_reporter ferry_sanitizer)
 install(TARGETS ferry_command)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/ferry.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

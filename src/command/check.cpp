@@ -10,11 +10,12 @@
 #include <iostream>
 #include <sstream>
 
+#include "checker/driver/fixer.h"
+#include "checker/driver/inspect.h"
 #include "checker/report/baseline.h"
 #include "checker/report/formats.h"
 #include "command/exit_code.h"
-#include "command/fixer.h"
-#include "command/inspect.h"
+#include "command/installation.h"
 
 namespace ferry::command {
 namespace {
@@ -44,8 +45,10 @@ class Checker {
  public:
   explicit Checker(const CheckOptions& options)
       : options_(options),
-        job_(options),
-        fixer_(sources_, [this] { return inspect(job_, sources_); }, options.unsafe_fixes) {}
+        job_(options, private_dir() / "stand_ins"),
+        fixer_(sources_, [this] { return inspect(job_, sources_); }, options.unsafe_fixes) {
+    job_.wants_timelines = options.format == "html";
+  }
 
   int run() {
     refuse_to_overwrite_code(options_.output);
@@ -115,9 +118,9 @@ class Checker {
   }
 
   const CheckOptions& options_;
-  Job job_;
+  driver::Job job_;
   report::Sources sources_;
-  Fixer fixer_;
+  driver::Fixer fixer_;
 };
 
 }  // namespace

@@ -3,25 +3,17 @@
 
 #include <string>
 
-#include "checker/settings/settings.h"
+#include "checker/driver/options.h"
 
 namespace ferry::command {
 
-struct CheckOptions {
-  settings::Settings settings;
-  std::string config;
-  bool no_config = false;
-  bool no_baseline = false;
-  std::string new_baseline;
+struct CheckOptions : driver::Options {
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;
   std::string format = "text";
   std::string output;
   std::string colour = "auto";
-  unsigned jobs = 0;  // 0 for one on each core
-  std::string cache_dir;
-  bool no_cache = false;
 };
 
 int check(const CheckOptions& options);

@@ -33,8 +33,8 @@ target_link_options(ferry_sanitizer PRIVATE
 set_target_properties(ferry_sanitizer PROPERTIES
   CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${output})
 
-add_executable(ferry_reporter reporter.cpp ../command/rule_choice.cpp)
-target_link_libraries(ferry_reporter PRIVATE ferry_report ferry_settings)
+add_executable(ferry_reporter reporter.cpp)
+target_link_libraries(ferry_reporter PRIVATE ferry_choice)
 set_target_properties(ferry_reporter PROPERTIES OUTPUT_NAME reporter RUNTIME_OUTPUT_DIRECTORY ${output})
 
 configure_file(gcc.specs ${output}/gcc.specs COPYONLY)

@@ -7,11 +7,11 @@
 #include <iostream>
 #include <iterator>
 
+#include "checker/choice/rule_choice.h"
 #include "checker/report/formats.h"
 #include "checker/report/suppressions.h"
 #include "checker/work/bytes.h"
 #include "command/exit_code.h"
-#include "command/rule_choice.h"
 #include "sanitizer/report/message.h"
 
 namespace ferry::sanitizer {
@@ -121,7 +121,7 @@ class Reporter {
     if (path.empty()) return false;
     const settings::Settings settings = settings::read_file(path);
     return settings::is_excluded(settings, source) ||
-           !command::chosen_rules({settings}).contains(message.rule);
+           !choice::chosen_rules({settings}).contains(message.rule);
   } catch (const std::runtime_error& error) {
     std::cerr << "ferry: error: " << error.what() << '\n';
     return false;

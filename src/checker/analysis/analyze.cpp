@@ -5,20 +5,14 @@
 
 #include <unordered_set>
 
-#include "checker/analysis/interpreter.h"
+#include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/limits.h"
 
 namespace ferry::analysis {
 namespace {
 
 using ir::Function;
 using FunctionSet = std::unordered_set<const Function*>;
-
-constexpr std::size_t kMostScenarios = 8;
-
-// So much work goes into following every call of a program, and as much again into scenarios. A
-// start that comes later than that still gets a little.
-constexpr std::uint64_t kAmpleWork = 8'000'000;
-constexpr std::uint64_t kLittleWork = 50'000;
 
 void collect_callees(const ir::Node& node, const ir::Program& program, FunctionSet& callees) {
   if (node.op == ir::Op::kFunction) callees.insert(program.function(node.value));
@@ -71,11 +65,15 @@ std::vector<const Function*> analyze(const ir::Program& program,
   };
   for (const Function* root : possible_roots(program)) {
     if (effort.entered.contains(root) || !may_start(*root)) continue;
-    effort.allowance = std::max(kAmpleWork - std::min(spent, kAmpleWork), kLittleWork);
+    effort.allowance =
+        std::max(limits::kAmpleWork - std::min(spent, limits::kAmpleWork), limits::kLittleWork);
     try {
       const auto [work, scenarios] = run(*root, {});
-      for (const Scenario& scenario : llvm::ArrayRef(scenarios).take_front(kMostScenarios)) {
-        if (work > kLittleWork && (work > effort.allowance || spent + work > 2 * kAmpleWork)) break;
+      for (const Scenario& scenario :
+           llvm::ArrayRef(scenarios).take_front(limits::kMostScenarios)) {
+        if (work > limits::kLittleWork &&
+            (work > effort.allowance || spent + work > 2 * limits::kAmpleWork))
+          break;
         run(*root, scenario);
       }
     } catch (const TooComplex&) {

@@ -1,13 +1,9 @@
 #include "checker/analysis/machine.h"
 
 #include <algorithm>
+#include "checker/analysis/limits.h"
 
 namespace ferry::analysis {
-namespace {
-
-constexpr std::size_t kMostFacts = 24;
-
-}  // namespace
 
 const ObjectState& Machine::look(ObjectId id) const {
   static const ObjectState dead{.is_lost = true, .may_be_present = true};
@@ -58,7 +54,7 @@ bool Machine::infers_mappings(const Execution& execution) const {
 
 void Machine::assume(Fact fact) {
   std::vector<Fact>& facts = state.facts;
-  if (facts.size() >= kMostFacts) {
+  if (facts.size() >= limits::kMostFacts) {
     const auto oldest = std::ranges::find(facts, false, &Fact::is_choice);
     facts.erase(oldest == facts.end() ? facts.begin() : oldest);
   }

@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "checker/analysis/shared_table.h"
-#include "checker/analysis/value.h"
+#include "checker/analysis/memory/shared_table.h"
+#include "checker/analysis/memory/value.h"
 
 namespace ferry::analysis {
 

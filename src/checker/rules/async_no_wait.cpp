@@ -1,5 +1,6 @@
 // async-no-wait: data is used or unmapped while a queue may still be working on it.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
@@ -22,30 +23,6 @@ std::string describe(const Race& race, const std::string& name) {
   return name.size() == 1 ? "data goes out of scope" : fmt::format("'{}' frees data", name);
 }
 
-std::optional<report::Fix> add_wait(const Context& context, const Race& race) {
-  const Execution& started = *race.pending.execution;
-  const auto queue =
-      started.queues.size() == 1 && started.directive->queues.front().op == ir::Op::kConstant
-          ? started.directive->queues.front().value
-          : -1;
-  Rewriter rewriter = context.rewriter();
-  const bool ends_region = race.execution && race.execution->site.time < started.site.time;
-  const auto statements = ends_region ? statements_since(started.site, race.execution->site.time)
-                                      : statements_since(race.site, started.site.time);
-  const ir::Span place =
-      statements.empty() ? started.directive->extent : statements.front()->node->span;
-  const std::string line = syntax::wait(context.language(place), started.directive->model,
-                                        queue >= 0 ? std::to_string(queue) : "");
-  if (statements.empty()) {
-    rewriter.insert_after(place, line, true);
-  } else if (ends_region) {
-    rewriter.insert_after(place, line);
-  } else {
-    rewriter.insert_before(place, line);
-  }
-  return rewriter.finish(true);
-}
-
 }  // namespace
 
 void check_async_no_wait(Context& context) {
@@ -66,7 +43,7 @@ void check_async_no_wait(Context& context) {
     draft->blame(same_place).follows_from(same_place);
     draft->note_calls(race->site)
         .note(started.site, "that work is started here, and nothing has waited for it");
-    draft->fix(add_wait(context, *race));
+    draft->fix(fixes::add_wait(context, *race));
   }
 }
 

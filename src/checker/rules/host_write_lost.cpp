@@ -1,26 +1,8 @@
 // host-write-lost: a copy to the host overwrites what the host has written since the last transfer.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
-namespace {
-
-std::optional<report::Fix> keep_write(const Context& context, const WriteOverwritten& event) {
-  const Clause& clause = event.clause;
-  if (device_uses(context, event.object).writes) {
-    const Site copy = is_structured(clause) ? Site{} : clause.execution->site;
-    return add_update(context, event.state, event.object, event.mark, copy, Side::kDevice);
-  }
-  Rewriter rewriter = context.rewriter();
-  if (clause.item->action == ir::Action::kUpdate) {
-    rewriter.remove_item(directive_of(clause), *clause.item);
-  } else {
-    rewriter.change_item(directive_of(clause), *clause.item,
-                         Direction{clause.item->to_device, false});
-  }
-  return rewriter.finish(false);
-}
-
-}  // namespace
 
 void check_host_write_lost(Context& context) {
   for (const WriteOverwritten* event : context.all<WriteOverwritten>()) {
@@ -41,7 +23,7 @@ void check_host_write_lost(Context& context) {
                       : fmt::format("libferry brings it back because the device writes '{}' here",
                                     context.text(change->site)));
     }
-    draft->fix(keep_write(context, *event));
+    draft->fix(fixes::keep_write(context, *event));
   }
 }
 

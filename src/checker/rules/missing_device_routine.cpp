@@ -1,28 +1,8 @@
 // missing-device-routine: device code needs a function or global that is not built for the device.
+#include "checker/fixes/fixes.h"
 #include "checker/rules/context.h"
 
 namespace ferry::rules {
-namespace {
-
-// Each file that declares it has to say so.
-std::optional<report::Fix> declare_for_device(const Context& context, const NotOnDevice& event) {
-  const ir::Model model = event.kernel->directive->model;
-  Rewriter rewriter = context.rewriter();
-  for (const ir::Unit* unit : context.trace.program.units()) {
-    for (const ir::Global& global : unit->globals) {
-      if (event.global && global.id == event.global->id) rewriter.put_on_device(model, global);
-    }
-    for (const ir::Function& function : unit->functions) {
-      const bool needs_directive =
-          !event.global || (model == ir::Model::kOpenAcc && function.takes_directive);
-      if (function.id == event.function->id && !function.on_device && needs_directive)
-        rewriter.put_on_device(model, function);
-    }
-  }
-  return rewriter.finish(!event.global);
-}
-
-}  // namespace
 
 void check_missing_device_routine(Context& context) {
   for (const NotOnDevice* event : context.all<NotOnDevice>()) {
@@ -50,7 +30,7 @@ void check_missing_device_routine(Context& context) {
     if (!event->global && event->kernel->directive->model == ir::Model::kOpenAcc) {
       draft->note(ir::Span{}, "some compilers build it for the device unasked, but GCC does not");
     }
-    draft->fix(declare_for_device(context, *event));
+    draft->fix(fixes::declare_for_device(context, *event));
   }
 }
 

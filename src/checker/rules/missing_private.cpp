@@ -1,30 +1,8 @@
 // missing-private: iterations that run at the same time share a scratch variable.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
-namespace {
-
-std::optional<report::Fix> make_private(const Context& context, const SharedScratch& event,
-                                        const std::string& name) {
-  const ir::Directive& loop = *event.loop->directive;
-  // A routine that names a global gets the original, whatever the loop's clauses say.
-  const Step* step = event.write.site.step;
-  while (step && step != event.loop->site.step && step->node->op != ir::Op::kCall)
-    step = step->outer;
-  if (context.trace.objects[event.write.object].kind == Object::Kind::kGlobal &&
-      step != event.loop->site.step)
-    return std::nullopt;
-  Rewriter rewriter = context.rewriter();
-  for (const Named* named : context.of<Named>(event.write.object)) {
-    const Clause& clause = named->clause;
-    if (!clause.item->implicit && directive_of(clause).span == loop.span)
-      rewriter.remove_item(directive_of(clause), *clause.item);
-  }
-  rewriter.add_clause(loop, "private", {name});
-  return rewriter.finish(false);
-}
-
-}  // namespace
 
 void check_missing_private(Context& context) {
   for (const SharedScratch* event : context.all<SharedScratch>()) {
@@ -42,7 +20,7 @@ void check_missing_private(Context& context) {
     if (object.privatized_by && !object.privatized_by.item->implicit)
       draft->note(object.privatized_by.item->span,
                   "this copy is shared by the threads that start within the construct");
-    if (object.variable && !name.empty()) draft->fix(make_private(context, *event, name));
+    if (object.variable && !name.empty()) draft->fix(fixes::make_private(context, *event, name));
   }
 }
 

@@ -1,5 +1,6 @@
 // missing-range: a clause transfers a pointer, and the program needs the elements behind it.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
@@ -13,31 +14,18 @@ Clause culprit(const Event& event) {
   return wrong ? clause_without_range(*wrong) : Clause{};
 }
 
-// A region needs what its kernels use. Data that stays mapped needs one range for all its life.
-std::optional<Region> infer_range(const Context& context, const NamedWithoutRange& named,
-                                  const DeviceUses& uses) {
-  const ObjectId id = named.pointee.object;
-  const State& state = named.clause.execution->before;
-  const ObjectState* object = context.trace.find(state, id);
-  if (object && object->mappings.size() == 1 && object->mappings.front().region.is_bounded() &&
-      named.needs_elements)
-    return object->mappings.front().region;
-  std::optional<Region> allocated = whole_object(context, state, id);
-  if (allocated) allocated = Region{named.pointee.number, allocated->size - named.pointee.number};
-  std::optional<Region> used = uses.hull;
-  const bool starts_later = used && context.prover().less(named.pointee.number, used->start);
-  if (starts_later && named.clause.item->to_device)
-    used = Region{named.pointee.number, used->end() - named.pointee.number};
-
-  std::optional<Region> guessed;
-  for (const auto& candidate :
-       is_structured(named.clause) ? std::array{used, allocated} : std::array{allocated, used}) {
-    const auto data =
-        candidate ? context.section(named.clause, named.pointee.number, *candidate) : std::nullopt;
-    if (data && !data->is_guess) return candidate;
-    if (data && !guessed) guessed = candidate;
+// An entry and its exit need the same section.
+std::vector<const NamedWithoutRange*> of_same_mapping(const Context& context,
+                                                      const NamedWithoutRange& named) {
+  std::vector<const NamedWithoutRange*> found;
+  std::set<const ir::Item*> done;
+  for (const NamedWithoutRange* other : context.of<NamedWithoutRange>(named.pointee.object)) {
+    const bool belongs =
+        other == &named ||
+        (!is_structured(named.clause) && !is_structured(other->clause) && !named.needs_elements);
+    if (belongs && done.insert(other->clause.item).second) found.push_back(other);
   }
-  return guessed;
+  return found;
 }
 
 void report_clause(Context& context, const NamedWithoutRange& named) {
@@ -59,22 +47,9 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
                             uses.reads && uses.writes ? "uses" : verb(*uses.first), elements));
   }
   if (!advice.empty()) draft->note(ir::Span{}, advice);
-  const std::optional<Region> range = infer_range(context, named, uses);
-  Rewriter rewriter = context.rewriter();
-  std::set<const ir::Item*> done;
-  for (const NamedWithoutRange* other : context.of<NamedWithoutRange>(id)) {
-    const bool belongs =
-        other == &named ||
-        (!is_structured(clause) && !is_structured(other->clause) && !named.needs_elements);
-    if (!belongs || !done.insert(other->clause.item).second) continue;
-    draft->blame({other->clause.item->span, "range"});
-    const ir::Item& item = *other->clause.item;
-    const auto data =
-        range ? context.section(other->clause, other->pointee.number, *range) : std::nullopt;
-    if (!data) rewriter.give_up();
-    if (data) rewriter.change_item(directive_of(other->clause), item, std::nullopt, data);
-  }
-  draft->fix(rewriter.finish(true));
+  const std::vector<const NamedWithoutRange*> clauses = of_same_mapping(context, named);
+  for (const NamedWithoutRange* other : clauses) draft->blame({other->clause.item->span, "range"});
+  draft->fix(fixes::add_range(context, named, clauses, uses));
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 // needless-transfer: data moves that nobody reads, or moves again in every pass of a loop.
 #include <llvm/ADT/ArrayRef.h>
 
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
@@ -56,16 +57,7 @@ void report_unread(Context& context, const Transferred& transfer, History later)
           "'{}' is copied to the {}, {}", context.text(clause), name_of(transfer.destination),
           unchanged ? "though the device does not change it" : "which does not read those values"));
   if (!draft) return;
-  Rewriter rewriter = context.rewriter();
-  Direction direction = direction_of(clause);
-  (transfer.destination == Side::kHost ? direction.to_host : direction.to_device) = false;
-  if (clause.item->action == ir::Action::kUpdate ||
-      (is_structured(clause) && !device_uses(context, transfer.object).first)) {
-    rewriter.remove_item(directive_of(clause), *clause.item);
-  } else {
-    rewriter.change_item(directive_of(clause), *clause.item, direction);
-  }
-  draft->fix(rewriter.finish(false));
+  draft->fix(fixes::drop_transfer(context, transfer));
 }
 
 void report_unused_elements(Context& context, const Transferred& transfer) {
@@ -85,9 +77,7 @@ void report_unused_elements(Context& context, const Transferred& transfer) {
       fmt::format("'{}' is copied, but the device uses only {}", context.text(clause),
                   context.elements(*uses.first, *uses.hull, *clause.execution)));
   if (!draft) return;
-  Rewriter rewriter = context.rewriter();
-  resize_clause(context, rewriter, clause, transfer.object, *uses.hull);
-  draft->fix(rewriter.finish(false));
+  draft->fix(fixes::shrink_transfer(context, transfer, *uses.hull));
 }
 
 void report_repeated(Context& context, const Transferred& transfer, History later) {
@@ -114,13 +104,7 @@ void report_repeated(Context& context, const Transferred& transfer, History late
             context.text(clause)));
     if (!draft) return;
     draft->note(transfer.loop->node->span, "a data region around this loop would copy it once");
-    const auto data = context.names(clause.execution->before, transfer.loop)
-                          .data(transfer.object, transfer.region);
-    Rewriter rewriter = context.rewriter();
-    if (!data || !is_structured(clause) || data->is_call) return;
-    rewriter.enclose(transfer.loop->node->span, directive_of(clause).model, direction_of(clause),
-                     *data);
-    return draft->fix(rewriter.finish(false));
+    return draft->fix(fixes::hoist_transfer(context, transfer));
   }
 }
 

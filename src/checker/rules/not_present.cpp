@@ -1,33 +1,9 @@
 // not-present: a clause needs data to be on the device, and it is not.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
-
-std::optional<report::Fix> map_here(const Context& context, const Absent& absent) {
-  const Clause& clause = absent.clause;
-  const ir::Directive& directive = directive_of(clause);
-  if (!is_structured(clause)) return std::nullopt;
-  const DeviceUses uses =
-      device_uses(context, absent.object, time_of(clause), end_of(context, *clause.execution));
-  const Direction direction{true, uses.writes || !uses.first};
-  Rewriter rewriter = context.rewriter();
-  if (clause.item->action == ir::Action::kMap && !clause.item->implicit) {
-    rewriter.change_item(directive, *clause.item, direction);
-    return rewriter.finish(false);
-  }
-  const std::optional<Region> whole =
-      whole_object(context, clause.execution->before, absent.object);
-  const std::optional<Data> data =
-      whole ? context.names(*clause.execution).data(absent.object, *whole) : std::nullopt;
-  if (!data) return std::nullopt;
-  if (directive.construct == ir::Construct::kKernel) {
-    rewriter.add_mapping(directive, direction, *data);
-  } else {
-    rewriter.enclose(directive.extent, directive.model, {true, true}, *data);
-  }
-  return rewriter.finish(false);
-}
 
 void report_absent(Context& context, const Absent& absent) {
   const Clause& clause = absent.clause;
@@ -59,7 +35,7 @@ void report_absent(Context& context, const Absent& absent) {
   } else {
     draft->note_storage(absent.object);
   }
-  draft->fix(map_here(context, absent));
+  draft->fix(fixes::map_here(context, absent));
 }
 
 }  // namespace

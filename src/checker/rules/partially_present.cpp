@@ -1,51 +1,9 @@
 // partially-present: two sections of one object overlap in part, or one kernel needs both.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
-
-std::optional<report::Fix> cover_both(const Context& context, ObjectId object, const Mapping& first,
-                                      const Region& second, Direction needed) {
-  if (!first.created_by) return std::nullopt;
-  // A kernel maps an array variable whole, and GCC then wants all of it present.
-  const std::optional<Region> both =
-      context.trace.objects[object].variable
-          ? whole_object(context, first.created_by.execution->before, object)
-          : hull_of(first.region, second, context.prover());
-  if (!both) return std::nullopt;
-  // What lies between the windows must go to the device if it is going to come back.
-  needed.to_device |= needed.to_host || first.created_by.item->to_host;
-  return widen_mapping(context, object, first, *both, needed, false);
-}
-
-// A component's descriptor is a part of its parent, so the parent has to be mapped first.
-std::optional<report::Fix> map_parent_first(const Context& context, const PartlyPresent& event) {
-  const Clause& component = event.mapping.created_by;
-  const ir::Directive& directive = directive_of(component);
-  const std::optional<Data> parent =
-      context.names(*component.execution).data(event.object, event.region);
-  if (!parent) return std::nullopt;
-  Rewriter rewriter = context.rewriter();
-  if (is_structured(component)) {
-    rewriter.add_mapping(directive, {true, event.clause.item->to_host}, *parent);
-    return rewriter.finish(false);
-  }
-  rewriter.insert_before(
-      directive.span,
-      syntax::data_statement(directive.model, ir::Construct::kEnter, {true, false}, *parent));
-  if (directive_of(event.clause).construct == ir::Construct::kEnter) {
-    // The parent's own entry is moved, so its exit still balances it.
-    rewriter.remove_item(directive_of(event.clause), *event.clause.item);
-    return rewriter.finish(false);
-  }
-  for (const Named* named : context.all<Named>()) {
-    const ir::Directive& exit = directive_of(named->clause);
-    if (exit.construct == ir::Construct::kExit && named->clause.item->name == component.item->name)
-      rewriter.insert_after(exit.span,
-                            syntax::data_statement(exit.model, exit.construct, {}, *parent));
-  }
-  return rewriter.finish(false);
-}
 
 void report_overlap(Context& context, const PartlyPresent& event) {
   const Clause& earlier = event.mapping.created_by;
@@ -63,9 +21,10 @@ void report_overlap(Context& context, const PartlyPresent& event) {
   if (event.mapping.holds_only_pointer) {
     draft->note(ir::Span{},
                 "mapping a component maps its descriptor, which is a part of its parent");
-    return draft->fix(map_parent_first(context, event));
+    return draft->fix(fixes::map_parent_first(context, event));
   }
-  draft->fix(cover_both(context, event.object, event.mapping, event.region,
+  draft->fix(
+      fixes::cover_both(context, event.object, event.mapping, event.region,
                         is_structured(event.clause) ? direction_of(event.clause) : Direction{}));
 }
 
@@ -83,8 +42,8 @@ void report_span(Context& context, const OutsideMapping& event) {
   draft->note_mapping(first->created_by)
       .note(event.use.site,
             fmt::format("the device {} '{}' here", verb(event.use), context.text(event.use.site)));
-  draft->fix(cover_both(context, event.use.object, *first, second->region,
-                        direction_of(second->created_by)));
+  draft->fix(fixes::cover_both(context, event.use.object, *first, second->region,
+                               direction_of(second->created_by)));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // private-and-mapped: a data clause maps a variable of which the device uses only private copies.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
@@ -35,14 +36,7 @@ void check_private_and_mapped(Context& context) {
     if (!draft) continue;
     draft->blame({clause.item->span, "private"})
         .note(privatized->clause.item->span, "it is made private here");
-    Rewriter rewriter = context.rewriter();
-    for (const Named* named : context.of<Named>(id)) {
-      const bool belongs =
-          named->clause == clause || (!is_structured(clause) && !is_structured(named->clause));
-      if (belongs) rewriter.remove_item(directive_of(named->clause), *named->clause.item);
-    }
-    // If it is copied back, the program may have wanted the results.
-    draft->fix(rewriter.finish(!clause.item->to_host && is_structured(clause)));
+    draft->fix(fixes::drop_mapping(context, clause, id));
   }
 }
 

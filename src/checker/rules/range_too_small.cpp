@@ -1,5 +1,6 @@
 // range-too-small: device code touches elements outside the section that is mapped.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
@@ -34,13 +35,7 @@ void check_range_too_small(Context& context) {
                 fmt::format("the device {} '{}' here", verb(use), context.text(use.site)));
     if (clause.item->shape == ir::Shape::kWhole) note_size(context, *draft, outside->mapping);
 
-    std::optional<Region> wanted = outside->mapping.region;
-    for (const OutsideMapping* other : context.of<OutsideMapping>(use.object)) {
-      if (wanted && other->mapping.created_by == clause)
-        wanted = hull_of(*wanted, other->use.region, context.prover());
-    }
-    if (!wanted) wanted = whole_object(context, clause.execution->before, use.object);
-    if (wanted) draft->fix(widen_mapping(context, use.object, outside->mapping, *wanted, {}, true));
+    draft->fix(fixes::cover_uses(context, *outside));
   }
 }
 

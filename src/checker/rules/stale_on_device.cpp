@@ -1,5 +1,6 @@
 // stale-on-device: the device reads data that the host has written since it was last sent.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 
@@ -25,10 +26,14 @@ void check_stale_on_device(Context& context) {
     if (mark.missed)
       draft->note(mark.missed.item->span,
                   "this copies nothing, because the data is present already");
-    std::optional<report::Fix> fix =
-        widen_short_transfer(context, *draft, object, mark, read->use, Side::kDevice);
-    draft->fix(fix ? fix
-                   : add_update(context, read->state, object, mark, read->use.site, Side::kDevice));
+    std::optional<report::Fix> fix;
+    if (const Transferred* copy = short_transfer(context, object, mark, read->use, Side::kDevice)) {
+      draft->note_short(*copy);
+      fix = fixes::widen_transfer(context, *copy, mark, read->use);
+    }
+    draft->fix(
+        fix ? fix
+            : fixes::add_update(context, read->state, object, mark, read->use.site, Side::kDevice));
   }
 }
 

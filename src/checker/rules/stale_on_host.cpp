@@ -1,40 +1,9 @@
 // stale-on-host: the host's copy is used after the device has written the data.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 namespace {
-
-// Only mapping a sum would trade its loss for a race. A flag, though, needs no reduction.
-std::optional<report::Fix> share_among_iterations(const Context& context, const Mark& mark) {
-  const std::string& name = mark.missed.item->name;
-  const ir::Directive& kernel = directive_of(mark.missed);
-  const ir::Directive& loop = *mark.parallel_loop->directive;
-  Rewriter rewriter = context.rewriter();
-  const bool is_reduced = rewriter.add_reduction(loop, name, mark.site.span);
-  if (!is_reduced || loop.span != kernel.span) rewriter.add_mapping(kernel, {true, true}, {name});
-  return rewriter.finish(false);
-}
-
-// Makes the clause that drops the device's copy bring it back.
-std::optional<report::Fix> copy_back(const Context& context, const Mark& mark, ObjectId object) {
-  const Clause& clause = mark.missed;
-  const ir::Item& item = *clause.item;
-  Rewriter rewriter = context.rewriter();
-  if (item.action == ir::Action::kUpdate) return std::nullopt;
-  if (item.implicit && item.action == ir::Action::kPrivate && mark.parallel_loop)
-    return share_among_iterations(context, mark);
-  if (item.implicit) {
-    rewriter.add_mapping(directive_of(clause), {true, true}, {item.name});
-    return rewriter.finish(item.action == ir::Action::kPrivate);
-  }
-  const std::optional<Region> named = region_of(context, clause, object);
-  const bool writes_all = named && mark.region.is_exact() && mark.guards.empty() &&
-                          covers(mark.region, *named, context.prover());
-  rewriter.change_item(directive_of(clause), item,
-                       Direction{is_structured(clause) && (item.to_device || !writes_all), true});
-  // A program may mean to keep its old values.
-  return rewriter.finish(false);
-}
 
 std::string why_not_copied(const Context& context, const Mark& mark) {
   const ir::Item& item = *mark.missed.item;
@@ -78,11 +47,15 @@ void check_stale_on_host(Context& context) {
         .note(mark.site, fmt::format("the device writes '{}' here", context.text(mark.site)));
     if (mark.missed) draft->note(mark.missed.item->span, why_not_copied(context, mark));
     if (read->mapping && !is_gone) draft->note_mapping(read->mapping->created_by);
-    std::optional<report::Fix> fix =
-        widen_short_transfer(context, *draft, object, mark, read->use, Side::kHost);
+    std::optional<report::Fix> fix;
+    if (const Transferred* copy = short_transfer(context, object, mark, read->use, Side::kHost)) {
+      draft->note_short(*copy);
+      fix = fixes::widen_transfer(context, *copy, mark, read->use);
+    }
     if (!fix)
-      fix = is_gone ? copy_back(context, mark, object)
-                    : add_update(context, read->state, object, mark, read->use.site, Side::kHost);
+      fix = is_gone ? fixes::copy_back(context, mark, object)
+                    : fixes::add_update(context, read->state, object, mark, read->use.site,
+                                        Side::kHost);
     draft->fix(std::move(fix));
   }
 }

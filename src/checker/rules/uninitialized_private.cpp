@@ -1,5 +1,6 @@
 // uninitialized-private: a private copy, which starts with no value, is read before it is written.
-#include "checker/rules/remedies.h"
+#include "checker/fixes/fixes.h"
+#include "checker/rules/context.h"
 
 namespace ferry::rules {
 
@@ -17,17 +18,7 @@ void check_uninitialized_private(Context& context) {
     draft->note(read->use.site,
                 fmt::format("the device reads '{}' here", context.text(read->use.site)));
 
-    const ir::Directive& directive = directive_of(clause);
-    Rewriter rewriter = context.rewriter();
-    if (clause.item->to_host) {
-      rewriter.add_clause(directive, "firstprivate", {clause.item->name});
-    } else if (directive.takes_firstprivate) {
-      rewriter.rename_clause(directive, *clause.item, "firstprivate");
-    } else {
-      rewriter.remove_item(directive, *clause.item);
-      rewriter.add_clause(*read->use.kernel->directive, "firstprivate", {context.text(clause)});
-    }
-    draft->fix(rewriter.finish(directive.takes_firstprivate));
+    draft->fix(fixes::make_firstprivate(context, *read));
   }
 }
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <set>
 
-#include "checker/analysis/region.h"
+#include "checker/analysis/algebra/region.h"
 
 namespace ferry::analysis {
 namespace {

@@ -1,0 +1,123 @@
+#include "checker/analysis/device/queues.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/device/marks.h"
+#include "checker/analysis/limits.h"
+
+namespace ferry::analysis {
+namespace {
+
+using Kind = Pending::Kind;
+using Act = Race::Act;
+
+bool may_be_same_queue(const Value& left, const Value& right, const Prover& prover) {
+  if (left.kind != right.kind)
+    return !(left.is_integer() && right.is_address()) && !(left.is_address() && right.is_integer());
+  if (left.is_address()) return left.object == right.object;
+  return !left.is_integer() || prover.decide({prover.symbols().fold(left.number - right.number),
+                                              Fact::Relation::kZero}) != false;
+}
+
+bool is_on_any(const Pending& work, const std::vector<Value>& queues, const Prover& prover) {
+  return llvm::any_of(work.queues, [&](const Value& own) {
+    return llvm::any_of(queues,
+                        [&](const Value& other) { return may_be_same_queue(own, other, prover); });
+  });
+}
+
+void order_after(Machine& machine, const Execution& execution,
+                 llvm::function_ref<bool(const Pending&)> is_awaited) {
+  for (const ObjectId id : machine.state.busy) {
+    if (machine.look(id).pending.empty()) continue;
+    std::erase_if(machine.edit(id).pending, [&](Pending& work) {
+      if (!is_awaited(work)) return false;
+      for (const Value& queue : execution.queues) {
+        if (!llvm::is_contained(work.queues, queue)) work.queues.push_back(queue);
+      }
+      return !execution.is_asynchronous;
+    });
+  }
+  std::erase_if(machine.state.busy, [&](ObjectId id) { return machine.look(id).pending.empty(); });
+}
+
+void check(Machine& machine, Race race, const Region& region, std::initializer_list<Kind> clashes) {
+  const ObjectState& object = machine.look(race.object);
+  const Prover prover = machine.prover();
+  for (const Pending& work : object.pending) {
+    if (!llvm::is_contained(clashes, work.kind) || work.execution == race.execution) continue;
+    if (race.execution && is_on_any(work, race.execution->queues, prover)) continue;
+    const bool meet = race.act == Act::kRead || race.act == Act::kWrite
+                          ? share_a_byte(work.region, region, {}, prover)
+                          : surely_meet(machine, object, work.region, region);
+    if (!meet) continue;
+    race.pending = work;
+    const ObjectId id = race.object;
+    machine.report(std::move(race));
+    machine.edit(id).pending.clear();
+    return;
+  }
+}
+
+void enqueue(Machine& machine, const Execution& execution, ObjectId id, Kind kind,
+             const Region& region) {
+  if (!execution.is_asynchronous) return;
+  std::vector<Pending>& pending = machine.edit(id).pending;
+  std::erase_if(pending, [&](const Pending& old) {
+    return old.kind == kind && old.region == region && old.queues == execution.queues;
+  });
+  if (pending.size() >= limits::kMostPending) pending.erase(pending.begin());
+  pending.push_back({kind, region, execution.queues, &execution});
+  if (!llvm::is_contained(machine.state.busy, id)) machine.state.busy.push_back(id);
+}
+
+}  // namespace
+
+void await(Machine& machine, const Execution& execution, const std::vector<Value>& awaited) {
+  if (awaited.empty()) return;
+  const Prover prover = machine.prover();
+  order_after(machine, execution,
+              [&](const Pending& work) { return is_on_any(work, awaited, prover); });
+}
+
+void await_all(Machine& machine, const Execution& execution) {
+  order_after(machine, execution, [](const Pending&) { return true; });
+}
+
+void queue_use(Machine& machine, const Use& use) {
+  const Race race{use.writes ? Act::kWrite : Act::kRead, use.site, use.object, use.kernel};
+  if (!use.kernel) {
+    if (use.writes) check(machine, race, use.region, {Kind::kToDevice});
+    check(machine, race, use.region, {Kind::kToHost});
+    return;
+  }
+  check(machine, race, use.region, {Kind::kToDevice});
+  if (!machine.is_exclusive) check(machine, race, use.region, {Kind::kKernelWrite});
+  if (use.writes) check(machine, race, use.region, {Kind::kToHost});
+  if (use.writes && !machine.is_exclusive) check(machine, race, use.region, {Kind::kKernelRead});
+  enqueue(machine, *use.kernel, use.object, use.writes ? Kind::kKernelWrite : Kind::kKernelRead,
+          use.region);
+}
+
+void queue_transfer(Machine& machine, const Clause& clause, ObjectId id, const Region& region,
+                    Side destination) {
+  const Race race{Act::kTransfer, machine.site(clause.item->span), id, clause.execution};
+  const bool to_host = destination == Side::kHost;
+  if (to_host) {
+    check(machine, race, region, {Kind::kKernelWrite, Kind::kToDevice});
+  } else {
+    check(machine, race, region, {Kind::kKernelWrite, Kind::kKernelRead, Kind::kToHost});
+  }
+  enqueue(machine, *clause.execution, id, to_host ? Kind::kToHost : Kind::kToDevice, region);
+}
+
+void queue_unmap(Machine& machine, const Clause& clause, ObjectId id, const Region& region) {
+  check(machine, {Act::kUnmap, machine.site(clause.item->span), id, clause.execution}, region,
+        {Kind::kKernelWrite, Kind::kKernelRead, Kind::kToHost, Kind::kToDevice});
+}
+
+void queue_free(Machine& machine, const Site& site, ObjectId id) {
+  check(machine, {Act::kFree, site, id}, Region::anywhere(), {Kind::kToHost, Kind::kToDevice});
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,368 @@
+#include "checker/analysis/interpreter/join.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+#include "checker/analysis/memory/aliases.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using Background = Contents::Background;
+
+std::vector<ObjectId> differences(const State& left, const State& right) {
+  std::vector<ObjectId> ids;
+  left.objects.for_each_difference(right.objects, [&](ObjectId id) { ids.push_back(id); });
+  return ids;
+}
+
+template <typename Entry>
+void unite(std::vector<Entry>& entries, const std::vector<Entry>& others) {
+  for (const Entry& other : others) {
+    if (!llvm::is_contained(entries, other)) entries.push_back(other);
+  }
+}
+
+template <typename Entry>
+void intersect(std::vector<Entry>& entries, const std::vector<Entry>& others) {
+  std::erase_if(entries, [&](const Entry& entry) { return !llvm::is_contained(others, entry); });
+}
+
+// Calls visit(offset, size, left value, right value) for the cells on which two states disagree.
+void for_each_differing_cell(Trace& trace, ObjectId id, const State& left, const State& right,
+                             auto visit) {
+  const auto& left_cells = trace.find(left, id)->contents.cells;
+  const auto& right_cells = trace.find(right, id)->contents.cells;
+  const auto implied = [&](const State& state, std::int64_t offset, const Contents::Cell& like) {
+    const auto scalar = like.value.points_somewhere() ? ir::Scalar::kAddress : ir::Scalar::kInteger;
+    return peek(trace, state, Value::address(id).plus(offset), like.size, scalar);
+  };
+  for (const auto& [offset, cell] : left_cells) {
+    const auto other = right_cells.find(offset);
+    if (other == right_cells.end()) {
+      visit(offset, cell.size, cell.value, implied(right, offset, cell));
+    } else if (other->second != cell) {
+      visit(offset, cell.size, cell.value, other->second.value);
+    }
+  }
+  for (const auto& [offset, cell] : right_cells) {
+    if (!left_cells.contains(offset))
+      visit(offset, cell.size, implied(left, offset, cell), cell.value);
+  }
+}
+
+Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right) {
+  Contents joined = machine.trace.find(left, id)->contents;
+  const Contents& other = machine.trace.find(right, id)->contents;
+  for_each_differing_cell(
+      machine.trace, id, left, right,
+      [&](std::int64_t offset, std::int64_t size, const Value& first, const Value& second) {
+        Value value = either(first, second, machine.innermost_loop(), machine.symbols);
+        if (value.kind == Value::Kind::kUnknown) value.number = machine.lost();
+        joined.cells[offset] = {std::move(value), size};
+      });
+  if (joined.spreads != other.spreads) {
+    const std::vector<Contents::Spread> own = joined.spreads;
+    unite(joined.spreads, other.spreads);
+    for (Contents::Spread& spread : joined.spreads) {
+      const bool in_both =
+          llvm::is_contained(own, spread) && llvm::is_contained(other.spreads, spread);
+      if (spread.value.is_integer() && !in_both) spread.value = {.number = machine.lost()};
+    }
+  }
+  if (joined.background != other.background) joined.background = Background::kUnknown;
+  return joined;
+}
+
+// Each of these returns whether `object` lost something that it had.
+
+bool join_mappings(ObjectState& object, const ObjectState& other, const Prover& prover) {
+  bool agree = object.mappings.size() == other.mappings.size();
+  bool weakened = false;
+  for (Mapping& mapping : object.mappings) {
+    const auto twin = llvm::find_if(other.mappings, [&](const Mapping& candidate) {
+      return covers(candidate.region, mapping.region, prover) &&
+             covers(mapping.region, candidate.region, prover);
+    });
+    const Mapping counterpart = twin == other.mappings.end() ? Mapping{} : *twin;
+    agree &= mapping.structured == counterpart.structured && mapping.dynamic == counterpart.dynamic;
+    weakened |=
+        counterpart.structured < mapping.structured || counterpart.dynamic < mapping.dynamic;
+    mapping.structured = std::min(mapping.structured, counterpart.structured);
+    mapping.dynamic = std::min(mapping.dynamic, counterpart.dynamic);
+    mapping.graphs = std::min(mapping.graphs, counterpart.graphs);
+    mapping.has_known_extent &= counterpart.has_known_extent;
+  }
+  std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
+  weakened |= !object.may_be_present && (other.may_be_present || !agree);
+  object.may_be_present |= other.may_be_present || !agree;
+  if (object.named_without_range.item != other.named_without_range.item) {
+    object.named_without_range = {};
+  }
+  return weakened;
+}
+
+bool join_attachments(ObjectState& object, const ObjectState& other) {
+  bool weakened = false;
+  for (Attachment& attachment : object.attachments) {
+    const auto twin = std::ranges::find(other.attachments, attachment.slots, &Attachment::slots);
+    const bool same = twin != other.attachments.end() && twin->count == attachment.count &&
+                      twin->is_sure && twin->overwritten_by.item == attachment.overwritten_by.item;
+    if (same) continue;
+    weakened |= std::exchange(attachment.is_sure, false);
+    attachment.overwritten_by = {};
+  }
+  for (const Attachment& attachment : other.attachments) {
+    const auto& own = object.attachments;
+    if (std::ranges::find(own, attachment.slots, &Attachment::slots) != own.end()) continue;
+    object.attachments.push_back({.slots = attachment.slots, .is_sure = false});
+  }
+  return weakened;
+}
+
+const Mark* find_twin(const Mark& mark, const ObjectState& object, const Prover& prover) {
+  const auto twin = llvm::find_if(object.marks, [&](const Mark& candidate) {
+    return candidate.kind == mark.kind &&
+           (candidate.region == mark.region ||
+            (candidate.region.is_exact() && covers(candidate.region, mark.region, prover)));
+  });
+  return twin == object.marks.end() ? nullptr : &*twin;
+}
+
+// A mark that only one path made stays, with its guards, unless the other path did something that
+// would have cleared it. So `if (x[i] < 0) count++` is a write, and a conditional update counts.
+bool outlives(const Mark& mark, const ObjectState& other) {
+  return other.last_cleared[static_cast<std::size_t>(mark.kind)] < mark.site.time;
+}
+
+bool join_marks(ObjectState& object, const ObjectState& other, bool adopts, const Prover& prover) {
+  bool weakened = false;
+  std::vector<Mark> joined;
+  for (Mark mark : object.marks) {
+    const Mark* twin = find_twin(mark, other, prover);
+    if (!twin && !outlives(mark, other)) {
+      weakened = true;
+      continue;
+    }
+    if (twin) {
+      unite(mark.exceptions, twin->exceptions);
+      intersect(mark.guards, twin->guards);
+    }
+    joined.push_back(std::move(mark));
+  }
+  for (const Mark& mark : other.marks) {
+    const bool is_new = adopts && !find_twin(mark, object, prover);
+    if (is_new && outlives(mark, object)) joined.push_back(mark);
+  }
+  object.marks = std::move(joined);
+  for (std::size_t kind = 0; kind < Mark::kKinds; ++kind) {
+    object.last_cleared[kind] = std::max(object.last_cleared[kind], other.last_cleared[kind]);
+  }
+  return weakened;
+}
+
+bool join_pending(ObjectState& object, const ObjectState& other) {
+  return std::erase_if(object.pending, [&](Pending& work) {
+           const auto twin = llvm::find_if(other.pending, [&](const Pending& candidate) {
+             return candidate.execution->directive == work.execution->directive &&
+                    candidate.kind == work.kind;
+           });
+           if (twin != other.pending.end()) unite(work.queues, twin->queues);
+           return twin == other.pending.end();
+         }) > 0;
+}
+
+bool join_device_data(ObjectState& object, const ObjectState& other, bool adopts_marks,
+                      const Prover& prover) {
+  if (object.size && (!other.size || !prover.equal(*object.size, *other.size))) object.size.reset();
+  object.was_mapped |= other.was_mapped;
+  bool weakened = join_mappings(object, other, prover);
+  weakened |= join_attachments(object, other);
+  weakened |= join_marks(object, other, adopts_marks, prover);
+  weakened |= join_pending(object, other);
+  return weakened;
+}
+
+}  // namespace
+
+void join(Machine& machine, State& state, const State& other) {
+  if (!other.is_live) return;
+  if (!state.is_live) {
+    state = other;
+    return;
+  }
+  intersect(state.facts, other.facts);
+  intersect(state.freed, other.freed);
+  join_aliases(state.aliases, other.aliases);
+  unite(state.busy, other.busy);
+  unite(state.exposed, other.exposed);
+  const Prover prover(machine.symbols, state.facts);
+  for (const ObjectId id : differences(state, other)) {
+    const ObjectState* own = machine.trace.find(state, id);
+    const ObjectState* theirs = machine.trace.find(other, id);
+    if (!theirs || (own && own->is_lost)) continue;
+    if (!own || theirs->is_lost) {
+      state.objects.set(id, *theirs);
+      continue;
+    }
+    Contents contents = join_contents(machine, id, state, other);
+    const std::size_t their_marks = theirs->marks.size();
+    ObjectState& object = state.objects.edit(id, *own);
+    object.contents = std::move(contents);
+    if (join_device_data(object, *theirs, true, prover) || object.marks.size() < their_marks) {
+      ++machine.lossy_joins;
+    }
+  }
+}
+
+Polynomial Widener::changing_number() {
+  return Polynomial::symbol(*own_symbols_.insert(machine_.symbols.lost(loop_)).first);
+}
+
+bool Widener::is_changing(const Polynomial& number) const {
+  const std::optional<SymbolId> id = number.as_symbol();
+  return id && own_symbols_.contains(*id);
+}
+
+void Widener::forget_known_changes(State& top) {
+  for (const auto& [id, offset] : changing_) {
+    const ObjectState* object = machine_.trace.find(top, id);
+    if (!object) continue;
+    Contents::Cell& cell = top.objects.edit(id, *object).contents.cells[offset];
+    if (cell.size == 0) cell.size = sizeof(int);
+    initial_.emplace(CellId{id, offset}, cell.value);
+    if (!cell.value.points_somewhere()) cell.value = Value::integer(changing_number());
+  }
+}
+
+// Returns nothing if `before` already stands for `after`.
+std::optional<Value> Widener::widened(const Value& before, const Value& after, const State& top) {
+  if (!before.points_somewhere() && !after.points_somewhere()) {
+    if (is_changing(before.number) || after.kind == Value::Kind::kUnset) return std::nullopt;
+    if (!before.is_integer() || !after.is_integer()) return Value{.number = changing_number()};
+    if (Prover(machine_.symbols).equal(before.number, after.number)) return std::nullopt;
+    return Value::integer(changing_number());
+  }
+  // A block that each pass allocates anew has no counterpart at the top.
+  const auto is_new = [&](ObjectId id) { return !machine_.trace.find(top, id) || is_fleeting(id); };
+  const bool is_new_block = after.is_address() && is_new(after.object);
+  Value value = either(before, is_new_block ? Value{.kind = Value::Kind::kAmbiguous} : after, loop_,
+                       machine_.symbols);
+  std::erase_if(value.candidates, is_new);
+  if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
+      before.candidates == value.candidates)
+    return std::nullopt;
+  if (value.is_address()) {
+    const bool moves = !before.is_address() || value.number != before.number;
+    const bool is_settled = before.is_address() && is_changing(before.number);
+    const bool stays = !before.is_address() && machine_.symbols.loop_of(value.number) < loop_;
+    if (moves && !stays) value.number = is_settled ? before.number : changing_number();
+    if (machine_.trace.objects[value.object].is_family) value.selector = loop_;
+    if (before.is_address()) value.origin = before.origin;
+    if (before.is_address() && before.selector >= loop_) value.selector = before.selector;
+  }
+  return value == before ? std::nullopt : std::optional(value);
+}
+
+// Returns whether the cell is, or may be, a second counter. If so, `change` is what it must become.
+bool Widener::follows_stride(const CellId& cell, const Value& before, const Value& after,
+                             std::optional<Value>& change) {
+  const Value& initial = initial_.emplace(cell, before).first->second;
+  const auto is_like_initial = [&](const Value& value) {
+    return value.kind == initial.kind && value.object == initial.object;
+  };
+  if (!pass_ || (!initial.is_integer() && !initial.is_address()) || !is_like_initial(before) ||
+      !is_like_initial(after))
+    return false;
+  const Polynomial step = after.number - before.number;
+  if (const auto known = strides_.find(cell); known != strides_.end()) {
+    if (known->second != step) known->second.reset();
+    return known->second.has_value();
+  }
+  if (!is_changing(before.number) || machine_.symbols.loop_of(step) >= loop_) return false;
+  strides_[cell] = step;
+  change = initial.plus(step * *pass_);
+  return true;
+}
+
+void Widener::finish(State& state, const Polynomial& passes) const {
+  for (const auto& [cell, stride] : strides_) {
+    const ObjectState* object = stride && state.is_live ? state.objects.find(cell.first) : nullptr;
+    if (!object || !object->contents.cells.contains(cell.second)) continue;
+    state.objects.edit(cell.first, *object).contents.cells[cell.second].value =
+        initial_.at(cell).plus(*stride * passes);
+  }
+}
+
+bool Widener::widen_contents(ObjectId id, State& top, const State& bottom) {
+  Trace& trace = machine_.trace;
+  std::vector<std::pair<std::int64_t, Contents::Cell>> changes;
+  for_each_differing_cell(
+      trace, id, top, bottom,
+      [&](std::int64_t offset, std::int64_t size, const Value& before, const Value& after) {
+        std::optional<Value> value;
+        if (!trace.objects[id].variable || !follows_stride({id, offset}, before, after, value))
+          value = widened(before, after, top);
+        if (value) changes.push_back({offset, {*value, size}});
+      });
+  const Contents& after = trace.find(bottom, id)->contents;
+  const Contents& before = trace.find(top, id)->contents;
+  const bool loses_zeros =
+      before.background == Background::kZero && before.spreads.empty() && !after.spreads.empty();
+  if (changes.empty() && !loses_zeros) return false;
+
+  Contents& contents = top.objects.edit(id, *trace.find(top, id)).contents;
+  if (loses_zeros) contents.spreads = after.spreads;
+  for (auto& [offset, cell] : changes) {
+    const bool is_int_variable =
+        trace.objects[id].variable && cell.value.is_integer() && cell.size == sizeof(int);
+    if (is_int_variable) changing_.insert({id, offset});
+    contents.cells[offset] = std::move(cell);
+  }
+  return true;
+}
+
+bool Widener::widen(State& top, const State& bottom) {
+  if (!bottom.is_live) return false;
+  Trace& trace = machine_.trace;
+  const std::vector<ObjectId> ids = differences(top, bottom);
+  for (const ObjectId id : ids) {
+    const ObjectState* made = bottom.objects.find(id);
+    if (made && trace.objects[id].is_family && !trace.find(top, id)) top.objects.set(id, *made);
+  }
+  changed_objects_.clear();
+  for (const ObjectId id : ids) {
+    if (is_fleeting(id)) continue;
+    const ObjectState* before = trace.find(top, id);
+    const ObjectState* after = trace.find(bottom, id);
+    if (!before || !after || before->is_lost) continue;
+    if (after->is_lost) {
+      top.objects.set(id, *after);
+      changed_objects_.push_back(id);
+      continue;
+    }
+    bool changed = widen_contents(id, top, bottom);
+    if (!sweeps_) {  // or else one pass has had the effect of all
+      ObjectState& object = top.objects.edit(id, *trace.find(top, id));
+      changed |= join_device_data(object, *after, false, Prover(machine_.symbols, top.facts));
+    }
+    if (changed) changed_objects_.push_back(id);
+  }
+  known_objects_ = trace.objects.size();
+  return !changed_objects_.empty();
+}
+
+// Unknown pointers lead to new objects in every round, and no later round meets them again.
+bool Widener::is_fleeting(ObjectId id) const {
+  return id >= known_objects_ && machine_.trace.objects[id].kind == Object::Kind::kForeign;
+}
+
+void Widener::lose_unsettled(State& top) {
+  std::swap(top, machine_.state);
+  for (const ObjectId id : changed_objects_) lose(machine_, Value::address(id));
+  std::swap(top, machine_.state);
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,115 @@
+// Blocks and variables: how they begin, move and end.
+#include <llvm/ADT/Hashing.h>
+
+#include "checker/analysis/device/access.h"
+#include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/limits.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Node;
+
+// libferry unmaps a block that has moved, which loses nothing unless the device was ahead.
+bool is_left_to_library(const ObjectState& block) {
+  if (block.mappings.size() != 1 || !block.pending.empty()) return false;
+  const Mapping& mapping = block.mappings.front();
+  return mapping.graphs > 0 && mapping.graphs == mapping.dynamic + mapping.structured &&
+         std::ranges::find(block.marks, Mark::Kind::kDeviceNewer, &Mark::kind) == block.marks.end();
+}
+
+}  // namespace
+
+Value Interpreter::allocate(const Node& node) {
+  const Value bytes = evaluate(node[0]);
+  Object object{.kind = Object::Kind::kHeap, .made_at = machine_.site(node.span)};
+  const auto outermost = std::ranges::find(machine_.loops, true, &ActiveLoop::sweeps);
+  object.is_family = outermost != machine_.loops.end();
+  ObjectId id = 0;
+  if (object.is_family) {
+    // Every round over a loop must meet the same family, or the rounds would never agree.
+    llvm::hash_code context = llvm::hash_value(&node);
+    for (const Step* step = machine_.step; step; step = step->outer)
+      context = llvm::hash_combine(context, step->node);
+    auto [entry, is_new] = families_.try_emplace({outermost->id, context});
+    if (is_new) entry->second = machine_.trace.add(object);
+    id = entry->second;
+  } else {
+    id = machine_.trace.add(object);
+  }
+  const bool has_size = bytes.is_integer() && !machine_.varies(bytes.number);
+  if (has_size) machine_.symbols.use_as_size(bytes.number);
+  ObjectState& state = machine_.begin_life(
+      id, has_size ? std::optional(bytes.number) : std::nullopt, node.has(ir::kZeroed));
+  Value address = Value::address(id, node.has(ir::kDeviceMemory) ? Side::kDevice : machine_.side());
+  state.home = address.side;
+  address.selector = machine_.innermost_loop();
+  if (node.has(ir::kDeviceMemory)) {
+    address.origin =
+        machine_.remember({.kind = Origin::Kind::kRuntime, .site = object.made_at, .target = id});
+  }
+  return address;
+}
+
+// A block that moves while nothing maps it might as well have stayed.
+Value Interpreter::resize(const Node& node) {
+  const Value address = evaluate(node[0]);
+  const Polynomial bytes = number(node[1]);
+  for (const ObjectId id : address.targets()) {
+    if (!machine_.state.is_live || machine_.look(id).is_lost) continue;
+    const std::optional<Polynomial> size = machine_.look(id).size;
+    const bool is_single = address.is_address() && !machine_.is_one_of_many(address);
+    const bool keeps_room = node.has(ir::kPerhaps);
+    if (is_single && keeps_room && size && machine_.prover().at_most(bytes, *size)) continue;
+    const bool moves =
+        is_single &&
+        (!keeps_room || (size && machine_.prover().at_most(*size, bytes)) || size == 0);
+    if (moves && !is_left_to_library(machine_.look(id))) end_storage(machine_, id, node.span, true);
+    if (!machine_.look(id).mappings.empty()) forget_presence(machine_, id);
+    machine_.symbols.use_as_size(bytes);
+    const bool is_known = moves && !machine_.varies(bytes);
+    machine_.edit(id).size = is_known ? std::optional(bytes) : std::nullopt;
+    if (is_known) machine_.trace.objects[id].made_at = machine_.site(node.span);
+  }
+  return address;
+}
+
+void Interpreter::free(const Node& node) {
+  const Value address = evaluate(node[0]);
+  if (!machine_.state.is_live) return;
+  if (!address.is_address() || machine_.is_one_of_many(address) || node.has(ir::kPerhaps)) {
+    for (const ObjectId id : address.targets()) {
+      forget_presence(machine_, id);
+      if (!machine_.look(id).is_lost) machine_.edit(id).size.reset();
+    }
+    return;
+  }
+  if (address.side == Side::kDevice && !machine_.kernel && !node.has(ir::kDeviceMemory)) {
+    touch(machine_, {address, {address.number, 1}, node.span, Side::kHost, true});
+    return;
+  }
+  end_storage(machine_, address.object, node.span, true);
+  const ObjectState& block = machine_.look(address.object);
+  const bool is_family = machine_.trace.objects[address.object].is_family;
+  if (block.may_be_present && block.mappings.empty() && !is_family) {
+    std::vector<Freed>& freed = machine_.state.freed;
+    if (freed.size() >= limits::kMostFreed) freed.erase(freed.begin());
+    freed.push_back({address.object, machine_.site(node.span)});
+  }
+  // Its contents stay, for code that unmaps members just after it frees their parent.
+  forget_presence(machine_, address.object);
+  if (!machine_.look(address.object).is_lost) machine_.edit(address.object).size.reset();
+}
+
+void Interpreter::end_life(const Node& node) {
+  const ObjectId id = machine_.trace.local(*frame().function, node[0].value);
+  if (!machine_.state.objects.find(id)) return;
+  evaluate(node[1]);
+  if (!machine_.state.is_live) return;
+  const bool program_ends = frame().function->is_entry && machine_.loops.empty();
+  if (!program_ends && machine_.look(id).was_mapped) end_storage(machine_, id, node.span, false);
+  machine_.state.objects.erase(id);
+}
+
+}  // namespace ferry::analysis

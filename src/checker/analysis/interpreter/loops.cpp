@@ -1,0 +1,338 @@
+// Loops are followed in one of two ways.
+//
+// Most loops sweep over data. One pass with a symbolic counter stands for all of them, and each
+// access is widened at once to the bytes that the whole loop touches.
+//
+// A loop such as a time loop has phases: it moves the same data again and again. Its first passes
+// are followed one by one, and the rest together, from a state that holds for all of them.
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/device/access.h"
+#include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/limits.h"
+#include "checker/analysis/memory/arithmetic.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Node;
+using ir::Op;
+
+Symbol counter_symbol(LoopId loop, const Polynomial& first, const Polynomial& last) {
+  return {.kind = Symbol::Kind::kCounter,
+          .lowest = first,
+          .highest = last,
+          .loop = loop,
+          .takes_all_values = true};
+}
+
+// Whether pointers that were set at `start` now point to other blocks.
+bool pointers_moved(const Trace& trace, const State& start, const State& now) {
+  bool moved = false;
+  start.objects.for_each_difference(now.objects, [&](ObjectId id) {
+    const ObjectState* before = trace.find(start, id);
+    const ObjectState* after = trace.find(now, id);
+    if (!before || !after) return;
+    for (const auto& [offset, cell] : before->contents.cells) {
+      const auto later = after->contents.cells.find(offset);
+      if (!cell.value.is_address() || later == after->contents.cells.end()) continue;
+      moved |= later->second.value.is_address() && later->second.value.object != cell.value.object;
+    }
+  });
+  return moved;
+}
+
+}  // namespace
+
+class Interpreter::Loop {
+ public:
+  Loop(Interpreter& interpreter, const Node& node)
+      : interpreter_(interpreter),
+        machine_(interpreter.machine_),
+        node_(node),
+        memory_(interpreter.loop_memory_[&node]),
+        is_counted_(node.op == Op::kCount) {}
+
+  void run() {
+    if (!(is_counted_ ? count_passes() : passes_first_test())) return;
+    machine_.state.aliases.clear();
+    const std::vector<Fact> facts = machine_.state.facts;
+    Jumps earlier = std::exchange(interpreter_.frame().jumps, {});
+    if (known_passes_ == 1 && !node_.has(ir::kParallel)) {
+      set_counter(0);
+      interpreter_.evaluate(node_[3]);
+    } else if ((memory_.has_phases && !machine_.kernel) || !sweep()) {
+      follow_phases();
+    }
+    if (machine_.state.is_live) {
+      machine_.state.facts = facts;
+      if (is_counted_) set_counter(passes_);
+    }
+    interpreter_.merge_jumps(earlier, interpreter_.frame().jumps);
+    interpreter_.frame().jumps = std::move(earlier);
+  }
+
+ private:
+  struct Bookmark {
+    std::size_t events = 0;
+    std::size_t functions = 0;
+  };
+
+  Bookmark bookmark() const { return {machine_.trace.events.size(), interpreter_.entered_.size()}; }
+
+  void discard_since(const Bookmark& start) {
+    machine_.trace.events.resize(start.events);
+    while (interpreter_.entered_.size() > start.functions) interpreter_.entered_.pop_back();
+    interpreter_.frame().jumps.clear();
+  }
+
+  // A loop is taken to run at least once, unless it can be shown not to.
+  bool count_passes() {
+    counter_ = interpreter_.evaluate(node_[0][0]);
+    first_ = interpreter_.read(counter_, node_[0]);
+    const Value limit = interpreter_.evaluate(node_[1]);
+    stride_ = interpreter_.number(node_[2]);
+    if (!machine_.state.is_live) return false;
+    if (!first_.is_integer() && !first_.points_somewhere()) first_ = {};
+    const Value distance = apply(machine_, Op::kSubtract, limit, first_);
+    if (!distance.is_integer()) return true;
+    const bool falls = node_.value == 0 ? machine_.prover().less(stride_, 0) : node_.value < 0;
+    const Polynomial length =
+        (falls ? -distance.number : distance.number) + (node_.value == 0 ? 1 : 0);
+    const Polynomial step = falls ? -stride_ : stride_;
+    Fact runs{machine_.symbols.fold(length - 1), Fact::Relation::kNatural, false};
+    if (machine_.prover().decide(runs) == false) return false;
+    const auto whole = length.divide(step);
+    passes_ = whole.remainder == 0 ? whole.quotient : quotient(machine_, length + step - 1, step);
+    known_passes_ = machine_.symbols.value_of(*passes_);
+    machine_.symbols.use_as_size(*passes_);
+    if (!known_passes_) runs_ = runs;
+    return true;
+  }
+
+  bool passes_first_test() {
+    if (node_.has(ir::kBodyFirst)) return true;
+    const std::vector<Fact> facts = machine_.state.facts;
+    Arms arms = interpreter_.split(node_[0]);
+    const bool runs = arms.taken.is_live;
+    machine_.state = std::move(runs ? arms.taken : arms.not_taken);
+    machine_.state.facts = facts;
+    return runs;
+  }
+
+  std::int64_t counter_size() const { return node_[0].value; }
+
+  void set_counter(const std::optional<Polynomial>& pass) {
+    if (!is_counted_) return;
+    const Value offset = pass ? Value::integer(*pass * stride_) : Value{};
+    store(machine_, counter_, counter_size(), apply(machine_, Op::kAdd, first_, offset));
+  }
+
+  // Runs one pass, leaves the state that goes round again, and returns the one that stops.
+  State run_pass(const Polynomial& pass) {
+    if (is_counted_) {
+      set_counter(pass);
+      interpreter_.evaluate(node_[3]);
+      if (machine_.state.is_live) set_counter(0);  // so that it does not look like a change
+      return machine_.state;
+    }
+    interpreter_.evaluate(node_[1]);
+    interpreter_.evaluate(node_[2]);
+    const std::vector<Fact> facts = machine_.state.facts;
+    Arms arms = interpreter_.split(node_[0]);
+    machine_.state = std::move(arms.taken);
+    machine_.state.facts = facts;
+    return std::move(arms.not_taken);
+  }
+
+  ActiveLoop& begin(bool sweeps) {
+    machine_.begin_loop(sweeps);
+    ActiveLoop& loop = machine_.loops.back();
+    loop.leaves_early = node_.has(ir::kLeavesEarly);
+    if (node_.has(ir::kParallel) && machine_.kernel) {
+      loop.parallel = interpreter_.parallel_;
+      loop.shared_before = machine_.threads_began;
+    }
+    if (runs_) machine_.assume(*runs_);
+    return loop;
+  }
+
+  Polynomial symbolic_pass(std::int64_t first) {
+    const LoopId id = machine_.innermost_loop();
+    if (!passes_) return Polynomial::symbol(machine_.symbols.lost(id));
+    return Polynomial::symbol(machine_.symbols.add(counter_symbol(id, first, *passes_ - 1)));
+  }
+
+  // Repeats `round` until the state at the top holds for the bottom too, and keeps only the last.
+  // A round can end that early by returning false.
+  void settle(Widener& widener, llvm::function_ref<bool()> round) {
+    State top = machine_.state;
+    widener.forget_known_changes(top);
+    Bookmark start = bookmark();
+    const Value result = interpreter_.frame().result;
+    for (int rounds = 0; rounds < limits::kMostRounds; ++rounds) {
+      machine_.state = top;
+      if (!round() || !widener.widen(top, machine_.state)) return;
+      discard_since(start);
+      machine_.loops.back().shared_uses.clear();
+      interpreter_.frame().result = result;
+      if (rounds < limits::kPatientRounds) continue;
+      widener.lose_unsettled(top);
+      start = bookmark();
+    }
+    throw TooComplex{};
+  }
+
+  // Returns false, with nothing done, if the loop turns out to have phases.
+  bool sweep() {
+    const State before = machine_.state;
+    const Bookmark start = bookmark();
+    const unsigned operations = machine_.data_operations;
+    const Time began = machine_.tick();
+    begin(true);
+    const Polynomial pass = symbolic_pass(0);
+    State after;
+    Widener widener(machine_, machine_.loops.back(), memory_.changing);
+    if (passes_) widener.count_by(pass);
+    bool is_sweep = true;
+    settle(widener, [&] {
+      after = run_pass(pass);
+      is_sweep = machine_.kernel || machine_.data_operations == operations ||
+                 machine_.loops.back().walks_data || leaves_new_blocks_mapped(before, after, began);
+      return is_sweep || !is_counted_;  // a walk along a list shows only in the second round
+    });
+    if (passes_) widener.finish(after, *passes_);
+    machine_.loops.pop_back();
+    if (is_sweep) {
+      machine_.state = std::move(after);
+      if (!machine_.is_sweeping(machine_.innermost_loop()))
+        allow_for_earlier_passes(machine_, start.events);
+      return true;
+    }
+    memory_.has_phases = true;
+    machine_.state = before;
+    discard_since(start);
+    return false;
+  }
+
+  bool leaves_new_blocks_mapped(const State& before, const State& after, Time began) const {
+    bool found = false;
+    before.objects.for_each_difference(after.objects, [&](ObjectId id) {
+      const ObjectState* object = after.objects.find(id);
+      found |= object && object->born > began && !object->mappings.empty();
+    });
+    return found;
+  }
+
+  void follow_phases() {
+    const bool is_nested =
+        llvm::count_if(machine_.loops, [](const ActiveLoop& loop) { return !loop.sweeps; }) >= 2;
+    const bool unrolls =
+        known_passes_ && *known_passes_ <= (is_nested ? 2 : limits::kMostPassesUnrolled);
+    begin(false);
+    before_phases_ = machine_.state;
+    int period = 0;
+    int done = 0;
+    while (unrolls
+               ? done < *known_passes_
+               : done < (is_nested ? 1 : 2) || (period == 0 && done < limits::kLongestRotation)) {
+      Jumps earlier = std::exchange(interpreter_.frame().jumps, {});
+      State stopped = run_pass(done++);
+      if (unrolls || !machine_.state.is_live)
+        interpreter_.merge_jumps(interpreter_.frame().jumps, earlier);
+      if (!machine_.state.is_live || done == known_passes_) {
+        machine_.state = std::move(stopped);
+        machine_.loops.pop_back();
+        return;
+      }
+      if (period == 0 && !pointers_moved(machine_.trace, before_phases_, machine_.state))
+        period = done;
+    }
+    follow_later_passes(done, std::max(period, 1));
+    machine_.loops.pop_back();
+  }
+
+  // If the loop rotates pointers, a round is one full turn, and it ends at one point of the turn.
+  void follow_later_passes(int done, int period) {
+    const int turn = known_passes_ ? *known_passes_ % period : choose_turn(period);
+    const Polynomial first = symbolic_pass(done);
+    State after;
+    Widener widener(machine_, machine_.loops.back(), memory_.changing);
+    settle(widener, [&] {
+      Jumps kept;
+      for (int pass = 0; pass < period; ++pass) {
+        interpreter_.frame().jumps.clear();
+        State stopped = run_pass(period == 1 ? first : symbolic_pass(done));
+        if ((done + pass + 1) % period == turn) {
+          after = std::move(stopped);
+          kept = std::move(interpreter_.frame().jumps);
+        }
+        if (machine_.state.is_live) stand_for_all_passes(machine_.state);
+      }
+      interpreter_.frame().jumps = std::move(kept);
+      return true;
+    });
+    stand_for_all_passes(after);
+    for (auto& [label, state] : interpreter_.frame().jumps) stand_for_all_passes(state);
+    machine_.state = std::move(after);
+  }
+
+  int choose_turn(int period) {
+    if (period == 1) return 0;
+    // One scenario serves for all such loops.
+    const Node* const all_loops = &machine_.trace.root.body;
+    if (interpreter_.scenario_.at == all_loops) return 1;
+    auto& scenarios = interpreter_.scenarios_;
+    if (std::ranges::find(scenarios, all_loops, &Scenario::at) == scenarios.end())
+      scenarios.insert(scenarios.begin(), {all_loops, true});
+    return 0;
+  }
+
+  // What one symbolic pass did to its own part of an array, the loop has done to all the parts.
+  void stand_for_all_passes(State& state) {
+    const LoopId id = machine_.innermost_loop();
+    const auto varies = [&](SymbolId symbol) { return machine_.symbols[symbol].loop >= id; };
+    std::vector<ObjectId> changed;
+    state.objects.for_each_difference(before_phases_.objects,
+                                      [&](ObjectId object) { changed.push_back(object); });
+    for (const ObjectId object : changed) {
+      const ObjectState* found = state.objects.find(object);
+      if (!found || found->marks.empty()) continue;
+      for (Mark& mark : state.objects.edit(object, *found).marks) {
+        mark.region = analysis::sweep(mark.region, varies, {}, machine_.symbols);
+        for (Region& exception : mark.exceptions)
+          exception = analysis::sweep(exception, varies, {}, machine_.symbols);
+      }
+    }
+  }
+
+  Interpreter& interpreter_;
+  Machine& machine_;
+  const Node& node_;
+  LoopMemory& memory_;
+  bool is_counted_;
+  Value counter_;
+  Value first_;
+  Polynomial stride_;
+  std::optional<Polynomial> passes_;
+  std::optional<std::int64_t> known_passes_;
+  std::optional<Fact> runs_;
+  State before_phases_;
+};
+
+void Interpreter::run_loop(const Node& node) {
+  Loop(*this, node).run();
+}
+
+// The caller ends the loop that this begins, once it has swept the item.
+Value Interpreter::each(const Node& node) {
+  const Polynomial first = number(node[0]);
+  const Polynomial count = number(node[1]);
+  machine_.symbols.use_as_size(count);
+  const LoopId loop = machine_.begin_loop(true);
+  return Value::integer(
+      first + Polynomial::symbol(machine_.symbols.add(counter_symbol(loop, 0, count - 1))));
+}
+
+}  // namespace ferry::analysis

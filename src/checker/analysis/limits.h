@@ -1,0 +1,50 @@
+// Every bound on the analysis's work and on the size of its state.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace ferry::analysis::limits {
+
+// Work, counted in nodes evaluated.
+inline constexpr std::uint64_t kMostWork = 40'000'000;  // from one starting function
+
+// So much goes into following every call of a program, and as much again into scenarios. A start
+// that comes later than that still gets a little.
+inline constexpr std::uint64_t kAmpleWork = 8'000'000;
+inline constexpr std::uint64_t kLittleWork = 50'000;
+inline constexpr std::size_t kMostScenarios = 8;
+
+// Following every call can take time exponential in the depth of the call graph. So a costly call
+// is followed in only so many contexts, and is then stepped over.
+inline constexpr std::uint64_t kCheapCall = 4000;
+inline constexpr unsigned kContextsPerCostlyCall = 48;
+inline constexpr std::size_t kDeepestCall = 200;
+inline constexpr std::size_t kMostEarlyReturns = 8;
+
+// Loops.
+inline constexpr std::int64_t kMostPassesUnrolled = 4;
+inline constexpr int kLongestRotation = 3;  // of pointers that each pass swaps
+inline constexpr int kPatientRounds = 10;   // what still changes after these is lost
+inline constexpr int kMostRounds = 24;
+
+// Algebra.
+inline constexpr std::size_t kMostTerms = 48;
+inline constexpr int kStepsPerProof = 64;
+inline constexpr std::size_t kFactsPerProof = 12;
+
+// One state.
+inline constexpr std::size_t kMostFacts = 24;
+inline constexpr std::size_t kMostAliases = 4;
+inline constexpr std::size_t kMostFreed = 16;
+
+// One object.
+inline constexpr std::size_t kMostCells = 512;
+inline constexpr std::size_t kMostSpreads = 48;
+inline constexpr std::int64_t kMostElements = 8;  // of a member array, when its struct is copied
+inline constexpr std::size_t kMostMappings = 64;
+inline constexpr std::size_t kMostMarks = 32;
+inline constexpr std::size_t kMostExceptions = 16;  // of one mark
+inline constexpr std::size_t kMostPending = 32;
+
+}  // namespace ferry::analysis::limits

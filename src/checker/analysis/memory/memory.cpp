@@ -1,0 +1,348 @@
+#include "checker/analysis/memory/memory.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+#include "checker/analysis/limits.h"
+
+namespace ferry::analysis {
+namespace {
+
+using Background = Contents::Background;
+using ir::Scalar;
+
+Value unknown_contents(SymbolId seed) {
+  return {.number = Polynomial::symbol(seed)};
+}
+
+bool is_pointer(const Value& value) {
+  return value.points_somewhere() || value.kind == Value::Kind::kFunction;
+}
+
+// Reads one integer or address from an object's contents.
+class Reader {
+ public:
+  Reader(Trace& trace, const State& state, const Value& address, std::int64_t size)
+      : trace_(trace),
+        symbols_(trace.symbols),
+        prover_(symbols_, state.facts),
+        address_(address),
+        wanted_{address.number, size},
+        fixed_offset_(symbols_.value_of(address.number)),
+        loop_(std::max(symbols_.loop_of(address.number), address.selector)) {}
+
+  Value read(const Contents& contents, Scalar scalar) {
+    if (fixed_offset_) {
+      const auto found = contents.cells.find(*fixed_offset_);
+      if (found != contents.cells.end()) return from_cell(found->second, scalar);
+    }
+    return scalar == Scalar::kAddress ? read_address(contents) : read_integer(contents);
+  }
+
+ private:
+  Value from_cell(const Contents::Cell& cell, Scalar scalar) {
+    if (wanted_.size != cell.size) return {};
+    if (cell.value.kind == Value::Kind::kUnknown && cell.value.number != 0) {
+      return scalar == Scalar::kAddress ? foreign(cell.value.number) : element(cell.value.number);
+    }
+    Value value = cell.value;
+    if (value.is_address()) value.selector = std::max(value.selector, address_.selector);
+    return value;
+  }
+
+  Value read_integer(const Contents& contents) {
+    for (const Contents::Spread& spread : llvm::reverse(contents.spreads)) {
+      if (is_pointer(spread.value) || are_disjoint(spread.region, wanted_, prover_)) continue;
+      if (spread.value.is_integer())
+        return spread.region == wanted_ || spread.is_uniform ? spread.value : Value{};
+      return element(spread.value.number);
+    }
+    if (!fixed_offset_ && !contents.cells.empty()) return {};
+    if (fixed_offset_ && contents.background == Background::kZero) return Value::integer(0);
+    return element(Polynomial::symbol(contents.seed));
+  }
+
+  Value read_address(const Contents& contents) {
+    Value found{.kind = Value::Kind::kUnset};
+    const auto consider = [&](Value value, bool has_offset) {
+      if (!has_offset) value.number = Polynomial::symbol(symbols_.lost(loop_));
+      value.selector = loop_;
+      found = either(found, value, loop_, symbols_);
+    };
+    if (!fixed_offset_) {
+      for (const auto& [offset, cell] : contents.cells) {
+        if (is_pointer(cell.value) && !are_disjoint({offset, cell.size}, wanted_, prover_)) {
+          consider(cell.value, !cell.value.is_address() || contents.cells.size() > 1);
+        }
+      }
+    }
+    bool is_scrambled = false;
+    for (const Contents::Spread& spread : contents.spreads) {
+      if (are_disjoint(spread.region, wanted_, prover_)) continue;
+      is_scrambled = true;
+      if (is_pointer(spread.value)) consider(spread.value, spread.has_offset);
+    }
+    if (found.kind != Value::Kind::kUnset) return found;
+    if (contents.background == Background::kUnknown || is_scrambled) {
+      return foreign(Polynomial::symbol(contents.seed));
+    }
+    return contents.background == Background::kZero ? Value::integer(0) : found;
+  }
+
+  Value element(const Polynomial& seed) {
+    const bool picks_member = trace_.objects[address_.object].is_family;
+    if (picks_member || seed == 0) return {};
+    return Value::integer(
+        Polynomial::symbol(symbols_.derived(Symbol::Kind::kElement, seed, address_.number)));
+  }
+
+  // All the pointers in one member of an array's elements lead to one family.
+  Value foreign(const Polynomial& seed) {
+    const Polynomial offset = symbols_.fold(address_.number);
+    const std::int64_t period = offset.term_divisor();
+    const std::int64_t key =
+        period ? -1 - (offset.constant_term() % period + period) % period : offset.constant_term();
+    const bool is_family = period != 0 || trace_.objects[address_.object].is_family;
+    const SymbolId pointer = symbols_.derived(Symbol::Kind::kElement, seed, key);
+    Value value = Value::address(trace_.foreign(pointer, is_family));
+    value.may_be_null = true;
+    value.selector = loop_;
+    return value;
+  }
+
+  Trace& trace_;
+  Symbols& symbols_;
+  Prover prover_;
+  const Value& address_;
+  Region wanted_;
+  std::optional<std::int64_t> fixed_offset_;
+  LoopId loop_;
+};
+
+void add_spread(Machine& machine, ObjectId id, Contents::Spread added) {
+  const Prover prover = machine.prover();
+  Contents& contents = machine.edit(id).contents;
+  const bool adds_pointer = is_pointer(added.value);
+  std::erase_if(contents.cells, [&](const auto& entry) {
+    const Region cell{entry.first, entry.second.size};
+    if (!is_pointer(entry.second.value)) return !are_disjoint(cell, added.region, prover);
+    return adds_pointer && added.region.is_exact() && covers(added.region, cell, prover);
+  });
+  std::erase_if(contents.spreads, [&](const Contents::Spread& old) {
+    if (is_pointer(old.value) && !(adds_pointer && added.region.is_exact())) {
+      return old == added;
+    }
+    return covers(added.region, old.region, prover);
+  });
+  contents.spreads.push_back(std::move(added));
+  if (contents.spreads.size() <= limits::kMostSpreads) return;
+  scramble(machine, id, Region::anywhere());
+}
+
+void store_at_fixed_offset(Machine& machine, const Value& address, std::int64_t offset,
+                           Contents::Cell cell) {
+  auto& cells = machine.edit(address.object).contents.cells;
+  if (machine.is_one_of_many(address)) {
+    const Scalar scalar = is_pointer(cell.value) ? Scalar::kAddress : Scalar::kInteger;
+    const Value old = peek(machine.trace, machine.state, address, cell.size, scalar);
+    cell.value = either(old, cell.value, machine.innermost_loop(), machine.symbols);
+  } else if (machine.trace.objects[address.object].is_family && cell.value.is_integer() &&
+             machine.varies(cell.value.number)) {
+    cell.value = {};
+  }
+  auto first = cells.lower_bound(offset);
+  if (first != cells.begin()) {
+    auto& [earlier_offset, earlier] = *std::prev(first);
+    if (earlier_offset + earlier.size > offset) earlier.value = {};
+  }
+  cells.erase(first, cells.lower_bound(offset + cell.size));
+  cells.emplace(offset, std::move(cell));
+}
+
+void copy_members(Machine& machine, const Value& to, const Value& from, const ir::Type& type) {
+  using Kind = ir::Type::Kind;
+  const ir::Program& program = machine.trace.program;
+  if (type.kind == Kind::kInteger || type.kind == Kind::kPointer) {
+    const Scalar scalar = type.kind == Kind::kPointer ? Scalar::kAddress : Scalar::kInteger;
+    store(machine, to, type.size, load(machine, from, type.size, scalar));
+  }
+  for (const ir::Type::Member& member : type.members) {
+    copy_members(machine, to.plus(member.offset), from.plus(member.offset),
+                 program.type(member.type));
+  }
+  const ir::Type& element = program.type(type.element);
+  if (type.kind != Kind::kArray || element.size == 0) return;
+  for (std::int64_t at = 0; at < std::min(type.size, limits::kMostElements * element.size);
+       at += element.size) {
+    copy_members(machine, to.plus(at), from.plus(at), element);
+  }
+}
+
+}  // namespace
+
+Value peek(Trace& trace, const State& state, const Value& address, std::int64_t size,
+           Scalar scalar) {
+  const ObjectState* object = address.is_address() ? trace.find(state, address.object) : nullptr;
+  if (!object || object->is_lost || scalar == Scalar::kOther) return {};
+  return Reader(trace, state, address, size).read(object->contents, scalar);
+}
+
+Value load(Machine& machine, const Value& address, std::int64_t size, Scalar scalar) {
+  if (address.kind != Value::Kind::kAmbiguous || scalar != Scalar::kAddress) {
+    return peek(machine.trace, machine.state, address, size, scalar);
+  }
+  Value found{.kind = Value::Kind::kAmbiguous};
+  for (const ObjectId candidate : address.candidates) {
+    llvm::append_range(found.candidates, pointees(machine.look(candidate).contents));
+  }
+  std::ranges::sort(found.candidates);
+  found.candidates.erase(llvm::unique(found.candidates), found.candidates.end());
+  return found;
+}
+
+void store(Machine& machine, const Value& address, std::int64_t size, Value value) {
+  if (!address.is_address() || machine.look(address.object).is_lost) {
+    lose(machine, value);
+    for (const ObjectId candidate : address.candidates) {
+      scramble(machine, candidate, Region::anywhere());
+      if (is_pointer(value)) lose(machine, Value::address(candidate));
+    }
+    return;
+  }
+  if (value.kind == Value::Kind::kUnknown) {
+    value = unknown_contents(machine.symbols.lost(machine.innermost_loop()));
+  }
+  const std::optional<std::int64_t> offset = machine.symbols.value_of(address.number);
+  if (offset && machine.look(address.object).contents.cells.size() < limits::kMostCells) {
+    store_at_fixed_offset(machine, address, *offset, {std::move(value), size});
+    return;
+  }
+  const Region region = machine.swept({address.number, size});
+  const bool has_offset = !machine.varies(value.number);
+  if (!is_pointer(value) && (machine.varies(address.number) || !value.is_integer())) {
+    value = unknown_contents(machine.symbols.lost(machine.innermost_loop()));
+  }
+  add_spread(machine, address.object, {region, std::move(value), has_offset});
+}
+
+void store_record(Machine& machine, const Value& address, std::int64_t size, Value value) {
+  const bool is_uniform = address.is_address() && machine.varies(address.number) &&
+                          value.is_integer() && !machine.varies(value.number) &&
+                          !machine.look(address.object).is_lost;
+  if (!is_uniform) return store(machine, address, size, std::move(value));
+  const Region region = machine.swept({address.number, size});
+  const Value old = load(machine, address, size, Scalar::kInteger);
+  const bool had_another = old.is_integer() && old != value && !is_opaque(machine.symbols, old);
+  if (had_another) return store(machine, address, size, std::move(value));
+  add_spread(machine, address.object, {region, std::move(value), true, true});
+}
+
+bool is_opaque(const Symbols& symbols, const Value& value) {
+  if (!value.is_integer()) return true;
+  const std::optional<SymbolId> id = value.number.as_symbol();
+  return id &&
+         (symbols[*id].kind == Symbol::Kind::kElement || symbols[*id].kind == Symbol::Kind::kLost);
+}
+
+void scramble(Machine& machine, ObjectId id, const Region& region) {
+  if (machine.look(id).is_lost) return;
+  const SymbolId seed = machine.symbols.input(machine.innermost_loop());
+  if (region != Region::anywhere()) {
+    add_spread(machine, id, {region, unknown_contents(seed)});
+    return;
+  }
+  Contents& contents = machine.edit(id).contents;
+  std::erase_if(contents.cells, [](const auto& entry) { return !is_pointer(entry.second.value); });
+  std::erase_if(contents.spreads, [](const auto& spread) { return !is_pointer(spread.value); });
+  contents.spreads.push_back({region, unknown_contents(seed)});
+  if (contents.spreads.size() > limits::kMostSpreads) lose(machine, Value::address(id));
+}
+
+void copy_contents(Machine& machine, const Value& to, const Value& from, const Polynomial& bytes,
+                   ir::Id type) {
+  if (to.is_address()) scramble(machine, to.object, machine.swept({to.number, bytes}));
+  if (type != 0) {
+    copy_members(machine, to, from, machine.trace.program.type(type));
+    return;
+  }
+  for (const ObjectId source : from.targets()) {
+    for (const ObjectId pointee : pointees(machine.look(source).contents)) {
+      lose(machine, Value::address(pointee));
+    }
+  }
+}
+
+Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbols) {
+  if (left == right || right.kind == Value::Kind::kUnset) return left;
+  if (left.kind == Value::Kind::kUnset) return right;
+  const auto either_number = [&] {
+    const bool same = Prover(symbols).equal(left.number, right.number);
+    return same ? left.number : Polynomial::symbol(symbols.lost(loop));
+  };
+  if (left.is_integer() && right.is_integer()) return Value::integer(either_number());
+  if (!left.points_somewhere() && !right.points_somewhere()) return {};
+
+  Value result = left.is_null() ? right : left;
+  result.may_be_null = left.may_be_null || right.may_be_null || left.is_null() || right.is_null();
+  if (left.is_null() || right.is_null()) return result;
+  if (left.is_address() && right.is_address() && left.object == right.object &&
+      left.side == right.side) {
+    result.number = either_number();
+    result.selector = std::max(left.selector, right.selector);
+    return result;
+  }
+  result = {.kind = Value::Kind::kAmbiguous, .side = std::max(left.side, right.side)};
+  std::ranges::set_union(left.targets(), right.targets(), std::back_inserter(result.candidates));
+  return result;
+}
+
+std::vector<ObjectId> pointees(const Contents& contents) {
+  std::vector<ObjectId> found;
+  for (const auto& [offset, cell] : contents.cells) llvm::append_range(found, cell.value.targets());
+  for (const auto& spread : contents.spreads) llvm::append_range(found, spread.value.targets());
+  return found;
+}
+
+std::vector<ObjectId> reachable(const Machine& machine, std::vector<ObjectId> roots) {
+  std::vector<ObjectId> found;
+  llvm::DenseSet<ObjectId> seen;
+  while (!roots.empty()) {
+    const ObjectId id = roots.back();
+    roots.pop_back();
+    if (!seen.insert(id).second) continue;
+    found.push_back(id);
+    llvm::append_range(roots, pointees(machine.look(id).contents));
+  }
+  return found;
+}
+
+void forget_values(Machine& machine, ObjectId id) {
+  if (machine.look(id).is_lost) return;
+  ObjectState& object = machine.edit(id);
+  object.marks.clear();
+  object.pending.clear();
+  object.last_cleared.fill(machine.tick());
+  if (object.was_mapped) machine.record(Forgotten{id});
+}
+
+void forget_presence(Machine& machine, ObjectId id) {
+  if (machine.look(id).is_lost) return;
+  forget_values(machine, id);
+  ObjectState& object = machine.edit(id);
+  object.may_be_present = true;
+  object.named_without_range = {};
+  for (Mapping& mapping : object.mappings) mapping.dynamic = mapping.graphs = 0;
+  std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
+  object.attachments = {{.slots = Region::anywhere(), .is_sure = false}};
+}
+
+void lose(Machine& machine, const Value& address) {
+  for (const ObjectId id : reachable(machine, address.targets())) {
+    if (machine.look(id).is_lost) continue;
+    machine.record(Forgotten{id});
+    machine.state.objects.set(id, {.is_lost = true, .may_be_present = true});
+  }
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,21 @@
+// Other ways to build a file than the one that its program is checked with: its further compile
+// commands, or macros that bring in the directives which an #if leaves out.
+#pragma once
+
+#include "checker/driver/job.h"
+#include "checker/report/sources.h"
+
+namespace ferry::driver {
+
+// The rest of the program was parsed otherwise and need not fit, so the unit is checked alone.
+struct Configuration {
+  project::Source source;
+  std::string flags;  // that make the difference
+  ir::Unit unit;      // has no problems, and lists only the directives that it analyses
+};
+
+std::vector<Configuration> other_configurations(const Job& job, const std::vector<ir::Unit>& units,
+                                                const frontend::Options& parsing,
+                                                const report::Sources& sources);
+
+}  // namespace ferry::driver

@@ -1,0 +1,183 @@
+#include "checker/driver/inspect.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/driver/configurations.h"
+#include "checker/driver/gaps.h"
+#include "checker/project/programs.h"
+#include "checker/report/baseline.h"
+#include "checker/report/suppressions.h"
+#include "checker/rules/abandoned_directive.h"
+
+namespace ferry::driver {
+namespace {
+
+using report::Outcome;
+
+// A header's directives and errors come once from each file that includes it.
+void take_stock(const std::vector<const ir::Unit*>& units, Outcome& outcome) {
+  std::map<ir::Span, ir::Coverage> directives;
+  std::set<std::pair<ir::Span, std::string>> problems;
+  std::set<std::string> assumptions;
+  std::set<ir::Id> files;
+  for (const ir::Unit* unit : units) {
+    files.insert(unit->id);
+    for (const ir::Coverage& directive : unit->coverage) {
+      ir::Coverage& known = directives.try_emplace(directive.span, directive).first->second;
+      if (known.is_dead || directive.skipped_because.empty()) known = directive;
+    }
+    for (const ir::Problem& problem : unit->problems) {
+      if (problems.emplace(problem.span, problem.message).second)
+        outcome.problems.push_back(problem);
+    }
+    assumptions.insert(unit->assumptions.begin(), unit->assumptions.end());
+  }
+  outcome.files = files.size();
+  llvm::append_range(outcome.directives, llvm::make_second_range(directives));
+  llvm::append_range(outcome.assumptions, assumptions);
+}
+
+class Inspection {
+ public:
+  Inspection(const Job& job, report::Sources& sources) : job_(job), sources_(sources) {}
+
+  Outcome run() {
+    parse();
+    programs_ = project::link_programs(units_);
+    abridge_problems(programs_, sources_, units_);
+    std::vector<const ir::Unit*> all_units;
+    all_units.reserve(units_.size() + others_.size());
+    for (const ir::Unit& unit : units_) all_units.push_back(&unit);
+    for (const Configuration& other : others_) all_units.push_back(&other.unit);
+    take_stock(all_units, outcome_);
+    note_choices();
+    note_gaps(job_, units_, sources_, outcome_);
+    analyse();
+    suppress();
+    std::erase_if(outcome_.findings, [&](const report::Finding& finding) {
+      return job_.is_excluded(sources_.path(finding.span.file));
+    });
+    for (report::Finding& finding : outcome_.findings) finding.function = function_at(finding.span);
+    if (!job_.baseline.empty())
+      report::apply_baseline(job_.baseline, job_.rules, outcome_, sources_);
+    return std::move(outcome_);
+  }
+
+ private:
+  void parse() {
+    const frontend::ScratchDir scratch(job_.sources);
+    frontend::Options options = job_.parsing;
+    options.scratch_dir = scratch.path();
+    options.edited_files = sources_.edited_files();
+    options.on_progress = [&](std::size_t done, std::size_t all) {
+      progress_.show("parsed file", done, all);
+    };
+    units_ = frontend::parse_all(job_.sources, options);
+    for (const auto& [source, unit] : llvm::zip(job_.sources, units_)) adopt(source, unit);
+    others_ = other_configurations(job_, units_, options, sources_);
+    for (Configuration& other : others_) adopt(other.source, other.unit);
+  }
+
+  // Tells the unit how it is built.
+  void adopt(const project::Source& source, ir::Unit& unit) {
+    sources_.add(unit.files);
+    std::string reason = unit.shares_memory ? "a 'requires' directive" : source.shared_memory_by;
+    if (job_.memory != "auto") reason.clear();
+    if (!reason.empty()) sharing_reasons_.insert(reason);
+    unit.shares_memory = !reason.empty() || job_.memory == "shared";
+    shares_memory_ |= unit.shares_memory;
+    unit.infers_mappings = source.infers_mappings && job_.memory == "auto";
+    unit.has_command = source.has_command;
+    llvm::append_range(unit.assumptions, source.assumptions);
+  }
+
+  void note_choices() {
+    for (const std::string& reason : sharing_reasons_) {
+      outcome_.assumptions.push_back("mappings were not checked where " + reason +
+                                     " makes memory shared; --memory separate checks them");
+    }
+    std::map<std::string, std::set<ir::Id>> files_by_flags;
+    for (const Configuration& other : others_) files_by_flags[other.flags].insert(other.unit.id);
+    for (const auto& [flags, files] : files_by_flags) {
+      outcome_.assumptions.push_back(fmt::format("also checked {} alone, with {}",
+                                                 files.size() == 1
+                                                     ? sources_.display_path(*files.begin())
+                                                     : report::counted(files.size(), "file"),
+                                                 flags));
+    }
+  }
+
+  void analyse() {
+    std::vector<Linked> linked = programs_;
+    for (const Configuration& other : others_) linked.push_back({&other.unit});
+    std::vector<Judgement> judgements = judge_programs(linked, job_, sources_, progress_);
+    for (const auto& [other, judgement] :
+         llvm::zip(others_, llvm::drop_begin(judgements, programs_.size()))) {
+      for (rules::Candidate& candidate : judgement.verdict.accepted)
+        candidate.finding.notes.push_back({{}, "this is when it is built with " + other.flags});
+    }
+    rules::Judge judge(sources_, job_.rules);
+    std::set<report::Timeline> timelines;
+    for (Judgement& judgement : judgements) {
+      judge.absorb(std::move(judgement.verdict));
+      for (const ir::Problem& problem : judgement.problems) {
+        if (not_analysed_.insert(problem.span).second) outcome_.problems.push_back(problem);
+      }
+      for (const report::Timeline& timeline : judgement.timelines) {
+        if (timelines.insert(timeline).second) outcome_.timelines.push_back(timeline);
+      }
+    }
+    if (llvm::any_of(judgements, std::mem_fn(&Judgement::relies_on_compiler))) {
+      outcome_.assumptions.emplace_back(
+          "took NVIDIA's compiler to work out sections and reductions that no clause gives; "
+          "--memory separate reports them");
+    }
+    outcome_.findings = judge.findings();
+    if (job_.rules.contains(rules::kAbandonedDirective))
+      llvm::append_range(outcome_.findings, rules::find_abandoned(units_, sources_));
+  }
+
+  std::string function_at(const ir::Span& span) const {
+    for (const ir::Unit& unit : units_) {
+      if (!unit.files.contains(span.file)) continue;
+      for (const ir::Function& function : unit.functions) {
+        if (function.has_source && function.declaration.contains(span)) return function.name;
+      }
+    }
+    return {};
+  }
+
+  void suppress() {
+    report::Suppressions comments(sources_);
+    outcome_.suppressed = std::erase_if(
+        outcome_.findings, [&](const report::Finding& finding) { return comments.hides(finding); });
+    // In any other file, a comment or a baseline may be there for a finding that could not be made.
+    if (!shares_memory_ && not_analysed_.empty())
+      outcome_.wholly_checked = wholly_checked_files(programs_, outcome_);
+    if (job_.rules.contains(report::kUnusedSuppression)) {
+      for (const ir::Id file : outcome_.wholly_checked)
+        llvm::append_range(outcome_.findings, comments.unused(file, job_.rules));
+    }
+    report::sort_by_place(outcome_.findings, sources_);
+  }
+
+  const Job& job_;
+  report::Sources& sources_;
+  Progress progress_;
+  std::vector<ir::Unit> units_;
+  std::vector<Configuration> others_;
+  std::vector<Linked> programs_;
+  Outcome outcome_;
+  std::set<std::string> sharing_reasons_;
+  std::set<ir::Span> not_analysed_;
+  bool shares_memory_ = false;
+};
+
+}  // namespace
+
+Outcome inspect(const Job& job, report::Sources& sources) {
+  return Inspection(job, sources).run();
+}
+
+}  // namespace ferry::driver

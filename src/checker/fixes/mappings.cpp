@@ -1,0 +1,109 @@
+// Fixes that map data which is absent.
+#include "checker/fixes/fixes.h"
+
+namespace ferry::fixes {
+namespace {
+
+// For data that has no name where the kernel is, as when a closure holds the pointer.
+std::optional<report::Fix> map_further_out(const Evidence& evidence, const Execution& kernel,
+                                           ObjectId object, const Region& region,
+                                           Direction direction) {
+  const auto statements =
+      statements_since(kernel.site, evidence.trace.objects[object].made_at.time);
+  for (const Step* step : llvm::reverse(statements)) {
+    const std::optional<Data> data = evidence.names(kernel.before, step).data(object, region);
+    if (!data || data->is_call) continue;
+    Rewriter rewriter = evidence.rewriter();
+    rewriter.enclose(step->node->span, kernel.directive->model, direction, *data);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSide& wrong) {
+  const Origin& origin = *wrong.origin;
+  const Execution& kernel = *wrong.use.kernel;
+  Rewriter rewriter = evidence.rewriter();
+  if (origin.kind == Origin::Kind::kTrusted ||
+      (origin.clause && origin.clause.execution != &kernel)) {
+    rewriter.remove_item(directive_of(origin.clause), *origin.clause.item);
+    if (wrong.is_present || origin.clause.execution != &kernel) return rewriter.finish(false);
+  }
+  const DeviceUses uses =
+      device_uses(evidence, origin.target, kernel.site.time, end_of(evidence, kernel));
+  const Names names = evidence.names(kernel);
+  std::optional<Data> data = uses.hull ? names.data(origin.target, *uses.hull) : std::nullopt;
+  Direction direction = uses.needed();
+  const std::optional<Region> whole = whole_object(evidence, kernel.before, origin.target);
+  const bool reaches_members = uses.hull && data && data->is_whole();
+  if (const auto all = whole && (!data || data->is_guess || reaches_members)
+                           ? names.data(origin.target, *whole)
+                           : std::nullopt) {
+    data = all;
+    direction.to_device = true;
+  }
+  if (!data || data->is_call)
+    return whole ? map_further_out(evidence, kernel, origin.target, *whole, {true, uses.writes})
+                 : std::nullopt;
+  rewriter.add_mapping(*kernel.directive, direction, *data);
+  // The data may belong in a region further out.
+  return rewriter.finish(false);
+}
+
+std::optional<report::Fix> map_here(const Evidence& evidence, const Absent& absent) {
+  const Clause& clause = absent.clause;
+  const ir::Directive& directive = directive_of(clause);
+  if (!is_structured(clause)) return std::nullopt;
+  const DeviceUses uses =
+      device_uses(evidence, absent.object, time_of(clause), end_of(evidence, *clause.execution));
+  const Direction direction{true, uses.writes || !uses.first};
+  Rewriter rewriter = evidence.rewriter();
+  if (clause.item->action == ir::Action::kMap && !clause.item->implicit) {
+    rewriter.change_item(directive, *clause.item, direction);
+    return rewriter.finish(false);
+  }
+  const std::optional<Region> whole =
+      whole_object(evidence, clause.execution->before, absent.object);
+  const std::optional<Data> data =
+      whole ? evidence.names(*clause.execution).data(absent.object, *whole) : std::nullopt;
+  if (!data) return std::nullopt;
+  if (directive.construct == ir::Construct::kKernel) {
+    rewriter.add_mapping(directive, direction, *data);
+  } else {
+    rewriter.enclose(directive.extent, directive.model, {true, true}, *data);
+  }
+  return rewriter.finish(false);
+}
+
+// A component's descriptor is a part of its parent, so the parent has to be mapped first.
+std::optional<report::Fix> map_parent_first(const Evidence& evidence, const PartlyPresent& event) {
+  const Clause& component = event.mapping.created_by;
+  const ir::Directive& directive = directive_of(component);
+  const std::optional<Data> parent =
+      evidence.names(*component.execution).data(event.object, event.region);
+  if (!parent) return std::nullopt;
+  Rewriter rewriter = evidence.rewriter();
+  if (is_structured(component)) {
+    rewriter.add_mapping(directive, {true, event.clause.item->to_host}, *parent);
+    return rewriter.finish(false);
+  }
+  rewriter.insert_before(
+      directive.span,
+      syntax::data_statement(directive.model, ir::Construct::kEnter, {true, false}, *parent));
+  if (directive_of(event.clause).construct == ir::Construct::kEnter) {
+    // The parent's own entry is moved, so its exit still balances it.
+    rewriter.remove_item(directive_of(event.clause), *event.clause.item);
+    return rewriter.finish(false);
+  }
+  for (const Named* named : evidence.all<Named>()) {
+    const ir::Directive& exit = directive_of(named->clause);
+    if (exit.construct == ir::Construct::kExit && named->clause.item->name == component.item->name)
+      rewriter.insert_after(exit.span,
+                            syntax::data_statement(exit.model, exit.construct, {}, *parent));
+  }
+  return rewriter.finish(false);
+}
+
+}  // namespace ferry::fixes
