@@ -1,6 +1,7 @@
 #include "checker/ir/program.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace ferry::ir {
 
@@ -48,6 +49,17 @@ const Function* Program::function(Id id) const {
 const Function* Program::method(Id dynamic_class, Id virtual_function) const {
   const auto found = methods_.find(method_key(dynamic_class, virtual_function));
   return found == methods_.end() ? nullptr : function(found->second);
+}
+
+std::vector<const Function*> Program::versions_of(Id virtual_function) const {
+  std::vector<const Function*> versions;
+  for (auto entry = methods_.lower_bound({virtual_function, std::numeric_limits<Id>::min()});
+       entry != methods_.end() && entry->first.first == virtual_function; ++entry) {
+    const Function* version = function(entry->second);
+    if (version && std::ranges::find(versions, version) == versions.end())
+      versions.push_back(version);
+  }
+  return versions;
 }
 
 const Unit& Program::reader_of(Id file) const {

@@ -22,6 +22,7 @@ class Program {
   // The definition if there is one, and otherwise a declaration. Null if neither is known.
   const Function* function(Id id) const;
   const Function* method(Id dynamic_class, Id virtual_function) const;
+  std::vector<const Function*> versions_of(Id virtual_function) const;
   const Global& global(Id id) const { return globals_.at(id); }
   const Type& type(Id id) const;
   const Unit& unit(Id id) const { return *units_by_id_.at(id); }
@@ -34,7 +35,7 @@ class Program {
   std::vector<const Unit*> units_;
   std::unordered_map<Id, const Unit*> units_by_id_;
   std::unordered_map<Id, const Function*> functions_;
-  std::unordered_map<Id, Id> methods_;
+  std::map<MethodKey, Id> methods_;
   std::unordered_map<Id, Global> globals_;
   std::vector<const Global*> ordered_globals_;
   std::unordered_map<Id, const Type*> types_;
