@@ -5,6 +5,7 @@
 
 #include <unordered_set>
 
+#include <malloc.h>
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 
@@ -14,22 +15,16 @@ namespace {
 using ir::Function;
 using FunctionSet = std::unordered_set<const Function*>;
 
-void collect_callees(const ir::Node& node, const ir::Program& program, FunctionSet& callees) {
-  if (node.op == ir::Op::kFunction) callees.insert(program.function(node.value));
-  for (const ir::Node& operand : node.operands) collect_callees(operand, program, callees);
-}
-
 // The functions from which a directive can be reached, callers before their callees.
-std::vector<const Function*> possible_roots(const ir::Program& program) {
+std::vector<const Function*> possible_roots(const ir::Program& program,
+                                            summaries::CallGraph& calls) {
   std::unordered_map<const Function*, std::vector<const Function*>> callers;
   std::vector<const Function*> with_directives;
   for (const ir::Unit* unit : program.units()) {
     for (const Function& function : unit->functions) {
       const bool is_duplicate = function.is_inline && program.function(function.id) != &function;
       if (!function.body || is_duplicate) continue;
-      FunctionSet callees;
-      collect_callees(function.body, program, callees);
-      for (const Function* callee : callees) callers[callee].push_back(&function);
+      for (const Function* callee : calls.callees(function)) callers[callee].push_back(&function);
       if (!function.directives.empty() || function.is_entry) with_directives.push_back(&function);
     }
   }
@@ -45,42 +40,104 @@ std::vector<const Function*> possible_roots(const ir::Program& program) {
   return ordered;
 }
 
-}  // namespace
+class Analysis {
+ public:
+  Analysis(const ir::Program& program, std::chrono::seconds time_limit,
+           const std::function<void(Trace&)>& consume)
+      : program_(program),
+        consume_(consume),
+        effort_{summaries::Summaries(program), Budget(program, time_limit)} {}
 
-std::vector<const Function*> analyze(const ir::Program& program,
-                                     const std::function<void(Trace&)>& consume,
-                                     const std::function<bool(const Function&)>& may_start) {
-  std::vector<const Function*> abandoned;
-  Effort effort{EffectFinder(program)};
-  std::uint64_t spent = 0;
-  const auto run = [&](const Function& root, const Scenario& scenario) {
-    Trace trace(program, root);
-    Interpreter interpreter(trace, scenario, effort);
-    const llvm::scope_exit count([&] { spent += interpreter.work(); });
-    interpreter.run();
-    consume(trace);
-    if (!scenario.at)
-      effort.entered.insert(interpreter.entered().begin(), interpreter.entered().end());
-    return std::pair(interpreter.work(), interpreter.scenarios());
+  std::vector<Shortfall> run(const std::function<bool(const Function&)>& may_start) {
+    for (const Function* root : possible_roots(program_, effort_.summaries.calls)) {
+      if (!effort_.entered.contains(root) && may_start(*root)) start_at(*root);
+    }
+    return std::move(shortfalls_);
+  }
+
+ private:
+  struct Run {
+    std::uint64_t work = 0;
+    std::vector<Scenario> scenarios;
+    bool wants_unrolling = false;
   };
-  for (const Function* root : possible_roots(program)) {
-    if (effort.entered.contains(root) || !may_start(*root)) continue;
-    effort.allowance =
-        std::max(limits::kAmpleWork - std::min(spent, limits::kAmpleWork), limits::kLittleWork);
+
+  void start_at(const Function& root) {
+    effort_.allowance =
+        std::max(limits::kAmpleWork - std::min(spent_, limits::kAmpleWork), limits::kLittleWork);
+    if (!lasting_shortage_) lasting_shortage_ = effort_.budget.shortage();
+    if (lasting_shortage_ && !effort_.budget.is_quick(root))
+      return check_alone(root, *lasting_shortage_);
     try {
-      const auto [work, scenarios] = run(*root, {});
-      for (const Scenario& scenario :
-           llvm::ArrayRef(scenarios).take_front(limits::kMostScenarios)) {
-        if (work > limits::kLittleWork &&
-            (work > effort.allowance || spent + work > 2 * limits::kAmpleWork))
-          break;
-        run(*root, scenario);
-      }
-    } catch (const TooComplex&) {
-      abandoned.push_back(root);
+      const Run first = follow(root, {});
+      if (first.wants_unrolling) follow(root, {Scenario::Kind::kUnrolled});
+      follow_scenarios(root, first);
+    } catch (const TooComplex& stop) {
+      malloc_trim(0);
+      if (stop.shortage != Shortage::kWork) lasting_shortage_ = stop.shortage;
+      if (effort_.entered.contains(&root))
+        return shortfalls_.push_back({&root, stop.shortage, true});
+      check_alone(root, stop.shortage);
     }
   }
-  return abandoned;
+
+  void follow_scenarios(const Function& root, const Run& first) {
+    for (const Scenario& scenario :
+         llvm::ArrayRef(first.scenarios).take_front(limits::kMostScenarios)) {
+      const bool is_too_much = first.work > effort_.allowance ||
+                               spent_ + first.work > 2 * limits::kAmpleWork ||
+                               effort_.budget.shortage();
+      if (first.work > limits::kLittleWork && is_too_much) break;
+      follow(root, scenario);
+    }
+  }
+
+  void check_alone(const Function& root, Shortage shortage) {
+    shortfalls_.push_back({&root, shortage});
+    if (effort_.budget.is_overdrawn()) return;
+    try {
+      follow(root, {Scenario::Kind::kAlone});
+      shortfalls_.back().is_checked_alone = true;
+    } catch (const TooComplex&) {
+      malloc_trim(0);
+    }
+  }
+
+  // What a run has found stands, even if it cannot go on.
+  Run follow(const Function& root, const Scenario& scenario) {
+    Trace trace(program_, root);
+    Interpreter interpreter(trace, scenario, effort_);
+    const llvm::scope_exit count([&] { spent_ += interpreter.work(); });
+    try {
+      interpreter.run();
+    } catch (const TooComplex&) {
+      interpreter.cut_short();
+      consume_(trace);
+      throw;
+    }
+    const bool wants_unrolling =
+        scenario.kind == Scenario::Kind::kPlain && interpreter.wants_unrolling();
+    trace.counts = !scenario.is_forced() && !wants_unrolling;
+    consume_(trace);
+    if (trace.counts)
+      effort_.entered.insert(interpreter.entered().begin(), interpreter.entered().end());
+    return {interpreter.work(), interpreter.scenarios(), wants_unrolling};
+  }
+
+  const ir::Program& program_;
+  const std::function<void(Trace&)>& consume_;
+  Effort effort_;
+  std::uint64_t spent_ = 0;
+  std::optional<Shortage> lasting_shortage_;
+  std::vector<Shortfall> shortfalls_;
+};
+
+}  // namespace
+
+std::vector<Shortfall> analyze(const ir::Program& program, std::chrono::seconds time_limit,
+                               const std::function<void(Trace&)>& consume,
+                               const std::function<bool(const Function&)>& may_start) {
+  return Analysis(program, time_limit, consume).run(may_start);
 }
 
 }  // namespace ferry::analysis

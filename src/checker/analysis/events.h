@@ -62,6 +62,14 @@ struct Forgotten {
   ObjectId object = 0;
 };
 
+// An access of which the analysis cannot say whether it is right.
+struct Unjudged {
+  const Loss* loss = nullptr;
+  Site site;
+  Side side = Side::kDevice;
+  bool is_suspect = false;  // see Suspicion
+};
+
 // A clause names a pointer to host data, and gives no section.
 struct NamedWithoutRange {
   Clause clause;
@@ -146,6 +154,35 @@ struct NotOnDevice {
   const Execution* kernel = nullptr;
 };
 
+// Device code calls through a function pointer, or a table of virtual functions, that the host made.
+struct HostCodeAddress {
+  Site call;
+  const ir::Function* function = nullptr;
+  bool is_virtual = false;
+  const Execution* kernel = nullptr;
+};
+
+// The device's copy of a pointer leads to other data than the host's does.
+struct WrongAttachment {
+  Site site;
+  Attachment attachment;
+  Value on_device;
+  Value on_host;
+  State state;
+};
+
+// A device address is used after the end of the mapping that it was in.
+struct DanglingUse {
+  Use use;
+  const Origin* origin = nullptr;
+  Clause unmapped_by;
+};
+
+struct UnmappedInFlight {
+  Clause clause;
+  Message message;
+};
+
 struct StorageEnded {
   Site site;
   ObjectId object = 0;
@@ -181,9 +218,10 @@ struct Race {
 };
 
 using Event =
-    std::variant<Use, Named, Mapped, Unmapped, Transferred, Privatized, Forgotten,
+    std::variant<Use, Named, Mapped, Unmapped, Transferred, Privatized, Forgotten, Unjudged,
                  NamedWithoutRange, WrongSide, OutsideMapping, ExceedsObject, PartlyPresent, Absent,
                  OutdatedRead, WriteOverwritten, SharedScratch, DeviceRecursion, NotOnDevice,
-                 StorageEnded, ExitAfterFree, ExitSkipped, Race>;
+                 HostCodeAddress, WrongAttachment, DanglingUse, UnmappedInFlight, StorageEnded,
+                 ExitAfterFree, ExitSkipped, Race>;
 
 }  // namespace ferry::analysis

@@ -21,17 +21,35 @@ inline constexpr std::uint64_t kCheapCall = 4000;
 inline constexpr unsigned kContextsPerCostlyCall = 48;
 inline constexpr std::size_t kDeepestCall = 200;
 inline constexpr std::size_t kMostEarlyReturns = 8;
+inline constexpr std::size_t kMostRepeats = 4;        // calls of one function that are remembered
+inline constexpr unsigned kPatientCalls = 4;          // after these, a counter of calls is widened
+inline constexpr std::size_t kMostAlternatives = 16;  // callees of one call
+
+// Activations of one function, when known numbers decide each call and when they do not.
+inline constexpr unsigned kDeepestRecursion = 6;
+inline constexpr unsigned kDeepestOpenRecursion = 1;
+
+// Once time or memory is short, calls are followed only into functions of up to so many nodes,
+// counting those of their callees.
+inline constexpr std::size_t kMostQuickNodes = 20'000;
+inline constexpr std::size_t kMostBytes = std::size_t{3} << 29;  // for one program, beside its IR
+inline constexpr std::size_t kSpareBytes = 96 << 20;             // below the process's own limit
+inline constexpr std::uint64_t kWorkBetweenChecks = 1 << 13;
 
 // Loops.
 inline constexpr std::int64_t kMostPassesUnrolled = 4;
-inline constexpr int kLongestRotation = 3;  // of pointers that each pass swaps
-inline constexpr int kPatientRounds = 10;   // what still changes after these is lost
+inline constexpr std::int64_t kMostPassesUnrolledAgain = 8;  // in a second run, for more precision
+inline constexpr std::ptrdiff_t kDeepestPeeling = 4;         // of time loops, one within another
+inline constexpr int kLongestRotation = 3;                   // of pointers that each pass swaps
+inline constexpr int kPatientRounds = 10;  // what still changes after these is lost
 inline constexpr int kMostRounds = 24;
 
 // Algebra.
 inline constexpr std::size_t kMostTerms = 48;
 inline constexpr int kStepsPerProof = 64;
 inline constexpr std::size_t kFactsPerProof = 12;
+inline constexpr int kStepsPerWitness = 20'000;
+inline constexpr std::int64_t kLargestWitness = 100'000;
 
 // One state.
 inline constexpr std::size_t kMostFacts = 24;
@@ -46,5 +64,6 @@ inline constexpr std::size_t kMostMappings = 64;
 inline constexpr std::size_t kMostMarks = 32;
 inline constexpr std::size_t kMostExceptions = 16;  // of one mark
 inline constexpr std::size_t kMostPending = 32;
+inline constexpr std::size_t kMostSuspicions = 8;
 
 }  // namespace ferry::analysis::limits

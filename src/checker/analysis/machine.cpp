@@ -1,6 +1,8 @@
 #include "checker/analysis/machine.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <algorithm>
+#include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/limits.h"
 
 namespace ferry::analysis {
@@ -69,9 +71,26 @@ std::vector<Fact> Machine::choices() const {
   return choices;
 }
 
+bool Machine::is_feasible(std::vector<Fact> guards) const {
+  llvm::append_range(guards, choices());
+  if (premise) guards.push_back(*premise);
+  return have_witness(guards, state.facts, symbols, [this](LoopId id) {
+    return std::ranges::find(loops, id, &ActiveLoop::id) != loops.end();
+  });
+}
+
+const Loss* Machine::keep(Loss loss) {
+  for (const Step* at = step; at; at = at->outer) {
+    if (!loss.span) loss.span = at->node->span;
+    if (at->function->origin == ir::Function::Origin::kProgram && loss.span) break;
+    loss.span = {};
+  }
+  return trace.keep(loss);
+}
+
 void Machine::report(Event event) {
   // A scenario has already made one free choice, and a second might contradict it.
-  if (!is_scenario_ || choices().empty()) record(std::move(event));
+  if (!is_scenario_ || choices().empty() || is_feasible({})) record(std::move(event));
 }
 
 }  // namespace ferry::analysis

@@ -21,6 +21,9 @@ struct ActiveLoop {
   const Execution* parallel = nullptr;
   Time shared_before = 0;  // its threads share the objects born before this
   std::vector<Use> shared_uses;
+
+  // The events from this one on may yet be withdrawn.
+  std::optional<std::size_t> first_tentative_event;
 };
 
 class Machine {
@@ -72,6 +75,13 @@ class Machine {
   // The choices that led here, but for those that are made anew in each pass of a sweep.
   std::vector<Fact> choices() const;
   bool is_scenario() const { return is_scenario_; }
+  std::optional<Fact> premise;  // the choice that a scenario has forced
+
+  // Whether some run surely gets here, having made these choices too. See witness.h.
+  bool is_feasible(std::vector<Fact> guards) const;
+
+  // Gives the loss a place, if it has none.
+  const Loss* keep(Loss loss);
 
   void record(Event event) { trace.events.push_back(std::make_unique<Event>(std::move(event))); }
 

@@ -49,6 +49,8 @@ struct Mapping {
   bool is_provisional = false;  // see ir::Item::provisional
   Clause created_by;
   Clause entered_by;  // what last raised the dynamic count
+  const Execution* raised_by = nullptr;
+  const Execution* lowered_by = nullptr;
 
   bool is_counted() const { return structured > 0 || dynamic > 0 || is_permanent; }
 };
@@ -59,8 +61,10 @@ struct Attachment {
   int count = 1;
   bool is_sure = true;  // if not, they only may be attached
   Clause made_by;
-  Clause overwritten_by;       // what has since put host addresses there
-  std::optional<Value> value;  // what device code stored there itself
+  Clause overwritten_by;        // what has since put host addresses there
+  std::optional<Value> value;   // what the program stored there itself, if not the host's pointer
+  ObjectId target = kNoObject;  // what the host's pointer led to then
+  Site made_at;
 };
 
 // Bytes whose value on one side is not what the program means to read there.
@@ -87,7 +91,8 @@ struct Mark {
   Clause missed;                           // looks as if it carries the data across, and does not
   std::vector<Fact> guards;                // the choices under which it arose
   std::optional<ObjectId> inherited_from;  // by a private copy
-  bool is_probe = false;  // a flag set only to learn whether the two sides share memory
+  bool is_probe = false;   // a flag set only to learn whether the two sides share memory
+  bool is_spared = false;  // some paths have cleared it; see spared.h
 };
 
 // Asynchronous work that nothing has waited for.
@@ -98,6 +103,15 @@ struct Pending {
   Region region;
   std::vector<Value> queues;  // waiting for any of them is enough
   const Execution* execution = nullptr;
+  std::vector<Fact> guards;  // if some paths have waited, those of one that has not; see spared.h
+};
+
+// Bytes that may well be out of date on one side, though a loss keeps that from being shown.
+struct Suspicion {
+  Side reader = Side::kHost;
+  Region region;
+  const Loss* loss = nullptr;
+  bool operator==(const Suspicion&) const = default;
 };
 
 struct ObjectState {
@@ -116,6 +130,12 @@ struct ObjectState {
   std::vector<Pending> pending;
   Clause unmapped_by;
   Clause named_without_range;  // a live clause that names a pointer to it, with no section
+  bool was_read = false;       // of a private copy
+
+  const Loss* doubt = nullptr;  // keeps a kernel's accesses from being judged
+  std::vector<Suspicion> suspicions;
+  bool has_lost_mapping = false;  // so a clause that seems to copy may not
+  bool is_forgotten = false;      // a Forgotten event has come since the last transfer
 };
 
 // What a comparison has shown of a pointer that the contents do not pin down.
@@ -132,6 +152,13 @@ struct Freed {
   bool operator==(const Freed& other) const { return object == other.object; }
 };
 
+// Device data that a nonblocking MPI call may still be using.
+struct Message {
+  ObjectId object = 0;
+  Site site;
+  bool operator==(const Message& other) const { return object == other.object; }
+};
+
 struct State {
   bool is_live = true;  // some path gets here
   SharedTable<ObjectState> objects;
@@ -140,6 +167,7 @@ struct State {
   std::vector<ObjectId> exposed;  // those that unseen code has been given
   std::vector<Alias> aliases;
   std::vector<Freed> freed;  // the last few
+  std::vector<Message> messages;
 
   static State unreachable() { return {.is_live = false}; }
 };

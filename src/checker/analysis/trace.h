@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include <llvm/ADT/DenseMap.h>
+#include <set>
 #include "checker/analysis/events.h"
 #include "checker/ir/program.h"
 
@@ -51,14 +53,20 @@ class Trace {
   std::map<std::pair<const Execution*, const ir::Item*>, std::vector<Axis>> axes;
   bool relies_on_compiler = false;  // a fault was let pass because of ir::Unit::infers_mappings
 
-  ObjectId add(Object object);
+  // The places at which kernels touched data. Of a root's runs, one counts towards what was judged.
+  std::set<ir::Span> accesses;
+  bool counts = false;
+  bool would_gain_by_unrolling = false;
 
-  // No function is followed into itself, so each variable needs only one object.
-  ObjectId local(const ir::Function& function, std::int64_t number);
+  ObjectId add(Object object);
+  const Loss* keep(const Loss& loss) { return &*losses_.insert(loss).first; }
+
+  // A variable has one object for each activation that its function has at one time.
+  ObjectId local(const ir::Function& function, std::int64_t number, unsigned activation);
   ObjectId global(ir::Id id);
 
   // What an unknown pointer, named by a symbol, points to.
-  ObjectId foreign(SymbolId pointer, bool is_family);
+  ObjectId foreign(SymbolId pointer, bool is_family, const Loss* loss = nullptr);
 
   // Null if the object is not alive in this state.
   const ObjectState* find(const State& state, ObjectId id) const;
@@ -73,14 +81,18 @@ class Trace {
   }
 
  private:
-  ObjectState unknown_state();
+  ObjectState unknown_state(const Loss* loss);
 
-  std::unordered_map<const ir::Variable*, ObjectId> locals_;
+  std::set<Loss> losses_;
+  llvm::DenseMap<std::pair<const ir::Variable*, unsigned>, ObjectId> locals_;
   std::unordered_map<ir::Id, ObjectId> globals_;
   std::unordered_map<SymbolId, ObjectId> foreign_;
 };
 
 // Thrown when a program is too large or too intricate to follow.
-struct TooComplex {};
+enum class Shortage : std::uint8_t { kWork, kTime, kMemory };
+struct TooComplex {
+  Shortage shortage = Shortage::kWork;
+};
 
 }  // namespace ferry::analysis

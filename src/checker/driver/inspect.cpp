@@ -38,6 +38,19 @@ void take_stock(const std::vector<const ir::Unit*>& units, Outcome& outcome) {
   llvm::append_range(outcome.assumptions, assumptions);
 }
 
+// Says what is known of a function whose body is missing.
+void bound_effects(ir::Function& function, const ir::Unit& unit, const Job& job) {
+  if (function.body || function.origin != ir::Function::Origin::kProgram) return;
+  const auto lists_it = [&](const settings::Settings& layer) {
+    return settings::is_library_function(layer, function.name);
+  };
+  if (llvm::any_of(job.layers, lists_it)) function.origin = ir::Function::Origin::kLibrary;
+  function.maps_nothing =
+      function.has_source && llvm::none_of(unit.coverage, [&](const ir::Coverage& directive) {
+        return function.declaration.contains(directive.span);
+      });
+}
+
 class Inspection {
  public:
   Inspection(const Job& job, report::Sources& sources) : job_(job), sources_(sources) {}
@@ -90,6 +103,7 @@ class Inspection {
     unit.infers_mappings = source.infers_mappings && job_.memory == "auto";
     unit.has_command = source.has_command;
     llvm::append_range(unit.assumptions, source.assumptions);
+    for (ir::Function& function : unit.functions) bound_effects(function, unit, job_);
   }
 
   void note_choices() {
@@ -116,6 +130,8 @@ class Inspection {
          llvm::zip(others_, llvm::drop_begin(judgements, programs_.size()))) {
       for (rules::Candidate& candidate : judgement.verdict.accepted)
         candidate.finding.notes.push_back({{}, "this is when it is built with " + other.flags});
+      // It is checked alone by design, and the assumptions say so.
+      for (auto& [cause, loss] : judgement.accounts.losses) loss.is_gap = false;
     }
     rules::Judge judge(sources_, job_.rules);
     std::set<report::Timeline> timelines;
@@ -133,9 +149,27 @@ class Inspection {
           "took NVIDIA's compiler to work out sections and reductions that no clause gives; "
           "--memory separate reports them");
     }
+    settle_accounts(judgements);
     outcome_.findings = judge.findings();
     if (job_.rules.contains(rules::kAbandonedDirective))
       llvm::append_range(outcome_.findings, rules::find_abandoned(units_, sources_));
+  }
+
+  void settle_accounts(std::vector<Judgement>& judgements) {
+    evidence::Accounts accounts;
+    for (Judgement& judgement : judgements) {
+      accounts.absorb(std::move(judgement.accounts));
+      for (ir::Coverage& directive : outcome_.directives) {
+        const auto holds_it = [&](const ir::Span& function) {
+          return function.contains(directive.span);
+        };
+        if (directive.skipped_because.empty() && llvm::any_of(judgement.unreached, holds_it))
+          directive.skipped_because = "the analysis did not get there";
+      }
+    }
+    outcome_.accesses = accounts.accesses.size();
+    outcome_.accesses_judged = accounts.count_judged();
+    outcome_.losses = accounts.causes();
   }
 
   std::string function_at(const ir::Span& span) const {
@@ -153,7 +187,8 @@ class Inspection {
     outcome_.suppressed = std::erase_if(
         outcome_.findings, [&](const report::Finding& finding) { return comments.hides(finding); });
     // In any other file, a comment or a baseline may be there for a finding that could not be made.
-    if (!shares_memory_ && not_analysed_.empty())
+    if (!shares_memory_ && not_analysed_.empty() &&
+        llvm::none_of(outcome_.losses, std::mem_fn(&report::Loss::is_gap)))
       outcome_.wholly_checked = wholly_checked_files(programs_, outcome_);
     if (job_.rules.contains(report::kUnusedSuppression)) {
       for (const ir::Id file : outcome_.wholly_checked)

@@ -1,5 +1,6 @@
 #include "checker/driver/judgement.h"
 
+#include <cereal/types/map.hpp>
 #include "checker/work/bytes.h"
 
 // These are in cereal's namespace so as not to clash with those that serve a unit.
@@ -28,6 +29,14 @@ void serialize(auto& archive, ferry::report::Fix& fix) {
 void serialize(auto& archive, ferry::rules::Candidate& candidate) {
   auto& [rule, span, message, notes, fix, function] = candidate.finding;
   archive(rule, span, message, notes, fix, function, candidate.causes, candidate.follows_from);
+}
+
+void serialize(auto& archive, ferry::report::Loss& loss) {
+  archive(loss.kind, loss.span, loss.cause, loss.remedy, loss.is_gap, loss.objects, loss.accesses);
+}
+
+void serialize(auto& archive, ferry::evidence::Accounts& accounts) {
+  archive(accounts.accesses, accounts.unjudged, accounts.judged_in_context, accounts.losses);
 }
 
 void serialize(auto& archive, ferry::report::Timeline::Step& step) {
@@ -60,6 +69,8 @@ std::set<ir::Id> files_named_by(const Judgement& judgement) {
   for (const rules::Candidate& candidate : judgement.verdict.accepted) add_files(candidate, files);
   for (const auto& [span, fault] : judgement.verdict.acquitted) files.insert(span.file);
   for (const ir::Problem& problem : judgement.problems) files.insert(problem.span.file);
+  for (const ir::Span& function : judgement.unreached) files.insert(function.file);
+  for (const auto& [cause, loss] : judgement.accounts.losses) files.insert(loss.span.file);
   for (const report::Timeline& timeline : judgement.timelines) {
     for (const report::Timeline::Step& step : timeline.steps) files.insert(step.span.file);
   }
@@ -67,16 +78,16 @@ std::set<ir::Id> files_named_by(const Judgement& judgement) {
 }
 
 std::string serialize(const Judgement& judgement) {
-  const auto& [verdict, problems, timelines, quoted_text, relies] = judgement;
-  return work::to_bytes(verdict.accepted, verdict.acquitted, problems, timelines, quoted_text,
-                        relies);
+  const auto& [verdict, accounts, problems, unreached, timelines, quoted_text, relies] = judgement;
+  return work::to_bytes(verdict.accepted, verdict.acquitted, accounts, problems, unreached,
+                        timelines, quoted_text, relies);
 }
 
 Judgement deserialize(const std::string& bytes) {
   Judgement judgement;
-  auto& [verdict, problems, timelines, quoted_text, relies] = judgement;
-  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, problems, timelines, quoted_text,
-                   relies);
+  auto& [verdict, accounts, problems, unreached, timelines, quoted_text, relies] = judgement;
+  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, accounts, problems, unreached,
+                   timelines, quoted_text, relies);
   return judgement;
 }
 

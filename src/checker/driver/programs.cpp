@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "checker/analysis/analyze.h"
-#include "checker/driver/time_budget.h"
+
 #include "checker/evidence/timelines.h"
 #include "checker/work/children.h"
 
@@ -55,33 +55,46 @@ std::uint64_t text_digest(const Judgement& judgement, const Program& program,
   return frontend::digest_of(digests);
 }
 
+std::string describe(const analysis::Shortfall& shortfall) {
+  const std::string& name = shortfall.root->name;
+  const char* calls = shortfall.is_checked_alone ? " and its calls together" : "";
+  switch (shortfall.shortage) {
+    case analysis::Shortage::kTime:
+      return fmt::format("there was no time left for '{}'{}; --timeout allows more", name, calls);
+    case analysis::Shortage::kMemory:
+      return fmt::format("there was no memory left for '{}'{}", name, calls);
+    case analysis::Shortage::kWork:
+      break;
+  }
+  return fmt::format("'{}' and what it calls are too intricate to follow together", name);
+}
+
+void add_unreached(const ir::Function& function, Judgement& judgement) {
+  judgement.unreached.push_back(function.declaration);
+  judgement.accounts.add_unreached(function);
+}
+
 Judgement judge(const Program& program, const Job& job, const report::Sources& sources) {
   Judgement judgement;
   rules::Judge judge(sources, job.rules);
   const ir::Program linked(program.units);
-  TimeBudget budget(linked, job.parsing.time_limit);
   const ir::Function* last_root = nullptr;
   const auto examine = [&](analysis::Trace& trace) {
     judge.examine(trace);
+    if (trace.counts) judgement.accounts.add({trace, sources});
     judgement.relies_on_compiler |= trace.relies_on_compiler;
     // A root's later traces are variations on its first.
     const bool is_first = std::exchange(last_root, &trace.root) != &trace.root;
     if (is_first && job.wants_timelines)
       llvm::append_range(judgement.timelines, evidence::timelines(trace, sources));
-    if (!is_first && !budget.allows(trace.root)) throw analysis::TooComplex{};
   };
   const auto may_start = [&](const ir::Function& root) {
-    if (!root.is_entry && !program.own_units.contains(root.unit)) return false;
-    if (budget.allows(root)) return true;
-    judgement.problems.push_back(
-        {root.span,
-         fmt::format("there was no time left for '{}'; --timeout allows more", root.name)});
-    return false;
+    return root.is_entry || program.own_units.contains(root.unit);
   };
-  for (const ir::Function* root : analysis::analyze(linked, examine, may_start)) {
-    judgement.problems.push_back(
-        {root->span,
-         "'" + root->name + "' and what it calls are too intricate to follow together"});
+  for (const analysis::Shortfall& shortfall :
+       analysis::analyze(linked, job.parsing.time_limit, examine, may_start)) {
+    judgement.problems.push_back({shortfall.root->span, describe(shortfall)});
+    if (!shortfall.is_checked_alone) add_unreached(*shortfall.root, judgement);
   }
   judgement.verdict = judge.verdict();
   judgement.quoted_text = text_digest(judgement, program, sources);
@@ -99,8 +112,15 @@ std::optional<Judgement> cached(const Program& program, const Job& job,
 
 Judgement failure(const Program& program, const work::Ending& ending) {
   const char* cause = ending.signal ? strsignal(ending.signal) : "an error";
-  return {.problems = {{{program.units.front()->id},
-                        fmt::format("the analysis of this file's program stopped ({})", cause)}}};
+  Judgement judgement{
+      .problems = {{{program.units.front()->id},
+                    fmt::format("the analysis of this file's program stopped ({})", cause)}}};
+  for (const ir::Unit* unit : program.units) {
+    for (const ir::Function& function : unit->functions) {
+      if (!function.directives.empty()) add_unreached(function, judgement);
+    }
+  }
+  return judgement;
 }
 
 unsigned analyses_at_once(const Job& job) {

@@ -44,8 +44,8 @@ Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace)
   // An included statement sees at least what the last statement of its function does.
   if (const ir::Span& whole = function_->declaration; whole && whole.file != here.file)
     here = {whole.file, whole.end - 1, whole.end - 1};
-  add_locals(*function_, here);
-  if (function_->host) add_locals(*trace.program.function(function_->host), here);
+  add_locals(*function_, step->activation, here);
+  if (function_->host) add_locals(*trace.program.function(function_->host), 0, here);
   Counters counters;
   collect_counters(function_->body, counters);
   for (const ir::Global& global : unit.globals) {
@@ -61,7 +61,7 @@ Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace)
   llvm::append_range(numbers_, extents_);
 }
 
-void Names::add_locals(const ir::Function& function, const ir::Span& here) {
+void Names::add_locals(const ir::Function& function, unsigned activation, const ir::Span& here) {
   Counters counters;
   collect_counters(function.body, counters);
   std::map<std::string, std::int64_t> visible;
@@ -74,7 +74,7 @@ void Names::add_locals(const ir::Function& function, const ir::Span& here) {
     if (found == visible.end() || found->second != static_cast<std::int64_t>(number)) continue;
     hidden_.insert(variable.name);
     if (!counters.contains({ir::Op::kLocal, number}))
-      add_variable(variable, trace_.local(function, number));
+      add_variable(variable, trace_.local(function, number, activation));
   }
 }
 

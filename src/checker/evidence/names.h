@@ -56,7 +56,7 @@ class Names {
     analysis::Polynomial value;
   };
 
-  void add_locals(const ir::Function& function, const ir::Span& here);
+  void add_locals(const ir::Function& function, unsigned activation, const ir::Span& here);
   void add_variable(const ir::Variable& variable, analysis::ObjectId object);
   void expand(const Place& place);
   void add_array(const Place& place, const ir::Type& type);

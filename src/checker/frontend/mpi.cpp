@@ -101,17 +101,25 @@ Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
   return ir::make(Op::kIf, std::move(is_basic), with_size(size), unsure);
 }
 
+void mark_nonblocking(Node& code) {
+  if (code.op == Op::kRead || code.op == Op::kWrite) code.flags |= ir::kNonblocking;
+  for (Node& part : code.operands) mark_nonblocking(part);
+}
+
 }  // namespace
 
 std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& arguments) {
   if (!routine.consume_front_insensitive("mpi_")) return std::nullopt;
   const std::string name = routine.lower();
+  if (name.starts_with("wait") || name.starts_with("test"))
+    return Accesses{ir::make(Op::kComplete)};
   // Later calls, which do not name the buffer, use it.
   if (arguments.count > 4 &&
       (name.ends_with("send_init") || name == "recv_init" || name == "win_create" || name == "get"))
     return Accesses{ir::make(Op::kEscape, arguments.address(0)), {0}};
   std::optional<Routine> found = routine_named(name);
-  if (!found && name.starts_with('i')) found = routine_named(name.substr(1));
+  const bool is_nonblocking = !found && name.starts_with('i');
+  if (is_nonblocking) found = routine_named(name.substr(1));
   if (!found) return std::nullopt;
   const auto [read, written] = *found;
   if (std::cmp_greater_equal(std::max({read.datatype, written.address, written.datatype}),
@@ -122,6 +130,7 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
   const auto add = [&](Op op, const Buffer& buffer) {
     if (buffer.address < 0) return;
     Node use = access(op, buffer, arguments);
+    if (is_nonblocking) mark_nonblocking(use);
     // Whether this rank is the root is not known, and so neither is what its other branches did.
     if (buffer.is_on_some_ranks) use = ir::make(Op::kIf, ir::unknown(), std::move(use), Node{});
     accesses.code.operands.push_back(std::move(use));

@@ -30,8 +30,8 @@ struct Span {
 // The operands are given in brackets. `value` is Node::value.
 enum class Op : std::uint8_t {
   kNothing,
-  kUnknown,   // [any...] a value that is not followed; the operands are still evaluated
-  kInput,     // [any...] a value that comes from outside the program
+  kUnknown,   // [any...] a value that is not followed, for a Reason; the operands are evaluated
+  kInput,     // [any...] a value from outside; unless `value` is 0, an option that it identifies
   kConstant,  // `value`; `text` is its name, if it has one
   kLocal,     // the address of variable number `value`
   kOuter,     // [kFunction] likewise, of the function that contains this one
@@ -46,6 +46,8 @@ enum class Op : std::uint8_t {
   kRemainder,
   kMinimum,
   kMaximum,
+  kBitAnd,
+  kBitOr,
   kLess,
   kEqual,
   kAnd,  // evaluates `right` only if needed, as does kOr
@@ -70,7 +72,8 @@ enum class Op : std::uint8_t {
   kAllocate,  // [bytes]
   kResize,    // [address, bytes] the block may move; with kPerhaps it never shrinks
   kFree,      // [address]
-  kEscape,    // [address] from here on the data may be reached in ways that are not followed
+  kEscape,    // [address] from here on the data is not followed, for a Reason
+  kComplete,  // every kNonblocking access may have ended
 
   kDeviceAddress,  // [host address] null if the data is absent
   kHostAddress,    // [device address]
@@ -96,6 +99,14 @@ enum class Op : std::uint8_t {
 };
 
 inline constexpr std::int64_t kReturnLabel = 0;
+inline constexpr std::int64_t kArgumentCount = 1;  // as the `value` of a kInput
+
+// The `value` of a kUnknown or kEscape.
+enum class Reason : std::uint8_t {
+  kConstruct,  // the front end has no model of it
+  kOverlay,    // other names share the storage
+  kManaged,    // both sides share the block, so there is nothing to check
+};
 
 // What a node yields. Only integers and addresses are followed.
 enum class Scalar : std::uint8_t { kOther, kInteger, kAddress };
@@ -112,6 +123,9 @@ enum Flag : std::uint16_t {
   kLeavesEarly = 1 << 8,     // kLoop, kCount: the body can jump out
   kPerhaps = 1 << 9,         // kRead, kWrite, kFree: it may not happen; kLoad: see kLookedUp
   kUnwatched = 1 << 10,      // kLoad, kStore: of a compiler's own records, which both sides have
+  kNonblocking = 1 << 11,    // kRead, kWrite: it goes on until a kComplete
+  kFromHost = 1 << 12,       // kCopy: in spite of kEitherSide, `from` must be a host address
+  kToHost = 1 << 13,         // kCopy: likewise `to`
 };
 
 struct Node {
@@ -142,6 +156,9 @@ struct Node {
   Node valued(std::int64_t number) && {
     value = number;
     return std::move(*this);
+  }
+  Node because(Reason reason) && {
+    return std::move(*this).valued(static_cast<std::int64_t>(reason));
   }
 };
 

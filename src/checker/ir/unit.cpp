@@ -18,6 +18,14 @@ Id id_of(std::string_view name) {
   return static_cast<Id>(llvm::xxh3_64bits(llvm::StringRef(name)));
 }
 
+std::optional<Policy::Kind> policy_named(std::string_view word) {
+  if (word == "skip") return Policy::Kind::kSkip;
+  if (word == "create") return Policy::Kind::kCreate;
+  if (word == "copyin") return Policy::Kind::kCopyIn;
+  if (word == "copyout") return Policy::Kind::kCopyOut;
+  return std::nullopt;
+}
+
 namespace {
 
 thread_local bool leaves_out_places = false;
@@ -79,11 +87,11 @@ void serialize(auto& archive, Function& function) {
           function.follows_callers, function.takes_directive, function.is_inline,
           function.parameters, function.variables, function.directives, function.body,
           function.host, function.heading, function.last_declaration, function.constants,
-          function.needs_directive);
+          function.needs_directive, function.is_indirect, function.maps_nothing);
 }
 
 void serialize(auto& archive, Coverage& coverage) {
-  archive(coverage.span, coverage.skipped_because, coverage.is_dead);
+  archive(coverage.span, coverage.skipped_because, coverage.is_dead, coverage.is_switched_off);
 }
 
 void serialize(auto& archive, Problem& problem) {
@@ -103,11 +111,15 @@ void serialize(auto& archive, Invocation& invocation) {
   archive(invocation.span, invocation.name);
 }
 
+void serialize(auto& archive, Policy& policy) {
+  archive(policy.type, policy.member, policy.kind);
+}
+
 void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
           unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
-          unit.has_policies, unit.abandoned, unit.invocations, unit.assumptions, unit.language,
-          unit.line_length, unit.infers_mappings, unit.has_command, unit.policy_types);
+          unit.has_unread_policies, unit.abandoned, unit.invocations, unit.assumptions,
+          unit.language, unit.line_length, unit.infers_mappings, unit.has_command, unit.policies);
 }
 
 std::string serialize(const Unit& unit) {

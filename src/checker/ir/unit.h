@@ -89,6 +89,8 @@ struct Function {
   bool has_source = false;       // this unit defines it, even if the body was lost
   bool takes_directive = false;  // one can be written before it, unlike a lambda
   bool follows_callers = false;  // is built for the device unasked, if a call there can see it
+  bool maps_nothing = false;     // its body was lost, but had no directive
+  bool is_indirect = false;      // the device can call it through the host's pointer
   bool is_inline = false;        // every unit that calls it has the body
   bool needs_directive = false;  // device code here can call it only if `on_device`, source or none
   std::uint32_t parameters = 0;  // the first so many variables
@@ -109,7 +111,8 @@ struct Function {
 struct Coverage {
   Span span;
   std::string skipped_because;
-  bool is_dead = false;  // no code comes of it, as in a template that nothing uses
+  bool is_dead = false;          // no code comes of it, as in a template that nothing uses
+  bool is_switched_off = false;  // it is dead only in this build, as under an #if
 };
 
 // Something that kept code from being checked.
@@ -119,18 +122,32 @@ struct Problem {
   bool costs_file = false;  // as against one function or directive
 };
 
+// What libferry is told to do with the blocks behind one member of a type.
+struct Policy {
+  enum class Kind : std::uint8_t { kSkip, kCreate, kCopyIn, kCopyOut };
+
+  Id type = 0;
+  std::string member;
+  Kind kind = Kind::kSkip;
+};
+
+std::optional<Policy::Kind> policy_named(std::string_view word);
+
+// A virtual function, and a class that has a version of it.
+using MethodKey = std::pair<Id, Id>;
+
 struct Unit {
   Id id = 0;  // of its main file
   Model model = Model::kOpenAcc;
-  bool shares_memory = false;      // it requires that host and device share memory
-  bool lost_declarations = false;  // a directive outside any function did not parse
-  bool has_policies = false;       // it tells libferry to treat members of any type differently
-  bool infers_mappings = false;    // its compiler works out sections and reductions unasked
-  bool has_command = false;        // the build's list of commands has it
-  std::vector<Id> policy_types;    // libferry treats members of these differently
+  bool shares_memory = false;        // it requires that host and device share memory
+  bool lost_declarations = false;    // a directive outside any function did not parse
+  bool has_unread_policies = false;  // it gives libferry some that may hold for any type
+  bool infers_mappings = false;      // its compiler works out sections and reductions unasked
+  bool has_command = false;          // the build's list of commands has it
+  std::vector<Policy> policies;
   std::map<Id, std::string> files;
   std::map<Id, Type> types;
-  std::map<Id, Id> methods;  // from method_key() to a function
+  std::map<MethodKey, Id> methods;
   std::vector<Global> globals;
   std::vector<Function> functions;
   Function startup;  // holds the temporaries of the globals' initializers
@@ -143,8 +160,8 @@ struct Unit {
   std::uint32_t line_length = 0;  // in Fortran, the last column that counts
 };
 
-inline Id method_key(Id dynamic_class, Id virtual_function) {
-  return dynamic_class ^ virtual_function;
+inline MethodKey method_key(Id dynamic_class, Id virtual_function) {
+  return {virtual_function, dynamic_class};
 }
 
 std::string serialize(const Unit& unit);

@@ -48,6 +48,7 @@ void write_github(std::ostream& out, const Outcome& outcome, const Sources& sour
   }
   for (const Note& note : outcome.unchecked())
     annotate(out, "notice", "not checked", note, sources);
+  for (const Note& note : outcome.approximations()) annotate(out, "notice", "ferry", note, sources);
   for (const std::string& assumption : outcome.assumptions)
     annotate(out, "notice", "ferry", {{}, assumption}, sources);
   fmt::print(out, "ferry: {}; {}\n", outcome.tally(), outcome.coverage());

@@ -60,28 +60,44 @@ Value described(const Finding& finding, const Sources& sources) {
   return object;
 }
 
+Value described(const Loss& loss, const Sources& sources) {
+  Array objects;
+  for (const std::string& name : loss.objects) objects.push_back(as_utf8(name));
+  Object object = located(loss.span, sources);
+  object["kind"] = loss.kind;
+  object["message"] = as_utf8(loss.message());
+  object["gap"] = loss.is_gap;
+  object["objects"] = std::move(objects);
+  object["accesses"] = loss.accesses.size();
+  return object;
+}
+
 }  // namespace
 
 void write_json(std::ostream& out, const Outcome& outcome, const Sources& sources) {
   Array findings;
   for (const Finding& finding : outcome.findings) findings.push_back(described(finding, sources));
+  Array losses;
+  for (const Loss& loss : outcome.losses) losses.push_back(described(loss, sources));
   Array assumptions;
   for (const std::string& assumption : outcome.assumptions)
     assumptions.push_back(as_utf8(assumption));
-  const Value all =
-      Object{{"version", kFormatVersion},
-             {"findings", std::move(findings)},
-             {"not_checked", described(outcome.unchecked(), sources)},
-             {"left_out", described(outcome.left_out(), sources)},
-             {"assumptions", std::move(assumptions)},
-             {"summary", Object{{"complete", outcome.is_complete()},
-                                {"errors", outcome.count("error")},
-                                {"warnings", outcome.count("warning")},
-                                {"suppressed", outcome.suppressed},
-                                {"in_baseline", outcome.in_baseline},
-                                {"files", outcome.files},
-                                {"directives", outcome.directives.size()},
-                                {"directives_checked", outcome.analysed_directives()}}}};
+  const Value all = Object{{"version", kFormatVersion},
+                           {"findings", std::move(findings)},
+                           {"not_checked", described(outcome.unchecked(), sources)},
+                           {"losses", std::move(losses)},
+                           {"left_out", described(outcome.left_out(), sources)},
+                           {"assumptions", std::move(assumptions)},
+                           {"summary", Object{{"complete", outcome.is_complete()},
+                                              {"errors", outcome.count("error")},
+                                              {"warnings", outcome.count("warning")},
+                                              {"suppressed", outcome.suppressed},
+                                              {"in_baseline", outcome.in_baseline},
+                                              {"files", outcome.files},
+                                              {"directives", outcome.directives.size()},
+                                              {"directives_checked", outcome.analysed_directives()},
+                                              {"accesses", outcome.accesses},
+                                              {"accesses_judged", outcome.accesses_judged}}}};
   llvm::raw_os_ostream(out) << llvm::formatv("{0:2}\n", all);
 }
 

@@ -13,17 +13,13 @@ bool is_lost(const ir::Coverage& directive) {
   return !directive.skipped_because.empty() && !directive.is_dead;
 }
 
-bool is_switched_off(const ir::Coverage& directive) {
-  const std::string& reason = directive.skipped_because;
-  return directive.is_dead && (reason.starts_with("an #if") || reason.starts_with("in fixed form"));
-}
-
 }  // namespace
 
 bool Outcome::is_complete() const {
-  const bool has_seen_none =
-      analysed_directives() == 0 && llvm::any_of(directives, is_switched_off);
-  return problems.empty() && !has_seen_none && llvm::none_of(directives, is_lost);
+  const bool has_seen_none = analysed_directives() == 0 &&
+                             llvm::any_of(directives, std::mem_fn(&ir::Coverage::is_switched_off));
+  return problems.empty() && !has_seen_none && llvm::none_of(directives, is_lost) &&
+         llvm::none_of(losses, std::mem_fn(&Loss::is_gap));
 }
 
 std::size_t Outcome::analysed_directives() const {
@@ -52,8 +48,12 @@ std::string Outcome::tally() const {
 }
 
 std::string Outcome::coverage() const {
-  return fmt::format("analysed {} of {} in {}", analysed_directives(),
-                     counted(directives.size(), "directive"), counted(files, "file"));
+  std::string text = fmt::format("analysed {} of {} in {}", analysed_directives(),
+                                 counted(directives.size(), "directive"), counted(files, "file"));
+  if (accesses == 0) return text;
+  return fmt::format("{}; judged {} of {} ({}%)", text, accesses_judged,
+                     counted(accesses, "kernel access", "kernel accesses"),
+                     100 * accesses_judged / accesses);
 }
 
 std::vector<Note> Outcome::unchecked() const {
@@ -62,6 +62,17 @@ std::vector<Note> Outcome::unchecked() const {
   for (const ir::Problem& problem : problems) notes.push_back({problem.span, problem.message});
   for (const ir::Coverage& directive : llvm::make_filter_range(directives, is_lost))
     notes.push_back({directive.span, "skipped this directive: " + directive.skipped_because});
+  for (const Loss& loss : losses) {
+    if (loss.is_gap) notes.push_back({loss.span, loss.message()});
+  }
+  return notes;
+}
+
+std::vector<Note> Outcome::approximations() const {
+  std::vector<Note> notes;
+  for (const Loss& loss : losses) {
+    if (!loss.is_gap) notes.push_back({loss.span, loss.message()});
+  }
   return notes;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/ir/unit.h"
+#include "checker/report/loss.h"
 #include "checker/report/sources.h"
 #include "checker/report/timeline.h"
 
@@ -15,10 +16,13 @@ struct Outcome {
   std::vector<Finding> findings;
   std::vector<ir::Problem> problems;
   std::vector<ir::Coverage> directives;
+  std::vector<Loss> losses;  // the worst first
   std::vector<std::string> assumptions;
   std::vector<Timeline> timelines;
   std::set<ir::Id> wholly_checked;  // files, with all the rest of their programs
   std::size_t files = 0;
+  std::size_t accesses = 0;  // places at which kernels read or write data
+  std::size_t accesses_judged = 0;
   std::size_t suppressed = 0;  // findings that comments hide
   std::size_t in_baseline = 0;
 
@@ -29,11 +33,13 @@ struct Outcome {
 
   // Such as "1 error and 2 warnings".
   std::string tally() const;
-  // Such as "analysed 3 of 4 directives in 1 file".
+  // Such as "analysed 3 of 4 directives in 1 file; judged 9 of 10 kernel accesses (90%)".
   std::string coverage() const;
 
-  // The problems, and the directives that they cost.
+  // The problems, the directives that they cost, and the losses that are gaps.
   std::vector<Note> unchecked() const;
+  // The other losses.
+  std::vector<Note> approximations() const;
   // The directives of which this build makes no code.
   std::vector<Note> left_out() const;
 };

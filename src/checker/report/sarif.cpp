@@ -7,6 +7,7 @@
 
 #include <filesystem>
 
+#include <llvm/ADT/STLExtras.h>
 #include "checker/report/baseline.h"
 #include "checker/report/catalogue.h"
 #include "checker/report/formats.h"
@@ -142,7 +143,7 @@ Value invocation(const Outcome& outcome, const Sources& sources) {
                                    {"message", text("not checked: " + note.message)},
                                    {"locations", one(location(note.span, sources))}});
   }
-  for (const Note& note : outcome.left_out()) {
+  for (const Note& note : llvm::concat<Note>(outcome.left_out(), outcome.approximations())) {
     notifications.push_back(Object{{"level", "note"},
                                    {"message", text(note.message)},
                                    {"locations", one(location(note.span, sources))}});
@@ -150,6 +151,8 @@ Value invocation(const Outcome& outcome, const Sources& sources) {
   for (const std::string& assumption : outcome.assumptions)
     notifications.push_back(Object{{"level", "note"}, {"message", text(assumption)}});
   return Object{{"executionSuccessful", outcome.is_complete()},
+                {"properties", Object{{"accesses", outcome.accesses},
+                                      {"accessesJudged", outcome.accesses_judged}}},
                 {"toolExecutionNotifications", std::move(notifications)}};
 }
 

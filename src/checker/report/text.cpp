@@ -14,6 +14,7 @@ using Colour = fmt::terminal_color;
 
 constexpr std::size_t kLongestLineShown = 400;
 constexpr std::size_t kProblemsShownPerFile = 5;
+constexpr std::size_t kLossesShown = 8;
 
 // A control character in the source must not reach the terminal.
 std::string printable(std::string_view text) {
@@ -49,6 +50,7 @@ class Printer {
   void print_summary(const Outcome& outcome) {
     print_problems(outcome);
     print_skipped(outcome);
+    print_losses(outcome);
     for (const std::string& assumption : outcome.assumptions)
       fmt::print(out_, "ferry: {} {}\n", bold("note:", fg(Colour::cyan)), printable(assumption));
     fmt::print(out_, "ferry: {}; {}\n", bold(outcome.tally()), outcome.coverage());
@@ -92,6 +94,18 @@ class Printer {
       out_ << "note: if the build writes a missing header, build first; or else give its folder, "
               "as in -- -Iinclude, or use -p BUILD\n";
     }
+  }
+
+  void print_losses(const Outcome& outcome) {
+    for (const Loss& loss : llvm::ArrayRef(outcome.losses).take_front(kLossesShown)) {
+      fmt::print(
+          out_, "{}: {} {}\n", printable(place(loss.span, sources_)),
+          loss.is_gap ? bold("not checked:", fg(Colour::yellow)) : bold("note:", fg(Colour::cyan)),
+          printable(loss.message()));
+    }
+    if (outcome.losses.size() <= kLossesShown) return;
+    fmt::print(out_, "ferry: {} --format json lists {}\n", bold("note:", fg(Colour::cyan)),
+               counted(outcome.losses.size() - kLossesShown, "smaller cause"));
   }
 
   void print_skipped(const Outcome& outcome) {

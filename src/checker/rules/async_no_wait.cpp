@@ -23,9 +23,21 @@ std::string describe(const Race& race, const std::string& name) {
   return name.size() == 1 ? "data goes out of scope" : fmt::format("'{}' frees data", name);
 }
 
+void report_message(Context& context, const UnmappedInFlight& event) {
+  auto draft = context.report(
+      {event.message.site.span, "wait"}, event.clause,
+      fmt::format(
+          "'{}' is unmapped while a nonblocking MPI call may still be using it on the device",
+          event.clause.item->name));
+  if (draft)
+    draft->note(event.message.site, "that call is made here, and nothing has waited for it");
+}
+
 }  // namespace
 
 void check_async_no_wait(Context& context) {
+  for (const UnmappedInFlight* event : context.all<UnmappedInFlight>())
+    report_message(context, *event);
   for (const Race* race : context.all<Race>()) {
     const Execution& started = *race->pending.execution;
     const bool is_transfer = race->pending.kind == Pending::Kind::kToDevice ||
@@ -42,7 +54,9 @@ void check_async_no_wait(Context& context) {
                            "needs wait"};
     draft->blame(same_place).follows_from(same_place);
     draft->note_calls(race->site)
-        .note(started.site, "that work is started here, and nothing has waited for it");
+        .note(started.site, race->pending.guards.empty()
+                                ? "that work is started here, and nothing has waited for it"
+                                : "that work is started here, and only some paths wait for it");
     draft->fix(fixes::add_wait(context, *race));
   }
 }

@@ -53,6 +53,11 @@ Draft& Draft::note_short(const Transferred& transfer) {
               fmt::format("this copies only '{}'", context_.text(transfer.clause)));
 }
 
+Draft& Draft::note_spared(const Mark& mark) {
+  return mark.is_spared ? note(ir::Span{}, "only some of the paths between the two copy it across")
+                        : *this;
+}
+
 Draft& Draft::blame(const Cause& cause) {
   candidate_.causes.push_back(cause);
   return *this;

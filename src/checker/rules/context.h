@@ -25,6 +25,7 @@ class Draft {
   Draft& note_storage(ObjectId object);
   Draft& note_mapping(const Clause& clause);
   Draft& note_short(const Transferred& transfer);
+  Draft& note_spared(const Mark& mark);
   Draft& blame(const Cause& cause);
   Draft& follows_from(const Cause& cause);
   void fix(std::optional<report::Fix> fix) { candidate_.finding.fix = std::move(fix); }

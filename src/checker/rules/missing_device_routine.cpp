@@ -4,7 +4,34 @@
 
 namespace ferry::rules {
 
+namespace {
+
+void report_host_address(Context& context, const HostCodeAddress& event) {
+  const std::string& name = event.function->name;
+  auto draft = context.report(
+      {event.call.span, "host code"}, event.call,
+      event.is_virtual
+          ? fmt::format("device code calls the virtual function '{}' of an object that the host "
+                        "made, and whose table of functions is the host's",
+                        name)
+          : fmt::format(
+                "device code calls '{}' through a pointer that holds its address on the host",
+                name));
+  if (!draft) return;
+  draft->blame({event.function->span, "routine"})
+      .note_calls(event.call)
+      .note(event.kernel->directive->span, "the code runs on the device from here");
+  draft->note(ir::Span{},
+              event.is_virtual
+                  ? "call it on the derived class by name, or construct the object in a kernel"
+                  : "call the function by name, or take its address in device code");
+}
+
+}  // namespace
+
 void check_missing_device_routine(Context& context) {
+  for (const HostCodeAddress* event : context.all<HostCodeAddress>())
+    report_host_address(context, *event);
   for (const NotOnDevice* event : context.all<NotOnDevice>()) {
     const bool is_library =
         !event->global && event->function->origin != ir::Function::Origin::kProgram;

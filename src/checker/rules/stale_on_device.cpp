@@ -23,6 +23,7 @@ void check_stale_on_device(Context& context) {
           .follows_from({creator.item->span, "direction"});
     }
     draft->note(mark.site, fmt::format("the host writes '{}' here", context.text(mark.site)));
+    draft->note_spared(mark);
     if (mark.missed)
       draft->note(mark.missed.item->span,
                   "this copies nothing, because the data is present already");

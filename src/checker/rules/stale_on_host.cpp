@@ -7,6 +7,9 @@ namespace {
 
 std::string why_not_copied(const Context& context, const Mark& mark) {
   const ir::Item& item = *mark.missed.item;
+  if (item.action == ir::Action::kPrivate && !item.implicit)
+    return fmt::format("'{}' is private, so the kernel writes a copy of it that nothing reads",
+                       item.name);
   if (item.action == ir::Action::kPrivate)
     return fmt::format("'{}' is in no data clause, so this kernel writes a private copy of it",
                        item.name);
@@ -45,6 +48,7 @@ void check_stale_on_host(Context& context) {
     draft->follows_from(context.absence_of(object, {}));
     draft->note_calls(read->use.site)
         .note(mark.site, fmt::format("the device writes '{}' here", context.text(mark.site)));
+    draft->note_spared(mark);
     if (mark.missed) draft->note(mark.missed.item->span, why_not_copied(context, mark));
     if (read->mapping && !is_gone) draft->note_mapping(read->mapping->created_by);
     std::optional<report::Fix> fix;

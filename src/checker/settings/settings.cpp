@@ -27,6 +27,7 @@ struct llvm::yaml::MappingTraits<ferry::settings::Settings> {
     file.mapOptional("select", settings.select);
     file.mapOptional("enable", settings.enable);
     file.mapOptional("disable", settings.disable);
+    file.mapOptional("library_functions", settings.library_functions);
     file.mapOptional("memory", settings.memory);
     file.mapOptional("baseline", settings.baseline);
     file.mapOptional("timeout", settings.timeout);
@@ -95,6 +96,13 @@ Settings read_file(const std::string& path) {
   if (file.error())
     throw std::runtime_error(path + (error.empty() ? ": it holds no 'version: 1'" : error));
   return settings;
+}
+
+bool is_library_function(const Settings& settings, const std::string& name) {
+  return llvm::any_of(settings.library_functions, [&](llvm::StringRef pattern) {
+    return pattern.consume_back("*") ? llvm::StringRef(name).starts_with_insensitive(pattern)
+                                     : pattern.equals_insensitive(name);
+  });
 }
 
 bool is_excluded(const Settings& settings, const fs::path& file) {

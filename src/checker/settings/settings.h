@@ -18,6 +18,7 @@ struct Settings {
   std::vector<std::string> select;
   std::vector<std::string> enable;
   std::vector<std::string> disable;
+  std::vector<std::string> library_functions;
   std::string memory;
   std::string baseline;
   unsigned timeout = 0;  // 0 if it is not set
@@ -32,6 +33,9 @@ std::string find_file(const std::vector<std::string>& paths);
 
 // Throws if the file is wrong, with the line at fault.
 Settings read_file(const std::string& path);
+
+// Whether the project says that the function maps nothing, and touches only what it is given.
+bool is_library_function(const Settings& settings, const std::string& name);
 
 // A pattern with a slash starts at the settings' folder. One without matches a name at any depth.
 bool is_excluded(const Settings& settings, const std::filesystem::path& file);

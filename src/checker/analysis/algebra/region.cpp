@@ -152,6 +152,18 @@ bool share_a_byte(const Region& left, const Region& right, const std::vector<Reg
   return share_an_edge(folded(left, symbols), folded(right, symbols), holes, prover);
 }
 
+bool surely_exceeds(const Polynomial& end, const Polynomial& end_of_array, const Prover& prover) {
+  if (!prover.less(end_of_array, end)) return false;
+  const Symbols& symbols = prover.symbols();
+  const bool is_fixed = symbols.value_of(end_of_array).has_value();
+  Polynomial excess = symbols.fold(end - end_of_array);
+  for (const SymbolId id : excess.symbols()) {
+    if (symbols[id].is_size && (is_fixed || symbols[id].kind == Symbol::Kind::kLost))
+      excess = excess.substitute(id, 1);
+  }
+  return prover.less(0, excess);
+}
+
 std::optional<Region> hull_of(const Region& left, const Region& right, const Prover& prover) {
   if (!left.is_bounded() || !right.is_bounded()) return std::nullopt;
   const bool left_starts = prover.at_most(left.start, right.start);

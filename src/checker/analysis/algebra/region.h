@@ -50,6 +50,10 @@ bool covers(const Region& outer, const Region& inner, const Prover& prover);
 bool share_a_byte(const Region& left, const Region& right, const std::vector<Region>& exceptions,
                   const Prover& prover);
 
+// Whether `end` lies past the end of an array. A count may happen to be 1, so here it is taken to be
+// more only if the array's own size depends on a count, and the count is one that was not lost.
+bool surely_exceeds(const Polynomial& end, const Polynomial& end_of_array, const Prover& prover);
+
 // The smallest run of bytes that holds both, if their ends can be compared.
 std::optional<Region> hull_of(const Region& left, const Region& right, const Prover& prover);
 

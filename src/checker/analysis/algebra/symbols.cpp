@@ -23,6 +23,7 @@ Polynomial Symbols::named(std::int64_t value, std::int64_t owner, const std::str
 SymbolId Symbols::derived(Kind kind, const Polynomial& left, const Polynomial& right) {
   auto [entry, is_new] = derived_.try_emplace({kind, fold(left), fold(right)});
   if (!is_new) return entry->second;
+  if (kind == Kind::kElement) read_seeds_.insert(left);
   const auto is_probe = [this](SymbolId id) { return symbols_[id].is_probe; };
   Symbol symbol{.kind = kind,
                 .left = left,

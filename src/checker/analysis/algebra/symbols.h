@@ -10,6 +10,7 @@
 #include <tuple>
 #include <vector>
 
+#include <set>
 #include "checker/analysis/algebra/polynomial.h"
 
 namespace ferry::analysis {
@@ -20,7 +21,7 @@ using LoopId = std::uint32_t;
 struct Symbol {
   enum class Kind : std::uint8_t {
     kInput,      // comes from outside, and may be anything
-    kLost,       // the program decides it, but the analysis lost track
+    kLost,       // the program decides it, but the analysis lost track; at a join, left or right
     kNamed,      // a known number, kept apart so that a fix can say `n` and not 640
     kCounter,    // counts the passes of a loop from 0
     kQuotient,   // left / right
@@ -40,9 +41,12 @@ struct Symbol {
   LoopId loop = 0;                // the innermost loop in which it changes
   bool takes_all_values = false;  // from lowest to highest, as that loop runs
   bool is_free = false;           // depends on inputs alone
-  bool is_size = false;   // the program uses it as an extent, so it is taken to be 2 or more
-  bool is_probe = false;  // tells the program whether host and device share memory
-  std::string name;       // of a kNamed that can be written anywhere, such as a macro
+  bool is_size = false;        // the program uses it as an extent, so it is taken to be 2 or more
+  bool is_probe = false;       // tells the program whether host and device share memory
+  bool is_null_test = false;   // 1 if a pointer that only some paths have set is not null
+  bool hides_options = false;  // a condition on options, whose form was lost
+  std::int64_t option = 0;     // if not 0, the user sets it at will; see witness.h
+  std::string name;            // of a kNamed that can be written anywhere, such as a macro
 };
 
 class Symbols {
@@ -61,6 +65,11 @@ class Symbols {
 
   // The same operands give the same symbol.
   SymbolId derived(Symbol::Kind kind, const Polynomial& left, const Polynomial& right = 0);
+
+  // Whether any element of the unknown contents `seed` has been read.
+  bool has_elements(const Polynomial& seed) const { return read_seeds_.contains(seed); }
+
+  SymbolId count() const { return symbols_.size(); }
 
   // Replaces named numbers by their values.
   Polynomial fold(const Polynomial& polynomial) const;
@@ -89,6 +98,7 @@ class Symbols {
   std::deque<Symbol> symbols_;
   std::map<std::pair<std::int64_t, std::int64_t>, SymbolId> named_;
   std::map<std::tuple<Symbol::Kind, Polynomial, Polynomial>, SymbolId> derived_;
+  std::set<Polynomial> read_seeds_;
 };
 
 }  // namespace ferry::analysis

@@ -186,6 +186,12 @@ Region over_all_passes(Machine& machine, const Use& use, const Mapping& mapping)
   return all.has_exact_ends() ? all : use.region;
 }
 
+bool holds_whole_array(const ObjectState& object, const Mapping& mapping, const Prover& prover) {
+  const ir::Item* item = mapping.created_by.item;
+  return (object.size && covers(mapping.region, {0, *object.size}, prover)) ||
+         (item && item->shape == ir::Shape::kWhole && item->descriptor_size > 0);
+}
+
 bool check_range(Machine& machine, const Access& access, Use use, const Mapping& mapping) {
   if (!mapping.has_known_extent) return true;
   const ObjectState& object = machine.look(use.object);
@@ -200,6 +206,10 @@ bool check_range(Machine& machine, const Access& access, Use use, const Mapping&
         may_stop_short(machine, use.once) ? use.region.start : use.region.end() - 1;
     for (const Polynomial& offset : {use.region.start, last}) {
       if (locate(offset, mapping.region, prover) != false) continue;
+      const bool is_above = prover.at_most(mapping.region.end(), offset);
+      if (is_above && holds_whole_array(object, mapping, prover) &&
+          !surely_exceeds(offset + 1, mapping.region.end(), prover))
+        continue;
       const auto other = llvm::find_if(object.mappings, [&](const Mapping& candidate) {
         return locate(offset, candidate.region, prover) != false;
       });
@@ -221,10 +231,10 @@ const Execution* unordered_loop(const Machine& machine) {
 
 void write(Machine& machine, const Access& access, const Use& use) {
   const bool on_host = use.side == Side::kHost;
-  if (machine.is_one_of_many(access.address)) {
-    forget_values(machine, use.object);
-    return;
-  }
+  if (machine.is_one_of_many(access.address))
+    return write_vaguely(machine, use.object, use.side, use.region,
+                         {LossKind::kOneOfSeveral, access.span});
+  lift_suspicion(machine, use.object, use.side, use.region);
   if (on_host) {
     clear_marks(machine, use.object,
                 {Kind::kDeviceNewer, Kind::kDiscarded, Kind::kGarbage, Kind::kDeviceAddress},
@@ -255,8 +265,9 @@ void write(Machine& machine, const Access& access, const Use& use) {
 
 void touch_on_host(Machine& machine, const Access& access) {
   const ObjectState& object = machine.look(access.address.object);
-  const bool is_of_interest =
-      object.was_mapped || !object.marks.empty() || (access.writes && object.may_be_present);
+  const bool is_of_interest = object.was_mapped || !object.marks.empty() ||
+                              !object.suspicions.empty() ||
+                              (access.writes && object.may_be_present);
   if (!is_of_interest) return;
   const Use use = describe(machine, access);
   machine.record(use);
@@ -270,8 +281,37 @@ void touch_on_host(Machine& machine, const Access& access) {
              mapping_for(now, access.address, use, machine.prover()));
 }
 
+// Whether the mapping that the device address was in has ended, even if another has begun.
+bool is_dangling(const Machine& machine, const Value& address) {
+  const ObjectState& object = machine.look(address.object);
+  if (!address.origin || address.origin->target != address.object || !object.unmapped_by ||
+      object.may_be_present || machine.trace.objects[address.object].is_family)
+    return false;
+  if (address.origin->kind != Origin::Kind::kRuntime &&
+      address.origin->kind != Origin::Kind::kLookUp &&
+      address.origin->kind != Origin::Kind::kAttached)
+    return false;
+  return llvm::all_of(object.mappings, [&](const Mapping& mapping) {
+    return mapping.created_by &&
+           mapping.created_by.execution->site.time > address.origin->site.time;
+  });
+}
+
+// Most of a kernel's accesses are to its own variables, whose reads no rule asks about.
+bool is_plain_local(const Machine& machine, ObjectId id) {
+  const Object& object = machine.trace.objects[id];
+  return object.kind == Object::Kind::kLocal && machine.look(id).home == Side::kDevice;
+}
+
 void touch_on_device(Machine& machine, const Access& access) {
   Use use = describe(machine, access);
+  if (is_dangling(machine, access.address)) {
+    machine.report(DanglingUse{use, access.address.origin, machine.look(use.object).unmapped_by});
+    return forget_presence(machine, use.object, {});
+  }
+  if (!use.writes && machine.trace.objects[use.object].privatized_by &&
+      !machine.look(use.object).was_read)
+    machine.edit(use.object).was_read = true;
   const ObjectState& object = machine.look(use.object);
   std::optional<Mapping> mapping;
   if (const Mapping* found = mapping_for(object, access.address, use, machine.prover())) {
@@ -279,11 +319,12 @@ void touch_on_device(Machine& machine, const Access& access) {
     mapping = *found;
     if (!check_range(machine, access, use, *found)) {
       machine.record(use);
-      forget_values(machine, use.object);
+      forget_values(machine, use.object, {});
       return;
     }
   }
-  machine.record(use);
+  const bool has_marks = !object.marks.empty();
+  if (!is_plain_local(machine, use.object) || (use.writes && has_marks)) machine.record(use);
   if (use.kernel) check_sharing(machine, use);
   if (object.home == Side::kHost && use.kernel) queue_use(machine, use);
   if (access.writes) {
@@ -312,9 +353,12 @@ bool is_mapped_by_compiler(const Machine& machine, const Access& access) {
 
 bool touch(Machine& machine, const Access& access) {
   const Value& address = access.address;
+  account_for(machine, access);
   for (const ObjectId candidate : address.candidates) {
-    machine.record(Forgotten{candidate});
-    if (access.writes) forget_values(machine, candidate);
+    note_vague_use(machine, candidate);
+    if (access.writes)
+      write_vaguely(machine, candidate, access.side, Region::anywhere(),
+                    {LossKind::kOneOfSeveral, access.span});
   }
   if (!address.is_address()) return true;
   const ObjectState& object = machine.look(address.object);
@@ -333,7 +377,7 @@ bool touch(Machine& machine, const Access& access) {
                                object.named_without_range, object.unmapped_by,
                                !object.mappings.empty(), machine.state});
     }
-    if (access.writes) forget_values(machine, address.object);
+    if (access.writes) forget_values(machine, address.object, {});
     return false;
   }
   (access.side == Side::kHost ? touch_on_host : touch_on_device)(machine, access);

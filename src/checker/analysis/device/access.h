@@ -18,8 +18,14 @@ struct Access {
 // Returns whether the access reaches the data that the program means.
 bool touch(Machine& machine, const Access& access);
 
+// Counts a kernel's access, and records any access that a loss keeps from being judged.
+void account_for(Machine& machine, const Access& access);
+
 // What the pointer `value`, just read from `address`, is on the side that read it.
 Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load);
+
+// The program itself writes the device's copy of a pointer, by a kernel or by a copy.
+void set_device_pointer(Machine& machine, const Value& slot, Value pointer, const ir::Span& span);
 
 // The device's view of a host address: translated if the data is present, and otherwise unchanged.
 Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span);

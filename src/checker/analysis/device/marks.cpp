@@ -6,6 +6,7 @@
 
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/losses.h"
 
 namespace ferry::analysis {
 namespace {
@@ -42,10 +43,11 @@ bool is_credible(const Machine& machine, const Mark& mark) {
     is_implied &= holds.has_value();
   }
   if (is_implied) return true;
-  // One open choice makes a real path. Two may exclude each other in a way that is not seen.
-  return !machine.is_scenario() && llvm::all_of(machine.choices(), [&](const Fact& choice) {
-    return llvm::is_contained(mark.guards, choice);
-  });
+  if (mark.is_spared) return machine.is_feasible(mark.guards);
+  // One open choice makes a real path. Two may exclude each other, unless there is a witness.
+  const auto is_guard = [&](const Fact& choice) { return llvm::is_contained(mark.guards, choice); };
+  return (!machine.is_scenario() && llvm::all_of(machine.choices(), is_guard)) ||
+         machine.is_feasible(mark.guards);
 }
 
 // Adds a mark of another kind for the part of each `from` mark that lies in `region`.
@@ -146,6 +148,17 @@ void transfer_to_host(Machine& machine, const Clause& clause, ObjectId id, const
   convert(machine, id, Kind::kUnset, Kind::kGarbage, region, clause);
 }
 
+// After a copy of all that is mapped, the two sides agree again, whatever came before.
+void settle_doubts(Machine& machine, ObjectId id, const Region& region, Side destination) {
+  lift_suspicion(machine, id, destination, region);
+  const Prover prover = machine.prover();
+  ObjectState& object = machine.edit(id);
+  object.is_forgotten = false;
+  if (object.doubt && !object.has_lost_mapping &&
+      (object.mappings.empty() || is_everything(object, region, prover)))
+    object.doubt = nullptr;
+}
+
 const Step* repeating_loop(const Machine& machine) {
   for (const ActiveLoop& loop : llvm::reverse(machine.loops)) {
     if (!loop.sweeps) return loop.step;
@@ -226,6 +239,7 @@ void transfer(Machine& machine, const Clause& clause, ObjectId id, const Region&
               Side destination) {
   machine.record(Transferred{clause, id, region, destination, repeating_loop(machine)});
   queue_transfer(machine, clause, id, region, destination);
+  settle_doubts(machine, id, region, destination);
   if (destination == Side::kHost) {
     transfer_to_host(machine, clause, id, region);
   } else {

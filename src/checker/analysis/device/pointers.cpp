@@ -22,6 +22,70 @@ Value as_seen_on_host(Machine& machine, const Value& address, Value value, const
   return value;
 }
 
+bool is_single_block(const Machine& machine, ObjectId id) {
+  const Object& object = machine.trace.objects[id];
+  return !object.is_family && object.kind != Object::Kind::kForeign &&
+         machine.look(id).home == Side::kHost;
+}
+
+bool surely_differ(const Machine& machine, const Value& left, const Value& right) {
+  if (!left.is_address() || !right.is_address() || !is_single_block(machine, left.object) ||
+      !is_single_block(machine, right.object))
+    return false;
+  const Prover prover = machine.prover();
+  return left.object != right.object || prover.less(left.number, right.number) ||
+         prover.less(right.number, left.number);
+}
+
+// A change to the host's pointer that was never sent is a stale read, and is reported as one.
+bool is_unsent(const Machine& machine, const ObjectState& holder, const Region& slot) {
+  return llvm::any_of(holder.marks, [&](const Mark& mark) {
+    return mark.kind == Mark::Kind::kHostNewer &&
+           !are_disjoint(mark.region, slot, machine.prover());
+  });
+}
+
+// Returns whether the attachment leads to other data than the host's pointer, whose own is present.
+bool check_target(Machine& machine, const Attachment& attachment, const Value& on_host,
+                  const ir::Span& span) {
+  if (!on_host.is_address() || machine.look(on_host.object).mappings.empty()) return false;
+  const Value on_device =
+      attachment.value.value_or(Value::address(attachment.target).plus(on_host.number));
+  if (!surely_differ(machine, on_device, on_host)) return false;
+  machine.report(
+      WrongAttachment{machine.site(span), attachment, on_device, on_host, machine.state});
+  forget_values(machine, on_device.object, {});
+  forget_values(machine, on_host.object, {});
+  return true;
+}
+
+// The pointer that the program has itself put into the device's copy of the slot.
+Value set_by_hand(Machine& machine, const Attachment& attachment, const Origin& read,
+                  const Value& on_host) {
+  clear_marks(machine, read.holder, {Mark::Kind::kHostNewer}, read.slot);
+  const bool is_whole = covers(attachment.slots, read.slot, machine.prover());
+  if (!is_whole || !attachment.value->is_address())
+    return Value::unknown(machine.keep({LossKind::kDevicePointer, attachment.made_at.span}));
+  if (!check_target(machine, attachment, on_host, read.site.span)) return *attachment.value;
+  lose(machine, on_host, {});
+  return Value::unknown(machine.keep({}));
+}
+
+Value follow_attachment(Machine& machine, const Attachment& attachment, Origin read, Value value) {
+  value.side = Side::kDevice;
+  value.origin = nullptr;
+  if (!attachment.is_sure || !value.is_address() || attachment.target == kNoObject) return value;
+  if (attachment.target != value.object) {
+    if (!is_unsent(machine, machine.look(read.holder), read.slot))
+      check_target(machine, attachment, value, read.site.span);
+  } else if (machine.look(value.object).mappings.empty()) {
+    read.kind = Origin::Kind::kAttached;
+    read.site = attachment.made_at;
+    value.origin = machine.remember(std::move(read));
+  }
+  return value;
+}
+
 Value as_seen_on_device(Machine& machine, const Value& address, Value value, const ir::Span& span) {
   const ObjectState& holder = machine.look(address.object);
   const Prover prover = machine.prover();
@@ -36,10 +100,15 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
   std::vector<Region> attached;
   for (const Attachment& attachment : llvm::reverse(holder.attachments)) {
     if (are_disjoint(attachment.slots, slot, prover)) continue;
-    if (attachment.value) return attachment.slots == slot ? *attachment.value : Value{};
+    if (attachment.value) return set_by_hand(machine, Attachment(attachment), origin, value);
+    if (attachment.slots == slot && attachment.target != kNoObject && !attachment.overwritten_by &&
+        attached.empty() && value.is_address())
+      return follow_attachment(machine, Attachment(attachment), std::move(origin),
+                               std::move(value));
     if (attachment.overwritten_by) {
       origin.kind = Origin::Kind::kOverwritten;
       origin.clause = attachment.overwritten_by;
+      if (covers(attachment.slots, slot, prover)) break;
     } else {
       attached.push_back(attachment.slots);
     }
@@ -71,7 +140,7 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
 }  // namespace
 
 Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load) {
-  if (!address.is_address()) return value.is_address() ? Value{} : value;
+  if (!address.is_address()) return value.is_address() ? Value::unknown(address.loss) : value;
   if (address.side != machine.side()) {
     value.side = address.side;
     value.origin = address.origin;  // one cause: the pointer that led here
@@ -83,7 +152,7 @@ Value as_seen_here(Machine& machine, const Value& address, Value value, const ir
   if (load.has(ir::kLookedUp)) {
     value = look_up(machine, value, {}, load.span);
     if (value.side == Side::kHost && load.has(ir::kPerhaps))
-      lose(machine, std::exchange(value, {}));
+      lose(machine, std::exchange(value, {}), {LossKind::kUnknownPointer, load.span});
     return value;
   }
   if (machine.look(address.object).home == Side::kDevice) {
@@ -96,6 +165,38 @@ Value as_seen_here(Machine& machine, const Value& address, Value value, const ir
     return value;
   }
   return as_seen_on_device(machine, address, std::move(value), load.span);
+}
+
+void set_device_pointer(Machine& machine, const Value& slot, Value pointer, const ir::Span& span) {
+  const Region once{slot.number, kPointerSize};
+  const Value on_host = load(machine, slot, kPointerSize, ir::Scalar::kAddress);
+  Attachment attachment{
+      .slots = machine.swept(once), .is_sure = false, .made_at = machine.site(span)};
+  // Each side has its own addresses, so the host's pointer is still the right one for the host.
+  clear_marks(machine, slot.object,
+              {Mark::Kind::kUnset, Mark::Kind::kHostNewer, Mark::Kind::kDeviceNewer},
+              attachment.slots);
+  const bool is_device_address = pointer.is_address() && pointer.side == Side::kDevice;
+  const bool is_one_slot =
+      attachment.slots == once && !machine.trace.objects[slot.object].is_family;
+  const bool is_same_block =
+      is_device_address && on_host.is_address() && on_host.object == pointer.object;
+  if (is_same_block && machine.prover().equal(on_host.number, pointer.number)) {
+    attachment.is_sure = !machine.is_one_of_many(slot);
+    if (is_one_slot) attachment.target = pointer.object;
+  } else if (is_device_address && is_one_slot && !machine.kernel) {
+    attachment.value = std::move(pointer);
+  } else if (is_same_block && !machine.kernel) {
+    machine.trace.would_gain_by_unrolling = true;
+  } else {
+    attachment.value = Value{};
+    lose(machine, pointer, {LossKind::kDevicePointer, span});
+    lose(machine, on_host, {LossKind::kDevicePointer, span});
+  }
+  if (machine.look(slot.object).is_lost) return;
+  std::vector<Attachment>& attachments = machine.edit(slot.object).attachments;
+  std::erase_if(attachments, [&](const Attachment& old) { return old.slots == attachment.slots; });
+  attachments.push_back(std::move(attachment));
 }
 
 Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span) {

@@ -46,7 +46,10 @@ bool resolves(Machine& machine, const Target& target) {
                   .site = machine.site(target.item().span)};
     machine.report(WrongSide{.use = use, .origin = address.origin, .state = machine.state});
   }
-  for (const ObjectId id : address.targets()) forget_presence(machine, id);
+  const LossKind kind =
+      address.side == Side::kHost ? LossKind::kOneOfSeveral : LossKind::kDevicePointer;
+  for (const ObjectId id : address.targets())
+    forget_presence(machine, id, {kind, target.item().span});
   return false;
 }
 
@@ -58,7 +61,7 @@ bool fits_object(Machine& machine, const Target& target) {
     return true;
   const Region room = member_size > 0 ? Region{target.base, member_size} : Region{0, *size};
   const Prover prover = machine.prover();
-  if (!prover.less(room.end(), target.region.end()) &&
+  if (!surely_exceeds(target.region.end(), room.end(), prover) &&
       !prover.less(target.region.start, room.start))
     return true;
   machine.report(ExceedsObject{target.clause, id, target.region, room});
@@ -70,7 +73,7 @@ void report_absent(Machine& machine, const Target& target) {
   const ObjectState& object = machine.look(id);
   machine.report(
       Absent{target.clause, id, target.region, object.unmapped_by, object.named_without_range});
-  if (target.item().must_be_present) forget_presence(machine, id);
+  if (target.item().must_be_present) forget_presence(machine, id, {});
 }
 
 // A descriptor is different: every compiler maps it, as a part of its parent.
@@ -93,8 +96,15 @@ bool accept_overlap(Machine& machine, const Target& target, const Lookup& lookup
   if (!is_lenient && !is_sibling && !is_lone_pointer(mapping))
     machine.report(PartlyPresent{target.clause, id, target.region, mapping});
   machine.edit(id).mappings[lookup.index].has_known_extent = false;
-  forget_presence(machine, id);
+  forget_presence(machine, id, {});
   return false;
+}
+
+// OpenMP changes a count at most once for each construct, however many of its items lie in the mapping.
+bool counts_once(const Execution*& last_counted_by, const Target& target, const Lookup& lookup) {
+  const Execution* execution = target.clause.execution;
+  return std::exchange(last_counted_by, execution) == execution &&
+         execution->directive->one_count && lookup.result == Result::kPresent;
 }
 
 void count_up(Mapping& mapping, const Target& target, Lifetime lifetime) {
@@ -121,12 +131,16 @@ void create(Machine& machine, const Target& target, Lifetime lifetime) {
                   .has_known_extent = hull.has_exact_ends() && (is_new || states_extent),
                   .by_library = item.shape == ir::Shape::kGraph,
                   .is_provisional = item.provisional,
-                  .created_by = target.clause};
+                  .created_by = target.clause,
+                  .raised_by = target.clause.execution};
   count_up(mapping, target, lifetime);
   object.mappings.push_back(mapping);
   object.was_mapped = true;
   if (target.meant || item.must_be_present) return;
-  if (item.to_device) {
+  if (!object.has_lost_mapping) object.doubt = nullptr;
+  object.is_forgotten = false;
+  lift_suspicion(machine, id, Side::kDevice);
+  if (target.sends()) {
     if (!is_new) clear_marks(machine, id, {Mark::Kind::kDeviceNewer}, mapping.region);
     transfer(machine, target.clause, id, target.region, Side::kDevice);
     return;
@@ -167,17 +181,17 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
   if (!resolves(machine, target)) return;
   const ObjectId id = target.address.object;
   const ir::Item& item = target.item();
-  if (!fits_object(machine, target) || machine.look(id).mappings.size() > limits::kMostMappings) {
-    lose(machine, target.address);
-    return;
-  }
+  if (!fits_object(machine, target)) return lose(machine, target.address, {});
+  if (machine.look(id).mappings.size() > limits::kMostMappings)
+    return lose(machine, target.address, {LossKind::kCapacity, item.span});
   if (!item.implicit) drop_lone_pointers(machine, id, target.region);
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
     // An array that only some paths allocate need be present only on those.
     const bool may_not_exist = target.address.may_be_null && item.implicit;
     const bool is_absent = !machine.look(id).may_be_present && !may_not_exist;
-    if (may_not_exist && item.must_be_present) forget_presence(machine, id);
+    if (may_not_exist && item.must_be_present)
+      forget_presence(machine, id, {LossKind::kSomePaths, item.span});
     if (item.must_be_present && is_absent) report_absent(machine, target);
     if (item.only_if_present) return;
     create(machine, target, lifetime);
@@ -185,13 +199,14 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
     if (!accept_overlap(machine, target, lookup)) return;
     Mapping& mapping = machine.edit(id).mappings[lookup.index];
     const bool is_first = overrides(item, mapping) && mapping.structured + mapping.dynamic == 1;
-    count_up(mapping, target, lifetime);
+    if (!counts_once(mapping.raised_by, target, lookup)) count_up(mapping, target, lifetime);
     const bool is_sibling = mapping.created_by.execution == target.clause.execution;
     if (lookup.result == Result::kPerhaps && !item.implicit) {
       // It may be a mapping of its own, beside the one that is known.
       mapping.has_known_extent = false;
-      forget_values(machine, id);
-    } else if (item.to_device && !target.meant) {
+      forget_values(machine, id, {LossKind::kSomePaths, item.span});
+      if (item.to_device) lift_suspicion(machine, id, Side::kDevice);
+    } else if (target.sends() && !target.meant) {
       const bool copies = item.always || (is_sibling && !item.implicit) || is_first;
       (copies ? transfer : note_missed_transfer)(machine, target.clause, id, target.region,
                                                  Side::kDevice);
@@ -226,7 +241,8 @@ bool has_holder(const Machine& machine, const Target& target) {
 }
 
 void attach(Machine& machine, Target& target, Lifetime lifetime) {
-  for (const ObjectId candidate : target.holder.candidates) forget_presence(machine, candidate);
+  for (const ObjectId candidate : target.holder.candidates)
+    forget_presence(machine, candidate, {LossKind::kOneOfSeveral, target.item().span});
   if (!has_holder(machine, target)) return;
   const ObjectId id = target.holder.object;
   if (target.item().maps_holder) map_holder(machine, target, lifetime);
@@ -246,12 +262,17 @@ void attach(Machine& machine, Target& target, Lifetime lifetime) {
     if (covers(target.slots, attachment.slots, prover)) ++attachment.count;
     if (!attachment.value) {
       attachment.overwritten_by = {};
+      attachment.target = kNoObject;
       return;
     }
   }
   const bool is_sure =
       holder_is_present == true && has_pointee && !machine.is_one_of_many(target.holder);
-  attachments.push_back({.slots = target.slots, .is_sure = is_sure, .made_by = target.clause});
+  attachments.push_back({.slots = target.slots,
+                         .is_sure = is_sure,
+                         .made_by = target.clause,
+                         .target = is_sure ? address.object : kNoObject,
+                         .made_at = machine.site(target.item().span)});
 }
 
 void detach(Machine& machine, const Target& target) {
@@ -292,8 +313,10 @@ void release(Machine& machine, Target& target, Lifetime lifetime) {
   }
   const ObjectId id = target.address.object;
   if (lifetime == Lifetime::kDynamic && target.item().to_host && !fits_object(machine, target)) {
-    lose(machine, target.address);
+    lose(machine, target.address, {});
   }
+  if (lifetime == Lifetime::kDynamic && machine.look(id).has_lost_mapping)
+    machine.edit(id).has_lost_mapping = false;
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
     if (target.item().must_be_present && !machine.look(id).may_be_present)
@@ -302,14 +325,19 @@ void release(Machine& machine, Target& target, Lifetime lifetime) {
   }
   if (lifetime == Lifetime::kDynamic && lookup.result != Result::kPresent) {
     // One section may release several mappings, or the wrong one.
-    if (machine.look(id).mappings.size() > 1) return forget_presence(machine, id);
+    if (machine.look(id).mappings.size() > 1)
+      return forget_presence(machine, id, {LossKind::kSomePaths, target.item().span});
     if (target.item().to_host && !accept_overlap(machine, target, lookup)) return;
   }
-  count_down(machine.edit(id).mappings[lookup.index], target, lifetime);
+  Mapping& mapping = machine.edit(id).mappings[lookup.index];
+  if (!counts_once(mapping.lowered_by, target, lookup) || target.item().finalize)
+    count_down(mapping, target, lifetime);
 }
 
 void copy_back(Machine& machine, const Target& target) {
-  if (!target.is_counted || !target.item().to_host || target.meant) return;
+  if (!target.fetches() || target.meant) return;
+  for (const ObjectId id : target.address.targets()) lift_suspicion(machine, id, Side::kHost);
+  if (!target.is_counted) return;
   const ObjectId id = target.address.object;
   const ObjectState& object = machine.look(id);
   const Lookup lookup = find_mapping(object, target.region, machine.prover());
@@ -371,6 +399,8 @@ void enter(Machine& machine, std::span<Target> targets, Lifetime lifetime) {
     const bool maps =
         target.item().action == Action::kMap || target.item().shape == ir::Shape::kGraph;
     if (maps) map(machine, target, lifetime);
+    if (target.is_counted) continue;
+    for (const ObjectId id : target.address.targets()) lift_suspicion(machine, id, Side::kDevice);
   }
   for (Target& target : targets) {
     const Action action = target.item().action;
@@ -400,12 +430,14 @@ void leave(Machine& machine, std::span<Target> targets, Lifetime lifetime) {
 
 void update(Machine& machine, const Target& target) {
   const Value& address = target.address;
-  if (target.is_one_of_many || !address.is_address()) {
-    for (const ObjectId id : address.targets()) forget_values(machine, id);
-    return;
+  const bool is_vague = target.is_one_of_many || !address.is_address();
+  for (const ObjectId id : address.targets()) {
+    if (is_vague) forget_values(machine, id, {LossKind::kOneOfSeveral, target.item().span});
+    if (is_vague || machine.look(id).is_lost)
+      lift_suspicion(machine, id, target.item().to_host ? Side::kHost : Side::kDevice);
   }
-  if (!resolves(machine, target)) return;
-  if (!fits_object(machine, target)) return forget_values(machine, address.object);
+  if (is_vague || !resolves(machine, target)) return;
+  if (!fits_object(machine, target)) return forget_values(machine, address.object, {});
   const ObjectState& object = machine.look(address.object);
   const Lookup lookup = find_mapping(object, target.region, machine.prover());
   if (lookup.result == Result::kAbsent && !object.may_be_present) {

@@ -25,7 +25,15 @@ struct Target {
   bool is_attached = false;
   bool holder_is_counted = false;
 
+  std::optional<ir::Policy::Kind> policy;  // libferry's, for this block
+
   const ir::Item& item() const { return *clause.item; }
+  bool sends() const {
+    return item().to_device && (!policy || policy == ir::Policy::Kind::kCopyIn);
+  }
+  bool fetches() const {
+    return item().to_host && (!policy || policy == ir::Policy::Kind::kCopyOut);
+  }
 };
 
 enum class Lifetime : std::uint8_t { kStructured, kDynamic };

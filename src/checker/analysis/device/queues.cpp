@@ -50,7 +50,7 @@ void check(Machine& machine, Race race, const Region& region, std::initializer_l
     const bool meet = race.act == Act::kRead || race.act == Act::kWrite
                           ? share_a_byte(work.region, region, {}, prover)
                           : surely_meet(machine, object, work.region, region);
-    if (!meet) continue;
+    if (!meet || (!work.guards.empty() && !machine.is_feasible(work.guards))) continue;
     race.pending = work;
     const ObjectId id = race.object;
     machine.report(std::move(race));
@@ -69,6 +69,13 @@ void enqueue(Machine& machine, const Execution& execution, ObjectId id, Kind kin
   if (pending.size() >= limits::kMostPending) pending.erase(pending.begin());
   pending.push_back({kind, region, execution.queues, &execution});
   if (!llvm::is_contained(machine.state.busy, id)) machine.state.busy.push_back(id);
+}
+
+// Compilers pass a scalar by value if no clause names it and no kernel writes it.
+bool is_passed_by_value(const Machine& machine, const Clause& clause, ObjectId id) {
+  const std::vector<Pending>& pending = machine.look(id).pending;
+  return clause.item->implicit && clause.item->private_to_iteration &&
+         std::ranges::find(pending, Kind::kKernelWrite, &Pending::kind) == pending.end();
 }
 
 }  // namespace
@@ -101,6 +108,7 @@ void queue_use(Machine& machine, const Use& use) {
 
 void queue_transfer(Machine& machine, const Clause& clause, ObjectId id, const Region& region,
                     Side destination) {
+  if (is_passed_by_value(machine, clause, id)) return;
   const Race race{Act::kTransfer, machine.site(clause.item->span), id, clause.execution};
   const bool to_host = destination == Side::kHost;
   if (to_host) {
@@ -112,6 +120,12 @@ void queue_transfer(Machine& machine, const Clause& clause, ObjectId id, const R
 }
 
 void queue_unmap(Machine& machine, const Clause& clause, ObjectId id, const Region& region) {
+  if (is_passed_by_value(machine, clause, id)) return machine.edit(id).pending.clear();
+  const auto message = llvm::find(machine.state.messages, Message{id});
+  if (message != machine.state.messages.end() && machine.look(id).mappings.size() == 1) {
+    machine.report(UnmappedInFlight{clause, *message});
+    machine.state.messages.erase(message);
+  }
   check(machine, {Act::kUnmap, machine.site(clause.item->span), id, clause.execution}, region,
         {Kind::kKernelWrite, Kind::kKernelRead, Kind::kToHost, Kind::kToDevice});
 }

@@ -1,12 +1,12 @@
 #include "checker/analysis/device/targets.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
 
 #include <set>
 
 #include "checker/analysis/device/changes.h"
 #include "checker/analysis/device/marks.h"
+#include "checker/analysis/device/members.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -18,11 +18,6 @@ Construct construct_of(const Target& target) {
   return target.clause.execution->directive->construct;
 }
 
-Target whole_block(const Machine& machine, const Clause& clause, ObjectId id) {
-  const std::optional<Polynomial>& size = machine.look(id).size;
-  return {clause, Value::address(id), size ? Region{0, *size} : Region::anywhere()};
-}
-
 // What a bare pointer is taken to mean: the mapping that it points into.
 Target pointee_target(const Machine& machine, const Target& pointer, const Value& pointee) {
   const ObjectState& object = machine.look(pointee.object);
@@ -31,61 +26,6 @@ Target pointee_target(const Machine& machine, const Target& pointer, const Value
   target.is_one_of_many = machine.is_one_of_many(pointee);
   return target;
 }
-
-// Finds the bytes that a list of members such as "cell.state" selects.
-class MemberSelector {
- public:
-  MemberSelector(Machine& machine, const Clause& clause) : machine_(machine), clause_(clause) {}
-
-  std::vector<Target> select(const Value& root, ir::Id type) {
-    visit_block(root, type);
-    return std::move(targets_);
-  }
-
- private:
-  bool is_selected(const std::string& name) const {
-    return llvm::any_of(clause_.item->members, [&](llvm::StringRef member) {
-      return member.substr(member.rfind('.') + 1) == name;
-    });
-  }
-
-  void visit_block(const Value& address, ir::Id type) {
-    const std::int64_t size = machine_.trace.program.type(type).size;
-    for (const ObjectId id : address.targets()) {
-      if (!seen_.emplace(id, type).second) continue;
-      if (size == 0) {
-        forget_values(machine_, id);  // it may hold such a member, or not
-      } else {
-        visit_part(id, {0, size, {{size, 1}}, Region::Precision::kAnywhere}, type, false);
-      }
-    }
-  }
-
-  void visit_part(ObjectId id, const Region& part, ir::Id type_id, bool is_chosen) {
-    const ir::Type& type = machine_.trace.program.type(type_id);
-    if (is_chosen) targets_.push_back({clause_, Value::address(id), part});
-    for (const ir::Type::Member& member : type.members) {
-      Region inner = part;
-      inner.start = part.start + member.offset;
-      inner.size = machine_.trace.program.type(member.type).size;
-      const bool is_descriptor = type.kind == ir::Type::Kind::kDescriptor;
-      visit_part(id, inner, member.type, is_descriptor ? is_chosen : is_selected(member.name));
-    }
-    if (type.kind != ir::Type::Kind::kPointer) return;
-    const Value slot =
-        Value::address(id).plus(part.start + part.repeats.front().stride * machine_.lost());
-    const Value pointee = load(machine_, slot, sizeof(void*), ir::Scalar::kAddress);
-    if (!is_chosen) return visit_block(pointee, type.element);
-    for (const ObjectId block : reachable(machine_, pointee.targets())) {
-      targets_.push_back(whole_block(machine_, clause_, block));
-    }
-  }
-
-  Machine& machine_;
-  Clause clause_;
-  std::set<std::pair<ObjectId, ir::Id>> seen_;
-  std::vector<Target> targets_;
-};
 
 void attach_everything(Machine& machine, const Target& block) {
   const ObjectId id = block.address.object;
@@ -148,19 +88,21 @@ bool is_attached_member(const Machine& machine, const Target& pointer) {
          });
 }
 
-bool may_meet_policy(const ir::Program& program, ir::Id root_type) {
-  std::set<ir::Id> types;
-  for (std::vector waiting{root_type}; !waiting.empty();) {
-    const ir::Id id = waiting.back();
-    waiting.pop_back();
-    if (!types.insert(id).second) continue;
-    waiting.push_back(program.type(id).element);
-    for (const ir::Type::Member& member : program.type(id).members) waiting.push_back(member.type);
+std::vector<Target> blocks_of(Machine& machine, const Target& root) {
+  const bool is_single = root.address.is_address() && !machine.is_one_of_many(root.address);
+  std::vector<Target> blocks;
+  for (const ObjectId id : reachable(machine, root.address.targets())) {
+    const std::optional<ObjectState>& initial = machine.trace.objects[id].initial;
+    if (machine.trace.objects[id].kind == Object::Kind::kForeign) {
+      lose(machine, Value::address(id), *initial->doubt);
+    } else if (is_single) {
+      blocks.push_back(whole_block(machine, root.clause, id));
+    } else {
+      lose(machine, Value::address(id), {LossKind::kOneOfSeveral, root.item().span});
+    }
   }
-  return llvm::any_of(program.units(), [&](const ir::Unit* unit) {
-    return unit->has_policies ||
-           llvm::any_of(unit->policy_types, [&](ir::Id type) { return types.contains(type); });
-  });
+  apply_policies(machine, root, blocks);
+  return blocks;
 }
 
 }  // namespace
@@ -210,24 +152,14 @@ std::vector<Target> pointer_targets(Machine& machine, Target pointer, const Valu
 void apply_to_graph(Machine& machine, const Target& root) {
   const ir::Item& item = root.item();
   const Construct construct = construct_of(root);
-  if (may_meet_policy(machine.trace.program, item.type)) return lose(machine, root.address);
-  std::vector<Target> blocks;
-  for (const ObjectId id : reachable(machine, root.address.targets())) {
-    const bool is_seen_whole = root.address.is_address() && !machine.is_one_of_many(root.address) &&
-                               machine.trace.objects[id].kind != Object::Kind::kForeign;
-    if (is_seen_whole) {
-      blocks.push_back(whole_block(machine, root.clause, id));
-    } else {
-      lose(machine, Value::address(id));
-    }
-  }
+  std::vector<Target> blocks = blocks_of(machine, root);
   const auto is_absent = [&](const Target& block) {
     return is_present(machine, block.address.object, block.region) == false;
   };
   if (construct != Construct::kEnter && !blocks.empty() && is_absent(blocks.front())) {
     machine.report(Absent{root.clause, root.address.object, blocks.front().region,
                           machine.look(root.address.object).unmapped_by});
-    return lose(machine, root.address);
+    return lose(machine, root.address, {});
   }
   if (construct == Construct::kExit && !blocks.empty()) add_unlinked(machine, root, blocks);
   if (construct == Construct::kExit) return leave_graph(machine, blocks);
@@ -242,10 +174,9 @@ void apply_to_graph(Machine& machine, const Target& root) {
     for (const Target& block : blocks) attach_everything(machine, block);
   }
   if (construct == Construct::kEnter) return;
-  if (!item.members.empty())
-    blocks = MemberSelector(machine, root.clause).select(root.address, item.type);
+  if (!item.members.empty()) blocks = named_members(machine, root);
   for (const Target& block : blocks) {
-    if (!is_absent(block)) update(machine, block);
+    if (!is_absent(block) && (block.sends() || block.fetches())) update(machine, block);
   }
 }
 

@@ -1,6 +1,7 @@
 // Branches, jumps and scopes.
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/arithmetic.h"
@@ -40,12 +41,8 @@ Value Interpreter::evaluate_control(const Node& node) {
       return {};
     case Op::kCall:
       return call(node);
-    case Op::kMethod: {
-      const auto dynamic_class = machine_.symbols.value_of(number(node[0]));
-      const ir::Function* method =
-          dynamic_class ? program_.method(*dynamic_class, node.value) : nullptr;
-      return {.kind = Value::Kind::kFunction, .function = method};
-    }
+    case Op::kMethod:
+      return method(node);
     case Op::kThreads: {
       const llvm::SaveAndRestore began(machine_.threads_began, machine_.tick());
       return evaluate(node[0]);
@@ -81,9 +78,16 @@ Interpreter::Arms Interpreter::split(const Node& condition) {
   State& shared = is_and ? second.not_taken : second.taken;
   const State& short_cut = is_and ? first.not_taken : first.taken;
   const bool are_two_ways = shared.is_live && short_cut.is_live;
+  const bool has_options = llvm::any_of(shared.facts, [&](const Fact& fact) {
+    return !llvm::is_contained(short_cut.facts, fact) &&
+           mentions_option(fact.subject, machine_.symbols);
+  });
   join(machine_, shared, short_cut);
   // The join has dropped the facts of both ways, and yet a choice was made.
-  if (are_two_ways) shared.facts.push_back({machine_.lost()});
+  if (are_two_ways) {
+    shared.facts.push_back({Polynomial::symbol(
+        machine_.symbols.add({.loop = machine_.innermost_loop(), .hides_options = has_options}))});
+  }
   return second;
 }
 
@@ -107,19 +111,20 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   Fact fact = machine_.prover().truth_of(truth(machine_, value));
   std::optional<bool> outcome = machine_.prover().decide(fact);
   if (!outcome && scenario_.at == &condition) {
-    outcome = std::exchange(scenario_, {}).outcome;
+    outcome = scenario_.outcome;
+    scenario_.at = nullptr;
     if (!*outcome) fact = fact.negated();
     fact.is_choice = false;
     machine_.assume(fact);
+    machine_.premise = fact;
   }
   if (outcome) {
     Arms arms{State::unreachable(), State::unreachable()};
     std::swap(*outcome ? arms.taken : arms.not_taken, machine_.state);
     return arms;
   }
-  if (!machine_.kernel && !machine_.varies(fact.subject)) {
-    open_choices_.push_back({&condition, machine_.symbols.is_free(fact.subject)});
-  }
+  if (!machine_.kernel && !machine_.varies(fact.subject))
+    open_choices_.push_back({&condition, fact});
   State before = machine_.state;
   machine_.assume(fact);
   std::swap(before, machine_.state);
@@ -127,10 +132,40 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   return {std::move(before), std::exchange(machine_.state, State::unreachable())};
 }
 
-void Interpreter::offer_scenarios(const Node& condition) {
-  if (std::ranges::find(scenarios_, &condition, &Scenario::at) != scenarios_.end()) return;
-  scenarios_.push_back({&condition, true});
-  scenarios_.push_back({&condition, false});
+void Interpreter::offer(const Scenario& scenario) {
+  if (!llvm::is_contained(scenarios_, scenario)) scenarios_.push_back(scenario);
+}
+
+// A pointer that some path has set can surely be taken not to be null.
+void Interpreter::offer_scenarios(const OpenChoice& choice, bool is_switch) {
+  const auto force = [&](bool outcome) { offer({Scenario::Kind::kChoice, choice.at, outcome}); };
+  const std::optional<SymbolId> tested = choice.fact.subject.as_symbol();
+  if (is_switch || machine_.symbols.is_free(choice.fact.subject)) {
+    force(true);
+    force(false);
+  } else if (tested && machine_.symbols[*tested].is_null_test) {
+    force(choice.fact.relation == Fact::Relation::kNonZero);
+  }
+}
+
+// In `n = argc > 1 ? atoi(argv[1]) : 10`, the user can still give `n` any value. That is not so
+// after a test of another option, which may tie the two together.
+void Interpreter::inherit_options(const std::vector<OpenChoice>& choices, SymbolId first) {
+  Symbols& symbols = machine_.symbols;
+  const auto is_of_arguments = [&](const OpenChoice& choice) {
+    return !choice.fact.subject.any_symbol(
+        [&](SymbolId id) { return symbols[id].option != ir::kArgumentCount; });
+  };
+  if (choices.empty() || !llvm::all_of(choices, is_of_arguments)) return;
+  for (SymbolId id = first; id < symbols.count(); ++id) {
+    if (symbols[id].kind != Symbol::Kind::kLost) continue;
+    for (const Polynomial& source : {symbols[id].left, symbols[id].right}) {
+      const std::optional<SymbolId> read = source.as_symbol();
+      if (!read || !symbols[*read].option || symbols[*read].option == ir::kArgumentCount) continue;
+      symbols[id].option = symbols[*read].option;
+      symbols[id].is_free = true;
+    }
+  }
 }
 
 Value Interpreter::choose(const Node& node) {
@@ -169,16 +204,16 @@ Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> tak
   const bool other_ends_program =
       machine_.state.is_live != other.is_live && jumps_made_ == jumps_before;
   const unsigned losses_before = machine_.lossy_joins;
+  const SymbolId first_joined = machine_.symbols.count();
   join(machine_, machine_.state, other);
   for (Fact& fact : machine_.state.facts) {
     if (other_ends_program && !llvm::is_contained(common, fact)) fact.is_choice = false;
   }
   if (machine_.lossy_joins != losses_before && machine_.data_operations != operations_before) {
-    for (const auto& [at, is_free] : choices) {
-      if (is_free || is_switch) offer_scenarios(*at);
-    }
+    for (const OpenChoice& choice : choices) offer_scenarios(choice, is_switch);
   }
   Value result = either(first, second, machine_.innermost_loop(), machine_.symbols);
+  inherit_options(choices, first_joined);
   if (const auto id = result.number.as_symbol(); id && is_probe && result != first)
     machine_.symbols[*id].is_probe = true;
   return result;
@@ -198,9 +233,7 @@ Value Interpreter::run_sequence(const Node& node) {
 
 Value Interpreter::run_statement(const Node& node) {
   if (machine_.kernel) return evaluate(node[0]);  // nothing is ever inserted into device code
-  const Step& step =
-      machine_.trace.steps.emplace_back(machine_.step, &node, frame().function, machine_.tick());
-  const llvm::SaveAndRestore current(machine_.step, &step);
+  const llvm::SaveAndRestore current(machine_.step, &begin_step(node));
   return evaluate(node[0]);
 }
 

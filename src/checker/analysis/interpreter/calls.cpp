@@ -1,11 +1,11 @@
-// Calls: into functions that can be seen, and to those that cannot.
+// Calls: which are followed, and how far a recursion is.
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "checker/analysis/device/queues.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/memory.h"
+#include "checker/ir/build.h"
 
 namespace ferry::analysis {
 namespace {
@@ -13,18 +13,34 @@ namespace {
 using ir::Function;
 using ir::Node;
 
-bool lacks_routine_directive(const ir::Unit& caller, const Function& callee) {
-  if (callee.has_source) return false;
-  const auto declared = std::ranges::find(caller.functions, callee.id, &Function::id);
-  return declared != caller.functions.end() && declared->needs_directive && !declared->on_device;
+bool leads_to_same_data(const Value& left, const Value& right) {
+  return left.targets() == right.targets() && left.functions == right.functions;
 }
 
-// Code that is not followed can reach the object.
-void give_up_on(Machine& machine, ObjectId id, bool may_map) {
-  (may_map ? forget_presence : forget_values)(machine, id);
-  scramble(machine, id, Region::anywhere());
-  const bool may_be_replaced = may_map && machine.trace.objects[id].kind == Object::Kind::kHeap;
-  if (may_be_replaced && !machine.look(id).is_lost) machine.edit(id).size.reset();
+// A number, or the address of a variable that holds one, as Fortran passes them.
+bool is_number(const Machine& machine, const Value& argument) {
+  if (!argument.is_address()) return !argument.points_somewhere();
+  const Object& object = machine.trace.objects[argument.object];
+  const ObjectState& state = machine.look(argument.object);
+  const auto size = state.size ? machine.symbols.value_of(*state.size) : std::nullopt;
+  return object.kind == Object::Kind::kLocal && !state.was_mapped && size &&
+         *size <= ir::kPointerSize && pointees(state.contents).empty();
+}
+
+// Makes unknown the numbers that change from one activation to the next, as a level does.
+void widen_arguments(Machine& machine, std::vector<Value>& arguments,
+                     const std::vector<Value>& previous) {
+  for (const auto& [argument, before] : llvm::zip(arguments, previous)) {
+    if (argument == before) continue;
+    if (argument.is_integer()) {
+      argument = Value::integer(machine.lost());
+    } else if (argument.is_address() && is_number(machine, argument)) {
+      scramble(machine, argument.object, Region::anywhere());
+    } else if (argument.is_address() && leads_to_same_data(argument, before) &&
+               argument.number != before.number) {
+      argument.number = machine.lost();
+    }
+  }
 }
 
 }  // namespace
@@ -35,7 +51,9 @@ void Interpreter::run() {
     for (const ir::Global* global : program_.globals()) {
       if (!global->initializer) continue;
       frames_.push_back({&program_.unit(global->unit).startup});
+      sets_up_device_ = global->on_device;
       evaluate(global->initializer);
+      sets_up_device_ = false;
       frames_.pop_back();
       // The device's copy has the initial value too.
       if (machine_.state.is_live) machine_.edit(machine_.trace.global(global->id)).marks.clear();
@@ -44,6 +62,7 @@ void Interpreter::run() {
   std::vector<Value> arguments;
   for (const ir::Variable& parameter : llvm::ArrayRef(root.variables).take_front(root.parameters)) {
     const SymbolId input = machine_.symbols.input(0);
+    if (root.is_entry && arguments.empty()) machine_.symbols[input].option = ir::kArgumentCount;
     const bool is_pointer =
         parameter.is_reference || program_.type(parameter.type).kind == ir::Type::Kind::kPointer;
     arguments.push_back(is_pointer ? Value::address(machine_.trace.foreign(input, false))
@@ -55,62 +74,121 @@ void Interpreter::run() {
 }
 
 Value Interpreter::call(const Node& node) {
-  const Function* callee = evaluate(node[0]).function;
+  const Value callee = evaluate(node[0]);
   std::vector<Value> arguments;
   for (const Node& argument : llvm::drop_begin(node.operands))
     arguments.push_back(named(evaluate(argument), &argument));
   if (!machine_.state.is_live) return {};
-  const bool recurses =
-      callee && llvm::any_of(frames_, [&](const Frame& frame) { return frame.function == callee; });
-  if (callee && machine_.kernel) check_device_call(node, *callee);
-  if (!callee || !callee->body || recurses) return call_unseen(node, callee, arguments);
-  if (!is_worth_following(node, *callee)) return pass_over(node, *callee, arguments);
+  if (callee.functions.empty() || callee.functions.size() > limits::kMostAlternatives)
+    return call_unknown(node, arguments);
+  if (machine_.kernel) check_indirect_call(node, callee);
+  if (callee.functions.size() > 1) return call_each(node, callee, arguments);
+  return call_function(make_call(node, callee.functions.front(), std::move(arguments)));
+}
 
-  const Step& step =
-      machine_.trace.steps.emplace_back(machine_.step, &node, frame().function, machine_.tick());
-  const llvm::SaveAndRestore current(machine_.step, &step);
-  const std::uint64_t work_before = work_;
-  Value result = enter_function(*callee, arguments);
-  ++visits_[&node];
-  effort_.costs[callee] = work_ - work_before;
+Value Interpreter::call_function(const Call& call) {
+  const Function& callee = *call.callee;
+  if (machine_.kernel) check_device_call(call.node, callee);
+  if (!callee.body) return call_unseen(machine_, call, LossKind::kUnseenCall);
+  if (const Frame* previous = last_frame_of(&callee)) return recurse(call, *previous);
+  const auto cost = effort_.costs.find(&callee);
+  const bool is_costly = cost != effort_.costs.end() && cost->second >= limits::kCheapCall;
+  const bool is_left_out = frames_.size() >= limits::kDeepestCall ||
+                           (scenario_.kind == Scenario::Kind::kAlone && !machine_.kernel &&
+                            !effort_.budget.is_quick(callee));
+  if (!is_costly && !is_left_out) return follow(call);
+
+  const summaries::Summary& summary = effort_.summaries.of(callee);
+  if (std::optional<Value> result = machine_.kernel ? std::nullopt : repeats_.skip(call, summary))
+    return std::move(*result);
+  if (is_left_out || !is_worth_following(call))
+    return step_over(machine_, summary, call, LossKind::kCostlyCall);
+  State entry = machine_.state;
+  const Time began = machine_.tick();
+  const std::uint64_t full_cost = cost->second;
+  Value result = follow(call);
+  effort_.costs[&callee] =
+      std::max(effort_.costs[&callee], full_cost);  // though it skipped repeats
+  if (!machine_.kernel) repeats_.remember(call, summary, std::move(entry), began, result);
   return result;
 }
 
-bool Interpreter::is_worth_following(const Node& node, const Function& callee) const {
-  if (frames_.size() >= limits::kDeepestCall) return false;
-  const auto cost = effort_.costs.find(&callee);
-  if (cost == effort_.costs.end() || cost->second < limits::kCheapCall) return true;
-  if (!entered_.contains(&callee) && !effort_.entered.contains(&callee)) return true;
-  const auto visits = visits_.find(&node);
+Value Interpreter::follow(const Call& call) {
+  const llvm::SaveAndRestore current(machine_.step, &begin_step(call.node));
+  const std::uint64_t work_before = work_;
+  Value result = enter_function(*call.callee, call.arguments);
+  ++visits_[&call.node];
+  effort_.costs[call.callee] = work_ - work_before;
+  return result;
+}
+
+// A recursion is followed while known numbers steer it. Then comes one last activation, in which the
+// numbers that change are unknown. If that calls itself on the same data, the deeper calls can do
+// nothing that it does not, and so that path is dropped.
+Value Interpreter::recurse(const Call& call, const Frame& previous) {
+  const summaries::Summary& summary = effort_.summaries.of(*call.callee);
+  const auto give_up = [&] {
+    return step_over(machine_, summary, call,
+                     machine_.kernel ? LossKind::kNone : LossKind::kRecursion);
+  };
+  if (machine_.kernel || work_ > effort_.allowance || frames_.size() >= limits::kDeepestCall ||
+      !is_relevant(machine_, summary, call))
+    return give_up();
+  const auto is_like = [&](const Value& one, const Value& other) {
+    return leads_to_same_data(one, other) ||
+           (is_number(machine_, one) && is_number(machine_, other));
+  };
+  if (previous.is_last) {
+    if (!std::ranges::equal(call.arguments, previous.arguments, is_like) || !summary.maps.empty())
+      return give_up();
+    machine_.state = State::unreachable();
+    return {};
+  }
+  const bool is_steered = machine_.choices().size() <= previous.choices;
+  if (previous.activation <
+      (is_steered ? limits::kDeepestRecursion : limits::kDeepestOpenRecursion))
+    return follow(call);
+
+  const State before = machine_.state;
+  std::vector<Value> arguments = call.arguments;
+  widen_arguments(machine_, arguments, previous.arguments);
+  const auto havoc_numbers = [&] {
+    for (const ObjectId id : objects_of(machine_, summary.writes, call))
+      scramble(machine_, id, Region::anywhere());
+  };
+  havoc_numbers();
+  const llvm::SaveAndRestore current(machine_.step, &begin_step(call.node));
+  const Value result = enter_function(*call.callee, arguments, true);
+  if (!machine_.state.is_live) {
+    machine_.state = before;
+    return give_up();
+  }
+  machine_.state.facts = before.facts;
+  havoc_numbers();
+  return result.is_integer() ? Value::integer(machine_.lost()) : result;
+}
+
+bool Interpreter::is_worth_following(const Call& call) const {
+  if (!entered_.contains(call.callee) && !effort_.entered.contains(call.callee)) return true;
+  const auto visits = visits_.find(&call.node);
   if (visits != visits_.end() && visits->second >= limits::kContextsPerCostlyCall) return false;
   return machine_.kernel || work_ < effort_.allowance;
 }
 
-void Interpreter::check_device_call(const Node& node, const Function& callee) {
-  const Site site = machine_.site(node.span);
-  if (llvm::any_of(frames_, [&](const Frame& frame) {
-        return frame.on_device && frame.function == &callee;
-      })) {
-    machine_.report(DeviceRecursion{site, &callee, machine_.kernel});
-  }
-  const bool is_seen_by_caller = callee.is_inline || callee.unit == frame().function->unit;
-  const bool is_missing = callee.body ? !(callee.follows_callers && is_seen_by_caller)
-                                      : callee.origin == Function::Origin::kHostLibrary;
-  if ((is_missing || lacks_routine_directive(program_.unit(frame().function->unit), callee)) &&
-      !callee.on_device && !program_.lost_declarations()) {
-    machine_.report(NotOnDevice{site, &callee, nullptr, machine_.kernel});
-  }
-}
-
-Value Interpreter::enter_function(const Function& function, const std::vector<Value>& arguments) {
+Value Interpreter::enter_function(const Function& function, const std::vector<Value>& arguments,
+                                  bool is_last) {
   entered_.insert(&function);
-  frames_.push_back({&function, machine_.kernel != nullptr});
+  const Frame* previous = last_frame_of(&function);
+  frames_.push_back({&function, machine_.kernel != nullptr, previous ? previous->activation + 1 : 0,
+                     arguments, machine_.choices().size(), is_last});
+  // Aliases are known by their form, which is the same in each activation.
+  if (previous) machine_.state.aliases.clear();
   const std::vector<Fact> facts = machine_.state.facts;
   for (std::uint32_t index = 0; index < function.parameters; ++index) {
     const ir::Variable& parameter = function.variables[index];
     const std::int64_t size =
         parameter.is_reference ? sizeof(void*) : program_.type(parameter.type).size;
-    const ObjectId id = machine_.trace.local(function, index);
+    const ObjectId id = local(index);
     machine_.begin_life(id, size);
     store(machine_, Value::address(id), size,
           index < arguments.size() ? arguments[index] : Value{});
@@ -121,7 +199,7 @@ Value Interpreter::enter_function(const Function& function, const std::vector<Va
   arrive(ir::kReturnLabel);
   if (machine_.state.is_live) {
     for (std::uint32_t index = 0; index < function.parameters; ++index) {
-      machine_.state.objects.erase(machine_.trace.local(function, index));
+      machine_.state.objects.erase(local(index));
     }
     for (Fact& fact : machine_.state.facts) fact.is_choice &= llvm::is_contained(facts, fact);
   }
@@ -163,88 +241,28 @@ void Interpreter::check_early_returns() {
   }
 }
 
-// An internal procedure can reach the variables of its host.
-std::vector<ObjectId> Interpreter::host_variables(const Function* inner) {
-  const Function* host = inner && inner->host ? program_.function(inner->host) : nullptr;
-  std::vector<ObjectId> alive;
-  for (std::size_t number = 0; host && number < host->variables.size(); ++number) {
-    const ObjectId id = machine_.trace.local(*host, number);
-    if (machine_.state.objects.find(id)) alive.push_back(id);
-  }
-  return alive;
+const Interpreter::Frame* Interpreter::last_frame_of(const Function* function) const {
+  const auto found =
+      std::ranges::find(frames_.rbegin(), frames_.rend(), function, &Frame::function);
+  return found == frames_.rend() ? nullptr : &*found;
 }
 
-Value Interpreter::call_unseen(const Node& node, const Function* callee,
-                               const std::vector<Value>& arguments) {
-  const bool is_library = callee && callee->origin != Function::Origin::kProgram;
-  const bool may_map = !is_library && !machine_.kernel;
-  std::vector<ObjectId> given = host_variables(callee);
-  bool has_callback = false;
-  for (const Value& argument : arguments) {
-    llvm::append_range(given, argument.targets());
-    llvm::append_range(given, host_variables(argument.function));
-    has_callback |= argument.kind == Value::Kind::kFunction;
-  }
-  if (may_map || has_callback) {
-    const bool sees_all_globals = !callee || callee->has_source || has_callback;
-    std::vector<ObjectId>& exposed = machine_.state.exposed;
-    std::erase_if(exposed, [&](ObjectId id) { return !machine_.trace.find(machine_.state, id); });
-    for (const ObjectId id : given) {
-      const bool outlasts_call =
-          machine_.trace.objects[id].kind != Object::Kind::kLocal || machine_.look(id).was_mapped;
-      if (outlasts_call && !llvm::is_contained(exposed, id)) exposed.push_back(id);
+// An internal procedure can reach the variables of its host, also if it is passed to be called back.
+Call Interpreter::make_call(const Node& node, const Function* callee,
+                            std::vector<Value> arguments) {
+  Call call{node, callee, std::move(arguments)};
+  const auto add_variables = [&](const Function* inner) {
+    const Frame* host =
+        inner && inner->host ? last_frame_of(program_.function(inner->host)) : nullptr;
+    for (std::size_t number = 0; host && number < host->function->variables.size(); ++number) {
+      const ObjectId id = machine_.trace.local(*host->function, number, host->activation);
+      if (machine_.state.objects.find(id)) call.host_variables.push_back(id);
     }
-    llvm::append_range(given, exposed);
-    for (const ir::Global* global : program_.globals()) {
-      if (!global->is_constant && (global->is_exported || sees_all_globals))
-        given.push_back(machine_.trace.global(global->id));
-    }
-    await_all(machine_, {});
-    machine_.state.aliases.clear();
-    machine_.state.freed.clear();
-  }
-  for (const ObjectId id : reachable(machine_, std::move(given))) give_up_on(machine_, id, may_map);
-  return unknown_result(node, is_library, arguments);
-}
-
-Value Interpreter::pass_over(const Node& node, const Function& callee,
-                             const std::vector<Value>& arguments) {
-  const Effects& effects = effort_.effects.of(callee);
-  const auto is_function = [](const Value& value) { return value.kind == Value::Kind::kFunction; };
-  if (machine_.kernel || effects.calls_unseen_code || llvm::any_of(arguments, is_function))
-    return call_unseen(node, &callee, arguments);
-  std::vector<ObjectId> given = host_variables(&callee);
-  for (const Value& argument : arguments) llvm::append_range(given, argument.targets());
-  for (const ir::Id id : effects.globals) {
-    const ObjectId global = machine_.trace.global(id);
-    if (effects.changed_globals.contains(id)) {
-      given.push_back(global);
-      continue;
-    }
-    (effects.changes_mappings ? forget_presence : forget_values)(machine_, global);
-    llvm::append_range(given, pointees(machine_.look(global).contents));
-  }
-  await_all(machine_, {});
-  machine_.state.aliases.clear();
-  machine_.state.freed.clear();
-  for (const ObjectId id : reachable(machine_, std::move(given)))
-    give_up_on(machine_, id, effects.changes_mappings);
-  return unknown_result(node, false, arguments);
-}
-
-Value Interpreter::unknown_result(const Node& node, bool is_input,
-                                  const std::vector<Value>& arguments) {
-  const SymbolId result = is_input ? machine_.symbols.input(machine_.innermost_loop())
-                                   : machine_.symbols.lost(machine_.innermost_loop());
-  if (node.scalar == ir::Scalar::kInteger) return Value::integer(Polynomial::symbol(result));
-  if (node.scalar != ir::Scalar::kAddress || machine_.kernel) return {};
-  // It may be a new block, or lead into one that the callee was given.
-  for (const Value& argument : arguments) lose(machine_, argument);
-  Value address = Value::address(
-      machine_.trace.foreign(result, machine_.is_sweeping(machine_.innermost_loop())));
-  address.may_be_null = true;
-  address.selector = machine_.innermost_loop();
-  return address;
+  };
+  add_variables(callee);
+  for (const Value& argument : call.arguments)
+    std::ranges::for_each(argument.functions, add_variables);
+  return call;
 }
 
 }  // namespace ferry::analysis

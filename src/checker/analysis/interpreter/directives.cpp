@@ -28,6 +28,17 @@ bool moves_data(const ir::Directive& directive) {
          !llvm::all_of(directive.items, binds_variable);
 }
 
+// Whether the program means a write to a private copy to be one to the variable itself. It does if
+// nobody asked for a copy, or if the write could serve nothing else, since the kernel never reads it.
+bool is_meant_for_host(const Machine& machine, const ir::Item& item, const ObjectState& copy,
+                       const ObjectState& original) {
+  if (machine.trace.program.type(item.type).kind == ir::Type::Kind::kPointer && !item.indirect)
+    return false;
+  if (item.implicit) return !item.was_asked_for && item.to_device && !machine.kernel;
+  return !copy.was_read && original.home == Side::kHost && !original.is_lost &&
+         original.mappings.empty();
+}
+
 }  // namespace
 
 void Interpreter::run_directive(const Node& node) {
@@ -120,7 +131,8 @@ std::vector<Target> Interpreter::evaluate_targets(const Execution& execution) {
     Target target = evaluate_target({&item, &execution});
     const Value pointee = evaluate(item.pointee);
     if (execution.directive->construct == Construct::kExit) check_not_freed(target, pointee);
-    if (uses_several_devices_ && machine_.state.is_live) lose(machine_, target.address);
+    if (uses_several_devices_ && machine_.state.is_live)
+      lose(machine_, target.address, {LossKind::kSeveralDevices, item.span});
     if (!machine_.state.is_live) {
       targets.clear();
     } else if (item.shape == ir::Shape::kGraph) {
@@ -223,18 +235,19 @@ void Interpreter::bind(const Clause& clause, bool is_enabled) {
       if (item.must_be_present && object.mappings.empty() && !object.may_be_present) {
         machine_.report(Absent{clause, address.object, Region::anywhere(), object.unmapped_by,
                                object.named_without_range});
-        forget_presence(machine_, address.object);
+        forget_presence(machine_, address.object, {});
       }
       address = look_up(machine_, address, clause, item.span);
     } else if (object.is_lost ||
                machine_.trace.objects[address.object].kind == Object::Kind::kForeign) {
-      lose(machine_, std::exchange(address, {}));
+      const Loss loss = object.doubt ? *object.doubt : Loss{LossKind::kUnknownPointer, item.span};
+      lose(machine_, std::exchange(address, Value::unknown(machine_.keep(loss))), loss);
     } else {
       address.origin = machine_.remember(
           {Origin::Kind::kTrusted, machine_.site(item.span), clause, address.object});
     }
   }
-  const ObjectId id = machine_.trace.local(*frame().function, item.variable);
+  const ObjectId id = local(item.variable);
   machine_.begin_life(id, kPointerSize).home = launches ? Side::kDevice : machine_.side();
   store(machine_, Value::address(id), kPointerSize, address);
 }
@@ -245,7 +258,7 @@ void Interpreter::make_private(const Clause& clause, bool launches) {
   const Value original = evaluate(item.address);
   const Polynomial bytes = number(item.bytes);
   const Side side = launches ? Side::kDevice : machine_.side();
-  const ObjectId variable = trace.local(*frame().function, item.variable);
+  const ObjectId variable = local(item.variable);
   const ObjectId id = item.indirect ? trace.add({.kind = Object::Kind::kPrivate}) : variable;
   trace.objects[id].privatized_by = clause;
   machine_.begin_life(id, bytes).home = side;
@@ -298,10 +311,12 @@ void Interpreter::copy_in(const Clause& clause, const Value& original, ObjectId 
     scramble(machine_, id, Region::anywhere());
     for (const ObjectId source : original.targets()) {
       for (const ObjectId pointee : pointees(machine_.look(source).contents))
-        lose(machine_, Value::address(pointee));
+        lose(machine_, Value::address(pointee), {LossKind::kUnknownPointer, item.span});
     }
   }
   if (!original.is_address()) return;
+  if (machine_.trace.objects[original.object].privatized_by)
+    machine_.edit(original.object).was_read = true;
   const Region region{original.number, bytes};
   const ObjectState& source = machine_.look(original.object);
   if (source.was_mapped && (!item.implicit || item.to_host))
@@ -329,41 +344,40 @@ void Interpreter::copy_in(const Clause& clause, const Value& original, ObjectId 
 }
 
 void Interpreter::unbind(const Clause& clause) {
+  if (clause.item->action == Action::kPrivate) end_private(clause);
+  machine_.state.objects.erase(local(clause.item->variable));
+}
+
+void Interpreter::end_private(const Clause& clause) {
   const ir::Item& item = *clause.item;
-  if (item.action == Action::kPrivate) {
-    const auto [original, id] = private_copies_.at(&item);
-    const auto& marks = machine_.look(id).marks;
-    const auto written = std::ranges::find(marks, Mark::Kind::kDeviceNewer, &Mark::kind);
-    const bool is_pointer = program_.type(item.type).kind == ir::Type::Kind::kPointer;
-    const bool is_reduced = accumulators_.erase(id) > 0 && item.implicit && !item.to_host &&
-                            written != marks.end() && machine_.infers_mappings(*clause.execution);
-    if (is_reduced && original.is_address() && !machine_.kernel) {
-      machine_.trace.relies_on_compiler = true;
-      forget_values(machine_, original.object);
-      scramble(machine_, original.object, {original.number, written->region.size});
-    } else if (item.to_host) {
-      touch(machine_, {original,
-                       {original.number, machine_.look(id).size.value_or(1)},
-                       item.span,
-                       machine_.side(),
-                       true});
-      for (const ObjectId target : original.targets())
-        scramble(machine_, target, {original.number, machine_.look(id).size.value_or(1)});
-    } else if (item.implicit && !item.was_asked_for && item.to_device && !is_pointer &&
-               written != marks.end() && original.is_address() && !machine_.kernel) {
-      // Nobody asked for a copy, so the program means to write the variable itself.
-      add_mark(machine_, original.object,
-               {.kind = Mark::Kind::kDiscarded,
-                .region = {original.number, written->region.size},
-                .site = written->site,
-                .kernel = written->kernel,
-                .parallel_loop = written->parallel_loop,
-                .cause = clause,
-                .missed = clause});
-    }
-    machine_.state.objects.erase(id);
+  const auto [original, id] = private_copies_.at(&item);
+  const ObjectState copy = machine_.look(id);
+  machine_.state.objects.erase(id);
+  const bool is_accumulator = accumulators_.erase(id) > 0;
+  if (item.to_host) {
+    const Region region{original.number, copy.size.value_or(1)};
+    touch(machine_, {original, region, item.span, machine_.side(), true});
+    for (const ObjectId target : original.targets()) scramble(machine_, target, region);
+    return;
   }
-  machine_.state.objects.erase(machine_.trace.local(*frame().function, item.variable));
+  const auto written = std::ranges::find(copy.marks, Mark::Kind::kDeviceNewer, &Mark::kind);
+  if (written == copy.marks.end() || !original.is_address()) return;
+  const Region region{original.number, written->region.size};
+  if (is_accumulator && item.implicit && !machine_.kernel &&
+      machine_.infers_mappings(*clause.execution)) {
+    machine_.trace.relies_on_compiler = true;
+    forget_values(machine_, original.object, {});
+    return scramble(machine_, original.object, region);
+  }
+  if (!is_meant_for_host(machine_, item, copy, machine_.look(original.object))) return;
+  add_mark(machine_, original.object,
+           {.kind = Mark::Kind::kDiscarded,
+            .region = region,
+            .site = written->site,
+            .kernel = written->kernel,
+            .parallel_loop = written->parallel_loop,
+            .cause = clause,
+            .missed = clause});
 }
 
 // Threads may have written in any order, and the host may not get the values at all.

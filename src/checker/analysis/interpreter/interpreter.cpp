@@ -23,6 +23,12 @@ bool is_flag(const Symbols& symbols, const Value& value) {
   return number == 0 || number == 1;
 }
 
+Loss loss_at(const Node& node) {
+  const auto reason = static_cast<ir::Reason>(node.value);
+  if (reason == ir::Reason::kManaged) return {};
+  return {reason == ir::Reason::kOverlay ? LossKind::kOverlay : LossKind::kConstruct, node.span};
+}
+
 bool reads_variable(const Node& code, const Node& local) {
   if (code.op == Op::kPrevious || (code.op == Op::kLocal && code.value == local.value)) return true;
   return llvm::any_of(code.operands, [&](const Node& part) { return reads_variable(part, local); });
@@ -32,18 +38,17 @@ bool reads_variable(const Node& code, const Node& local) {
 
 Value Interpreter::evaluate(const Node& node) {
   if (!machine_.state.is_live) return {.kind = Value::Kind::kUnset};
-  if (++work_ > limits::kMostWork) throw TooComplex{};
+  if (++work_ % limits::kWorkBetweenChecks == 0) check_budget();
   Symbols& symbols = machine_.symbols;
   switch (node.op) {
     case Op::kNothing:
-    case Op::kLiteral:
       return {};
+    case Op::kLiteral:
+      return Value::unknown(machine_.trace.keep({}));
     case Op::kUnknown:
+      return unfollowed(node);
     case Op::kInput:
-      for (const Node& operand : node.operands) evaluate(operand);
-      if (node.scalar != Scalar::kInteger) return {};
-      if (node.op == Op::kUnknown) return Value::integer(machine_.lost());
-      return Value::integer(Polynomial::symbol(symbols.input(machine_.innermost_loop())));
+      return input(node);
     case Op::kConstant:
       if (node.text.empty()) return Value::integer(node.value);
       return Value::integer(symbols.named(node.value, ir::id_of(node.text), node.text));
@@ -52,7 +57,8 @@ Value Interpreter::evaluate(const Node& node) {
     case Op::kGlobal:
       return address_of_variable(node);
     case Op::kFunction:
-      return {.kind = Value::Kind::kFunction, .function = program_.function(node.value)};
+      return function_value(program_.function(node.value),
+                            sets_up_device_ ? Side::kDevice : machine_.side());
     case Op::kAdd:
     case Op::kSubtract:
     case Op::kMultiply:
@@ -60,6 +66,8 @@ Value Interpreter::evaluate(const Node& node) {
     case Op::kRemainder:
     case Op::kMinimum:
     case Op::kMaximum:
+    case Op::kBitAnd:
+    case Op::kBitOr:
     case Op::kLess:
     case Op::kEqual: {
       const Value left = evaluate(node[0]);
@@ -77,6 +85,53 @@ Value Interpreter::evaluate(const Node& node) {
     default:
       return evaluate_knowledge(node);
   }
+}
+
+// A small function is checked whatever the time.
+void Interpreter::check_budget() {
+  if (work_ > limits::kMostWork) throw TooComplex{};
+  const std::optional<Shortage> shortage = effort_.budget.shortage();
+  if (!shortage || work_ < limits::kLittleWork) return;
+  const bool has_more_time =
+      scenario_.kind == Scenario::Kind::kAlone && !effort_.budget.is_overdrawn();
+  if (shortage == Shortage::kMemory || !has_more_time) throw TooComplex{*shortage};
+}
+
+void Interpreter::cut_short() {
+  auto& events = machine_.trace.events;
+  for (const ActiveLoop& loop : machine_.loops)
+    events.resize(std::min(events.size(), loop.first_tentative_event.value_or(events.size())));
+  // Nothing may be concluded from what has not happened yet.
+  std::set<ObjectId> mapped;
+  for (const Mapped* event : machine_.trace.all<Mapped>()) mapped.insert(event->object);
+  for (const ObjectId id : mapped) machine_.record(Forgotten{id});
+}
+
+bool Interpreter::wants_unrolling() const {
+  if (!has_short_loops_ || work_ > limits::kLittleWork) return false;
+  return machine_.trace.would_gain_by_unrolling ||
+         llvm::any_of(machine_.trace.all<Unjudged>(), [](const Unjudged* access) {
+           return access->loss->kind == LossKind::kOneOfSeveral ||
+                  access->loss->kind == LossKind::kDevicePointer;
+         });
+}
+
+Value Interpreter::unfollowed(const Node& node) {
+  Value value;
+  for (const Node& operand : node.operands) {
+    const Value part = evaluate(operand);
+    if (part.loss) value.loss = part.loss;
+  }
+  if (node.scalar == Scalar::kInteger) return Value::integer(machine_.lost());
+  return node.value == 0 ? value : Value::unknown(machine_.keep(loss_at(node)));
+}
+
+Value Interpreter::input(const Node& node) {
+  for (const Node& operand : node.operands) evaluate(operand);
+  if (node.scalar != Scalar::kInteger) return {};
+  const SymbolId id = machine_.symbols.input(machine_.innermost_loop());
+  machine_.symbols[id].option = node.value;
+  return Value::integer(Polynomial::symbol(id));
 }
 
 Value Interpreter::evaluate_knowledge(const Node& node) {
@@ -122,7 +177,7 @@ Value Interpreter::evaluate_memory(const Node& node) {
       return {};
     case Op::kDeclare: {
       const Value size = evaluate(node[1]);
-      const ObjectId id = machine_.trace.local(*frame().function, node[0].value);
+      const ObjectId id = local(node[0].value);
       machine_.begin_life(id, size.is_integer() ? std::optional(size.number) : std::nullopt,
                           node.has(ir::kZeroed));
       return Value::address(id, machine_.side());
@@ -138,7 +193,10 @@ Value Interpreter::evaluate_memory(const Node& node) {
       free(node);
       return {};
     case Op::kEscape:
-      lose(machine_, evaluate(node[0]));
+      lose(machine_, evaluate(node[0]), loss_at(node));
+      return Value::unknown(machine_.keep(loss_at(node)));
+    case Op::kComplete:
+      machine_.state.messages.clear();
       return {};
     case Op::kDeviceAddress:
     case Op::kHostAddress:
@@ -156,20 +214,22 @@ Polynomial Interpreter::number(const Node& node) {
 
 Value Interpreter::address_of_variable(const Node& node) {
   Trace& trace = machine_.trace;
-  if (node.op == Op::kLocal)
-    return Value::address(trace.local(*frame().function, node.value), machine_.side());
-  if (node.op == Op::kOuter)
-    return Value::address(trace.local(*program_.function(node[0].value), node.value),
+  if (node.op == Op::kLocal) return Value::address(local(node.value), machine_.side());
+  if (node.op == Op::kOuter) {
+    const ir::Function* host = program_.function(node[0].value);
+    const Frame* running = last_frame_of(host);
+    return Value::address(trace.local(*host, node.value, running ? running->activation : 0),
                           machine_.side());
+  }
   // A kernel maps what it names itself. A routine that it calls has nothing to do that.
   const ir::Global& global = program_.global(node.value);
   if (frame().on_device && !global.on_device && !global.is_linked) {
     if (!global.is_constant && !program_.lost_declarations() && !program_.shares_memory()) {
       machine_.report(
           NotOnDevice{machine_.site(node.span), frame().function, &global, machine_.kernel});
-      forget_values(machine_, trace.global(node.value));
+      forget_values(machine_, trace.global(node.value), {});
     }
-    return {};
+    return Value::unknown(trace.keep({}));
   }
   return Value::address(trace.global(node.value), machine_.side());
 }
@@ -246,17 +306,8 @@ void Interpreter::note_accumulation(const Value& address, const Node& node) {
 }
 
 void Interpreter::write_on_device(const Value& address, const Node& node, const Value& value) {
-  if (node.scalar == Scalar::kAddress) {
-    const Region slots = machine_.swept({address.number, node.value});
-    // Each side has its own addresses, so the host's pointer is still the right one for the host.
-    clear_marks(machine_, address.object, {Mark::Kind::kDeviceNewer}, slots);
-    std::vector<Attachment>& attachments = machine_.edit(address.object).attachments;
-    std::erase_if(attachments, [&](const Attachment& old) { return old.slots == slots; });
-    attachments.push_back({.slots = slots, .is_sure = false, .value = Value{}});
-    lose(machine_, value);
-    lose(machine_, load(machine_, address, node.value, node.scalar));
-    return;
-  }
+  if (node.scalar == Scalar::kAddress)
+    return set_device_pointer(machine_, address, value, node.span);
   store(machine_, address, node.value, machine_.is_exclusive ? Value{} : value);
   if (const auto offset = machine_.symbols.value_of(address.number)) {
     kernel_writes_[{address.object, *offset}] = node.value;
@@ -275,10 +326,13 @@ void Interpreter::touch_bytes(const Node& node) {
   if (!node.has(ir::kPerhaps)) {
     const Side side = node.has(ir::kEitherSide) ? address.side : machine_.side();
     touch(machine_, {address, once, node.span, side, writes});
+    if (node.has(ir::kNonblocking) && side == Side::kDevice && address.is_address() &&
+        !llvm::is_contained(machine_.state.messages, Message{address.object}))
+      machine_.state.messages.push_back({address.object, machine_.site(node.span)});
   } else {
     for (const ObjectId id : address.targets()) {
-      machine_.record(Forgotten{id});
-      if (writes) forget_values(machine_, id);
+      note_vague_use(machine_, id);
+      if (writes) forget_values(machine_, id, {LossKind::kLibraryCall, node.span});
     }
   }
   if (!writes) return;
@@ -302,30 +356,52 @@ void Interpreter::copy(const Node& node) {
                 machine_.swept({to.number, bytes}));
     return;
   }
-  touch(machine_, {.address = from,
-                   .once = {from.number, bytes},
-                   .span = node.span,
-                   .side = crosses ? from.side : machine_.side(),
-                   .is_copy = true});
-  touch(machine_, {to, {to.number, bytes}, node.span, crosses ? to.side : machine_.side(), true});
-  if (to.is_address() && to.side == Side::kDevice) {
-    // The addresses in it may have been made right for the device, or may never be followed.
-    machine_.edit(to.object).attachments.push_back(
-        {.slots = machine_.swept({to.number, bytes}), .is_sure = false, .value = Value{}});
-    scramble(machine_, to.object, machine_.swept({to.number, bytes}));
-    if (from.is_address() && from.side == Side::kDevice &&
-        machine_.look(from.object).home == Side::kDevice &&
-        machine_.look(to.object).home == Side::kDevice) {
-      copy_contents(machine_, to, from, bytes, node.value);
-      return;
-    }
-    for (const ObjectId source : from.targets()) {
-      for (const ObjectId id : pointees(machine_.look(source).contents))
-        forget_values(machine_, id);
-    }
-    return;
+  const auto side_of = [&](const Value& address, ir::Flag on_host) {
+    return !crosses ? machine_.side() : node.has(on_host) ? Side::kHost : address.side;
+  };
+  if (!touch(machine_, {.address = from,
+                        .once = {from.number, bytes},
+                        .span = node.span,
+                        .side = side_of(from, ir::kFromHost),
+                        .is_copy = true}) &&
+      crosses)
+    return lose(machine_, to, {});
+  const bool reaches_device = to.is_address() && to.side == Side::kDevice;
+  if (crosses && reaches_device && machine_.look(to.object).home == Side::kHost &&
+      machine_.prover().equal(bytes, sizeof(void*))) {
+    const Value pointer = load(machine_, from, sizeof(void*), Scalar::kAddress);
+    if (pointer.side == Side::kDevice) return set_device_pointer(machine_, to, pointer, node.span);
   }
+  touch(machine_, {to, {to.number, bytes}, node.span, side_of(to, ir::kToHost), true});
+  if (reaches_device) return copy_to_device(to, from, bytes, node);
   copy_contents(machine_, to, from, bytes, node.value);
+}
+
+void Interpreter::copy_to_device(const Value& to, const Value& from, const Polynomial& bytes,
+                                 const Node& node) {
+  const Region written = machine_.swept({to.number, bytes});
+  // The addresses in it may have been made right for the device, or may never be followed.
+  std::vector<Attachment>& attachments = machine_.edit(to.object).attachments;
+  std::erase_if(attachments,
+                [&](const Attachment& old) { return old.value && old.slots == written; });
+  attachments.push_back(
+      {.slots = written, .is_sure = false, .value = Value{}, .made_at = {node.span}});
+  scramble(machine_, to.object, written);
+  const auto lives_on_device = [&](const Value& address) {
+    return address.is_address() && address.side == Side::kDevice &&
+           machine_.look(address.object).home == Side::kDevice;
+  };
+  if (lives_on_device(from) && lives_on_device(to)) {
+    return copy_contents(machine_, to, from, bytes, node.value);
+  }
+  for (const ObjectId source : from.targets()) {
+    const std::vector<ObjectId> linked = pointees(machine_.look(source).contents);
+    for (const ObjectId id : linked)
+      forget_values(machine_, id, {LossKind::kDevicePointer, node.span});
+    // A struct with the device's pointers in it is not meant to come back.
+    if (!linked.empty() && !machine_.kernel)
+      clear_marks(machine_, to.object, {Mark::Kind::kDeviceNewer}, written);
+  }
 }
 
 Value Interpreter::translate(const Node& node) {

@@ -12,22 +12,36 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "checker/analysis/budget.h"
 #include "checker/analysis/device/present_table.h"
-#include "checker/analysis/interpreter/effects.h"
 #include "checker/analysis/interpreter/join.h"
+#include "checker/analysis/interpreter/repeats.h"
+#include "checker/analysis/interpreter/unfollowed.h"
 
 namespace ferry::analysis {
 
-// The first time that `at` cannot be decided, it goes this way. For a loop that rotates pointers,
-// the choice is whether it ends with them rotated.
+// One way to run a program.
 struct Scenario {
+  enum class Kind : std::uint8_t {
+    kPlain,
+    kUnrolled,  // short loops are followed pass by pass, which tells their blocks apart
+    kAlone,     // calls of large functions are stepped over
+    kChoice,    // the first time that `at` cannot be decided, it has this outcome
+    kRotated,   // loops that rotate pointers end with them rotated
+  };
+
+  Kind kind = Kind::kPlain;
   const ir::Node* at = nullptr;
   bool outcome = false;
+
+  bool is_forced() const { return kind >= Kind::kChoice; }
+  bool operator==(const Scenario&) const = default;
 };
 
 // What the runs over one program have in common. Work is counted in nodes evaluated.
 struct Effort {
-  EffectFinder effects;
+  summaries::Summaries summaries;
+  Budget budget;
   std::unordered_set<const ir::Function*> entered;               // by the first run from each root
   std::unordered_map<const ir::Function*, std::uint64_t> costs;  // of the last call
   std::uint64_t allowance = 0;  // past so much work, a run follows no costly function again
@@ -36,12 +50,16 @@ struct Effort {
 class Interpreter {
  public:
   Interpreter(Trace& trace, Scenario scenario, Effort& effort)
-      : machine_(trace, scenario.at != nullptr),
+      : machine_(trace, scenario.is_forced()),
         program_(trace.program),
         effort_(effort),
         scenario_(scenario) {}
 
   void run();
+
+  // Leaves a trace that rules can read, after run() has thrown.
+  void cut_short();
+  bool wants_unrolling() const;
 
   const std::vector<Scenario>& scenarios() const { return scenarios_; }
   llvm::ArrayRef<const ir::Function*> entered() const { return entered_.getArrayRef(); }
@@ -53,10 +71,19 @@ class Interpreter {
   struct Frame {
     const ir::Function* function = nullptr;
     bool on_device = false;  // called by device code
-    Jumps jumps;             // states on their way to a label
+    unsigned activation = 0;
+    std::vector<Value> arguments;
+    std::size_t choices = 0;  // how many were open when it was called
+    bool is_last = false;     // it stands for all deeper activations
+    Jumps jumps;              // states on their way to a label
     Value result{.kind = Value::Kind::kUnset};
     std::vector<std::pair<Site, State>> early_returns;
     std::unordered_map<std::int64_t, Value> lets;
+  };
+
+  struct OpenChoice {
+    const ir::Node* at = nullptr;
+    Fact fact;
   };
 
   struct Arms {
@@ -73,9 +100,14 @@ class Interpreter {
   Value address_of_variable(const ir::Node& node);
   Value read(const Value& address, const ir::Node& node);
   Value assign(const ir::Node& node);
+  Value input(const ir::Node& node);
+  Value unfollowed(const ir::Node& node);
+  void check_budget();
   Value named(Value value, const void* owner);
   void note_accumulation(const Value& address, const ir::Node& node);
   void write_on_device(const Value& address, const ir::Node& node, const Value& value);
+  void copy_to_device(const Value& to, const Value& from, const Polynomial& bytes,
+                      const ir::Node& node);
   void touch_bytes(const ir::Node& node);
   void copy(const ir::Node& node);
   Value translate(const ir::Node& node);
@@ -90,7 +122,9 @@ class Interpreter {
   Arms split(const ir::Node& condition);
   Arms split_on_equality(const ir::Node& condition);
   Arms split_on(const Value& value, const ir::Node& condition);
-  void offer_scenarios(const ir::Node& condition);
+  void offer(const Scenario& scenario);
+  void inherit_options(const std::vector<OpenChoice>& choices, SymbolId first);
+  void offer_scenarios(const OpenChoice& choice, bool is_switch);
   Value choose(const ir::Node& node);
   Value choose(const ir::Node& condition, llvm::function_ref<Value()> taken,
                llvm::function_ref<Value()> not_taken, bool is_switch);
@@ -109,17 +143,23 @@ class Interpreter {
 
   // calls.cpp
   Value call(const ir::Node& node);
-  void check_device_call(const ir::Node& node, const ir::Function& callee);
-  bool is_worth_following(const ir::Node& node, const ir::Function& callee) const;
-  Value enter_function(const ir::Function& function, const std::vector<Value>& arguments);
+  Value call_function(const Call& call);
+  Value follow(const Call& call);
+  Value recurse(const Call& call, const Frame& previous);
+  bool is_worth_following(const Call& call) const;
+  Value enter_function(const ir::Function& function, const std::vector<Value>& arguments,
+                       bool is_last = false);
   void note_return(const ir::Node& node);
   void check_early_returns();
-  std::vector<ObjectId> host_variables(const ir::Function* inner);
-  Value call_unseen(const ir::Node& node, const ir::Function* callee,
-                    const std::vector<Value>& arguments);
-  Value pass_over(const ir::Node& node, const ir::Function& callee,
-                  const std::vector<Value>& arguments);
-  Value unknown_result(const ir::Node& node, bool is_input, const std::vector<Value>& arguments);
+  Call make_call(const ir::Node& node, const ir::Function* callee, std::vector<Value> arguments);
+  const Frame* last_frame_of(const ir::Function* function) const;
+
+  // dispatch.cpp
+  Value method(const ir::Node& node);
+  Value call_each(const ir::Node& node, const Value& callee, const std::vector<Value>& arguments);
+  Value call_unknown(const ir::Node& node, const std::vector<Value>& arguments);
+  void check_indirect_call(const ir::Node& node, const Value& callee);
+  void check_device_call(const ir::Node& node, const ir::Function& callee);
 
   // directives.cpp
   void run_directive(const ir::Node& node);
@@ -137,9 +177,17 @@ class Interpreter {
   void make_private(const Clause& clause, bool launches);
   void copy_in(const Clause& clause, const Value& original, ObjectId id, const Polynomial& bytes);
   void unbind(const Clause& clause);
+  void end_private(const Clause& clause);
   void finish_kernel();
 
   Frame& frame() { return frames_.back(); }
+  ObjectId local(std::int64_t number) {
+    return machine_.trace.local(*frame().function, number, frame().activation);
+  }
+  const Step& begin_step(const ir::Node& node) {
+    return machine_.trace.steps.emplace_back(machine_.step, &node, frame().function,
+                                             machine_.tick(), frame().activation);
+  }
 
   Machine machine_;
   const ir::Program& program_;
@@ -150,11 +198,15 @@ class Interpreter {
 
   Scenario scenario_;
   std::vector<Scenario> scenarios_;
-  std::vector<std::pair<const ir::Node*, bool>> open_choices_;  // and whether inputs decide them
+
+  std::vector<OpenChoice> open_choices_;
   unsigned jumps_made_ = 0;
   llvm::SetVector<const ir::Function*> entered_;
 
   std::unordered_map<const ir::Node*, unsigned> visits_;  // to each call
+  Repeats repeats_{machine_};
+  bool sets_up_device_ = false;  // the initial value of a variable that the device has too
+  bool has_short_loops_ = false;
 
   struct LoopMemory {
     bool has_phases = false;

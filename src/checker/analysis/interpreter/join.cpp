@@ -1,9 +1,19 @@
+// A join keeps what two paths agree on. After
+//
+//     if (big) n = 100; else n = 10;
+//
+// `n` is a new unknown, and data that only one arm has mapped "may be present".
+//
+// Widening does the same for the top and the bottom of a loop, and must also come to an end. In
+// `while (more()) p = malloc(n);` each round makes a new object, so `p` is widened to unknown.
 #include "checker/analysis/interpreter/join.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
+#include "checker/analysis/device/spared.h"
+#include "checker/analysis/limits.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/memory.h"
 
@@ -28,29 +38,6 @@ void unite(std::vector<Entry>& entries, const std::vector<Entry>& others) {
 template <typename Entry>
 void intersect(std::vector<Entry>& entries, const std::vector<Entry>& others) {
   std::erase_if(entries, [&](const Entry& entry) { return !llvm::is_contained(others, entry); });
-}
-
-// Calls visit(offset, size, left value, right value) for the cells on which two states disagree.
-void for_each_differing_cell(Trace& trace, ObjectId id, const State& left, const State& right,
-                             auto visit) {
-  const auto& left_cells = trace.find(left, id)->contents.cells;
-  const auto& right_cells = trace.find(right, id)->contents.cells;
-  const auto implied = [&](const State& state, std::int64_t offset, const Contents::Cell& like) {
-    const auto scalar = like.value.points_somewhere() ? ir::Scalar::kAddress : ir::Scalar::kInteger;
-    return peek(trace, state, Value::address(id).plus(offset), like.size, scalar);
-  };
-  for (const auto& [offset, cell] : left_cells) {
-    const auto other = right_cells.find(offset);
-    if (other == right_cells.end()) {
-      visit(offset, cell.size, cell.value, implied(right, offset, cell));
-    } else if (other->second != cell) {
-      visit(offset, cell.size, cell.value, other->second.value);
-    }
-  }
-  for (const auto& [offset, cell] : right_cells) {
-    if (!left_cells.contains(offset))
-      visit(offset, cell.size, implied(left, offset, cell), cell.value);
-  }
 }
 
 Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right) {
@@ -108,8 +95,12 @@ bool join_attachments(ObjectState& object, const ObjectState& other) {
   bool weakened = false;
   for (Attachment& attachment : object.attachments) {
     const auto twin = std::ranges::find(other.attachments, attachment.slots, &Attachment::slots);
-    const bool same = twin != other.attachments.end() && twin->count == attachment.count &&
-                      twin->is_sure && twin->overwritten_by.item == attachment.overwritten_by.item;
+    const bool has_twin = twin != other.attachments.end();
+    if (!has_twin || twin->target != attachment.target) attachment.target = kNoObject;
+    if (attachment.value && (!has_twin || twin->value != attachment.value))
+      attachment.value = Value{};
+    const bool same = has_twin && twin->count == attachment.count && twin->is_sure &&
+                      twin->overwritten_by.item == attachment.overwritten_by.item;
     if (same) continue;
     weakened |= std::exchange(attachment.is_sure, false);
     attachment.overwritten_by = {};
@@ -174,15 +165,57 @@ bool join_pending(ObjectState& object, const ObjectState& other) {
          }) > 0;
 }
 
+void join_doubts(ObjectState& object, const ObjectState& other) {
+  if (!object.doubt) object.doubt = other.doubt;
+  object.has_lost_mapping |= other.has_lost_mapping;
+  object.is_forgotten &= other.is_forgotten;
+  if (object.suspicions.size() < limits::kMostSuspicions)
+    unite(object.suspicions, other.suspicions);
+}
+
 bool join_device_data(ObjectState& object, const ObjectState& other, bool adopts_marks,
                       const Prover& prover) {
   if (object.size && (!other.size || !prover.equal(*object.size, *other.size))) object.size.reset();
   object.was_mapped |= other.was_mapped;
+  object.was_read |= other.was_read;
+  join_doubts(object, other);
   bool weakened = join_mappings(object, other, prover);
   weakened |= join_attachments(object, other);
   weakened |= join_marks(object, other, adopts_marks, prover);
   weakened |= join_pending(object, other);
   return weakened;
+}
+
+struct Conditions {
+  std::vector<Fact> own;
+  std::vector<Fact> theirs;
+};
+
+// Returns whether either path has lost something that it knew.
+bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& conditions,
+                    const Prover& prover) {
+  Spared own = Spared::take_from(object);
+  Spared theirs = Spared::take_from(other);
+  Spared common = own.take_common(theirs);
+  const ObjectState before{.marks = object.marks, .pending = object.pending};
+  const bool is_lossy =
+      join_device_data(object, other, true, prover) || object.marks.size() < other.marks.size();
+  own.note_dropped(before, object);
+  theirs.note_dropped(other, object);
+  own.restrict_to(conditions.own, prover.symbols());
+  theirs.restrict_to(conditions.theirs, prover.symbols());
+  for (Spared* spared : {&common, &own, &theirs}) std::move(*spared).add_to(object);
+  return is_lossy;
+}
+
+// The conditions under which one pass spared a mark say nothing of the next pass.
+bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
+  Spared own = Spared::take_from(top);
+  Spared theirs = Spared::take_from(bottom);
+  Spared common = own.take_common(theirs);
+  const bool is_weakened = join_device_data(top, bottom, false, prover);
+  std::move(common).add_to(top);
+  return is_weakened || !own.marks.empty() || !own.pending.empty();
 }
 
 }  // namespace
@@ -193,7 +226,10 @@ void join(Machine& machine, State& state, const State& other) {
     state = other;
     return;
   }
+  const Conditions conditions{conditions_of(machine, state, other),
+                              conditions_of(machine, other, state)};
   intersect(state.facts, other.facts);
+  intersect(state.messages, other.messages);
   intersect(state.freed, other.freed);
   join_aliases(state.aliases, other.aliases);
   unite(state.busy, other.busy);
@@ -208,12 +244,10 @@ void join(Machine& machine, State& state, const State& other) {
       continue;
     }
     Contents contents = join_contents(machine, id, state, other);
-    const std::size_t their_marks = theirs->marks.size();
+
     ObjectState& object = state.objects.edit(id, *own);
     object.contents = std::move(contents);
-    if (join_device_data(object, *theirs, true, prover) || object.marks.size() < their_marks) {
-      ++machine.lossy_joins;
-    }
+    if (join_and_spare(object, *theirs, conditions, prover)) ++machine.lossy_joins;
   }
 }
 
@@ -346,7 +380,7 @@ bool Widener::widen(State& top, const State& bottom) {
     bool changed = widen_contents(id, top, bottom);
     if (!sweeps_) {  // or else one pass has had the effect of all
       ObjectState& object = top.objects.edit(id, *trace.find(top, id));
-      changed |= join_device_data(object, *after, false, Prover(machine_.symbols, top.facts));
+      changed |= widen_device_data(object, *after, Prover(machine_.symbols, top.facts));
     }
     if (changed) changed_objects_.push_back(id);
   }
@@ -361,7 +395,8 @@ bool Widener::is_fleeting(ObjectId id) const {
 
 void Widener::lose_unsettled(State& top) {
   std::swap(top, machine_.state);
-  for (const ObjectId id : changed_objects_) lose(machine_, Value::address(id));
+  for (const ObjectId id : changed_objects_)
+    lose(machine_, Value::address(id), {LossKind::kUnsettledLoop});
   std::swap(top, machine_.state);
 }
 

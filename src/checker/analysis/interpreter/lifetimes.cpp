@@ -66,7 +66,8 @@ Value Interpreter::resize(const Node& node) {
         is_single &&
         (!keeps_room || (size && machine_.prover().at_most(*size, bytes)) || size == 0);
     if (moves && !is_left_to_library(machine_.look(id))) end_storage(machine_, id, node.span, true);
-    if (!machine_.look(id).mappings.empty()) forget_presence(machine_, id);
+    if (!machine_.look(id).mappings.empty())
+      forget_presence(machine_, id, {moves ? LossKind::kNone : LossKind::kSomePaths, node.span});
     machine_.symbols.use_as_size(bytes);
     const bool is_known = moves && !machine_.varies(bytes);
     machine_.edit(id).size = is_known ? std::optional(bytes) : std::nullopt;
@@ -80,7 +81,7 @@ void Interpreter::free(const Node& node) {
   if (!machine_.state.is_live) return;
   if (!address.is_address() || machine_.is_one_of_many(address) || node.has(ir::kPerhaps)) {
     for (const ObjectId id : address.targets()) {
-      forget_presence(machine_, id);
+      forget_presence(machine_, id, {LossKind::kOneOfSeveral, node.span});
       if (!machine_.look(id).is_lost) machine_.edit(id).size.reset();
     }
     return;
@@ -98,12 +99,12 @@ void Interpreter::free(const Node& node) {
     freed.push_back({address.object, machine_.site(node.span)});
   }
   // Its contents stay, for code that unmaps members just after it frees their parent.
-  forget_presence(machine_, address.object);
+  forget_presence(machine_, address.object, {});
   if (!machine_.look(address.object).is_lost) machine_.edit(address.object).size.reset();
 }
 
 void Interpreter::end_life(const Node& node) {
-  const ObjectId id = machine_.trace.local(*frame().function, node[0].value);
+  const ObjectId id = local(node[0].value);
   if (!machine_.state.objects.find(id)) return;
   evaluate(node[1]);
   if (!machine_.state.is_live) return;

@@ -8,6 +8,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/device/access.h"
+#include "checker/analysis/device/spared.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/arithmetic.h"
@@ -62,7 +63,7 @@ class Interpreter::Loop {
     if (known_passes_ == 1 && !node_.has(ir::kParallel)) {
       set_counter(0);
       interpreter_.evaluate(node_[3]);
-    } else if ((memory_.has_phases && !machine_.kernel) || !sweep()) {
+    } else if ((memory_.has_phases && !machine_.kernel) || unrolls_on_request() || !sweep()) {
       follow_phases();
     }
     if (machine_.state.is_live) {
@@ -77,12 +78,25 @@ class Interpreter::Loop {
   struct Bookmark {
     std::size_t events = 0;
     std::size_t functions = 0;
+    Time time = 0;
   };
 
-  Bookmark bookmark() const { return {machine_.trace.events.size(), interpreter_.entered_.size()}; }
+  bool unrolls_on_request() {
+    if (machine_.kernel || !known_passes_ || *known_passes_ > limits::kMostPassesUnrolledAgain ||
+        machine_.is_sweeping(machine_.innermost_loop()))
+      return false;
+    interpreter_.has_short_loops_ = true;
+    return interpreter_.scenario_.kind == Scenario::Kind::kUnrolled &&
+           interpreter_.work_ < 4 * limits::kLittleWork;
+  }
+
+  Bookmark bookmark() const {
+    return {machine_.trace.events.size(), interpreter_.entered_.size(), machine_.now()};
+  }
 
   void discard_since(const Bookmark& start) {
     machine_.trace.events.resize(start.events);
+    interpreter_.repeats_.forget_since(start.time);
     while (interpreter_.entered_.size() > start.functions) interpreter_.entered_.pop_back();
     interpreter_.frame().jumps.clear();
   }
@@ -170,6 +184,7 @@ class Interpreter::Loop {
     State top = machine_.state;
     widener.forget_known_changes(top);
     Bookmark start = bookmark();
+    machine_.loops.back().first_tentative_event = start.events;
     const Value result = interpreter_.frame().result;
     for (int rounds = 0; rounds < limits::kMostRounds; ++rounds) {
       machine_.state = top;
@@ -226,17 +241,21 @@ class Interpreter::Loop {
   }
 
   void follow_phases() {
-    const bool is_nested =
-        llvm::count_if(machine_.loops, [](const ActiveLoop& loop) { return !loop.sweeps; }) >= 2;
+    const auto depth =
+        llvm::count_if(machine_.loops, [](const ActiveLoop& loop) { return !loop.sweeps; });
+    const bool is_nested = depth >= 2;
     const bool unrolls =
-        known_passes_ && *known_passes_ <= (is_nested ? 2 : limits::kMostPassesUnrolled);
+        unrolls_on_request() || (known_passes_ && depth < limits::kDeepestPeeling &&
+                                 *known_passes_ <= (is_nested ? 2 : limits::kMostPassesUnrolled));
     begin(false);
     before_phases_ = machine_.state;
-    int period = 0;
+    // Each pass that is followed by itself doubles the work of all the loops within.
+    const bool peels = depth < limits::kDeepestPeeling;
+    int period = peels ? 0 : 1;
     int done = 0;
-    while (unrolls
-               ? done < *known_passes_
-               : done < (is_nested ? 1 : 2) || (period == 0 && done < limits::kLongestRotation)) {
+    while (unrolls ? done < *known_passes_
+                   : (peels && done < (is_nested ? 1 : 2)) ||
+                         (period == 0 && done < limits::kLongestRotation)) {
       Jumps earlier = std::exchange(interpreter_.frame().jumps, {});
       State stopped = run_pass(done++);
       if (unrolls || !machine_.state.is_live)
@@ -257,6 +276,7 @@ class Interpreter::Loop {
   void follow_later_passes(int done, int period) {
     const int turn = known_passes_ ? *known_passes_ % period : choose_turn(period);
     const Polynomial first = symbolic_pass(done);
+    drop_spared();
     State after;
     Widener widener(machine_, machine_.loops.back(), memory_.changing);
     settle(widener, [&] {
@@ -278,14 +298,23 @@ class Interpreter::Loop {
     machine_.state = std::move(after);
   }
 
+  // What was spared in one of the first passes says nothing of a later one.
+  void drop_spared() {
+    std::vector<ObjectId> changed;
+    machine_.state.objects.for_each_difference(before_phases_.objects,
+                                               [&](ObjectId object) { changed.push_back(object); });
+    for (const ObjectId object : changed) {
+      if (machine_.state.objects.find(object)) Spared::take_from(machine_.edit(object));
+    }
+  }
+
   int choose_turn(int period) {
     if (period == 1) return 0;
     // One scenario serves for all such loops.
-    const Node* const all_loops = &machine_.trace.root.body;
-    if (interpreter_.scenario_.at == all_loops) return 1;
+    if (interpreter_.scenario_.kind == Scenario::Kind::kRotated) return 1;
     auto& scenarios = interpreter_.scenarios_;
-    if (std::ranges::find(scenarios, all_loops, &Scenario::at) == scenarios.end())
-      scenarios.insert(scenarios.begin(), {all_loops, true});
+    const Scenario rotated{Scenario::Kind::kRotated};
+    if (!llvm::is_contained(scenarios, rotated)) scenarios.insert(scenarios.begin(), rotated);
     return 0;
   }
 

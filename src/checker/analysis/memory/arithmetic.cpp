@@ -49,6 +49,13 @@ Polynomial minimum(Machine& machine, const Polynomial& left, const Polynomial& r
   return Polynomial::symbol(machine.symbols.derived(Kind::kMinimum, left, right));
 }
 
+Polynomial on_bits(Machine& machine, Op op, const Polynomial& left, const Polynomial& right) {
+  const auto first = machine.symbols.value_of(left);
+  const auto second = machine.symbols.value_of(right);
+  if (!first || !second) return machine.lost();
+  return op == Op::kBitAnd ? *first & *second : *first | *second;
+}
+
 Polynomial on_integers(Machine& machine, Op op, const Polynomial& left, const Polynomial& right) {
   switch (op) {
     case Op::kAdd:
@@ -65,6 +72,9 @@ Polynomial on_integers(Machine& machine, Op op, const Polynomial& left, const Po
       return minimum(machine, left, right);
     case Op::kMaximum:
       return -minimum(machine, -left, -right);
+    case Op::kBitAnd:
+    case Op::kBitOr:
+      return on_bits(machine, op, left, right);
     case Op::kLess:
       return test(machine, right - left - 1, Relation::kNatural);
     default:
@@ -78,7 +88,7 @@ Value on_addresses(Machine& machine, Op op, const Value& left, const Value& righ
   if (same_object && op != Op::kAdd) {
     return Value::integer(on_integers(machine, op, left.number, right.number));
   }
-  if (op != Op::kEqual) return {};
+  if (op != Op::kEqual) return Value::unknown(left.loss);
   if (left.is_null() || right.is_null()) {
     return Value::integer(1 - truth(machine, left.is_null() ? right : left));
   }
@@ -109,11 +119,14 @@ Value apply(Machine& machine, Op op, const Value& left, const Value& right) {
 
 Polynomial truth(Machine& machine, const Value& value) {
   if (value.is_integer()) return value.number;
-  if (value.kind == Value::Kind::kFunction) return 1;
+  if (value.kind == Value::Kind::kFunction && !value.may_be_null) return 1;
   if (!value.is_address()) return machine.lost();
   if (!value.may_be_null) return 1;
   const Object& object = machine.trace.objects[value.object];
-  if (!object.initial || object.is_family) return machine.lost();
+  if (object.is_family) return machine.lost();
+  if (!object.initial)
+    return Polynomial::symbol(
+        machine.symbols.add({.loop = machine.innermost_loop(), .is_null_test = true}));
   // An unknown pointer gives the same answer each time that it is tested.
   const Polynomial seed = Polynomial::symbol(object.initial->contents.seed);
   return 1 - Polynomial::symbol(machine.symbols.derived(Kind::kIsZero, seed));

@@ -12,8 +12,8 @@ namespace {
 using Background = Contents::Background;
 using ir::Scalar;
 
-Value unknown_contents(SymbolId seed) {
-  return {.number = Polynomial::symbol(seed)};
+Value unknown_contents(SymbolId seed, const Loss* loss = nullptr) {
+  return {.number = Polynomial::symbol(seed), .loss = loss};
 }
 
 bool is_pointer(const Value& value) {
@@ -32,7 +32,9 @@ class Reader {
         fixed_offset_(symbols_.value_of(address.number)),
         loop_(std::max(symbols_.loop_of(address.number), address.selector)) {}
 
-  Value read(const Contents& contents, Scalar scalar) {
+  Value read(const ObjectState& object, Scalar scalar) {
+    const Contents& contents = object.contents;
+    doubt_ = object.doubt;
     if (fixed_offset_) {
       const auto found = contents.cells.find(*fixed_offset_);
       if (found != contents.cells.end()) return from_cell(found->second, scalar);
@@ -44,7 +46,8 @@ class Reader {
   Value from_cell(const Contents::Cell& cell, Scalar scalar) {
     if (wanted_.size != cell.size) return {};
     if (cell.value.kind == Value::Kind::kUnknown && cell.value.number != 0) {
-      return scalar == Scalar::kAddress ? foreign(cell.value.number) : element(cell.value.number);
+      return scalar == Scalar::kAddress ? foreign(cell.value.number, cell.value.loss)
+                                        : element(cell.value.number);
     }
     Value value = cell.value;
     if (value.is_address()) value.selector = std::max(value.selector, address_.selector);
@@ -85,7 +88,7 @@ class Reader {
     }
     if (found.kind != Value::Kind::kUnset) return found;
     if (contents.background == Background::kUnknown || is_scrambled) {
-      return foreign(Polynomial::symbol(contents.seed));
+      return foreign(Polynomial::symbol(contents.seed), doubt_);
     }
     return contents.background == Background::kZero ? Value::integer(0) : found;
   }
@@ -98,14 +101,14 @@ class Reader {
   }
 
   // All the pointers in one member of an array's elements lead to one family.
-  Value foreign(const Polynomial& seed) {
+  Value foreign(const Polynomial& seed, const Loss* loss) {
     const Polynomial offset = symbols_.fold(address_.number);
     const std::int64_t period = offset.term_divisor();
     const std::int64_t key =
         period ? -1 - (offset.constant_term() % period + period) % period : offset.constant_term();
     const bool is_family = period != 0 || trace_.objects[address_.object].is_family;
     const SymbolId pointer = symbols_.derived(Symbol::Kind::kElement, seed, key);
-    Value value = Value::address(trace_.foreign(pointer, is_family));
+    Value value = Value::address(trace_.foreign(pointer, is_family, loss));
     value.may_be_null = true;
     value.selector = loop_;
     return value;
@@ -118,6 +121,7 @@ class Reader {
   Region wanted_;
   std::optional<std::int64_t> fixed_offset_;
   LoopId loop_;
+  const Loss* doubt_ = nullptr;
 };
 
 void add_spread(Machine& machine, ObjectId id, Contents::Spread added) {
@@ -160,6 +164,31 @@ void store_at_fixed_offset(Machine& machine, const Value& address, std::int64_t 
   cells.emplace(offset, std::move(cell));
 }
 
+Value either_function(const Value& left, const Value& right) {
+  const auto is_known = [](const Value& value) {
+    return value.is_null() || !value.functions.empty();
+  };
+  if (!is_known(left) || !is_known(right)) return {};
+  Value result{.kind = Value::Kind::kFunction,
+               .side = std::max(left.side, right.side),
+               .functions = left.functions};
+  result.may_be_null = left.may_be_null || right.may_be_null || left.is_null() || right.is_null();
+  for (const ir::Function* function : right.functions) {
+    if (!llvm::is_contained(result.functions, function)) result.functions.push_back(function);
+  }
+  return result;
+}
+
+// Unknown numbers that nothing has read are as good as new ones.
+bool is_unread_havoc(const Contents& contents, const Symbols& symbols) {
+  if (contents.spreads.empty()) return false;
+  const Contents::Spread& last = contents.spreads.back();
+  return last.region == Region::anywhere() && last.value.kind == Value::Kind::kUnknown &&
+         !symbols.has_elements(last.value.number) &&
+         llvm::all_of(contents.cells,
+                      [](const auto& entry) { return is_pointer(entry.second.value); });
+}
+
 void copy_members(Machine& machine, const Value& to, const Value& from, const ir::Type& type) {
   using Kind = ir::Type::Kind;
   const ir::Program& program = machine.trace.program;
@@ -184,8 +213,9 @@ void copy_members(Machine& machine, const Value& to, const Value& from, const ir
 Value peek(Trace& trace, const State& state, const Value& address, std::int64_t size,
            Scalar scalar) {
   const ObjectState* object = address.is_address() ? trace.find(state, address.object) : nullptr;
-  if (!object || object->is_lost || scalar == Scalar::kOther) return {};
-  return Reader(trace, state, address, size).read(object->contents, scalar);
+  if (!object || scalar == Scalar::kOther) return Value::unknown(address.loss);
+  if (object->is_lost) return Value::unknown(object->doubt);
+  return Reader(trace, state, address, size).read(*object, scalar);
 }
 
 Value load(Machine& machine, const Value& address, std::int64_t size, Scalar scalar) {
@@ -203,15 +233,19 @@ Value load(Machine& machine, const Value& address, std::int64_t size, Scalar sca
 
 void store(Machine& machine, const Value& address, std::int64_t size, Value value) {
   if (!address.is_address() || machine.look(address.object).is_lost) {
-    lose(machine, value);
+    const Loss* cause = address.is_address() ? machine.look(address.object).doubt : address.loss;
+    const Loss loss = cause ? *cause
+                            : Loss{address.candidates.empty() ? LossKind::kUnknownPointer
+                                                              : LossKind::kOneOfSeveral};
+    lose(machine, value, loss);
     for (const ObjectId candidate : address.candidates) {
       scramble(machine, candidate, Region::anywhere());
-      if (is_pointer(value)) lose(machine, Value::address(candidate));
+      if (is_pointer(value)) lose(machine, Value::address(candidate), loss);
     }
     return;
   }
   if (value.kind == Value::Kind::kUnknown) {
-    value = unknown_contents(machine.symbols.lost(machine.innermost_loop()));
+    value = unknown_contents(machine.symbols.lost(machine.innermost_loop()), value.loss);
   }
   const std::optional<std::int64_t> offset = machine.symbols.value_of(address.number);
   if (offset && machine.look(address.object).contents.cells.size() < limits::kMostCells) {
@@ -246,7 +280,8 @@ bool is_opaque(const Symbols& symbols, const Value& value) {
 }
 
 void scramble(Machine& machine, ObjectId id, const Region& region) {
-  if (machine.look(id).is_lost) return;
+  if (machine.look(id).is_lost || is_unread_havoc(machine.look(id).contents, machine.symbols))
+    return;
   const SymbolId seed = machine.symbols.input(machine.innermost_loop());
   if (region != Region::anywhere()) {
     add_spread(machine, id, {region, unknown_contents(seed)});
@@ -256,7 +291,8 @@ void scramble(Machine& machine, ObjectId id, const Region& region) {
   std::erase_if(contents.cells, [](const auto& entry) { return !is_pointer(entry.second.value); });
   std::erase_if(contents.spreads, [](const auto& spread) { return !is_pointer(spread.value); });
   contents.spreads.push_back({region, unknown_contents(seed)});
-  if (contents.spreads.size() > limits::kMostSpreads) lose(machine, Value::address(id));
+  if (contents.spreads.size() > limits::kMostSpreads)
+    lose(machine, Value::address(id), {LossKind::kCapacity});
 }
 
 void copy_contents(Machine& machine, const Value& to, const Value& from, const Polynomial& bytes,
@@ -268,7 +304,7 @@ void copy_contents(Machine& machine, const Value& to, const Value& from, const P
   }
   for (const ObjectId source : from.targets()) {
     for (const ObjectId pointee : pointees(machine.look(source).contents)) {
-      lose(machine, Value::address(pointee));
+      lose(machine, Value::address(pointee), {LossKind::kUnknownPointer});
     }
   }
 }
@@ -277,11 +313,14 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
   if (left == right || right.kind == Value::Kind::kUnset) return left;
   if (left.kind == Value::Kind::kUnset) return right;
   const auto either_number = [&] {
-    const bool same = Prover(symbols).equal(left.number, right.number);
-    return same ? left.number : Polynomial::symbol(symbols.lost(loop));
+    if (Prover(symbols).equal(left.number, right.number)) return left.number;
+    return Polynomial::symbol(
+        symbols.add({.left = left.number, .right = right.number, .loop = loop}));
   };
   if (left.is_integer() && right.is_integer()) return Value::integer(either_number());
-  if (!left.points_somewhere() && !right.points_somewhere()) return {};
+  if (!left.functions.empty() || !right.functions.empty()) return either_function(left, right);
+  if (!left.points_somewhere() && !right.points_somewhere())
+    return Value::unknown(left.loss ? left.loss : right.loss);
 
   Value result = left.is_null() ? right : left;
   result.may_be_null = left.may_be_null || right.may_be_null || left.is_null() || right.is_null();
@@ -295,6 +334,29 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
   result = {.kind = Value::Kind::kAmbiguous, .side = std::max(left.side, right.side)};
   std::ranges::set_union(left.targets(), right.targets(), std::back_inserter(result.candidates));
   return result;
+}
+
+void for_each_differing_cell(
+    Trace& trace, ObjectId id, const State& left, const State& right,
+    llvm::function_ref<void(std::int64_t, std::int64_t, const Value&, const Value&)> visit) {
+  const auto& left_cells = trace.find(left, id)->contents.cells;
+  const auto& right_cells = trace.find(right, id)->contents.cells;
+  const auto implied = [&](const State& state, std::int64_t offset, const Contents::Cell& like) {
+    const auto scalar = is_pointer(like.value) ? ir::Scalar::kAddress : ir::Scalar::kInteger;
+    return peek(trace, state, Value::address(id).plus(offset), like.size, scalar);
+  };
+  for (const auto& [offset, cell] : left_cells) {
+    const auto other = right_cells.find(offset);
+    if (other == right_cells.end()) {
+      visit(offset, cell.size, cell.value, implied(right, offset, cell));
+    } else if (other->second != cell) {
+      visit(offset, cell.size, cell.value, other->second.value);
+    }
+  }
+  for (const auto& [offset, cell] : right_cells) {
+    if (!left_cells.contains(offset))
+      visit(offset, cell.size, implied(left, offset, cell), cell.value);
+  }
 }
 
 std::vector<ObjectId> pointees(const Contents& contents) {
@@ -315,34 +377,6 @@ std::vector<ObjectId> reachable(const Machine& machine, std::vector<ObjectId> ro
     llvm::append_range(roots, pointees(machine.look(id).contents));
   }
   return found;
-}
-
-void forget_values(Machine& machine, ObjectId id) {
-  if (machine.look(id).is_lost) return;
-  ObjectState& object = machine.edit(id);
-  object.marks.clear();
-  object.pending.clear();
-  object.last_cleared.fill(machine.tick());
-  if (object.was_mapped) machine.record(Forgotten{id});
-}
-
-void forget_presence(Machine& machine, ObjectId id) {
-  if (machine.look(id).is_lost) return;
-  forget_values(machine, id);
-  ObjectState& object = machine.edit(id);
-  object.may_be_present = true;
-  object.named_without_range = {};
-  for (Mapping& mapping : object.mappings) mapping.dynamic = mapping.graphs = 0;
-  std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
-  object.attachments = {{.slots = Region::anywhere(), .is_sure = false}};
-}
-
-void lose(Machine& machine, const Value& address) {
-  for (const ObjectId id : reachable(machine, address.targets())) {
-    if (machine.look(id).is_lost) continue;
-    machine.record(Forgotten{id});
-    machine.state.objects.set(id, {.is_lost = true, .may_be_present = true});
-  }
 }
 
 }  // namespace ferry::analysis

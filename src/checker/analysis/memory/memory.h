@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "checker/analysis/machine.h"
+#include "checker/analysis/memory/losses.h"
 
 namespace ferry::analysis {
 
@@ -33,10 +34,9 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
 std::vector<ObjectId> pointees(const Contents& contents);
 std::vector<ObjectId> reachable(const Machine& machine, std::vector<ObjectId> roots);
 
-// Three degrees of giving up on an object: on which side has its value, on whether it is
-// present as well, and on everything, for good, along with all that it points to.
-void forget_values(Machine& machine, ObjectId id);
-void forget_presence(Machine& machine, ObjectId id);
-void lose(Machine& machine, const Value& address);
+// Calls visit(offset, size, left value, right value) for the cells on which two states disagree.
+void for_each_differing_cell(
+    Trace& trace, ObjectId id, const State& left, const State& right,
+    llvm::function_ref<void(std::int64_t, std::int64_t, const Value&, const Value&)> visit);
 
 }  // namespace ferry::analysis

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "checker/analysis/algebra/region.h"
+#include "checker/analysis/loss.h"
 #include "checker/ir/unit.h"
 
 namespace ferry::analysis {
 
 using ObjectId = std::uint32_t;
+inline constexpr ObjectId kNoObject = ~ObjectId{0};
 using Time = std::uint32_t;  // counts what the analysis has done
 
 enum class Side : std::uint8_t { kHost, kDevice };
@@ -20,6 +22,7 @@ struct Step {
   const ir::Node* node = nullptr;
   const ir::Function* function = nullptr;
   Time began = 0;
+  unsigned activation = 0;  // of `function`; above 0 only in a recursion
 };
 
 struct Site {
@@ -47,6 +50,7 @@ struct Origin {
     kTrusted,      // `clause` said that it is a device address
     kOverwritten,  // `clause` copied the other side's pointer over `slot` of `holder`
     kRuntime,      // the call at `site` returned it
+    kAttached,     // the device read it from `slot` of `holder`, and its target has been unmapped
   };
 
   Kind kind = Kind::kLookUp;
@@ -65,7 +69,7 @@ struct Value {
     kInteger,
     kAddress,    // `number` bytes into `object`
     kAmbiguous,  // an address in one of `candidates`, or in something unknown
-    kFunction,
+    kFunction,   // one of `functions`, or if there are none, any
   };
 
   Kind kind = Kind::kUnknown;
@@ -75,7 +79,8 @@ struct Value {
   LoopId selector = 0;  // the loop that picks which member of a family this is
   Polynomial number;
   const Origin* origin = nullptr;
-  const ir::Function* function = nullptr;
+  const Loss* loss = nullptr;  // why it is unknown
+  std::vector<const ir::Function*> functions;
   std::vector<ObjectId> candidates;
 
   static Value integer(const Polynomial& number) {
@@ -84,6 +89,8 @@ struct Value {
   static Value address(ObjectId object, Side side = Side::kHost) {
     return {.kind = Kind::kAddress, .side = side, .object = object};
   }
+
+  static Value unknown(const Loss* loss) { return {.loss = loss}; }
 
   bool is_integer() const { return kind == Kind::kInteger; }
   bool is_address() const { return kind == Kind::kAddress; }
@@ -97,5 +104,11 @@ struct Value {
   }
   bool operator==(const Value&) const = default;
 };
+
+inline Value function_value(const ir::Function* function, Side side) {
+  Value value{.kind = Value::Kind::kFunction, .side = side};
+  if (function) value.functions = {function};
+  return value;
+}
 
 }  // namespace ferry::analysis

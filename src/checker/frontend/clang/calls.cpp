@@ -21,6 +21,11 @@ bool is_dispatched(const CallExpr* code, const CXXMethodDecl* method) {
   return method && method->isVirtual() && !(member && member->hasQualifier());
 }
 
+// Compilers call the function itself if the object's declaration, or `final`, settles which it is.
+bool is_devirtualized(const Call& call, const CXXMethodDecl* method) {
+  return call.self && method->getDevirtualizedMethod(call.self, false) == method;
+}
+
 }  // namespace
 
 Call::Call(const CallExpr* code, Node result)
@@ -77,8 +82,9 @@ Node FunctionBuilder::call_expression(const CallExpr* code, Node result) {
   std::vector<Node> arguments;
   if (parts.result) arguments.push_back(parts.result);
   Node self = parts.self ? expression(parts.self) : Node{};
-  if (is_dispatched(code, method) && !is_opaque)
-    self = remember(std::move(self), Scalar::kAddress, steps);
+  const bool is_virtual =
+      is_dispatched(code, method) && !is_opaque && !is_devirtualized(parts, method);
+  if (is_virtual) self = remember(std::move(self), Scalar::kAddress, steps);
   if (self) arguments.push_back(self);
   for (const Expr* value : parts.arguments) {
     arguments.push_back(is_opaque ? library_argument(*this, value, parts.callee)
@@ -92,8 +98,10 @@ Node FunctionBuilder::call_expression(const CallExpr* code, Node result) {
     return make_call(expression(code->getCallee()), std::move(arguments),
                      code->getCallReturnType(context), span);
   }
-  if (!is_dispatched(code, method) || is_opaque)
-    return call(parts.callee, std::move(arguments), span);
+  if (is_opaque && is_algorithm(parts.callee))  // what it returns leads into no new block
+    return call(parts.callee, std::move(arguments), span)
+        .yielding(code->getType()->isIntegerType() ? Scalar::kInteger : Scalar::kOther);
+  if (!is_virtual) return call(parts.callee, std::move(arguments), span);
   steps.push_back(call_virtual(method, std::move(self), std::move(arguments), span));
   return ir::sequence(std::move(steps));
 }

@@ -370,11 +370,10 @@ Node FunctionBuilder::arithmetic(BinaryOperatorKind op, Node left, QualType left
       amount < (std::int64_t{1} << kLongestShift)) {
     return ir::make(Op::kRemainder, std::move(left), ir::constant(amount + 1));
   }
-  static const std::map<BinaryOperatorKind, Op> followed{{BO_Add, Op::kAdd},
-                                                         {BO_Sub, Op::kSubtract},
-                                                         {BO_Mul, Op::kMultiply},
-                                                         {BO_Div, Op::kDivide},
-                                                         {BO_Rem, Op::kRemainder}};
+  static const std::map<BinaryOperatorKind, Op> followed{
+      {BO_Add, Op::kAdd},    {BO_Sub, Op::kSubtract},  {BO_Mul, Op::kMultiply},
+      {BO_Div, Op::kDivide}, {BO_Rem, Op::kRemainder}, {BO_And, Op::kBitAnd},
+      {BO_Or, Op::kBitOr}};
   const auto found = followed.find(op);
   if (found == followed.end())
     return unfollowed(Scalar::kInteger, std::move(left), std::move(right));

@@ -1,4 +1,4 @@
-// std::vector, the smart pointers and vector iterators. Their real source hides one pointer under
+// std::vector, std::valarray, the smart pointers and vector iterators. Their real source hides one pointer under
 // many layers, so each is lowered as that pointer, which for a vector is followed by its size.
 #include "checker/frontend/clang/library.h"
 
@@ -29,6 +29,8 @@ class HolderCode {
   Node construct(llvm::ArrayRef<const Expr*> arguments) {
     if (!arguments.empty() && holder_of(arguments[0]->getType()).kind == holder_.kind) {
       take_over(builder_.expression(arguments[0]), arguments[0]->isXValue());
+    } else if (holder_.is_valarray) {
+      construct_valarray(arguments);
     } else if (holder_.kind == Kind::kVector) {
       construct_vector(arguments);
     } else {
@@ -60,10 +62,12 @@ class HolderCode {
         return builder_.destroy(element(std::move(index)), holder_.element, span_);
       }));
     }
-    return finish(ir::make(Op::kFree, data()).at(span_));
+    return finish(release(data(), count()));
   }
 
   Node call(const Call& call) {
+    if (std::optional<Node> value = holder_.is_valarray ? on_all_elements(call) : std::nullopt)
+      return finish(std::move(*value));
     if (std::optional<Node> value = access(call)) {
       return finish(call.result ? ir::store(call.result, std::move(*value), Scalar::kAddress)
                                 : std::move(*value));
@@ -99,6 +103,23 @@ class HolderCode {
   }
   void set_count(Node number) {
     code_.push_back(ir::store(count_slot(self_), std::move(number), Scalar::kInteger).at(span_));
+  }
+
+  // A vector with the program's own allocator has no block while it is empty.
+  Node allocate(const Node& elements) {
+    if (!holder_.allocate) return ir::make(Op::kAllocate, bytes(elements)).at(span_);
+    return ir::make(Op::kIf, is_surely_zero(elements), ir::constant(0),
+                    builder_.call(holder_.allocate, {self_, elements}, span_));
+  }
+
+  Node release(const Node& block, const Node& elements) {
+    if (!holder_.deallocate) return ir::make(Op::kFree, block).at(span_);
+    return ir::make(Op::kIf, is_surely_zero(elements), Node{},
+                    builder_.call(holder_.deallocate, {self_, block, elements}, span_));
+  }
+
+  static Node is_surely_zero(Node number) {
+    return ir::make(Op::kSurely, ir::make(Op::kNot, std::move(number)));
   }
 
   Node value_of(const Expr* argument) {
@@ -146,7 +167,7 @@ class HolderCode {
     if (holder_.kind == Kind::kVector)
       set_count(ir::load(count_slot(other), Scalar::kInteger).at(span_));
     if (holder_.kind == Kind::kVector && !moves) {
-      set_data(ir::make(Op::kAllocate, bytes(count())).at(span_));
+      set_data(allocate(count()));
       copy_elements(their_data, true);
       return;
     }
@@ -201,9 +222,37 @@ class HolderCode {
                 : arguments.empty() ? ir::constant(0)
                                     : ir::unknown());
     }
-    set_data(ir::make(Op::kAllocate, bytes(count())).at(span_));
+    set_data(allocate(count()));
     if (has_count) fill(arguments.drop_front());
     if (!has_count && !arguments.empty() && !is_plain) give_up(arguments);
+  }
+
+  // The count comes last, after the value or the array to copy.
+  void construct_valarray(llvm::ArrayRef<const Expr*> arguments) {
+    const bool has_count = !arguments.empty() && arguments.back()->getType()->isIntegerType();
+    set_count(has_count           ? value_of(arguments.back())
+              : arguments.empty() ? ir::constant(0)
+                                  : ir::unknown());
+    set_data(allocate(count()));
+    for (const Expr* source : arguments.drop_back(has_count))
+      code_.push_back(builder_.expression(source));
+  }
+
+  // Such as `a = 0`, `a *= 2` and `a.sum()`.
+  std::optional<Node> on_all_elements(const Call& call) {
+    const auto all = [&](Op op) { return ir::make(op, data(), bytes(count())).at(span_); };
+    if (llvm::is_contained({"sum", "min", "max"}, call.name))
+      return ir::then(all(Op::kRead), ir::unknown(scalar_of(call.code->getType())));
+    if (call.arguments.size() != 1) return std::nullopt;
+    const Expr* operand = call.arguments[0];
+    if (!operand->getType()->isArithmeticType()) {
+      if (call.name != "operator[]") return std::nullopt;
+      give_up(call.arguments);  // a slice or a mask
+      return ir::unknown(Scalar::kAddress);
+    }
+    if (!call.name.ends_with('=')) return std::nullopt;
+    return ir::then(value_of(operand), call.name == "operator=" ? Node{} : all(Op::kRead),
+                    all(Op::kWrite), self_);
   }
 
   void construct_element(llvm::ArrayRef<const Expr*> arguments) {
@@ -226,8 +275,23 @@ class HolderCode {
   }
 
   void make_room(Node elements) {
+    if (!holder_.allocate) {
+      code_.push_back(
+          ir::make(Op::kResize, data(), bytes(std::move(elements))).with(ir::kPerhaps).at(span_));
+      return;
+    }
+    // The capacity is not known, and so neither is whether the allocator is called a second time.
+    Node first = ir::store(self_, allocate(elements), Scalar::kAddress).at(span_);
     code_.push_back(
-        ir::make(Op::kResize, data(), bytes(std::move(elements))).with(ir::kPerhaps).at(span_));
+        ir::make(Op::kIf, is_surely_zero(data()), std::move(first), ir::make(Op::kEscape, data())));
+  }
+
+  // Moves a smart pointer into a new element, or makes one there.
+  void append_holder(llvm::ArrayRef<const Expr*> arguments) {
+    make_room(ir::add(count(), ir::constant(1)));
+    code_.push_back(HolderCode(builder_, element(count()), holder_of(holder_.element), span_)
+                        .construct(arguments));
+    set_count(ir::add(count(), ir::constant(1)));
   }
 
   void assign(const Expr* source) {
@@ -269,6 +333,9 @@ class HolderCode {
       return;
     }
     const bool appends = call.name == "push_back" || call.name == "emplace_back";
+    const Kind inner = holder_of(holder_.element).kind;
+    if (appends && (inner == Kind::kUniquePointer || inner == Kind::kSharedPointer))
+      return append_holder(arguments);
     if (!appends || arguments.size() != 1 ||
         !builder_.context.hasSameUnqualifiedType(arguments[0]->getType(), holder_.element) ||
         !holder_.element.isTriviallyCopyableType(builder_.context)) {
@@ -319,6 +386,30 @@ std::optional<Node> compare_positions(FunctionBuilder& builder, const Call& call
   return call.result ? ir::make(Op::kEscape, call.result) : ir::unknown();
 }
 
+const FunctionDecl* defined_method(const CXXRecordDecl* record, llvm::StringRef name,
+                                   unsigned parameters) {
+  for (const CXXMethodDecl* method : record->methods()) {
+    const bool is_it = method->getIdentifier() && method->getName() == name &&
+                       method->isInstance() && method->getNumParams() == parameters;
+    if (is_it && method->isDefined()) return method;
+  }
+  return nullptr;
+}
+
+// An allocator with a state, or whose code is a library's, may keep the storage anywhere.
+Holder with_own_allocator(QualType element, const CXXRecordDecl* allocator) {
+  const SourceManager& sources = allocator->getASTContext().getSourceManager();
+  if (!allocator->hasDefinition() || !allocator->isEmpty() || element->isBooleanType() ||
+      sources.isInSystemHeader(allocator->getLocation()))
+    return {};
+  const Holder holder{.kind = Kind::kVector,
+                      .element = element,
+                      .holds_array = true,
+                      .allocate = defined_method(allocator, "allocate", 1),
+                      .deallocate = defined_method(allocator, "deallocate", 2)};
+  return holder.allocate && holder.deallocate ? holder : Holder{};
+}
+
 }  // namespace
 
 Holder holder_of(QualType type) {
@@ -337,9 +428,12 @@ Holder holder_of(QualType type) {
   const QualType element = array ? array->getElementType() : first;
   if (name == "shared_ptr" || name == "__shared_ptr" || name == "__shared_ptr_access")
     return {Kind::kSharedPointer, element, array != nullptr};
+  if (name == "valarray") return {Kind::kVector, first, true, true};
   if (name != "vector" && name != "unique_ptr") return {};
-  // With an allocator or deleter of the program's own, the storage could be anywhere.
+
   const CXXRecordDecl* policy = arguments[1].getAsType()->getAsCXXRecordDecl();
+  if (name == "vector" && policy && !policy->isInStdNamespace())
+    return with_own_allocator(first, policy);
   if (!policy || !policy->isInStdNamespace()) return {};
   if (name == "unique_ptr") return {Kind::kUniquePointer, element, array != nullptr};
   return first->isBooleanType() ? Holder{} : Holder{Kind::kVector, first, true};
@@ -379,6 +473,10 @@ std::optional<Node> lower_holder_call(FunctionBuilder& builder, const Call& call
   if (const Holder made = holder_of(call.code->getType()); made && call.name == "make_shared") {
     return HolderCode(builder, call.result, made, span).make_shared(call.arguments);
   }
+  if (const Holder array =
+          call.arguments.size() == 1 ? holder_of(call.arguments[0]->getType()) : Holder{};
+      array.is_valarray && (call.name == "begin" || call.name == "end"))
+    return HolderCode(builder, builder.expression(call.arguments[0]), array, span).call(call);
   const Holder holder =
       call.arguments.size() == 2 ? holder_of(call.arguments[0]->getType()) : Holder{};
   if (holder && call.name == "swap")
@@ -393,7 +491,7 @@ Node construct_default(FunctionBuilder& builder, Node address, QualType type,
   if (const Holder holder = holder_of(type))
     return HolderCode(builder, std::move(address), holder, span).construct({});
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (!record || record->hasTrivialDefaultConstructor()) return {};
+  if (!record || record->hasTrivialDefaultConstructor() || is_complex(type)) return {};
   for (const CXXConstructorDecl* constructor : record->ctors()) {
     if (constructor->isDefaultConstructor())
       return builder.call(constructor, {std::move(address)}, span);

@@ -1,6 +1,7 @@
 // Memory functions and algorithms of the C and C++ libraries.
 #include "checker/frontend/clang/library.h"
 
+#include <llvm/Support/Path.h>
 #include "checker/frontend/clang/third_party.h"
 
 namespace ferry::frontend {
@@ -101,6 +102,20 @@ std::optional<Node> lower_stream_call(FunctionBuilder& builder, const Call& call
                   builder.expression(call.self));
 }
 
+std::optional<Node> lower_allocator_call(FunctionBuilder& builder, const Call& call) {
+  if (!call.self || call.arguments.empty()) return std::nullopt;
+  const llvm::StringRef owner = cast<CXXMethodDecl>(call.callee)->getParent()->getName();
+  if (!is_one_of(owner, {"allocator", "__new_allocator"})) return std::nullopt;
+  const ir::Span span = builder.source.span(call.code);
+  if (call.name == "deallocate")
+    return ir::make(Op::kFree, builder.expression(call.arguments[0])).at(span);
+  if (call.name != "allocate") return std::nullopt;
+  Node element = builder.size_of(call.code->getType()->getPointeeType());
+  return ir::make(Op::kAllocate,
+                  ir::multiply(builder.expression(call.arguments[0]), std::move(element)))
+      .at(span);
+}
+
 bool is_position(const Expr* value) {
   return value->getType()->isPointerType() ||
          holder_of(value->getType()).kind == Holder::Kind::kIterator;
@@ -116,13 +131,16 @@ std::optional<Node> lower_algorithm(FunctionBuilder& builder, const Call& call) 
   const Holder iterator = holder_of(arguments[0]->getType());
   const QualType element = iterator ? iterator.element : arguments[0]->getType()->getPointeeType();
   const bool takes_function = llvm::any_of(arguments, [](const Expr* value) {
-    return !is_position(value) && !value->getType()->isArithmeticType();
+    return !is_position(value) && !value->getType()->isArithmeticType() &&
+           !is_complex(value->getType());
   });
   const bool reads =
       is_one_of(call.name, {"accumulate", "reduce", "count", "equal", "inner_product",
                             "max_element", "min_element", "sort", "reverse", "copy", "copy_n"});
   const bool writes = is_one_of(call.name, {"fill", "fill_n", "iota", "sort", "reverse"});
-  if (!element->isArithmeticType() || takes_function || (!reads && !writes)) return std::nullopt;
+  if ((!element->isArithmeticType() && !is_complex(element)) || takes_function ||
+      (!reads && !writes))
+    return std::nullopt;
 
   const ir::Span span = builder.source.span(call.code);
   std::vector<Node> code;
@@ -168,6 +186,22 @@ std::optional<Node> lower_utility(FunctionBuilder& builder, const Call& call) {
   return lower_algorithm(builder, call);
 }
 
+llvm::StringRef header_of(const FunctionDecl* function) {
+  const SourceManager& sources = function->getASTContext().getSourceManager();
+  const FunctionDecl* declared = function->getMostRecentDecl();
+  return llvm::sys::path::filename(
+      sources.getFilename(sources.getExpansionLoc(declared->getLocation())));
+}
+
+// Devices can print, but have no files, processes or clocks.
+bool needs_operating_system(const FunctionDecl* function, llvm::StringRef name) {
+  const llvm::StringRef header = header_of(function);
+  if (header == "stdio.h") return !name.contains("printf") && !is_one_of(name, {"puts", "putchar"});
+  return is_one_of(header, {"unistd.h", "fcntl.h", "dirent.h", "dlfcn.h", "pthread.h", "signal.h",
+                            "time.h", "mman.h", "stat.h", "socket.h", "resource.h"}) &&
+         name != "clock";
+}
+
 }  // namespace
 
 std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call) {
@@ -176,7 +210,11 @@ std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call)
     if (std::optional<Node> lowered = lower_runtime_call(builder, call)) return lowered;
   }
   if (!is_library) return std::nullopt;
+  if (std::optional<Node> input = call.self ? std::nullopt : lower_input_call(builder, call))
+    return input;
   std::optional<Node> lowered = lower_holder_call(builder, call);
+  if (!lowered && is_in_std(call.callee)) lowered = lower_complex_call(builder, call);
+  if (!lowered && is_in_std(call.callee)) lowered = lower_allocator_call(builder, call);
   if (!lowered && !call.self && is_in_std(call.callee)) lowered = lower_utility(builder, call);
   if (!lowered && call.self && is_in_std(call.callee)) lowered = lower_stream_call(builder, call);
   if (!lowered && !call.self) lowered = lower_allocation(builder, call);
@@ -196,13 +234,27 @@ bool is_host_only(const FunctionDecl* function) {
                                  (owner == "vector" && is_one_of(name, {"push_back", "emplace_back",
                                                                         "resize", "reserve"})));
   }
-  return name.starts_with("MPI_") ||
-         is_one_of(name, {"calloc",  "realloc", "posix_memalign", "aligned_alloc", "strdup",
-                          "rand",    "srand",   "rand_r",         "random",        "drand48",
-                          "erand48", "lrand48", "time",           "gettimeofday",  "clock_gettime",
-                          "sleep",   "usleep",  "getenv",         "system",        "qsort",
-                          "fopen",   "fclose",  "fread",          "fwrite",        "fgets",
-                          "fscanf",  "scanf",   "sscanf",         "fflush"});
+  return name.starts_with("MPI_") || needs_operating_system(function, name) ||
+         is_one_of(name, {"calloc", "realloc", "posix_memalign", "aligned_alloc", "strdup", "rand",
+                          "srand", "rand_r", "random", "drand48", "erand48", "lrand48", "getenv",
+                          "setenv", "system", "atexit", "qsort"});
+}
+
+bool is_algorithm(const FunctionDecl* function) {
+  return is_in_std(function) && !isa<CXXMethodDecl>(function) &&
+         is_one_of(function->getNameAsString(), {"accumulate",     "all_of",
+                                                 "any_of",         "copy",
+                                                 "copy_n",         "count",
+                                                 "count_if",       "equal",
+                                                 "exclusive_scan", "fill",
+                                                 "fill_n",         "generate",
+                                                 "generate_n",     "inclusive_scan",
+                                                 "inner_product",  "iota",
+                                                 "is_sorted",      "none_of",
+                                                 "partial_sum",    "reduce",
+                                                 "reverse",        "shuffle",
+                                                 "sort",           "stable_sort",
+                                                 "transform",      "transform_reduce"});
 }
 
 bool is_transparent(const NamedDecl* declaration) {
@@ -230,7 +282,7 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
   const bool is_place = value->isGLValue() || is_aggregate(type);
   if (!is_place && (!type->isPointerType() || type->isFunctionPointerType())) return lowered;
   const QualType pointee = is_place ? type : type->getPointeeType();
-  if (is_place && type->isArithmeticType() && type.isConstQualified())
+  if (is_place && (type->isArithmeticType() || is_complex(type)) && type.isConstQualified())
     return builder.load(std::move(lowered), type, value);
   // A C++ library may keep the address, as a container of pointers does.
   const bool is_text =
@@ -238,7 +290,8 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
       (pointee->isArrayType() && pointee->getArrayElementTypeNoTypeQual()->isAnyCharacterType());
   const bool only_prints = callee->getNameAsString().ends_with("printf") ||
                            callee->getOverloadedOperator() == OO_LessLess;
-  if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints)
+  if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints &&
+      !is_algorithm(callee))
     return ir::make(Op::kEscape, std::move(lowered));
   const bool is_written_out = writes_out_its_arrays(callee->getNameAsString());
   if (is_written_out || (is_text && pointee.isConstQualified() && !only_prints))

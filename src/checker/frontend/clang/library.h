@@ -25,12 +25,24 @@ struct Call {
 std::optional<ir::Node> lower_known_call(FunctionBuilder& builder, const Call& call);
 bool is_host_only(const clang::FunctionDecl* function);
 
+// Whether it works on a range, and keeps no address, as std::transform does.
+bool is_algorithm(const clang::FunctionDecl* function);
+
 // Whether it is simple enough to be lowered from the library's own source, as std::array is.
 bool is_transparent(const clang::NamedDecl* declaration);
 
 // An argument to a library function of which only the signature is known.
 ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
                           const clang::FunctionDecl* callee);
+
+// complex.cpp: std::complex, which is lowered as one number
+bool is_complex(clang::QualType type);
+std::optional<ir::Node> lower_complex_call(FunctionBuilder& builder, const Call& call);
+ir::Node construct_complex(FunctionBuilder& builder, ir::Node address,
+                           const clang::CXXConstructExpr* code);
+
+// inputs.cpp: the calls by which a program reads its options
+std::optional<ir::Node> lower_input_call(FunctionBuilder& builder, const Call& call);
 
 // runtime_calls.cpp
 std::optional<ir::Node> lower_runtime_call(FunctionBuilder& builder, const Call& call);
@@ -44,6 +56,11 @@ struct Holder {
   Kind kind = Kind::kNone;
   clang::QualType element;
   bool holds_array = false;
+  bool is_valarray = false;  // a vector with other methods
+
+  // Those of the program's own allocator, if it has one.
+  const clang::FunctionDecl* allocate = nullptr;
+  const clang::FunctionDecl* deallocate = nullptr;
 
   explicit operator bool() const { return kind != Kind::kNone; }
 };

@@ -144,7 +144,7 @@ class LoweringAction : public ASTFrontendAction {
       unit_.coverage.push_back({directive.span});
     for (const SourceLocation location : pragmas_.left_out)
       unit_.coverage.push_back(
-          {source.pragma_span(location), "an #if leaves it out; see -D", true});
+          {source.pragma_span(location), "an #if leaves it out; see -D", true, true});
     unit_.problems.insert(unit_.problems.begin(), errors.begin(), errors.end());
   }
 

@@ -162,6 +162,10 @@ Node FunctionBuilder::construct(Node address, const CXXConstructExpr* code) {
   const QualType type = code->getType();
   if (std::optional<Node> modelled = construct_holder(*this, address, code))
     return std::move(*modelled);
+  if (is_complex(type) && !constructor->isTrivial())
+    return construct_complex(*this, std::move(address), code);
+  if (is_complex(context.getBaseElementType(type)) && !constructor->isTrivial())
+    return fill(std::move(address), size_of(type), span);
   if (constructor->isTrivial()) {
     if (code->getNumArgs() == 0)
       return code->requiresZeroInitialization() ? fill(std::move(address), size_of(type), span)

@@ -245,6 +245,7 @@ class OpenAccLowering {
   struct Surroundings {
     llvm::DenseSet<const Decl*> mapped;
     llvm::DenseSet<const Decl*> trusted;
+    llvm::DenseSet<const Decl*> reduced;
     bool wants_present = false;
   };
 
@@ -267,7 +268,8 @@ class OpenAccLowering {
       around.mapped.insert_range(open.mapped);
       around.trusted.insert_range(open.trusted);
     }
-    for (const Expr* entry : reductions) around.mapped.insert(root_declaration(entry));
+    for (const Expr* entry : reductions) around.reduced.insert(root_declaration(entry));
+    around.mapped.insert_range(around.reduced);
     const auto* by_default = find<OpenACCDefaultClause>(clauses_);
     around.wants_present =
         by_default && by_default->getDefaultClauseKind() == OpenACCDefaultClauseKind::Present;
@@ -299,7 +301,8 @@ class OpenAccLowering {
                .looks_up = true,
                .private_to_iteration = true}};
     }
-    if (around.wants_present && !is_scalar) return {false, {.must_be_present = true}};
+    if (around.wants_present && !is_scalar && !around.reduced.contains(variable))
+      return {false, {.must_be_present = true}};
     const bool is_constant = variable && type.isConstant(variable->getASTContext());
     return {false, {.to_device = true, .to_host = !is_constant, .private_to_iteration = is_scalar}};
   }

@@ -63,7 +63,8 @@ class RuntimeCall : public RuntimeRoutine {
     if (count_ >= 2 && name == "MallocManaged") {
       Node block = ir::make(Op::kAllocate, argument(1)).at(span_);
       Node stored = ir::store(argument(0), std::move(block), Scalar::kAddress).at(span_);
-      return ir::then(ir::make(Op::kEscape, std::move(stored)), succeeded);
+      return ir::then(ir::make(Op::kEscape, std::move(stored)).because(ir::Reason::kManaged),
+                      succeeded);
     }
     if (count_ >= 1 && (name == "Free" || name == "FreeAsync"))
       return ir::then(release(), succeeded);

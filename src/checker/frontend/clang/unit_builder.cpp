@@ -11,12 +11,31 @@ namespace {
 
 using namespace clang;
 
-// The stand-in for FERRY_POLICY declares an array whose size mentions the type.
-QualType type_with_policy(const VarDecl* variable) {
-  if (variable->getNameAsString() != "ferry_has_policy_") return {};
+// The stand-in for FERRY_POLICY declares an array of `sizeof(Type) > 0 * sizeof "member word"`.
+void note_policy(const VarDecl* variable, UnitBuilder& builder) {
+  if (variable->getNameAsString() != "ferry_has_policy_") return;
+  const auto operand = [](const Expr* code) {
+    return cast<UnaryExprOrTypeTraitExpr>(code->IgnoreImplicit());
+  };
   const auto array = variable->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
-  const Expr* size = cast<BinaryOperator>(array.getSizeExpr()->IgnoreImplicit())->getLHS();
-  return cast<UnaryExprOrTypeTraitExpr>(size->IgnoreImplicit())->getTypeOfArgument();
+  const auto* size = cast<BinaryOperator>(array.getSizeExpr()->IgnoreImplicit());
+  const QualType type = operand(size->getLHS())->getTypeOfArgument();
+  const Expr* text = operand(cast<BinaryOperator>(size->getRHS())->getRHS())->getArgumentExpr();
+  const auto [member, word] = cast<StringLiteral>(text)->getString().rsplit(' ');
+  const std::optional<ir::Policy::Kind> kind = ir::policy_named(word);
+  if (kind) builder.unit.policies.push_back({builder.type_id(type), member.str(), *kind});
+  // Members are listed flat, so one that a class inherits is not known to have a policy.
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  builder.unit.has_unread_policies |=
+      !kind || member.contains('.') ||
+      (record && (record->getNumBases() > 0 || record->isPolymorphic()));
+}
+
+bool is_indirect(const FunctionDecl* function) {
+  return llvm::any_of(function->redecls(), [](const FunctionDecl* other) {
+    const auto* target = other->getAttr<OMPDeclareTargetDeclAttr>();
+    return target && (target->getIndirect() || target->getIndirectExpr());
+  });
 }
 
 // The functions that a `routine` directive's `bind` clauses have the device call in its place.
@@ -73,12 +92,7 @@ void UnitBuilder::visit(const Decl* declaration) {
       function_id(function);
     }
   } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
-    if (const QualType type = type_with_policy(variable); !type.isNull()) {
-      unit.policy_types.push_back(type_id(type));
-      // A pointer to its base can lead to it.
-      const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-      unit.has_policies |= record && record->getNumBases() > 0;
-    }
+    note_policy(variable, *this);
     if (!variable->isTemplated() &&
         variable->isThisDeclarationADefinition() != VarDecl::DeclarationOnly)
       global_id(variable);
@@ -228,6 +242,7 @@ void UnitBuilder::build_function(const FunctionDecl* declaration) {
                                 other->hasAttr<OpenACCRoutineAnnotAttr>() ||
                                 other->hasAttr<OMPDeclareTargetDeclAttr>();
                        });
+  function.is_indirect = is_indirect(best);
   function.takes_directive = !isa<CXXMethodDecl>(best) && !best->isTemplateInstantiation();
   function.follows_callers =
       unit.model == ir::Model::kOpenMp || function.is_inline || !function.takes_directive;
@@ -330,6 +345,8 @@ ir::Type UnitBuilder::describe(QualType type) {
   const Holder holder = holder_of(type);
   if (type->isIntegralOrEnumerationType()) {
     described.kind = Kind::kInteger;
+  } else if (is_complex(type)) {
+    described.kind = Kind::kOther;
   } else if (type->isPointerType() || type->isReferenceType() ||
              holder.kind == Holder::Kind::kIterator) {
     described.kind = Kind::kPointer;
@@ -341,7 +358,8 @@ ir::Type UnitBuilder::describe(QualType type) {
     const bool is_vector = holder.kind == Holder::Kind::kVector;
     described.kind = Kind::kRecord;
     described.members = {{is_vector ? "data()" : "get()", 0,
-                          type_id(context.getPointerType(holder.element)), true, true}};
+                          type_id(context.getPointerType(holder.element)), !holder.is_valarray,
+                          true}};
     if (is_vector)
       described.members.push_back(
           {"size()", kVectorCountOffset, type_id(context.LongTy), true, true});

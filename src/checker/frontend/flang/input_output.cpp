@@ -21,7 +21,9 @@ bool is_answer(const Tree& specifier) {
 void FunctionBuilder::receive(const Place& variable) {
   if (!variable.axes.empty() || scalar_of(variable.type) != ir::Scalar::kInteger)
     return touch(variable, Op::kWrite);
-  emit(ir::store(variable.address, ir::make(Op::kInput).yielding(ir::Scalar::kInteger),
+  const ir::Id option = ir::id_of(source.text(variable.span, ""));
+  emit(ir::store(variable.address,
+                 ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(option),
                  ir::Scalar::kInteger, variable.type.size)
            .at(variable.span));
 }

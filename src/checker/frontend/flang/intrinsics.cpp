@@ -84,6 +84,8 @@ Node FunctionBuilder::intrinsic(const Call& call, const Tree* expression) {
       evaluate(*argument.value);
     }
   }
+  if (is_one_of(call.name, {"command_argument_count", "iargc"}))
+    return ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(ir::kArgumentCount);
   return ir::make(needs_the_host(call.name) ? Op::kInput : Op::kUnknown)
       .yielding(scalar_of(call.type));
 }

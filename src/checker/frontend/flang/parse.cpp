@@ -73,7 +73,7 @@ ir::Coverage account_for(const ir::Span& directive, const char* absence,
       best = &stretch;
   }
   if (best && !best->skipped_because.empty()) return {directive, best->skipped_because};
-  return absence ? ir::Coverage{directive, absence, true} : ir::Coverage{directive};
+  return absence ? ir::Coverage{directive, absence, true, true} : ir::Coverage{directive};
 }
 
 const char* why_not_in_tree(const ir::Span& directive, const SourceText& source,

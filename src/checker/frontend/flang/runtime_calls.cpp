@@ -25,7 +25,7 @@ class RuntimeCall : public RuntimeRoutine {
         call_(call) {}
 
   std::optional<Node> libferry(StringRef name) {
-    if (name == "policy") builder_.unit.unit.has_policies = true;
+    if (name == "policy") note_policy();
     const std::optional<Meaning> meaning = data_routine(name);
     const Tree* root = call_.argument(0, "root");
     if (meaning && root && as_designator(*root)) map_graph(*meaning, *root);
@@ -134,6 +134,22 @@ class RuntimeCall : public RuntimeRoutine {
     const Place data = builder_.data_of(argument(0));
     return run(
         ir::make(Op::kIsPresent, data.address, count_ > 1 ? number(1) : bytes_spanned(data)));
+  }
+
+  void note_policy() {
+    ir::Unit& unit = builder_.unit.unit;
+    const auto literal = [&](std::size_t index) {
+      const Tree* text = index < count_ ? argument(index).find("String") : nullptr;
+      return text ? StringRef(text->text).lower() : "";
+    };
+    const std::string members = literal(1);
+    const std::optional<ir::Policy::Kind> kind = ir::policy_named(literal(2));
+    if (!kind || members.empty() || members.find('%') != std::string::npos) {
+      unit.has_unread_policies = true;
+      return;
+    }
+    for (const StringRef member : llvm::split(members, ','))
+      unit.policies.push_back({builder_.types.id_of(argument(0).type), member.trim().str(), *kind});
   }
 
   void map_graph(const Meaning& meaning, const Tree& root) {

@@ -58,9 +58,6 @@ void UnitBuilder::build(const Tree& program, const std::set<ir::Span>& lost) {
   }
   for (const ir::Function& function : unit.functions) declared_.erase(function.id);
   llvm::append_range(unit.functions, llvm::make_second_range(declared_));
-  if (!overlaid.empty())
-    unit.assumptions.push_back("the data in '" + llvm::join(overlaid, "', '") +
-                               "' is not followed, since other names share its storage");
 }
 
 void UnitBuilder::read_declarations(const Tree& owner, const Tree& part) {

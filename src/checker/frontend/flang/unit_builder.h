@@ -51,7 +51,6 @@ class UnitBuilder {
   DeviceDeclarations& declarations;
   Types types;
   bool offloads_concurrent_loops = false;
-  std::set<std::string> overlaid;  // the variables met that share their storage
 
   // What became of each procedure, for telling what became of the directives in it.
   std::vector<ir::Coverage> stretches;

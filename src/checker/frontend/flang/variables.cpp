@@ -175,9 +175,12 @@ Node FunctionBuilder::scoped(const ir::Span& span, const Tree& specifications,
 
 // One variable's bounds may depend on another, which is then declared first.
 Binding FunctionBuilder::declare(const Symbol& variable) {
-  if (variable.is_overlaid) unit.overlaid.insert(variable.name);
-  if (variable.is_overlaid || variable.kind == Kind::kAssociate)
-    return {ir::unknown(Scalar::kAddress)};
+  if (variable.is_overlaid) {
+    return {ir::unknown(Scalar::kAddress)
+                .because(ir::Reason::kOverlay)
+                .at(source.span(variable.declared_at))};
+  }
+  if (variable.kind == Kind::kAssociate) return {ir::unknown(Scalar::kAddress)};
   if (!variable.link_name.empty()) return {unit.global(variable)};
   const llvm::SaveAndRestore into(code_, &blocks_.back().entry);
   const auto parameter = parameters_.find(&variable);

@@ -10,6 +10,16 @@ using ir::Node;
 using ir::Op;
 using llvm::StringRef;
 
+namespace {
+
+Node copy_node(Node to, Node from, Node bytes, const ir::Span& span) {
+  return ir::make(Op::kCopy, std::move(to), std::move(from), std::move(bytes))
+      .with(ir::kEitherSide)
+      .at(span);
+}
+
+}  // namespace
+
 std::optional<Meaning> data_routine(StringRef name) {
   return llvm::StringSwitch<std::optional<Meaning>>(name)
       .Cases({"copyin", "pcopyin", "present_or_copyin"},
@@ -41,7 +51,11 @@ std::optional<Node> RuntimeRoutine::openacc(StringRef name) {
   if (count_ == 1 && name == "hostptr") return run(ir::make(Op::kHostAddress, address(0)));
   if (count_ >= 1 && name == "is_present") return is_present();
   if (name == "map_data" || name == "unmap_data" || name == "memcpy_d2d") return give_up();
-  if (count_ >= 3 && name.starts_with("memcpy")) return copy(address(0), address(1), number(2));
+  if (count_ >= 3 && name.starts_with("memcpy")) {
+    return run_for_effect(copy_node(address(0), address(1), number(2), span_)
+                              .with(ir::kFromHost, name == "memcpy_to_device")
+                              .with(ir::kToHost, name == "memcpy_from_device"));
+  }
   return std::nullopt;
 }
 
@@ -88,9 +102,7 @@ Node RuntimeRoutine::release() {
 }
 
 Node RuntimeRoutine::copy(Node to, Node from, Node bytes) {
-  return run_for_effect(ir::make(Op::kCopy, std::move(to), std::move(from), std::move(bytes))
-                            .with(ir::kEitherSide)
-                            .at(span_));
+  return run_for_effect(copy_node(std::move(to), std::move(from), std::move(bytes), span_));
 }
 
 Node RuntimeRoutine::select_device() {

@@ -10,7 +10,8 @@
 #define FERRY_SHAPE(Type, member, ...) extern int ferry_has_shape_[sizeof(Type) > 0]
 #define FERRY_SHAPE_AS(Type, member, Pointer, ...) FERRY_SHAPE(Type, member)
 #define FERRY_INDEX(level) 0
-#define FERRY_POLICY(Type, member, word) extern int ferry_has_policy_[sizeof(Type) > 0]
+#define FERRY_POLICY(Type, member, word) \
+  extern int ferry_has_policy_[sizeof(Type) > 0 * sizeof #member " " #word]
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,0 +1,35 @@
+// Keeps the analysis of one program from going on for hours, or from filling the machine's memory.
+// Once either is short, the rest is checked function by function.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <unordered_map>
+
+#include "checker/analysis/trace.h"
+
+namespace ferry::analysis {
+
+class Budget {
+ public:
+  Budget(const ir::Program& program, std::chrono::seconds limit);
+
+  std::optional<Shortage> shortage() const;
+
+  // Checking function by function gets as much time again.
+  bool is_overdrawn() const;
+
+  // Whether the function is small, with all its calls written out.
+  bool is_quick(const ir::Function& function);
+
+ private:
+  std::size_t size_of(const ir::Function& function);
+  std::size_t size_of(const ir::Node& node);
+
+  const ir::Program& program_;
+  std::chrono::seconds limit_;
+  std::size_t most_resident_;  // in bytes
+  std::unordered_map<const ir::Function*, std::size_t> sizes_;
+};
+
+}  // namespace ferry::analysis

@@ -1,0 +1,84 @@
+// Which accesses were really judged. A kernel's is if the analysis knows which block it reaches, and
+// what is on the device there. The host's are of interest only where a loss has hidden a likely fault.
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/device/access.h"
+#include "checker/analysis/memory/losses.h"
+
+namespace ferry::analysis {
+namespace {
+
+const Loss* suspicion_of(const Machine& machine, ObjectId id, const Access& access) {
+  const std::vector<Suspicion>& suspicions = machine.look(id).suspicions;
+  if (suspicions.empty()) return nullptr;
+  const Region region =
+      access.address.is_address() ? machine.swept(access.once) : Region::anywhere();
+  for (const Suspicion& suspicion : suspicions) {
+    if (suspicion.reader == access.side &&
+        !are_disjoint(suspicion.region, region, machine.prover()))
+      return suspicion.loss;
+  }
+  return nullptr;
+}
+
+// A read through a pointer to one of several blocks is suspect if it would be so for each.
+const Loss* suspicion_of(Machine& machine, const Access& access) {
+  const Value& address = access.address;
+  if (access.writes || address.side != access.side) return nullptr;
+  if (address.is_address()) return suspicion_of(machine, address.object, access);
+  const auto is_out_of_date = [&](ObjectId id) {
+    return suspicion_of(machine, id, access) ||
+           llvm::any_of(machine.look(id).marks, [&](const Mark& mark) {
+             return reader_of(mark) == access.side && mark.exceptions.empty() && !mark.is_spared &&
+                    mark.region.repeats.empty();
+           });
+  };
+  if (address.candidates.empty() || !llvm::all_of(address.candidates, is_out_of_date))
+    return nullptr;
+  return machine.keep({LossKind::kOneOfSeveral, access.span});
+}
+
+bool is_kernels_own(const Machine& machine, ObjectId id) {
+  const ObjectState* object = machine.trace.find(machine.state, id);
+  return !object ||
+         (object->home == Side::kDevice && machine.trace.objects[id].kind != Object::Kind::kHeap);
+}
+
+bool reaches_data(const Machine& machine, const Value& address) {
+  if (address.kind == Value::Kind::kUnknown)
+    return !address.loss || address.loss->kind != LossKind::kNone;
+  if (address.is_address()) return !is_kernels_own(machine, address.object);
+  return address.kind == Value::Kind::kAmbiguous &&
+         (address.candidates.empty() || !llvm::all_of(address.candidates, [&](ObjectId id) {
+            return is_kernels_own(machine, id);
+          }));
+}
+
+const Loss* doubt_about(Machine& machine, const Access& access) {
+  const Value& address = access.address;
+  if (address.loss) return address.loss;
+  if (!address.points_somewhere()) return machine.keep({LossKind::kUnknownPointer, access.span});
+  if (!address.is_address()) return machine.keep({LossKind::kOneOfSeveral, access.span});
+  const ObjectState& object = machine.look(address.object);
+  if (object.doubt || !object.may_be_present) return object.doubt;
+  const bool is_mapped = llvm::any_of(object.mappings, [](const Mapping& mapping) {
+    return !mapping.created_by || !mapping.created_by.item->must_be_present;
+  });
+  return is_mapped ? nullptr : machine.keep({LossKind::kSomePaths, machine.kernel->site.span});
+}
+
+}  // namespace
+
+void account_for(Machine& machine, const Access& access) {
+  if (!access.span || machine.trace.program.shares_memory()) return;
+  if (machine.kernel && !reaches_data(machine, access.address)) return;
+  if (machine.kernel) machine.trace.accesses.insert(access.span);
+  if (const Loss* loss = suspicion_of(machine, access)) {
+    machine.record(Unjudged{loss, machine.site(access.span), machine.side(), true});
+  } else if (loss = machine.kernel ? doubt_about(machine, access) : nullptr;
+             loss && loss->kind != LossKind::kNone) {
+    machine.record(Unjudged{loss, machine.site(access.span)});
+  }
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,147 @@
+// Calls through function pointers and virtual functions, and what device code may call.
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Function;
+using ir::Node;
+using ir::Op;
+
+bool lacks_routine_directive(const ir::Unit& caller, const Function& callee) {
+  if (callee.has_source) return false;
+  const auto declared = std::ranges::find(caller.functions, callee.id, &Function::id);
+  return declared != caller.functions.end() && declared->needs_directive && !declared->on_device;
+}
+
+const Function* version_for(const Machine& machine, const Value& dynamic_class,
+                            const Node& method) {
+  const auto id =
+      dynamic_class.is_integer() ? machine.symbols.value_of(dynamic_class.number) : std::nullopt;
+  return id ? machine.trace.program.method(*id, method.value) : nullptr;
+}
+
+const Function* version_in(Machine& machine, ObjectId object, const Node& method) {
+  return version_for(machine,
+                     load(machine, Value::address(object), method[0].value, ir::Scalar::kInteger),
+                     method);
+}
+
+// In each version of a virtual function, the object is one of those that have that version.
+std::vector<Value> narrow_self(Machine& machine, const Node& method, const Function* version,
+                               std::vector<Value> arguments) {
+  const auto self = llvm::find_if(arguments, [&](const Value& argument) {
+    return !argument.candidates.empty() && llvm::all_of(argument.candidates, [&](ObjectId id) {
+      return version_in(machine, id, method);
+    });
+  });
+  if (self == arguments.end()) return arguments;
+  std::erase_if(self->candidates,
+                [&](ObjectId id) { return version_in(machine, id, method) != version; });
+  if (self->candidates.size() == 1) *self = Value::address(self->candidates.front(), self->side);
+  return arguments;
+}
+
+// The callees of one call may run in any order, pass after pass. So what one clears, no other's
+// mark outlives.
+void postdate_clearings(Machine& machine, State& state, const State& before, Time began) {
+  std::vector<ObjectId> changed;
+  state.objects.for_each_difference(before.objects, [&](ObjectId id) { changed.push_back(id); });
+  for (const ObjectId id : changed) {
+    const ObjectState* object = state.objects.find(id);
+    if (!object) continue;
+    for (Time& cleared : state.objects.edit(id, *object).last_cleared) {
+      if (cleared >= began) cleared = machine.now();
+    }
+  }
+}
+
+}  // namespace
+
+// The result is a host address if the host made the object, which then holds the host's table.
+Value Interpreter::method(const Node& node) {
+  const bool is_loaded = node[0].op == Op::kLoad;
+  const Value holder = is_loaded ? evaluate(node[0][0]) : Value{};
+  const Value dynamic_class = is_loaded ? read(holder, node[0]) : evaluate(node[0]);
+  const auto side_of = [&](ObjectId id) {
+    const bool is_made_here =
+        llvm::any_of(kernel_writes_, [&](const auto& write) { return write.first.first == id; });
+    return is_made_here ? Side::kDevice : machine_.look(id).home;
+  };
+  if (const Function* version = version_for(machine_, dynamic_class, node))
+    return function_value(version, holder.is_address() ? side_of(holder.object) : machine_.side());
+  Value versions{.kind = Value::Kind::kUnset};
+  for (const ObjectId id : holder.candidates)
+    versions = either(versions, function_value(version_in(machine_, id, node), side_of(id)), 0,
+                      machine_.symbols);
+  if (!versions.functions.empty()) return versions;
+  const std::vector<const Function*> all = program_.versions_of(node.value);
+  return function_value(all.size() == 1 && machine_.trace.root.is_entry ? all.front() : nullptr,
+                        machine_.side());
+}
+
+Value Interpreter::call_each(const Node& node, const Value& callee,
+                             const std::vector<Value>& arguments) {
+  const State before = machine_.state;
+  const Time began = machine_.tick();
+  Value result{.kind = Value::Kind::kUnset};
+  std::vector<State> outcomes;
+  for (const Function* function : callee.functions) {
+    machine_.state = before;
+    machine_.assume({machine_.lost()});
+    const bool is_virtual = node[0].op == Op::kMethod;
+    const Value value = call_function(
+        make_call(node, function,
+                  is_virtual ? narrow_self(machine_, node[0], function, arguments) : arguments));
+    if (machine_.state.is_live)
+      result = either(result, value, machine_.innermost_loop(), machine_.symbols);
+    outcomes.push_back(std::exchange(machine_.state, State::unreachable()));
+  }
+  machine_.tick();
+  for (State& outcome : outcomes) {
+    postdate_clearings(machine_, outcome, before, began);
+    join(machine_, machine_.state, outcome);
+  }
+  return result;
+}
+
+// In a whole program, the call graph has all that the callee can be.
+Value Interpreter::call_unknown(const Node& node, const std::vector<Value>& arguments) {
+  const std::vector<const Function*> targets = effort_.summaries.calls.targets(node);
+  const auto has_body = [](const Function* target) { return static_cast<bool>(target->body); };
+  if (targets.empty() || !machine_.trace.root.is_entry || !llvm::all_of(targets, has_body))
+    return call_unseen(machine_, make_call(node, nullptr, arguments), LossKind::kUnknownCallee);
+  Value result;
+  for (const Function* target : targets)
+    result = step_over(machine_, effort_.summaries.of(*target), make_call(node, target, arguments),
+                       LossKind::kUnknownCallee);
+  return result;
+}
+
+void Interpreter::check_indirect_call(const Node& node, const Value& callee) {
+  const bool is_translated = llvm::any_of(callee.functions, std::mem_fn(&Function::is_indirect));
+  if (callee.side == Side::kDevice || is_translated || program_.shares_memory()) return;
+  machine_.report(HostCodeAddress{machine_.site(node.span), callee.functions.front(),
+                                  node[0].op == Op::kMethod, machine_.kernel});
+}
+
+void Interpreter::check_device_call(const Node& node, const Function& callee) {
+  const Site site = machine_.site(node.span);
+  if (llvm::any_of(frames_, [&](const Frame& frame) {
+        return frame.on_device && frame.function == &callee;
+      })) {
+    machine_.report(DeviceRecursion{site, &callee, machine_.kernel});
+  }
+  const bool is_seen_by_caller = callee.is_inline || callee.unit == frame().function->unit;
+  const bool is_missing = callee.body ? !(callee.follows_callers && is_seen_by_caller)
+                                      : callee.origin == Function::Origin::kHostLibrary;
+  if ((is_missing || lacks_routine_directive(program_.unit(frame().function->unit), callee)) &&
+      !callee.on_device && !program_.lost_declarations()) {
+    machine_.report(NotOnDevice{site, &callee, nullptr, machine_.kernel});
+  }
+}
+
+}  // namespace ferry::analysis

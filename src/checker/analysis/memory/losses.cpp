@@ -1,0 +1,121 @@
+#include "checker/analysis/memory/losses.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/limits.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+void suspect(ObjectState& object, const Suspicion& suspicion) {
+  if (object.suspicions.size() < limits::kMostSuspicions &&
+      !llvm::is_contained(object.suspicions, suspicion))
+    object.suspicions.push_back(suspicion);
+}
+
+// A library may well have written what seemed to be out of date.
+void suspect_marks(ObjectState& object, const Loss* loss) {
+  if (loss->kind == LossKind::kNone || loss->kind == LossKind::kLibraryCall) return;
+  for (const Mark& mark : object.marks) {
+    const std::optional<Side> reader = reader_of(mark);
+    if (reader && mark.exceptions.empty() && !mark.is_probe && !mark.is_spared)
+      suspect(object, {*reader, mark.region, loss});
+  }
+}
+
+// The first loss is the cause of the later ones, but a gap outranks an approximation.
+bool outranks(const Loss& loss, const Loss* doubt) {
+  return loss.kind != LossKind::kNone && (!doubt || (is_gap(loss.kind) && !is_gap(doubt->kind)));
+}
+
+}  // namespace
+
+std::optional<Side> reader_of(const Mark& mark) {
+  using Kind = Mark::Kind;
+  if (mark.kind == Kind::kChanged) return std::nullopt;
+  return mark.kind == Kind::kUnset || mark.kind == Kind::kHostNewer ? Side::kDevice : Side::kHost;
+}
+
+// Unseen code can reach every global at every call, so one that is in doubt already costs no copy.
+void forget_values(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& before = machine.look(id);
+  if (before.is_lost) return;
+  const bool raises_doubt =
+      (before.may_be_present || !before.mappings.empty()) && outranks(loss, before.doubt);
+  const bool is_news = before.was_mapped && !before.is_forgotten;
+  if (before.marks.empty() && before.pending.empty() && !raises_doubt && !is_news) return;
+  const Loss* kept = machine.keep(loss);
+  ObjectState& object = machine.edit(id);
+  suspect_marks(object, kept);
+  if (raises_doubt) object.doubt = kept;
+  object.marks.clear();
+  object.pending.clear();
+  object.last_cleared.fill(machine.tick());
+  object.is_forgotten = object.was_mapped;
+  if (is_news) machine.record(Forgotten{id});
+}
+
+void forget_presence(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& before = machine.look(id);
+  if (before.is_lost) return;
+  const bool is_entered = llvm::any_of(before.mappings, std::mem_fn(&Mapping::dynamic));
+  const bool is_vague = before.attachments.size() == 1 &&
+                        !before.attachments[0].slots.is_bounded() && !before.attachments[0].value;
+  if (!before.may_be_present || before.named_without_range || is_entered || !is_vague) {
+    ObjectState& object = machine.edit(id);
+    object.may_be_present = true;
+    object.has_lost_mapping |= is_entered && loss.kind != LossKind::kNone;
+    object.named_without_range = {};
+    for (Mapping& mapping : object.mappings) mapping.dynamic = mapping.graphs = 0;
+    std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
+    object.attachments = {{.slots = Region::anywhere(), .is_sure = false}};
+  }
+  forget_values(machine, id, loss);
+}
+
+void lose(Machine& machine, const Value& address, const Loss& loss) {
+  for (const ObjectId id : reachable(machine, address.targets())) {
+    if (machine.look(id).is_lost) continue;
+    machine.record(Forgotten{id});
+    const Loss* kept = machine.keep(loss);
+    ObjectState& object = machine.edit(id);
+    suspect_marks(object, kept);
+    object = {.home = object.home,
+              .is_lost = true,
+              .may_be_present = true,
+              .doubt = kept,
+              .suspicions = std::move(object.suspicions)};
+  }
+}
+
+void note_vague_use(Machine& machine, ObjectId id) {
+  const ObjectState& object = machine.look(id);
+  if (object.is_lost || object.is_forgotten) return;
+  machine.record(Forgotten{id});
+  if (!object.was_mapped && !machine.trace.objects[id].privatized_by) return;
+  machine.edit(id).is_forgotten = true;
+  machine.edit(id).was_read = true;
+}
+
+void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
+                   const Loss& loss) {
+  forget_values(machine, id, loss);
+  lift_suspicion(machine, id, side);
+  const ObjectState& object = machine.look(id);
+  const bool has_two_copies =
+      !object.mappings.empty() || (side == Side::kDevice && object.may_be_present);
+  if (object.is_lost || object.home == Side::kDevice || !has_two_copies) return;
+  suspect(machine.edit(id),
+          {side == Side::kHost ? Side::kDevice : Side::kHost, region, machine.keep(loss)});
+}
+
+void lift_suspicion(Machine& machine, ObjectId id, Side reader, const Region& region) {
+  if (machine.look(id).suspicions.empty()) return;
+  const Prover prover = machine.prover();
+  std::erase_if(machine.edit(id).suspicions, [&](const Suspicion& suspicion) {
+    return suspicion.reader == reader && !are_disjoint(suspicion.region, region, prover);
+  });
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,28 @@
+// Giving up on an object, for a reason.
+#pragma once
+
+#include "checker/analysis/machine.h"
+
+namespace ferry::analysis {
+
+// Three degrees of it: on which side has the value, on whether it is present as well, and on
+// everything, for good, along with all that it points to.
+void forget_values(Machine& machine, ObjectId id, const Loss& loss);
+void forget_presence(Machine& machine, ObjectId id, const Loss& loss);
+void lose(Machine& machine, const Value& address, const Loss& loss);
+
+// The object may have been used here.
+void note_vague_use(Machine& machine, ObjectId id);
+
+// `side` may have written the object, at some of these bytes.
+void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
+                   const Loss& loss);
+
+// `reader` may have been given the current values of these bytes.
+void lift_suspicion(Machine& machine, ObjectId id, Side reader,
+                    const Region& region = Region::anywhere());
+
+// The side for which the mark is a fault, if there is one.
+std::optional<Side> reader_of(const Mark& mark);
+
+}  // namespace ferry::analysis
