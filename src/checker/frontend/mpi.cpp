@@ -4,10 +4,12 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "checker/ir/build.h"
+#include "mpi/routines.h"
 
 namespace ferry::frontend::mpi {
 namespace {
 
+using namespace ferry::mpi;
 using ir::Node;
 using ir::Op;
 using llvm::StringRef;
@@ -15,51 +17,26 @@ using llvm::StringRef;
 constexpr std::int64_t kHandlesPerSize = 1000;
 constexpr std::int64_t kLargestSize = 16;
 
-// Where a buffer and its description are among the arguments.
-struct Buffer {
-  int address = -1;
-  int count = -1;  // -1 if one argument does not give it
-  int datatype = -1;
-  bool is_for_each_rank = false;  // so `count` gives only its first part
-  bool is_on_some_ranks = false;  // on the root alone, or on all but the root
-};
-
-constexpr Buffer on_some(Buffer buffer) {
-  buffer.is_on_some_ranks = true;
-  return buffer;
+// Routines that the sanitizer does not wrap, and one in the table whose arguments lie alike.
+StringRef counterpart_of(StringRef name) {
+  return llvm::StringSwitch<StringRef>(name)
+      .Cases({"rsend", "put", "accumulate"}, "send")
+      .Case("mrecv", "recv")
+      .Case("exscan", "scan")
+      .Case("neighbor_allgather", "allgather")
+      .Case("neighbor_alltoall", "alltoall")
+      .Case("file_write_ordered", "file_write")
+      .Case("file_read_ordered", "file_read")
+      .Default(name);
 }
 
-struct Routine {
-  Buffer read;
-  Buffer written;
-};
-
-// A nonblocking routine is taken to do its work when it is called.
 std::optional<Routine> routine_named(StringRef name) {
-  constexpr Buffer kFirst{0, 1, 2};
-  constexpr Buffer kFirstForEach{0, 1, 2, true};
-  return llvm::StringSwitch<std::optional<Routine>>(name)
-      .Cases({"send", "ssend", "bsend", "rsend", "pack"}, Routine{kFirst})
-      .Cases({"recv", "mrecv"}, Routine{{}, kFirst})
-      .Case("sendrecv", Routine{kFirst, {5, 6, 7}})
-      .Case("sendrecv_replace", Routine{kFirst, kFirst})
-      .Case("bcast", Routine{on_some(kFirst), on_some(kFirst)})
-      .Case("reduce", Routine{{0, 2, 3}, on_some({1, 2, 3})})
-      .Cases({"allreduce", "scan", "exscan"}, Routine{{0, 2, 3}, {1, 2, 3}})
-      .Case("reduce_scatter_block", Routine{{0, 2, 3, true}, {1, 2, 3}})
-      .Case("gather", Routine{kFirst, on_some({3, 4, 5, true})})
-      .Cases({"allgather", "neighbor_allgather"}, Routine{kFirst, {3, 4, 5, true}})
-      .Cases({"gatherv", "allgatherv"}, Routine{kFirst, {3}})
-      .Case("scatter", Routine{on_some(kFirstForEach), {3, 4, 5}})
-      .Cases({"put", "accumulate"}, Routine{kFirst})
-      .Case("scatterv", Routine{{0}, {4, 5, 6}})
-      .Cases({"alltoall", "neighbor_alltoall"}, Routine{kFirstForEach, {3, 4, 5, true}})
-      .Case("unpack", Routine{{}, {3, 4, 5}})
-      .Cases({"file_write", "file_write_all", "file_write_ordered"}, Routine{{1, 2, 3}})
-      .Cases({"file_write_at", "file_write_at_all"}, Routine{{2, 3, 4}})
-      .Cases({"file_read", "file_read_all", "file_read_ordered"}, Routine{{}, {1, 2, 3}})
-      .Cases({"file_read_at", "file_read_at_all"}, Routine{{}, {2, 3, 4}})
-      .Default(std::nullopt);
+#define FERRY_CASE(Name, name, routine) .Case(#name, routine)
+  return llvm::StringSwitch<std::optional<Routine>>(counterpart_of(name))
+      FERRY_MPI_ROUTINES(FERRY_CASE)
+          .Case("reduce_scatter_block", Routine{{0, 2, 3, Buffer::kAll, true}, {1, 2, 3}})
+          .Default(std::nullopt);
+#undef FERRY_CASE
 }
 
 // 0 for a derived datatype, which may have gaps, and for one whose size a flag can change.
@@ -81,11 +58,11 @@ std::int64_t size_of(StringRef datatype) {
 Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
   const Node address = arguments.address(buffer.address);
   Node unsure = ir::make(op, address, ir::unknown()).with(ir::kPerhaps).at(address.span);
-  if (buffer.count < 0) return unsure;
+  if (buffer.count < 0 || buffer.displacements >= 0) return unsure;
   const auto with_size = [&](Node size) {
     Node bytes = ir::multiply(arguments.integer(buffer.count), std::move(size));
     Node known = ir::make(op, address, std::move(bytes)).with(ir::kEitherSide).at(address.span);
-    if (!buffer.is_for_each_rank) return known;
+    if (!buffer.has_part_for_each_rank) return known;
     // What is sure comes last of a write, so that it stands, and first of a read.
     return op == Op::kWrite ? ir::then(unsure, std::move(known))
                             : ir::then(std::move(known), unsure);
@@ -117,11 +94,12 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
   if (arguments.count > 4 &&
       (name.ends_with("send_init") || name == "recv_init" || name == "win_create" || name == "get"))
     return Accesses{ir::make(Op::kEscape, arguments.address(0)), {0}};
-  std::optional<Routine> found = routine_named(name);
-  const bool is_nonblocking = !found && name.starts_with('i');
-  if (is_nonblocking) found = routine_named(name.substr(1));
+  // A nonblocking routine is taken to do its work when it is called.
+  const bool is_nonblocking = name.starts_with('i');
+  const std::optional<Routine> found = routine_named(StringRef(name).drop_front(is_nonblocking));
   if (!found) return std::nullopt;
-  const auto [read, written] = *found;
+  const Buffer& read = found->read;
+  const Buffer& written = found->written;
   if (std::cmp_greater_equal(std::max({read.datatype, written.address, written.datatype}),
                              arguments.count))
     return std::nullopt;
@@ -132,7 +110,8 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
     Node use = access(op, buffer, arguments);
     if (is_nonblocking) mark_nonblocking(use);
     // Whether this rank is the root is not known, and so neither is what its other branches did.
-    if (buffer.is_on_some_ranks) use = ir::make(Op::kIf, ir::unknown(), std::move(use), Node{});
+    if (buffer.ranks != Buffer::kAll && buffer.displacements < 0)
+      use = ir::make(Op::kIf, ir::unknown(), std::move(use), Node{});
     accesses.code.operands.push_back(std::move(use));
     if (!llvm::is_contained(accesses.buffers, buffer.address))
       accesses.buffers.push_back(buffer.address);
@@ -142,7 +121,8 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
       StringRef(arguments.name(read.address)).equals_insensitive("mpi_in_place");
   // In place, a reduction reads what it then writes. The others read one rank's part.
   if (!is_in_place || read.count == written.count) add(Op::kRead, is_in_place ? written : read);
-  add(Op::kWrite, is_in_place && written.is_for_each_rank ? Buffer{written.address} : written);
+  add(Op::kWrite,
+      is_in_place && written.has_part_for_each_rank ? Buffer{written.address} : written);
   return accesses;
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "mpi/routines.h"
 #include "support/address.h"
 
 namespace ferry::sanitizer {
@@ -57,8 +58,7 @@ inline bool is_write(Use use) {
   return use != Use::kRead && use != Use::kCopy;
 }
 
-// Which receives an MPI call finishes.
-enum class Completion : uint8_t { kOwn, kNone, kEarlier };
+using ferry::mpi::Completion;
 
 }  // namespace ferry::sanitizer
 
