@@ -239,6 +239,7 @@ void Substitutes::add_counters(const Stmt* loop, std::uint64_t depth, const ir::
 void Substitutes::move_into(OpenDirective& open) {
   llvm::append_range(open.directive.items, std::exchange(items_, {}));
   for (const auto& [declaration, address] : bindings_) open.bindings[declaration] = address;
+  bindings_.clear();
 }
 
 }  // namespace ferry::frontend

@@ -1,6 +1,7 @@
 #include "checker/frontend/clang/openmp_maps.h"
 
 #include "checker/frontend/clang/clause_items.h"
+#include "checker/frontend/models/openmp.h"
 
 namespace ferry::frontend {
 namespace {
@@ -11,18 +12,6 @@ using ir::Node;
 using ir::Op;
 
 constexpr unsigned kDeepestMapper = 8;
-
-Item meaning_of(const OMPMapClause* clause) {
-  const OpenMPMapClauseKind type = clause->getMapType();
-  const bool both = type == OMPC_MAP_tofrom || type == OMPC_MAP_unknown;
-  return {.to_device = both || type == OMPC_MAP_to,
-          .to_host = both || type == OMPC_MAP_from,
-          .always = llvm::is_contained(clause->getMapTypeModifiers(), OMPC_MAP_MODIFIER_always),
-          .must_be_present =
-              llvm::is_contained(clause->getMapTypeModifiers(), OMPC_MAP_MODIFIER_present),
-          .finalize = type == OMPC_MAP_delete,
-          .keeps_attached = true};
-}
 
 // Opens a scope in which each iterator stands for all its values at once.
 void bind_iterators(FunctionBuilder& builder, const OMPMapClause* clause) {
@@ -49,7 +38,7 @@ class MapLowering {
 
   template <typename Clause>
   void add_clause(const Clause* clause, Item meaning) {
-    if (clause->isImplicit() || clause->varlist_empty()) return;
+    if (clause->varlist_empty()) return;
     SourceText& source = builder_.source;
     meaning.clause = source.span(SourceRange(clause->getBeginLoc(), clause->getEndLoc()));
     meaning.alone_in_clause = clause->varlist_size() == 1;
@@ -128,7 +117,7 @@ class MapLowering {
     for (const OMPClause* clause : mapper->clauselists()) {
       const auto* map = dyn_cast<OMPMapClause>(clause);
       if (!map) continue;
-      const Item own = meaning_of(map);
+      const Item own = openmp::data_clause({"map", words_of_map(map)});
       Item part{.action = whole.action,
                 .to_device = whole.to_device && own.to_device,
                 .to_host = whole.to_host && own.to_host,
@@ -157,27 +146,33 @@ class MapLowering {
 
 }  // namespace
 
-std::vector<Item> lower_maps(FunctionBuilder& builder, const OMPExecutableDirective* code) {
-  MapLowering lowering(builder);
-  for (const auto* clause : code->getClausesOfKind<OMPMapClause>()) {
-    bind_iterators(builder, clause);
-    Item meaning = meaning_of(clause);
-    meaning.to_host &= !isa<OMPTargetEnterDataDirective>(code);
-    meaning.to_device &= !isa<OMPTargetExitDataDirective>(code);
-    lowering.add_clause(clause, std::move(meaning));
-    builder.drop_directive();
-  }
-  const auto update = [&](const auto* clause, bool to_device) {
-    const bool needs_data =
-        llvm::is_contained(clause->getMotionModifiers(), OMPC_MOTION_MODIFIER_present);
-    lowering.add_clause(clause, {.action = ir::Action::kUpdate,
-                                 .to_device = to_device,
-                                 .to_host = !to_device,
-                                 .must_be_present = needs_data,
-                                 .keeps_attached = true});
+std::vector<std::string> words_of_map(const OMPClause* clause) {
+  std::vector<std::string> words;
+  const auto add_modifiers = [&](const auto* motion) {
+    if (motion && llvm::is_contained(motion->getMotionModifiers(), OMPC_MOTION_MODIFIER_present))
+      words.emplace_back("present");
   };
-  for (const auto* clause : code->getClausesOfKind<OMPToClause>()) update(clause, true);
-  for (const auto* clause : code->getClausesOfKind<OMPFromClause>()) update(clause, false);
+  add_modifiers(dyn_cast<OMPToClause>(clause));
+  add_modifiers(dyn_cast<OMPFromClause>(clause));
+  if (const auto* map = dyn_cast<OMPMapClause>(clause)) {
+    words.emplace_back(getOpenMPSimpleClauseTypeName(llvm::omp::OMPC_map, map->getMapType()));
+    for (const OpenMPMapModifierKind modifier : map->getMapTypeModifiers())
+      words.emplace_back(getOpenMPSimpleClauseTypeName(llvm::omp::OMPC_map, modifier));
+  }
+  return words;
+}
+
+std::vector<Item> lower_map(FunctionBuilder& builder, const OMPClause* clause, Item meaning) {
+  MapLowering lowering(builder);
+  if (const auto* map = dyn_cast<OMPMapClause>(clause)) {
+    bind_iterators(builder, map);
+    lowering.add_clause(map, std::move(meaning));
+    builder.drop_directive();
+  } else if (const auto* to = dyn_cast<OMPToClause>(clause)) {
+    lowering.add_clause(to, std::move(meaning));
+  } else {
+    lowering.add_clause(cast<OMPFromClause>(clause), std::move(meaning));
+  }
   return std::move(lowering.items);
 }
 

@@ -7,8 +7,11 @@
 
 namespace ferry::frontend {
 
-std::vector<ir::Item> lower_maps(FunctionBuilder& builder,
-                                 const clang::OMPExecutableDirective* code);
+// Empty for any other clause.
+std::vector<std::string> words_of_map(const clang::OMPClause* clause);
+
+std::vector<ir::Item> lower_map(FunctionBuilder& builder, const clang::OMPClause* clause,
+                                ir::Item meaning);
 
 // Adds what default mappers add to a kernel's implicit mappings, once its body has been lowered.
 void apply_default_mappers(FunctionBuilder& builder, OpenDirective& kernel);

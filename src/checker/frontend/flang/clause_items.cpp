@@ -198,16 +198,14 @@ void Substitutes::add(const Entry& entry, ir::Item meaning) {
   needs_original ? describe() : builder_.without_capturing(describe);
 }
 
-void Substitutes::add_all(const Pragma& pragma, std::string_view clause, const ir::Item& meaning) {
-  for (const Clause* written : pragma.all(clause)) {
-    for (const Entry& entry : written->entries) {
-      ir::Item item = spelled(builder_, meaning, *written);
-      // What the body allocates for itself needs a descriptor of its own, and no copy of the data.
-      item.indirect =
-          entry.root->is_allocatable && !item.to_device && allocates(pragma.tree, *entry.root);
-      item.implicit |= item.indirect;
-      add(entry, std::move(item));
-    }
+void Substitutes::add_all(const Pragma& pragma, const Clause& clause, const ir::Item& meaning) {
+  for (const Entry& entry : clause.entries) {
+    ir::Item item = spelled(builder_, meaning, clause);
+    // What the body allocates for itself needs a descriptor of its own, and no copy of the data.
+    item.indirect =
+        entry.root->is_allocatable && !item.to_device && allocates(pragma.tree, *entry.root);
+    item.implicit |= item.indirect;
+    add(entry, std::move(item));
   }
 }
 
@@ -235,7 +233,8 @@ void Substitutes::add_counters(const Tree& code, const Pragma& pragma) {
 
 void Substitutes::move_into(OpenDirective& open) {
   llvm::append_range(open.directive.items, std::exchange(items_, {}));
-  for (const auto& [variable, binding] : bindings_) open.bindings[variable] = binding;
+  for (const auto& [variable, binding] : std::exchange(bindings_, {}))
+    open.bindings[variable] = binding;
 }
 
 }  // namespace ferry::frontend::fortran

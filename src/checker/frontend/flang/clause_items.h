@@ -29,7 +29,7 @@ class Substitutes {
   explicit Substitutes(FunctionBuilder& builder) : builder_(builder) {}
 
   void add(const Entry& entry, ir::Item meaning);
-  void add_all(const Pragma& pragma, std::string_view clause, const ir::Item& meaning);
+  void add_all(const Pragma& pragma, const Clause& clause, const ir::Item& meaning);
 
   // Each thread adds to a copy of its own, and the copies go into the original at the end.
   void add_reduction(const Entry& entry);

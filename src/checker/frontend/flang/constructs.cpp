@@ -10,10 +10,6 @@ namespace {
 using ir::Node;
 using ir::Op;
 
-Node landing(std::int64_t label) {
-  return ir::make(Op::kLabel).valued(label);
-}
-
 Node at_most(Node left, Node right) {
   return ir::make(Op::kNot, ir::make(Op::kLess, std::move(right), std::move(left)));
 }
@@ -48,7 +44,7 @@ void find_block_variables(const Tree& tree, std::vector<const Symbol*>& found) {
 }  // namespace
 
 // A label on the statement that ends the construct belongs to the end of its block.
-Node FunctionBuilder::block(const Tree& owner) {
+Node ControlFlow::block(const Tree& owner) {
   const Tree* body = owner.child("ExecutionPart") ? owner.child("ExecutionPart") : &owner;
   std::vector<const Tree*> parts{body->child("Block")};
   const Tree& end = owner.children.back();
@@ -56,18 +52,10 @@ Node FunctionBuilder::block(const Tree& owner) {
   return statements(parts);
 }
 
-Node FunctionBuilder::condition(const Tree& expression) {
-  Node test;
-  Node code = collect([&] { test = value(expression); });
-  if (code.operands.empty()) return test;
-  code.operands.push_back(std::move(test));
-  return code;
-}
-
-void FunctionBuilder::executable_construct(const Tree& code) {
-  if (code.is("WhereConstruct")) return masked(code);
+void ControlFlow::executable_construct(const Tree& code) {
+  if (code.is("WhereConstruct")) return builder_.masked(code);
   if (code.children.empty() || !code.children.back().is("Statement"))
-    throw Unsupported{source.span(code), "uses a kind of statement that is not followed"};
+    throw Unsupported{builder_.source.span(code), "uses a kind of statement that is not followed"};
   const Tree& end = code.children.back();
   const Tree* name = end.find("Name");
   constructs_.push_back(
@@ -87,34 +75,34 @@ void FunctionBuilder::executable_construct(const Tree& code) {
     const Tree& header = *code[0].find("ConcurrentHeader");
     const auto body =
         llvm::to_vector(llvm::make_pointer_range(llvm::drop_end(llvm::drop_begin(code.children))));
-    concurrent(header.all("ConcurrentControl"), header, [&] { return statements(body); });
+    builder_.concurrent(header.all("ConcurrentControl"), header, [&] { return statements(body); });
   } else {
     block_construct(code);
   }
   if (ends_at_label) labels_ahead_.erase(*end.constant);
-  emit(landing(constructs_.back().exit_label));
+  builder_.emit(landing(constructs_.back().exit_label));
   constructs_.pop_back();
 }
 
-void FunctionBuilder::if_construct(const Tree& code) {
+void ControlFlow::if_construct(const Tree& code) {
   std::vector<std::pair<Node, Node>> arms;
   const auto add_arm = [&](const Tree& arm) {
     const Tree* test = arm[0].find("Expr");
-    Node guard = test ? condition(*test) : Node{};
+    Node guard = test ? builder_.condition(*test) : Node{};
     arms.emplace_back(std::move(guard), block(arm));
   };
   add_arm(code);
   for (const Tree& arm : code.children) {
     if (arm.kind.starts_with("IfConstruct::")) add_arm(arm);
   }
-  emit(first_that_holds(std::move(arms)));
+  builder_.emit(first_that_holds(std::move(arms)));
 }
 
-void FunctionBuilder::case_construct(const Tree& code) {
+void ControlFlow::case_construct(const Tree& code) {
   const auto number = [&](const Tree& expression) {
-    return is_string(expression) ? text_number(*this, expression) : value(expression);
+    return is_string(expression) ? text_number(builder_, expression) : builder_.value(expression);
   };
-  const Node chosen = let(number(*code[0].find("Expr")));
+  const Node chosen = builder_.let(number(*code[0].find("Expr")));
   std::vector<std::pair<Node, Node>> arms;
   for (const Tree* arm : code.all("CaseConstruct::Case")) {
     Node matches;
@@ -123,8 +111,9 @@ void FunctionBuilder::case_construct(const Tree& code) {
       if (range.is("Expr")) test = ir::make(Op::kEqual, chosen, number(range));
       if (range.is("CaseValueRange::Range")) {
         test = ir::make(
-            Op::kAnd, range[0].is("Expr") ? at_most(condition(range[0]), chosen) : ir::constant(1),
-            range[1].is("Expr") ? at_most(chosen, condition(range[1])) : ir::constant(1));
+            Op::kAnd,
+            range[0].is("Expr") ? at_most(builder_.condition(range[0]), chosen) : ir::constant(1),
+            range[1].is("Expr") ? at_most(chosen, builder_.condition(range[1])) : ir::constant(1));
       }
       if (test)
         matches =
@@ -132,57 +121,58 @@ void FunctionBuilder::case_construct(const Tree& code) {
     }
     arms.emplace_back(std::move(matches), block(*arm));
   }
-  emit(first_that_holds(std::move(arms)));
+  builder_.emit(first_that_holds(std::move(arms)));
 }
 
 // Each arm has a symbol of its own for the selector.
-void FunctionBuilder::select_construct(const Tree& code) {
+void ControlFlow::select_construct(const Tree& code) {
   const Tree& heading = code[0][0];
-  Place selector = data_of(heading.children.back());
-  selector.address = let(selector.address);
+  Place selector = builder_.data_of(heading.children.back());
+  selector.address = builder_.let(selector.address);
   const std::vector<const Tree*> names = heading.all("Name");
   const bool is_renamed = names.size() > (constructs_.back().name.empty() ? 0 : 1);
   const std::string name =
       is_renamed ? names.back()->text : heading.children.back().find("Name")->text;
-  if (code.is("SelectRankConstruct")) emit(ir::make(Op::kEscape, selector.address));
+  if (code.is("SelectRankConstruct")) builder_.emit(ir::make(Op::kEscape, selector.address));
   std::vector<std::pair<Node, Node>> arms;
   for (const Tree& arm : llvm::drop_end(llvm::drop_begin(code.children))) {
     const Tree* guard = arm[0].find("DerivedTypeSpec");
     const Symbol* own = find_associate_name(arm, name);
     Node test = arm[0].find("Default") ? Node{} : ir::unknown();
     if (guard && guard->type.derived && selector.dynamic_class) {
-      test =
-          ir::make(Op::kEqual, selector.dynamic_class, ir::constant(types.class_id(guard->type)));
+      test = ir::make(Op::kEqual, selector.dynamic_class,
+                      ir::constant(builder_.types.class_id(guard->type)));
       const bool takes_extensions =
-          llvm::StringRef(source.text(source.span(arm[0]), "class")).contains_insensitive("class");
+          llvm::StringRef(builder_.source.text(builder_.source.span(arm[0]), "class"))
+              .contains_insensitive("class");
       if (takes_extensions) test = ir::make(Op::kOr, std::move(test), ir::unknown());
     }
-    arms.emplace_back(std::move(test), scoped(source.span(arm), arm[0], [&] {
-                        if (own && code.is("SelectTypeConstruct")) name_selector(*own, selector);
-                        return block(arm);
-                      }));
+    arms.emplace_back(std::move(test), builder_.scoped(builder_.source.span(arm), arm[0], [&] {
+      if (own && code.is("SelectTypeConstruct")) builder_.name_selector(*own, selector);
+      return block(arm);
+    }));
   }
-  emit(first_that_holds(std::move(arms)));
+  builder_.emit(first_that_holds(std::move(arms)));
 }
 
-void FunctionBuilder::block_construct(const Tree& code) {
+void ControlFlow::block_construct(const Tree& code) {
   if (!code.child("Block"))
-    throw Unsupported{source.span(code), "uses a kind of statement that is not followed"};
+    throw Unsupported{builder_.source.span(code), "uses a kind of statement that is not followed"};
   const Tree* specifications =
       code.is("BlockConstruct") ? code[1].child("SpecificationPart") : &code[0];
-  emit(scoped(source.span(code), *specifications, [&] {
+  builder_.emit(builder_.scoped(builder_.source.span(code), *specifications, [&] {
     for (const Tree* association : code[0][0].all("Association")) {
       if ((*association)[0].symbol)
-        name_selector(*(*association)[0].symbol, data_of((*association)[1]));
+        builder_.name_selector(*(*association)[0].symbol, builder_.data_of((*association)[1]));
     }
     std::vector<const Symbol*> variables;
     if (code.is("BlockConstruct")) find_block_variables(*specifications, variables);
-    for (const Symbol* variable : variables) binding_of(*variable);
-    return with_declare_directives(*this, *specifications, [&] { return block(code); });
+    for (const Symbol* variable : variables) builder_.binding_of(*variable);
+    return with_declare_directives(builder_, *specifications, [&] { return block(code); });
   }));
 }
 
-void FunctionBuilder::do_construct(const Tree& code) {
+void ControlFlow::do_construct(const Tree& code) {
   const std::size_t own = constructs_.size() - 1;
   const auto body = [&] {
     Node pass = block(code);
@@ -192,44 +182,21 @@ void FunctionBuilder::do_construct(const Tree& code) {
   const Tree& heading = code[0][0];
   if (const Tree* control = heading.child("LoopControl::Concurrent")) {
     const auto lower = [&] {
-      concurrent((*control)[0].all("ConcurrentControl"), (*control)[0], body);
+      builder_.concurrent((*control)[0].all("ConcurrentControl"), (*control)[0], body);
     };
-    return emit(lower_concurrent(*this, *control, code, lower));
+    return builder_.emit(lower_concurrent(builder_, *control, code, lower));
   }
   if (const Tree* bounds = heading.child("LoopBounds")) {
-    const Place counter = place((*bounds)[0]);
-    count(ir::load(counter.address, scalar_of(counter.type), counter.type.size).at(counter.span),
-          *bounds, body);
+    const Place counter = builder_.place((*bounds)[0]);
+    builder_.count(
+        ir::load(counter.address, scalar_of(counter.type), counter.type.size).at(counter.span),
+        *bounds, body);
   } else {
-    Node test = heading.child("Expr") ? condition(*heading.child("Expr")) : ir::constant(1);
-    emit(ir::loop(std::move(test), body(), {}));
+    Node test =
+        heading.child("Expr") ? builder_.condition(*heading.child("Expr")) : ir::constant(1);
+    builder_.emit(ir::loop(std::move(test), body(), {}));
   }
-  if (constructs_[own].leaves_early) code_->back().flags |= ir::kLeavesEarly;
-}
-
-// `counter` loads the variable, and `bounds` holds its name, its first and last values, and its step.
-void FunctionBuilder::count(const Node& counter, const Tree& bounds,
-                            llvm::function_ref<Node()> body) {
-  const Node first = let(value(bounds[1]));
-  const Node last = let(value(bounds[2]));
-  const Node step = bounds.children.size() > 3 ? let(value(bounds[3])) : ir::constant(1);
-  Node start = ir::store(counter[0], first, counter.scalar, counter.value).at(counter.span);
-  emit(std::move(start).with(ir::kUnwatched, counter.has(ir::kUnwatched)));
-  emit(ir::make(Op::kCount, counter, last, step, body()));
-}
-
-// The first index varies fastest.
-void FunctionBuilder::concurrent(llvm::ArrayRef<const Tree*> controls, const Tree& header,
-                                 llvm::function_ref<Node()> body) {
-  if (controls.empty()) {
-    Node mask = header.child("Expr") ? condition(*header.child("Expr")) : Node{};
-    return emit(mask ? ir::make(Op::kIf, std::move(mask), body(), Node{}) : body());
-  }
-  const Tree& control = *controls.back();
-  with_index(control[0].symbol, [&](const Node& index) {
-    count(index, control,
-          [&] { return collect([&] { concurrent(controls.drop_back(), header, body); }); });
-  });
+  if (constructs_[own].leaves_early) builder_.last_emitted().flags |= ir::kLeavesEarly;
 }
 
 }  // namespace ferry::frontend::fortran

@@ -11,6 +11,8 @@
 #include <deque>
 #include <functional>
 
+#include "checker/frontend/flang/control_flow.h"
+#include "checker/frontend/flang/emitter.h"
 #include "checker/frontend/flang/unit_builder.h"
 #include "checker/frontend/models/directive_stack.h"
 
@@ -93,7 +95,7 @@ std::vector<ir::Axis> dense_axes(const Shape& extents, ir::Node element_size);
 // Looks through an "Expr". Null if that is no variable, such as a named constant.
 const Tree* as_designator(const Tree& expression);
 
-class FunctionBuilder : public DirectiveStack<OpenDirective> {
+class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
  public:
   FunctionBuilder(UnitBuilder& unit, ir::Function& function)
       : DirectiveStack(function), unit(unit), source(unit.source), types(unit.types) {}
@@ -101,14 +103,15 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
   // variables.cpp. `build` takes the variables of the host, and returns its own.
   Bindings build(const ProgramUnit& procedure, const Bindings& host);
   ir::Node build_initializer(const Symbol& global);
-  void emit(ir::Node code);
-  ir::Node collect(llvm::function_ref<void()> lower);  // the code that it emits
-  ir::Node let(ir::Node value);                        // works it out once
   std::int64_t add_variable(ir::Variable variable);
   ir::Node temporary(ir::Node bytes);  // lasts until the end of the statement
+  ir::Node scoped(const ir::Span& span, const Tree& specifications,
+                  llvm::function_ref<ir::Node()> body);
+  void name_selector(const Symbol& name, const Place& selector);
 
   // scopes.cpp
   Binding binding_of(const Symbol& variable);
+  void with_index(const Symbol* index, llvm::function_ref<void(const ir::Node& load)> body);
   bool is_in_device_routine() const { return function_.on_device; }
 
   // places.cpp
@@ -135,25 +138,23 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
   // storage.cpp
   void associate(const ir::Node& descriptor, const Place& target);
 
+  // assignments.cpp
+  void masked(const Tree& construct);
+
   // statements.cpp
-  ir::Node statements(llvm::ArrayRef<const Tree*> list);
+  void statement(const Tree& code, bool in_block);
+  const ir::Span& statement_span() const { return statement_span_; }
+  ir::Node condition(const Tree& expression);
+  void count(const ir::Node& counter, const Tree& bounds, llvm::function_ref<ir::Node()> body);
+  void concurrent(llvm::ArrayRef<const Tree*> controls, const Tree& header,
+                  llvm::function_ref<ir::Node()> body);
 
   UnitBuilder& unit;
   const SourceText& source;
   Types& types;
+  ControlFlow flow{*this};
 
  private:
-  struct Construct {
-    std::string name;
-    std::int64_t exit_label = 0;
-    std::int64_t cycle_label = 0;  // 0 unless it is a loop
-    bool is_cycled = false;
-    bool leaves_early = false;
-  };
-  struct Label {
-    std::int64_t number = 0;
-    std::size_t constructs = 0;  // how many are around it
-  };
   struct Block {
     ir::Span span;
     std::vector<ir::Node> entry;
@@ -162,21 +163,17 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
 
   // variables.cpp
   void bind_parameters(const ProgramUnit& procedure);
-  ir::Node scoped(const ir::Span& span, const Tree& specifications,
-                  llvm::function_ref<ir::Node()> body);
   Binding declare(const Symbol& variable);
   Binding declare_dummy(const Symbol& dummy, std::int64_t parameter);
   Binding declare_local(const Symbol& variable);
   ir::Variable describe(const Symbol& variable, bool is_reference);
   std::vector<ir::Axis> declared_axes(const Symbol& array);
   void give_result(const Symbol& result);
-  void name_selector(const Symbol& name, const Place& selector);
 
   // scopes.cpp
   Bindings& innermost_bindings();
   Binding binding_of(const Symbol& variable, std::size_t depth);
   Binding capture(const Symbol& variable, const Binding& outside, OpenDirective& kernel);
-  void with_index(const Symbol* index, llvm::function_ref<void(const ir::Node& load)> body);
   bool gives_up_on(const Place& borrowed);
 
   // places.cpp
@@ -224,7 +221,6 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
   void reallocate(const Place& target, const Tree& expression);
   void pointer_assignment(const Tree& statement);
   void point_at(const Place& pointer, const Tree& expression);
-  void masked(const Tree& construct);
 
   // storage.cpp
   void allocate_statement(const Tree& statement);
@@ -237,49 +233,22 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
   void report_status(const Tree& statement);
 
   // statements.cpp
-  void labelled_statements(llvm::ArrayRef<const Tree*> list);
-  void repeat_from(std::int64_t label, llvm::ArrayRef<const Tree*> rest);
-  void statement(const Tree& code, bool in_block);
   void action(const Tree& code);
-  void branch(const Tree& code);
-  void jump_to(std::int64_t label, ir::Node condition, const Tree& statement);
-  void leave(const Tree& statement);
 
-  // constructs.cpp
-  void executable_construct(const Tree& code);
-  ir::Node block(const Tree& owner);
-  ir::Node condition(const Tree& expression);
-  void if_construct(const Tree& code);
-  void case_construct(const Tree& code);
-  void select_construct(const Tree& code);
-  void block_construct(const Tree& code);
-  void do_construct(const Tree& code);
-  void count(const ir::Node& counter, const Tree& bounds, llvm::function_ref<ir::Node()> body);
-  void concurrent(llvm::ArrayRef<const Tree*> controls, const Tree& header,
-                  llvm::function_ref<ir::Node()> body);
-
-  // input_output.cpp
-  void input_output(const Tree& statement);
-  void transfer_items(const Tree& list, bool is_input);
-  void receive(const Place& variable);
-
-  std::vector<ir::Node>* code_ = nullptr;  // where `emit` puts it
   Bindings bindings_;
   std::map<const Symbol*, std::int64_t> parameters_;
   std::map<const Symbol*, const Tree*> array_specs_;  // the trees that hold their bounds
   std::deque<Block> blocks_;
-  std::vector<Construct> constructs_;
-  std::map<std::int64_t, Label> labels_ahead_;
-  std::set<std::int64_t> labels_used_;
-  std::set<std::int64_t> loop_tops_;  // labels that a `go to` leads back to
   ir::Span statement_span_;
   std::vector<ir::Node> temporaries_;
   std::set<const DerivedType*> types_in_progress_;
-  std::int64_t last_label_ = ir::kReturnLabel;
-  std::int64_t last_let_ = 0;
   unsigned depth_ = 0;
   bool is_masked_ = false;  // arrays are read and written only where some mask is true
 };
+
+// input_output.cpp
+void lower_input_output(FunctionBuilder& builder, const Tree& statement);
+void receive(FunctionBuilder& builder, const Place& variable);  // a value from outside
 
 inline constexpr unsigned kDeepestNesting = 1000;
 

@@ -16,53 +16,56 @@ bool is_answer(const Tree& specifier) {
          specifier.kind.ends_with("::Newunit") || specifier.kind.ends_with("::Size");
 }
 
-}  // namespace
-
-void FunctionBuilder::receive(const Place& variable) {
-  if (!variable.axes.empty() || scalar_of(variable.type) != ir::Scalar::kInteger)
-    return touch(variable, Op::kWrite);
-  const ir::Id option = ir::id_of(source.text(variable.span, ""));
-  emit(ir::store(variable.address,
-                 ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(option),
-                 ir::Scalar::kInteger, variable.type.size)
-           .at(variable.span));
-}
-
-// Devices can print, and no more.
-void FunctionBuilder::input_output(const Tree& statement) {
-  llvm::StringRef name = statement.kind;
-  if (!name.consume_back("Stmt")) name = "Inquire";
-  if (name != "Print" && name != "Write") emit(host_only(name.lower(), statement_span_));
-  if (const Tree* length = statement.child("InquireStmt::Iolength"))
-    return receive(data_of((*length)[0]));
-  transfer_items(statement, statement.is("ReadStmt"));
-}
-
-void FunctionBuilder::transfer_items(const Tree& list, bool is_input) {
+void transfer_items(FunctionBuilder& builder, const Tree& list, bool is_input) {
   for (const Tree& item : list.children) {
     const Tree* operand = item.child("Expr");
     const bool is_variable = operand && as_designator(*operand);
     const bool is_internal_file =
         item.is("IoUnit") && is_variable && operand->type.category == Category::kCharacter;
     if (item.is("Expr")) {
-      evaluate(item);
+      builder.evaluate(item);
     } else if (is_variable &&
                (item.is("InputItem") || is_answer(item) || (is_internal_file && !is_input))) {
-      receive(data_of(*operand));
+      receive(builder, builder.data_of(*operand));
     } else if (item.is("Name") && item.symbol && item.symbol->kind == Symbol::Kind::kGroup) {
       for (const Symbol* member : item.symbol->members) {
-        const Place data = place(*member, source.span(item));
-        is_input ? receive(data) : touch(data, Op::kRead);
+        const Place data = builder.place(*member, builder.source.span(item));
+        is_input ? receive(builder, data) : builder.touch(data, Op::kRead);
       }
     } else if (item.kind.ends_with("putImpliedDo")) {
       const Tree& bounds = item.children.back();
-      with_index(bounds[0].symbol, [&](const Node& index) {
-        count(index, bounds, [&] { return collect([&] { transfer_items(item, is_input); }); });
+      builder.with_index(bounds[0].symbol, [&](const Node& index) {
+        builder.count(index, bounds, [&] {
+          return builder.collect([&] { transfer_items(builder, item, is_input); });
+        });
       });
     } else if (!item.is("LoopBounds")) {
-      transfer_items(item, is_input);
+      transfer_items(builder, item, is_input);
     }
   }
+}
+
+}  // namespace
+
+void receive(FunctionBuilder& builder, const Place& variable) {
+  if (!variable.axes.empty() || scalar_of(variable.type) != ir::Scalar::kInteger)
+    return builder.touch(variable, Op::kWrite);
+  const ir::Id option = ir::id_of(builder.source.text(variable.span, ""));
+  builder.emit(ir::store(variable.address,
+                         ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(option),
+                         ir::Scalar::kInteger, variable.type.size)
+                   .at(variable.span));
+}
+
+// Devices can print, and no more.
+void lower_input_output(FunctionBuilder& builder, const Tree& statement) {
+  llvm::StringRef name = statement.kind;
+  if (!name.consume_back("Stmt")) name = "Inquire";
+  if (name != "Print" && name != "Write")
+    builder.emit(builder.host_only(name.lower(), builder.statement_span()));
+  if (const Tree* length = statement.child("InquireStmt::Iolength"))
+    return receive(builder, builder.data_of((*length)[0]));
+  transfer_items(builder, statement, statement.is("ReadStmt"));
 }
 
 }  // namespace ferry::frontend::fortran

@@ -167,7 +167,7 @@ void FunctionBuilder::intrinsic_subroutine(const Call& call) {
     if (is_input || !as_designator(*argument.value)) {
       evaluate(*argument.value);
     } else {
-      receive(data_of(*argument.value));
+      receive(*this, data_of(*argument.value));
     }
   }
   if (call.name == "exit" || call.name == "abort") emit(ir::make(Op::kStop));

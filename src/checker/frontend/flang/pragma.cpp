@@ -54,6 +54,18 @@ Clause read_clause(const Tree& tree, const SourceText& source) {
   return clause;
 }
 
+std::vector<std::string> words_of(const Clause& clause) {
+  std::vector<std::string> words;
+  if (clause.name == "default" || clause.name == "defaultmap") {
+    const StringRef contents = StringRef(clause.tree->text).split('(').second.rsplit(')').first;
+    for (const StringRef word : llvm::split(contents, ':')) words.push_back(word.trim().str());
+    return words;
+  }
+  for (const Tree* modifier : clause.modifiers)
+    words.push_back(StringRef(modifier->text).split('(').first.trim(" :").str());
+  return words;
+}
+
 std::string name_of(const Tree& construct) {
   if (construct.is("OpenACCWaitConstruct")) return "wait";
   if (construct.is("OpenACCAtomicConstruct")) return "atomic";
@@ -98,22 +110,11 @@ const Clause* Pragma::find(std::string_view clause) const {
   return found == clauses.end() ? nullptr : &*found;
 }
 
-std::vector<const Clause*> Pragma::all(std::string_view clause) const {
-  std::vector<const Clause*> found;
-  for (const Clause& candidate : clauses) {
-    if (candidate.name == clause) found.push_back(&candidate);
-  }
-  return found;
-}
-
 Outline Pragma::outline() const {
   Outline outline{.name = name, .span = span, .extent = extent};
-  for (const Clause& clause : clauses) outline.clauses.push_back(clause.name);
+  for (const auto& [index, clause] : llvm::enumerate(clauses))
+    outline.clauses.push_back({clause.name, words_of(clause), index});
   return outline;
-}
-
-bool Pragma::has_word(std::string_view word) const {
-  return llvm::is_contained(llvm::split(name, ' '), StringRef(word));
 }
 
 bool is_directive(const Tree& tree) {

@@ -24,15 +24,12 @@ struct Clause {
   std::vector<const Tree*> modifiers;
 
   const Tree* modifier(std::string_view word) const;  // that is or begins with the word
-  bool says(std::string_view word) const { return tree->text.find(word) != std::string::npos; }
 };
 
 struct Pragma {
   Pragma(const Tree& construct, const SourceText& source);
 
   const Clause* find(std::string_view clause) const;
-  std::vector<const Clause*> all(std::string_view clause) const;
-  bool has_word(std::string_view word) const;  // in its name
   Outline outline() const;
 
   const Tree& tree;

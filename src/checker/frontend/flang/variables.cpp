@@ -54,27 +54,6 @@ bool is_returned_in_place(const Symbol& result) {
 
 }  // namespace
 
-void FunctionBuilder::emit(Node code) {
-  if (code && code.op != Op::kConstant && code.op != Op::kRecall) code_->push_back(std::move(code));
-}
-
-Node FunctionBuilder::collect(llvm::function_ref<void()> lower) {
-  std::vector<Node> code;
-  const llvm::SaveAndRestore into(code_, &code);
-  lower();
-  return ir::sequence(std::move(code));
-}
-
-Node FunctionBuilder::let(Node value) {
-  const auto is_simple = [](const Node& node) {
-    return llvm::is_contained(
-        {Op::kNothing, Op::kConstant, Op::kLocal, Op::kOuter, Op::kGlobal, Op::kRecall}, node.op);
-  };
-  if (is_simple(value) || (value.op == Op::kUnknown && value.operands.empty())) return value;
-  emit(ir::make(Op::kLet, std::move(value)).valued(++last_let_));
-  return ir::make(Op::kRecall).valued(last_let_);
-}
-
 std::int64_t FunctionBuilder::add_variable(ir::Variable variable) {
   function_.variables.push_back(std::move(variable));
   return function_.variables.size() - 1;
@@ -131,7 +110,7 @@ Bindings FunctionBuilder::build(const ProgramUnit& procedure, const Bindings& ho
     if (result && !is_returned_in_place(*result))
       blocks_.back().cleanups.push_back(collect([&] { give_result(*result); }));
     return with_declare_directives(*this, *procedure.specifications(),
-                                   [&] { return block(*procedure.tree); });
+                                   [&] { return flow.block(*procedure.tree); });
   });
   return std::move(bindings_);
 }

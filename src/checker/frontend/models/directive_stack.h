@@ -37,6 +37,7 @@ class DirectiveStack {
         .at(span);
   }
 
+  Open& innermost_directive() { return open_.back(); }
   const std::deque<Open>& open_directives() const { return open_; }
   bool is_in_kernel() const { return nesting().kernel != nullptr; }
 

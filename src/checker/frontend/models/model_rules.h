@@ -13,14 +13,29 @@
 
 namespace ferry::frontend {
 
-// A directive, without the arguments of its clauses.
+// A clause, without its expressions.
+struct ClauseOutline {
+  std::string name;                // as clause_name() gives it
+  std::vector<std::string> words;  // its modifiers and keywords, such as "always" and "to"
+  std::size_t index = 0;           // by which the front end knows it
+
+  bool says(llvm::StringRef word) const { return llvm::is_contained(words, word); }
+};
+
 struct Outline {
-  std::string name;                  // such as "target teams loop"
-  std::vector<std::string> clauses;  // as clause_name() gives them
+  std::string name;  // such as "target teams loop"
+  std::vector<ClauseOutline> clauses;
   ir::Span span;
   ir::Span extent;
 
-  bool has(llvm::StringRef clause) const { return llvm::is_contained(clauses, clause); }
+  auto all(llvm::StringRef clause) const {
+    return llvm::make_filter_range(
+        clauses, [clause](const ClauseOutline& candidate) { return candidate.name == clause; });
+  }
+  bool has(llvm::StringRef clause) const { return !all(clause).empty(); }
+  bool says(llvm::StringRef clause, llvm::StringRef word) const {
+    return llvm::any_of(all(clause), [&](const ClauseOutline& one) { return one.says(word); });
+  }
 
   // Whether its name has one of the words.
   bool is_any(std::initializer_list<llvm::StringRef> words) const {

@@ -1,24 +1,20 @@
-// The rules of OpenACC 3.3 that are the same in every language.
+// The meaning of OpenACC 3.3 directives, in every language.
 #pragma once
 
 #include <optional>
 
-#include "checker/frontend/models/model_rules.h"
+#include "checker/frontend/models/syntax.h"
 
 namespace ferry::frontend::openacc {
 
-ir::Directive blank(const Outline& outline, ir::Construct construct);
+// The queues of a `wait` directive count as a `wait` clause of it.
+ir::Node lower(Syntax& syntax);
+
+// A `declare` in a function makes a data region of the rest of its block.
+ir::Node lower_region(Syntax& syntax, llvm::function_ref<ir::Node()> body);
 
 // What a clause of the directive does with its entries, if it is a data clause.
-std::optional<ir::Item> data_clause(const Outline& outline, llvm::StringRef clause);
-ir::Item use_device(const Outline& outline);
-
-// Adds to the condition under which the directive uses the device.
-void require(ir::Directive& directive, ir::Node condition);
-
-// Whether the iterations of a loop directive run at the same time. Its own region is open.
-bool is_parallel(const Outline& loop, const Nesting& around);
-bool spawns_threads(const Outline& loop);
+std::optional<ir::Item> data_clause(const Outline& outline, const ClauseOutline& clause);
 
 // The queue that `async` means when it has no argument. The variable holds one more than the
 // queue's number, so that it starts as acc_async_noval.
