@@ -73,6 +73,8 @@ void add_speed_options(CLI::App& check, CheckOptions& options) {
   check.option_defaults()->group("Speed");
   check.add_option("-j,--jobs", options.jobs, "How many files or programs to work on at once")
       ->check(CLI::Range(1, 4096));
+  check.add_option("--dump", options.dump, "Print the checker's own view to standard error")
+      ->check(CLI::IsMember({"ir", "state"}));
   check
       .add_option("--timeout", options.settings.timeout,
                   "CPU seconds to parse a file, or analyse a program; 60 if unset")

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <iostream>
+
 #include "checker/driver/configurations.h"
 #include "checker/driver/gaps.h"
+#include "checker/ir/print.h"
 #include "checker/project/programs.h"
 #include "checker/report/baseline.h"
 #include "checker/report/suppressions.h"
@@ -95,6 +98,7 @@ class Inspection {
   // Tells the unit how it is built.
   void adopt(const project::Source& source, ir::Unit& unit) {
     sources_.add(unit.files);
+    if (job_.dumps_ir) ir::print(std::cerr, unit);
     std::string reason = unit.shares_memory ? "a 'requires' directive" : source.shared_memory_by;
     if (job_.memory != "auto") reason.clear();
     if (!reason.empty()) sharing_reasons_.insert(reason);

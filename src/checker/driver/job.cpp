@@ -38,7 +38,7 @@ project::Request request_of(const std::vector<Settings>& layers) {
 }
 
 std::string cache_dir(const Options& options) {
-  if (options.no_cache) return {};
+  if (options.no_cache || !options.dump.empty()) return {};
   if (!options.cache_dir.empty()) return std::filesystem::absolute(options.cache_dir);
   llvm::SmallString<128> folder;
   return llvm::sys::path::cache_directory(folder) ? (folder + "/ferry").str() : "";
@@ -51,7 +51,9 @@ Job::Job(const Options& options, const std::filesystem::path& stand_in_dir)
       parsing{.stand_in_dir = stand_in_dir,
               .jobs = llvm::hardware_concurrency(options.jobs).compute_thread_count(),
               .store = work::Store(cache_dir(options))},
-      rules(choice::chosen_rules(layers)) {
+      rules(choice::chosen_rules(layers)),
+      dumps_ir(options.dump == "ir"),
+      dumps_states(options.dump == "state") {
   for (const Settings& layer : layers) {
     if (!layer.memory.empty()) memory = layer.memory;
     if (!layer.baseline.empty()) baseline = layer.resolve(layer.baseline);

@@ -21,6 +21,8 @@ struct Job {
   std::string memory = "auto";
   std::string baseline;
   bool wants_timelines = false;
+  bool dumps_ir = false;
+  bool dumps_states = false;
 };
 
 }  // namespace ferry::driver

@@ -1,6 +1,7 @@
 #include "checker/driver/judgement.h"
 
 #include <cereal/types/map.hpp>
+
 #include "checker/work/bytes.h"
 
 // These are in cereal's namespace so as not to clash with those that serve a unit.

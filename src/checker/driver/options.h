@@ -17,6 +17,7 @@ struct Options {
   unsigned jobs = 0;  // 0 for one on each core
   std::string cache_dir;
   bool no_cache = false;
+  std::string dump;  // "ir" or "state"
 };
 
 }  // namespace ferry::driver

@@ -4,10 +4,12 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <iostream>
 
 #include "checker/analysis/analyze.h"
-
+#include "checker/analysis/print.h"
 #include "checker/evidence/timelines.h"
+#include "checker/report/outcome.h"
 #include "checker/work/children.h"
 
 namespace ferry::driver {
@@ -79,7 +81,9 @@ Judgement judge(const Program& program, const Job& job, const report::Sources& s
   rules::Judge judge(sources, job.rules);
   const ir::Program linked(program.units);
   const ir::Function* last_root = nullptr;
+  const auto place = [&](const ir::Span& span) { return report::place(span, sources); };
   const auto examine = [&](analysis::Trace& trace) {
+    if (job.dumps_states) analysis::print_states(std::cerr, trace, place);
     judge.examine(trace);
     if (trace.counts) judgement.accounts.add({trace, sources});
     judgement.relies_on_compiler |= trace.relies_on_compiler;
