@@ -3,9 +3,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/ScopeExit.h>
 
+#include <malloc.h>
+
 #include <unordered_set>
 
-#include <malloc.h>
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 
@@ -121,7 +122,7 @@ class Analysis {
     consume_(trace);
     if (trace.counts)
       effort_.entered.insert(interpreter.entered().begin(), interpreter.entered().end());
-    return {interpreter.work(), interpreter.scenarios(), wants_unrolling};
+    return {interpreter.work(), interpreter.scenarios.offered(), wants_unrolling};
   }
 
   const ir::Program& program_;

@@ -1,7 +1,9 @@
 #include "checker/analysis/machine.h"
 
 #include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
+
 #include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/limits.h"
 

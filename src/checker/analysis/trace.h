@@ -1,14 +1,15 @@
 // The result of following a program from one function: its events, and all that they refer to.
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include <llvm/ADT/DenseMap.h>
-#include <set>
 #include "checker/analysis/events.h"
 #include "checker/ir/program.h"
 
@@ -89,8 +90,9 @@ class Trace {
   std::unordered_map<SymbolId, ObjectId> foreign_;
 };
 
-// Thrown when a program is too large or too intricate to follow.
 enum class Shortage : std::uint8_t { kWork, kTime, kMemory };
+
+// Thrown when a program is too large or too intricate to follow.
 struct TooComplex {
   Shortage shortage = Shortage::kWork;
 };

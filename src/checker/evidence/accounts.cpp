@@ -1,5 +1,8 @@
 #include "checker/evidence/accounts.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
 namespace ferry::evidence {
 namespace {
 

@@ -80,7 +80,7 @@ std::optional<report::Fix> narrow(const Evidence& evidence, const Origin& origin
   const Names names = evidence.names(*clause.execution);
   std::vector<Data> changed;
   const ObjectState* holder = evidence.trace.find(clause.execution->before, origin.holder);
-  for (const Mark& mark : holder ? holder->marks : std::vector<Mark>()) {
+  for (const Mark& mark : holder ? holder->marks : Marks()) {
     if (mark.kind != (to_host ? Mark::Kind::kDeviceNewer : Mark::Kind::kHostNewer)) continue;
     const auto member = are_disjoint(mark.region.hull(), origin.slot, evidence.prover())
                             ? names.data(origin.holder, mark.region)

@@ -1,4 +1,5 @@
 // The outcome as SARIF 2.1.0, for code scanning services and editors.
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -7,7 +8,6 @@
 
 #include <filesystem>
 
-#include <llvm/ADT/STLExtras.h>
 #include "checker/report/baseline.h"
 #include "checker/report/catalogue.h"
 #include "checker/report/formats.h"

@@ -17,7 +17,7 @@ void check_pointer_overwrite(Context& context) {
     if (!draft) continue;
     draft->note_calls(origin.clause.execution->site);
     const ObjectState* holder = context.trace.find(origin.clause.execution->before, origin.holder);
-    for (const Attachment& attachment : holder ? holder->attachments : std::vector<Attachment>()) {
+    for (const Attachment& attachment : holder ? holder->attachments : Attachments()) {
       if (attachment.made_by && attachment.slots == origin.slot)
         draft->note(attachment.made_by.item->span, "the pointer is attached here");
     }

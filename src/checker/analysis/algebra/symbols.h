@@ -6,11 +6,11 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include <set>
 #include "checker/analysis/algebra/polynomial.h"
 
 namespace ferry::analysis {

@@ -193,7 +193,8 @@ void add_mark(Machine& machine, ObjectId id, Mark mark) {
 void clear_marks(Machine& machine, ObjectId id, MarkKinds kinds, const Region& region) {
   const Prover prover = machine.prover();
   ObjectState& object = machine.edit(id);
-  for (const Kind kind : kinds) object.last_cleared[static_cast<std::size_t>(kind)] = machine.now();
+  for (const Kind kind : kinds)
+    object.marks.last_cleared[static_cast<std::size_t>(kind)] = machine.now();
   std::erase_if(object.marks, [&](Mark& mark) {
     if (!llvm::is_contained(kinds, mark.kind)) return false;
     if (covers_in(object, region, mark.region, prover)) return true;

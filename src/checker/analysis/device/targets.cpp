@@ -31,7 +31,7 @@ void attach_everything(Machine& machine, const Target& block) {
   const ObjectId id = block.address.object;
   if (machine.look(id).is_lost) return;
   Attachment all{.slots = Region::anywhere(), .is_sure = false};
-  std::vector<Attachment> attachments{all};
+  Attachments attachments{all};
   for (const auto& [offset, cell] : machine.look(id).contents.cells) {
     if (cell.value.is_address())
       attachments.push_back({{offset, cell.size}, 1, true, block.clause});

@@ -40,9 +40,9 @@ Value Interpreter::evaluate_control(const Node& node) {
       machine_.state = State::unreachable();
       return {};
     case Op::kCall:
-      return call(node);
+      return calls_.call(node);
     case Op::kMethod:
-      return method(node);
+      return calls_.method(node);
     case Op::kThreads: {
       const llvm::SaveAndRestore began(machine_.threads_began, machine_.tick());
       return evaluate(node[0]);
@@ -52,7 +52,7 @@ Value Interpreter::evaluate_control(const Node& node) {
       return evaluate(node[0]);
     }
     case Op::kDirective:
-      run_directive(node);
+      directives_.run(node);
       return {};
     default:
       return {};
@@ -110,9 +110,8 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   if (!machine_.state.is_live) return {State::unreachable(), State::unreachable()};
   Fact fact = machine_.prover().truth_of(truth(machine_, value));
   std::optional<bool> outcome = machine_.prover().decide(fact);
-  if (!outcome && scenario_.at == &condition) {
-    outcome = scenario_.outcome;
-    scenario_.at = nullptr;
+  if (const auto forced = outcome ? std::nullopt : scenarios.take_forced_outcome(condition)) {
+    outcome = forced;
     if (!*outcome) fact = fact.negated();
     fact.is_choice = false;
     machine_.assume(fact);
@@ -130,22 +129,6 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   std::swap(before, machine_.state);
   machine_.assume(fact.negated());
   return {std::move(before), std::exchange(machine_.state, State::unreachable())};
-}
-
-void Interpreter::offer(const Scenario& scenario) {
-  if (!llvm::is_contained(scenarios_, scenario)) scenarios_.push_back(scenario);
-}
-
-// A pointer that some path has set can surely be taken not to be null.
-void Interpreter::offer_scenarios(const OpenChoice& choice, bool is_switch) {
-  const auto force = [&](bool outcome) { offer({Scenario::Kind::kChoice, choice.at, outcome}); };
-  const std::optional<SymbolId> tested = choice.fact.subject.as_symbol();
-  if (is_switch || machine_.symbols.is_free(choice.fact.subject)) {
-    force(true);
-    force(false);
-  } else if (tested && machine_.symbols[*tested].is_null_test) {
-    force(choice.fact.relation == Fact::Relation::kNonZero);
-  }
 }
 
 // In `n = argc > 1 ? atoi(argv[1]) : 10`, the user can still give `n` any value. That is not so
@@ -176,7 +159,6 @@ Value Interpreter::choose(const Node& node) {
   return choose(node, [] { return Value::integer(1); }, [] { return Value::integer(0); }, false);
 }
 
-// A switch is a condition that exists to be set either way, such as a directive's `if` clause.
 Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> taken,
                           llvm::function_ref<Value()> not_taken, bool is_switch) {
   open_choices_.clear();
@@ -210,7 +192,7 @@ Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> tak
     if (other_ends_program && !llvm::is_contained(common, fact)) fact.is_choice = false;
   }
   if (machine_.lossy_joins != losses_before && machine_.data_operations != operations_before) {
-    for (const OpenChoice& choice : choices) offer_scenarios(choice, is_switch);
+    for (const OpenChoice& choice : choices) scenarios.offer(choice, is_switch, machine_.symbols);
   }
   Value result = either(first, second, machine_.innermost_loop(), machine_.symbols);
   inherit_options(choices, first_joined);
@@ -233,7 +215,7 @@ Value Interpreter::run_sequence(const Node& node) {
 
 Value Interpreter::run_statement(const Node& node) {
   if (machine_.kernel) return evaluate(node[0]);  // nothing is ever inserted into device code
-  const llvm::SaveAndRestore current(machine_.step, &begin_step(node));
+  const llvm::SaveAndRestore current(machine_.step, &stack_.begin_step(node));
   return evaluate(node[0]);
 }
 
@@ -266,7 +248,7 @@ void Interpreter::merge_jumps(Jumps& into, const Jumps& from) {
 
 void Interpreter::jump(const Node& node) {
   ++jumps_made_;
-  if (node.value == ir::kReturnLabel && !machine_.kernel) note_return(node);
+  if (node.value == ir::kReturnLabel && !machine_.kernel) calls_.note_return(node);
   merge_jumps(frame().jumps, {{node.value, std::exchange(machine_.state, State::unreachable())}});
 }
 

@@ -1,4 +1,5 @@
-// Calls: which are followed, and how far a recursion is.
+#include "checker/analysis/interpreter/calls.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -45,20 +46,19 @@ void widen_arguments(Machine& machine, std::vector<Value>& arguments,
 
 }  // namespace
 
-void Interpreter::run() {
-  const Function& root = machine_.trace.root;
-  if (root.is_entry) {
-    for (const ir::Global* global : program_.globals()) {
-      if (!global->initializer) continue;
-      frames_.push_back({&program_.unit(global->unit).startup});
-      sets_up_device_ = global->on_device;
-      evaluate(global->initializer);
-      sets_up_device_ = false;
-      frames_.pop_back();
-      // The device's copy has the initial value too.
-      if (machine_.state.is_live) machine_.edit(machine_.trace.global(global->id)).marks.clear();
-    }
-  }
+Calls::Calls(Interpreter& interpreter)
+    : interpreter_(interpreter),
+      machine_(interpreter.machine()),
+      stack_(interpreter.stack()),
+      program_(machine_.trace.program),
+      effort_(interpreter.effort) {}
+
+void Calls::forget_since(Time time, std::size_t functions) {
+  repeats_.forget_since(time);
+  while (entered_.size() > functions) entered_.pop_back();
+}
+
+void Calls::start_at(const Function& root) {
   std::vector<Value> arguments;
   for (const ir::Variable& parameter : llvm::ArrayRef(root.variables).take_front(root.parameters)) {
     const SymbolId input = machine_.symbols.input(0);
@@ -73,11 +73,11 @@ void Interpreter::run() {
   enter_function(root, arguments);
 }
 
-Value Interpreter::call(const Node& node) {
-  const Value callee = evaluate(node[0]);
+Value Calls::call(const Node& node) {
+  const Value callee = interpreter_.evaluate(node[0]);
   std::vector<Value> arguments;
   for (const Node& argument : llvm::drop_begin(node.operands))
-    arguments.push_back(named(evaluate(argument), &argument));
+    arguments.push_back(interpreter_.named(interpreter_.evaluate(argument), &argument));
   if (!machine_.state.is_live) return {};
   if (callee.functions.empty() || callee.functions.size() > limits::kMostAlternatives)
     return call_unknown(node, arguments);
@@ -86,15 +86,15 @@ Value Interpreter::call(const Node& node) {
   return call_function(make_call(node, callee.functions.front(), std::move(arguments)));
 }
 
-Value Interpreter::call_function(const Call& call) {
+Value Calls::call_function(const Call& call) {
   const Function& callee = *call.callee;
   if (machine_.kernel) check_device_call(call.node, callee);
   if (!callee.body) return call_unseen(machine_, call, LossKind::kUnseenCall);
-  if (const Frame* previous = last_frame_of(&callee)) return recurse(call, *previous);
+  if (const Frame* previous = stack_.last_frame_of(&callee)) return recurse(call, *previous);
   const auto cost = effort_.costs.find(&callee);
   const bool is_costly = cost != effort_.costs.end() && cost->second >= limits::kCheapCall;
-  const bool is_left_out = frames_.size() >= limits::kDeepestCall ||
-                           (scenario_.kind == Scenario::Kind::kAlone && !machine_.kernel &&
+  const bool is_left_out = stack_.frames().size() >= limits::kDeepestCall ||
+                           (interpreter_.scenarios.is(Scenario::Kind::kAlone) && !machine_.kernel &&
                             !effort_.budget.is_quick(callee));
   if (!is_costly && !is_left_out) return follow(call);
 
@@ -113,26 +113,26 @@ Value Interpreter::call_function(const Call& call) {
   return result;
 }
 
-Value Interpreter::follow(const Call& call) {
-  const llvm::SaveAndRestore current(machine_.step, &begin_step(call.node));
-  const std::uint64_t work_before = work_;
+Value Calls::follow(const Call& call) {
+  const llvm::SaveAndRestore current(machine_.step, &stack_.begin_step(call.node));
+  const std::uint64_t work_before = interpreter_.work();
   Value result = enter_function(*call.callee, call.arguments);
   ++visits_[&call.node];
-  effort_.costs[call.callee] = work_ - work_before;
+  effort_.costs[call.callee] = interpreter_.work() - work_before;
   return result;
 }
 
 // A recursion is followed while known numbers steer it. Then comes one last activation, in which the
 // numbers that change are unknown. If that calls itself on the same data, the deeper calls can do
 // nothing that it does not, and so that path is dropped.
-Value Interpreter::recurse(const Call& call, const Frame& previous) {
+Value Calls::recurse(const Call& call, const Frame& previous) {
   const summaries::Summary& summary = effort_.summaries.of(*call.callee);
   const auto give_up = [&] {
     return step_over(machine_, summary, call,
                      machine_.kernel ? LossKind::kNone : LossKind::kRecursion);
   };
-  if (machine_.kernel || work_ > effort_.allowance || frames_.size() >= limits::kDeepestCall ||
-      !is_relevant(machine_, summary, call))
+  if (machine_.kernel || interpreter_.work() > effort_.allowance ||
+      stack_.frames().size() >= limits::kDeepestCall || !is_relevant(machine_, summary, call))
     return give_up();
   const auto is_like = [&](const Value& one, const Value& other) {
     return leads_to_same_data(one, other) ||
@@ -157,7 +157,7 @@ Value Interpreter::recurse(const Call& call, const Frame& previous) {
       scramble(machine_, id, Region::anywhere());
   };
   havoc_numbers();
-  const llvm::SaveAndRestore current(machine_.step, &begin_step(call.node));
+  const llvm::SaveAndRestore current(machine_.step, &stack_.begin_step(call.node));
   const Value result = enter_function(*call.callee, arguments, true);
   if (!machine_.state.is_live) {
     machine_.state = before;
@@ -168,19 +168,19 @@ Value Interpreter::recurse(const Call& call, const Frame& previous) {
   return result.is_integer() ? Value::integer(machine_.lost()) : result;
 }
 
-bool Interpreter::is_worth_following(const Call& call) const {
+bool Calls::is_worth_following(const Call& call) const {
   if (!entered_.contains(call.callee) && !effort_.entered.contains(call.callee)) return true;
   const auto visits = visits_.find(&call.node);
   if (visits != visits_.end() && visits->second >= limits::kContextsPerCostlyCall) return false;
-  return machine_.kernel || work_ < effort_.allowance;
+  return machine_.kernel || interpreter_.work() < effort_.allowance;
 }
 
-Value Interpreter::enter_function(const Function& function, const std::vector<Value>& arguments,
-                                  bool is_last) {
+Value Calls::enter_function(const Function& function, const std::vector<Value>& arguments,
+                            bool is_last) {
   entered_.insert(&function);
-  const Frame* previous = last_frame_of(&function);
-  frames_.push_back({&function, machine_.kernel != nullptr, previous ? previous->activation + 1 : 0,
-                     arguments, machine_.choices().size(), is_last});
+  const Frame* previous = stack_.last_frame_of(&function);
+  stack_.push({&function, machine_.kernel != nullptr, previous ? previous->activation + 1 : 0,
+               arguments, machine_.choices().size(), is_last});
   // Aliases are known by their form, which is the same in each activation.
   if (previous) machine_.state.aliases.clear();
   const std::vector<Fact> facts = machine_.state.facts;
@@ -188,40 +188,41 @@ Value Interpreter::enter_function(const Function& function, const std::vector<Va
     const ir::Variable& parameter = function.variables[index];
     const std::int64_t size =
         parameter.is_reference ? sizeof(void*) : program_.type(parameter.type).size;
-    const ObjectId id = local(index);
+    const ObjectId id = stack_.local(index);
     machine_.begin_life(id, size);
     store(machine_, Value::address(id), size,
           index < arguments.size() ? arguments[index] : Value{});
   }
-  evaluate(function.body);
+  interpreter_.evaluate(function.body);
   if (machine_.state.is_live && !machine_.kernel) note_return(function.body);
   check_early_returns();
-  arrive(ir::kReturnLabel);
+  interpreter_.arrive(ir::kReturnLabel);
   if (machine_.state.is_live) {
     for (std::uint32_t index = 0; index < function.parameters; ++index) {
-      machine_.state.objects.erase(local(index));
+      machine_.state.objects.erase(stack_.local(index));
     }
     for (Fact& fact : machine_.state.facts) fact.is_choice &= llvm::is_contained(facts, fact);
   }
   std::erase_if(machine_.state.aliases,
                 [&](const Alias& alias) { return alias.function == &function; });
-  Value result = frame().result.kind == Value::Kind::kUnset ? Value{} : std::move(frame().result);
-  frames_.pop_back();
+  Value result =
+      stack_.top().result.kind == Value::Kind::kUnset ? Value{} : std::move(stack_.top().result);
+  stack_.pop();
   return result;
 }
 
-void Interpreter::note_return(const Node& node) {
-  const Function& function = *frame().function;
+void Calls::note_return(const Node& node) {
+  const Function& function = *stack_.top().function;
   if (function.is_entry || machine_.data_operations == 0) return;
-  auto& returns = frame().early_returns;
+  auto& returns = stack_.top().early_returns;
   std::erase_if(returns, [&](const auto& earlier) { return earlier.first.span == node.span; });
   if (returns.size() >= limits::kMostEarlyReturns) returns.pop_back();
   returns.emplace_back(machine_.site(node.span), machine_.state);
 }
 
 // Compares each return with the last, at which the function has done all its work.
-void Interpreter::check_early_returns() {
-  const auto& returns = frame().early_returns;
+void Calls::check_early_returns() {
+  const auto& returns = stack_.top().early_returns;
   if (returns.size() < 2) return;
   const Time began = machine_.step ? machine_.step->began : 0;
   const State& last = returns.back().second;
@@ -241,19 +242,12 @@ void Interpreter::check_early_returns() {
   }
 }
 
-const Interpreter::Frame* Interpreter::last_frame_of(const Function* function) const {
-  const auto found =
-      std::ranges::find(frames_.rbegin(), frames_.rend(), function, &Frame::function);
-  return found == frames_.rend() ? nullptr : &*found;
-}
-
 // An internal procedure can reach the variables of its host, also if it is passed to be called back.
-Call Interpreter::make_call(const Node& node, const Function* callee,
-                            std::vector<Value> arguments) {
+Call Calls::make_call(const Node& node, const Function* callee, std::vector<Value> arguments) {
   Call call{node, callee, std::move(arguments)};
   const auto add_variables = [&](const Function* inner) {
     const Frame* host =
-        inner && inner->host ? last_frame_of(program_.function(inner->host)) : nullptr;
+        inner && inner->host ? stack_.last_frame_of(program_.function(inner->host)) : nullptr;
     for (std::size_t number = 0; host && number < host->function->variables.size(); ++number) {
       const ObjectId id = machine_.trace.local(*host->function, number, host->activation);
       if (machine_.state.objects.find(id)) call.host_variables.push_back(id);

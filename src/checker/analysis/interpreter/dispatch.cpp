@@ -53,7 +53,7 @@ void postdate_clearings(Machine& machine, State& state, const State& before, Tim
   for (const ObjectId id : changed) {
     const ObjectState* object = state.objects.find(id);
     if (!object) continue;
-    for (Time& cleared : state.objects.edit(id, *object).last_cleared) {
+    for (Time& cleared : state.objects.edit(id, *object).marks.last_cleared) {
       if (cleared >= began) cleared = machine.now();
     }
   }
@@ -62,14 +62,13 @@ void postdate_clearings(Machine& machine, State& state, const State& before, Tim
 }  // namespace
 
 // The result is a host address if the host made the object, which then holds the host's table.
-Value Interpreter::method(const Node& node) {
+Value Calls::method(const Node& node) {
   const bool is_loaded = node[0].op == Op::kLoad;
-  const Value holder = is_loaded ? evaluate(node[0][0]) : Value{};
-  const Value dynamic_class = is_loaded ? read(holder, node[0]) : evaluate(node[0]);
+  const Value holder = is_loaded ? interpreter_.evaluate(node[0][0]) : Value{};
+  const Value dynamic_class =
+      is_loaded ? interpreter_.read(holder, node[0]) : interpreter_.evaluate(node[0]);
   const auto side_of = [&](ObjectId id) {
-    const bool is_made_here =
-        llvm::any_of(kernel_writes_, [&](const auto& write) { return write.first.first == id; });
-    return is_made_here ? Side::kDevice : machine_.look(id).home;
+    return interpreter_.directives().has_written(id) ? Side::kDevice : machine_.look(id).home;
   };
   if (const Function* version = version_for(machine_, dynamic_class, node))
     return function_value(version, holder.is_address() ? side_of(holder.object) : machine_.side());
@@ -83,8 +82,7 @@ Value Interpreter::method(const Node& node) {
                         machine_.side());
 }
 
-Value Interpreter::call_each(const Node& node, const Value& callee,
-                             const std::vector<Value>& arguments) {
+Value Calls::call_each(const Node& node, const Value& callee, const std::vector<Value>& arguments) {
   const State before = machine_.state;
   const Time began = machine_.tick();
   Value result{.kind = Value::Kind::kUnset};
@@ -109,7 +107,7 @@ Value Interpreter::call_each(const Node& node, const Value& callee,
 }
 
 // In a whole program, the call graph has all that the callee can be.
-Value Interpreter::call_unknown(const Node& node, const std::vector<Value>& arguments) {
+Value Calls::call_unknown(const Node& node, const std::vector<Value>& arguments) {
   const std::vector<const Function*> targets = effort_.summaries.calls.targets(node);
   const auto has_body = [](const Function* target) { return static_cast<bool>(target->body); };
   if (targets.empty() || !machine_.trace.root.is_entry || !llvm::all_of(targets, has_body))
@@ -121,24 +119,24 @@ Value Interpreter::call_unknown(const Node& node, const std::vector<Value>& argu
   return result;
 }
 
-void Interpreter::check_indirect_call(const Node& node, const Value& callee) {
+void Calls::check_indirect_call(const Node& node, const Value& callee) {
   const bool is_translated = llvm::any_of(callee.functions, std::mem_fn(&Function::is_indirect));
   if (callee.side == Side::kDevice || is_translated || program_.shares_memory()) return;
   machine_.report(HostCodeAddress{machine_.site(node.span), callee.functions.front(),
                                   node[0].op == Op::kMethod, machine_.kernel});
 }
 
-void Interpreter::check_device_call(const Node& node, const Function& callee) {
+void Calls::check_device_call(const Node& node, const Function& callee) {
   const Site site = machine_.site(node.span);
-  if (llvm::any_of(frames_, [&](const Frame& frame) {
+  if (llvm::any_of(stack_.frames(), [&](const Frame& frame) {
         return frame.on_device && frame.function == &callee;
       })) {
     machine_.report(DeviceRecursion{site, &callee, machine_.kernel});
   }
-  const bool is_seen_by_caller = callee.is_inline || callee.unit == frame().function->unit;
+  const bool is_seen_by_caller = callee.is_inline || callee.unit == stack_.top().function->unit;
   const bool is_missing = callee.body ? !(callee.follows_callers && is_seen_by_caller)
                                       : callee.origin == Function::Origin::kHostLibrary;
-  if ((is_missing || lacks_routine_directive(program_.unit(frame().function->unit), callee)) &&
+  if ((is_missing || lacks_routine_directive(program_.unit(stack_.top().function->unit), callee)) &&
       !callee.on_device && !program_.lost_declarations()) {
     machine_.report(NotOnDevice{site, &callee, nullptr, machine_.kernel});
   }

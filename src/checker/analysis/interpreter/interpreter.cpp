@@ -36,6 +36,23 @@ bool reads_variable(const Node& code, const Node& local) {
 
 }  // namespace
 
+void Interpreter::run() {
+  const ir::Function& root = machine_.trace.root;
+  if (root.is_entry) {
+    for (const ir::Global* global : program_.globals()) {
+      if (!global->initializer) continue;
+      stack_.push({&program_.unit(global->unit).startup});
+      sets_up_device_ = global->on_device;
+      evaluate(global->initializer);
+      sets_up_device_ = false;
+      stack_.pop();
+      // The device's copy has the initial value too.
+      if (machine_.state.is_live) machine_.edit(machine_.trace.global(global->id)).marks.clear();
+    }
+  }
+  calls_.start_at(root);
+}
+
 Value Interpreter::evaluate(const Node& node) {
   if (!machine_.state.is_live) return {.kind = Value::Kind::kUnset};
   if (++work_ % limits::kWorkBetweenChecks == 0) check_budget();
@@ -90,10 +107,9 @@ Value Interpreter::evaluate(const Node& node) {
 // A small function is checked whatever the time.
 void Interpreter::check_budget() {
   if (work_ > limits::kMostWork) throw TooComplex{};
-  const std::optional<Shortage> shortage = effort_.budget.shortage();
+  const std::optional<Shortage> shortage = effort.budget.shortage();
   if (!shortage || work_ < limits::kLittleWork) return;
-  const bool has_more_time =
-      scenario_.kind == Scenario::Kind::kAlone && !effort_.budget.is_overdrawn();
+  const bool has_more_time = scenarios.is(Scenario::Kind::kAlone) && !effort.budget.is_overdrawn();
   if (shortage == Shortage::kMemory || !has_more_time) throw TooComplex{*shortage};
 }
 
@@ -177,7 +193,7 @@ Value Interpreter::evaluate_memory(const Node& node) {
       return {};
     case Op::kDeclare: {
       const Value size = evaluate(node[1]);
-      const ObjectId id = local(node[0].value);
+      const ObjectId id = stack_.local(node[0].value);
       machine_.begin_life(id, size.is_integer() ? std::optional(size.number) : std::nullopt,
                           node.has(ir::kZeroed));
       return Value::address(id, machine_.side());
@@ -214,10 +230,10 @@ Polynomial Interpreter::number(const Node& node) {
 
 Value Interpreter::address_of_variable(const Node& node) {
   Trace& trace = machine_.trace;
-  if (node.op == Op::kLocal) return Value::address(local(node.value), machine_.side());
+  if (node.op == Op::kLocal) return Value::address(stack_.local(node.value), machine_.side());
   if (node.op == Op::kOuter) {
     const ir::Function* host = program_.function(node[0].value);
-    const Frame* running = last_frame_of(host);
+    const Frame* running = stack_.last_frame_of(host);
     return Value::address(trace.local(*host, node.value, running ? running->activation : 0),
                           machine_.side());
   }
@@ -283,8 +299,7 @@ Value Interpreter::assign(const Node& node) {
   const bool is_mirrored =
       machine_.kernel && address.is_address() && machine_.look(address.object).home == Side::kHost;
   const bool is_probe = is_mirrored && node.scalar == Scalar::kInteger &&
-                        machine_.loops.size() == loops_outside_kernel_ &&
-                        is_flag(machine_.symbols, value) &&
+                        directives_.is_outside_its_loops() && is_flag(machine_.symbols, value) &&
                         is_flag(machine_.symbols, load(machine_, address, node.value, node.scalar));
   touch(machine_,
         {address, {address.number, node.value}, node.span, machine_.side(), true, is_probe});
@@ -302,7 +317,8 @@ void Interpreter::note_accumulation(const Value& address, const Node& node) {
   if (!machine_.kernel || node[0].op != Op::kLocal) return;
   const bool is_shared =
       machine_.is_exclusive || llvm::any_of(machine_.loops, std::mem_fn(&ActiveLoop::parallel));
-  if (is_shared && reads_variable(node[1], node[0])) accumulators_.insert(address.object);
+  if (is_shared && reads_variable(node[1], node[0]))
+    directives_.privates.note_accumulator(address.object);
 }
 
 void Interpreter::write_on_device(const Value& address, const Node& node, const Value& value) {
@@ -310,7 +326,7 @@ void Interpreter::write_on_device(const Value& address, const Node& node, const 
     return set_device_pointer(machine_, address, value, node.span);
   store(machine_, address, node.value, machine_.is_exclusive ? Value{} : value);
   if (const auto offset = machine_.symbols.value_of(address.number)) {
-    kernel_writes_[{address.object, *offset}] = node.value;
+    directives_.note_write({address.object, *offset}, node.value);
   }
 }
 

@@ -13,6 +13,7 @@
 #include <algorithm>
 
 #include "checker/analysis/device/spared.h"
+#include "checker/analysis/domains/sets.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/memory.h"
@@ -26,18 +27,6 @@ std::vector<ObjectId> differences(const State& left, const State& right) {
   std::vector<ObjectId> ids;
   left.objects.for_each_difference(right.objects, [&](ObjectId id) { ids.push_back(id); });
   return ids;
-}
-
-template <typename Entry>
-void unite(std::vector<Entry>& entries, const std::vector<Entry>& others) {
-  for (const Entry& other : others) {
-    if (!llvm::is_contained(entries, other)) entries.push_back(other);
-  }
-}
-
-template <typename Entry>
-void intersect(std::vector<Entry>& entries, const std::vector<Entry>& others) {
-  std::erase_if(entries, [&](const Entry& entry) { return !llvm::is_contained(others, entry); });
 }
 
 Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right) {
@@ -63,108 +52,6 @@ Contents join_contents(Machine& machine, ObjectId id, const State& left, const S
   return joined;
 }
 
-// Each of these returns whether `object` lost something that it had.
-
-bool join_mappings(ObjectState& object, const ObjectState& other, const Prover& prover) {
-  bool agree = object.mappings.size() == other.mappings.size();
-  bool weakened = false;
-  for (Mapping& mapping : object.mappings) {
-    const auto twin = llvm::find_if(other.mappings, [&](const Mapping& candidate) {
-      return covers(candidate.region, mapping.region, prover) &&
-             covers(mapping.region, candidate.region, prover);
-    });
-    const Mapping counterpart = twin == other.mappings.end() ? Mapping{} : *twin;
-    agree &= mapping.structured == counterpart.structured && mapping.dynamic == counterpart.dynamic;
-    weakened |=
-        counterpart.structured < mapping.structured || counterpart.dynamic < mapping.dynamic;
-    mapping.structured = std::min(mapping.structured, counterpart.structured);
-    mapping.dynamic = std::min(mapping.dynamic, counterpart.dynamic);
-    mapping.graphs = std::min(mapping.graphs, counterpart.graphs);
-    mapping.has_known_extent &= counterpart.has_known_extent;
-  }
-  std::erase_if(object.mappings, [](const Mapping& mapping) { return !mapping.is_counted(); });
-  weakened |= !object.may_be_present && (other.may_be_present || !agree);
-  object.may_be_present |= other.may_be_present || !agree;
-  if (object.named_without_range.item != other.named_without_range.item) {
-    object.named_without_range = {};
-  }
-  return weakened;
-}
-
-bool join_attachments(ObjectState& object, const ObjectState& other) {
-  bool weakened = false;
-  for (Attachment& attachment : object.attachments) {
-    const auto twin = std::ranges::find(other.attachments, attachment.slots, &Attachment::slots);
-    const bool has_twin = twin != other.attachments.end();
-    if (!has_twin || twin->target != attachment.target) attachment.target = kNoObject;
-    if (attachment.value && (!has_twin || twin->value != attachment.value))
-      attachment.value = Value{};
-    const bool same = has_twin && twin->count == attachment.count && twin->is_sure &&
-                      twin->overwritten_by.item == attachment.overwritten_by.item;
-    if (same) continue;
-    weakened |= std::exchange(attachment.is_sure, false);
-    attachment.overwritten_by = {};
-  }
-  for (const Attachment& attachment : other.attachments) {
-    const auto& own = object.attachments;
-    if (std::ranges::find(own, attachment.slots, &Attachment::slots) != own.end()) continue;
-    object.attachments.push_back({.slots = attachment.slots, .is_sure = false});
-  }
-  return weakened;
-}
-
-const Mark* find_twin(const Mark& mark, const ObjectState& object, const Prover& prover) {
-  const auto twin = llvm::find_if(object.marks, [&](const Mark& candidate) {
-    return candidate.kind == mark.kind &&
-           (candidate.region == mark.region ||
-            (candidate.region.is_exact() && covers(candidate.region, mark.region, prover)));
-  });
-  return twin == object.marks.end() ? nullptr : &*twin;
-}
-
-// A mark that only one path made stays, with its guards, unless the other path did something that
-// would have cleared it. So `if (x[i] < 0) count++` is a write, and a conditional update counts.
-bool outlives(const Mark& mark, const ObjectState& other) {
-  return other.last_cleared[static_cast<std::size_t>(mark.kind)] < mark.site.time;
-}
-
-bool join_marks(ObjectState& object, const ObjectState& other, bool adopts, const Prover& prover) {
-  bool weakened = false;
-  std::vector<Mark> joined;
-  for (Mark mark : object.marks) {
-    const Mark* twin = find_twin(mark, other, prover);
-    if (!twin && !outlives(mark, other)) {
-      weakened = true;
-      continue;
-    }
-    if (twin) {
-      unite(mark.exceptions, twin->exceptions);
-      intersect(mark.guards, twin->guards);
-    }
-    joined.push_back(std::move(mark));
-  }
-  for (const Mark& mark : other.marks) {
-    const bool is_new = adopts && !find_twin(mark, object, prover);
-    if (is_new && outlives(mark, object)) joined.push_back(mark);
-  }
-  object.marks = std::move(joined);
-  for (std::size_t kind = 0; kind < Mark::kKinds; ++kind) {
-    object.last_cleared[kind] = std::max(object.last_cleared[kind], other.last_cleared[kind]);
-  }
-  return weakened;
-}
-
-bool join_pending(ObjectState& object, const ObjectState& other) {
-  return std::erase_if(object.pending, [&](Pending& work) {
-           const auto twin = llvm::find_if(other.pending, [&](const Pending& candidate) {
-             return candidate.execution->directive == work.execution->directive &&
-                    candidate.kind == work.kind;
-           });
-           if (twin != other.pending.end()) unite(work.queues, twin->queues);
-           return twin == other.pending.end();
-         }) > 0;
-}
-
 void join_doubts(ObjectState& object, const ObjectState& other) {
   if (!object.doubt) object.doubt = other.doubt;
   object.has_lost_mapping |= other.has_lost_mapping;
@@ -173,16 +60,20 @@ void join_doubts(ObjectState& object, const ObjectState& other) {
     unite(object.suspicions, other.suspicions);
 }
 
-bool join_device_data(ObjectState& object, const ObjectState& other, bool adopts_marks,
-                      const Prover& prover) {
+// All but the marks. Returns whether `object` lost something that it had.
+bool join_presence(ObjectState& object, const ObjectState& other, const Prover& prover) {
   if (object.size && (!other.size || !prover.equal(*object.size, *other.size))) object.size.reset();
   object.was_mapped |= other.was_mapped;
   object.was_read |= other.was_read;
+  if (object.named_without_range.item != other.named_without_range.item)
+    object.named_without_range = {};
   join_doubts(object, other);
-  bool weakened = join_mappings(object, other, prover);
-  weakened |= join_attachments(object, other);
-  weakened |= join_marks(object, other, adopts_marks, prover);
-  weakened |= join_pending(object, other);
+  const Mappings::Outcome outcome = object.mappings.join_with(other.mappings, prover);
+  bool weakened = outcome == Mappings::Outcome::kWeakened;
+  if (other.may_be_present || outcome != Mappings::Outcome::kAgreed)
+    weakened |= !std::exchange(object.may_be_present, true);
+  weakened |= object.attachments.join_with(other.attachments);
+  weakened |= object.pending.join_with(other.pending);
   return weakened;
 }
 
@@ -198,8 +89,9 @@ bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& co
   Spared theirs = Spared::take_from(other);
   Spared common = own.take_common(theirs);
   const ObjectState before{.marks = object.marks, .pending = object.pending};
-  const bool is_lossy =
-      join_device_data(object, other, true, prover) || object.marks.size() < other.marks.size();
+  bool is_lossy = join_presence(object, other, prover);
+  is_lossy |= object.marks.join_with(other.marks, prover);
+  is_lossy |= object.marks.size() < other.marks.size();
   own.note_dropped(before, object);
   theirs.note_dropped(other, object);
   own.restrict_to(conditions.own, prover.symbols());
@@ -213,7 +105,8 @@ bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prove
   Spared own = Spared::take_from(top);
   Spared theirs = Spared::take_from(bottom);
   Spared common = own.take_common(theirs);
-  const bool is_weakened = join_device_data(top, bottom, false, prover);
+  bool is_weakened = join_presence(top, bottom, prover);
+  is_weakened |= top.marks.widen_with(bottom.marks, prover);
   std::move(common).add_to(top);
   return is_weakened || !own.marks.empty() || !own.pending.empty();
 }

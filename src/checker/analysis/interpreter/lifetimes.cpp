@@ -104,7 +104,7 @@ void Interpreter::free(const Node& node) {
 }
 
 void Interpreter::end_life(const Node& node) {
-  const ObjectId id = local(node[0].value);
+  const ObjectId id = stack_.local(node[0].value);
   if (!machine_.state.objects.find(id)) return;
   evaluate(node[1]);
   if (!machine_.state.is_live) return;

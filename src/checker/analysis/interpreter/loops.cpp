@@ -86,18 +86,17 @@ class Interpreter::Loop {
         machine_.is_sweeping(machine_.innermost_loop()))
       return false;
     interpreter_.has_short_loops_ = true;
-    return interpreter_.scenario_.kind == Scenario::Kind::kUnrolled &&
+    return interpreter_.scenarios.is(Scenario::Kind::kUnrolled) &&
            interpreter_.work_ < 4 * limits::kLittleWork;
   }
 
   Bookmark bookmark() const {
-    return {machine_.trace.events.size(), interpreter_.entered_.size(), machine_.now()};
+    return {machine_.trace.events.size(), interpreter_.entered().size(), machine_.now()};
   }
 
   void discard_since(const Bookmark& start) {
     machine_.trace.events.resize(start.events);
-    interpreter_.repeats_.forget_since(start.time);
-    while (interpreter_.entered_.size() > start.functions) interpreter_.entered_.pop_back();
+    interpreter_.calls_.forget_since(start.time, start.functions);
     interpreter_.frame().jumps.clear();
   }
 
@@ -165,7 +164,7 @@ class Interpreter::Loop {
     ActiveLoop& loop = machine_.loops.back();
     loop.leaves_early = node_.has(ir::kLeavesEarly);
     if (node_.has(ir::kParallel) && machine_.kernel) {
-      loop.parallel = interpreter_.parallel_;
+      loop.parallel = interpreter_.directives_.innermost_region();
       loop.shared_before = machine_.threads_began;
     }
     if (runs_) machine_.assume(*runs_);
@@ -310,11 +309,8 @@ class Interpreter::Loop {
 
   int choose_turn(int period) {
     if (period == 1) return 0;
-    // One scenario serves for all such loops.
-    if (interpreter_.scenario_.kind == Scenario::Kind::kRotated) return 1;
-    auto& scenarios = interpreter_.scenarios_;
-    const Scenario rotated{Scenario::Kind::kRotated};
-    if (!llvm::is_contained(scenarios, rotated)) scenarios.insert(scenarios.begin(), rotated);
+    if (interpreter_.scenarios.is(Scenario::Kind::kRotated)) return 1;
+    interpreter_.scenarios.offer_rotation();
     return 0;
   }
 

@@ -51,7 +51,7 @@ void forget_values(Machine& machine, ObjectId id, const Loss& loss) {
   if (raises_doubt) object.doubt = kept;
   object.marks.clear();
   object.pending.clear();
-  object.last_cleared.fill(machine.tick());
+  object.marks.last_cleared.fill(machine.tick());
   object.is_forgotten = object.was_mapped;
   if (is_news) machine.record(Forgotten{id});
 }

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+
 #include "checker/analysis/limits.h"
 
 namespace ferry::analysis {

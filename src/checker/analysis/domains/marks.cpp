@@ -1,0 +1,46 @@
+#include "checker/analysis/domains/marks.h"
+
+#include "checker/analysis/domains/sets.h"
+
+namespace ferry::analysis {
+namespace {
+
+const Mark* find_twin(const Mark& mark, const Marks& marks, const Prover& prover) {
+  const auto twin = llvm::find_if(marks, [&](const Mark& candidate) {
+    return candidate.kind == mark.kind &&
+           (candidate.region == mark.region ||
+            (candidate.region.is_exact() && covers(candidate.region, mark.region, prover)));
+  });
+  return twin == marks.end() ? nullptr : &*twin;
+}
+
+bool outlives(const Mark& mark, const Marks& other) {
+  return other.last_cleared[static_cast<std::size_t>(mark.kind)] < mark.site.time;
+}
+
+}  // namespace
+
+bool Marks::join_with(const Marks& other, const Prover& prover) {
+  std::vector<Mark> adopted;
+  for (const Mark& mark : other) {
+    if (!find_twin(mark, *this, prover) && outlives(mark, *this)) adopted.push_back(mark);
+  }
+  const bool weakened = widen_with(other, prover);
+  llvm::append_range(*this, adopted);
+  return weakened;
+}
+
+bool Marks::widen_with(const Marks& other, const Prover& prover) {
+  const std::size_t dropped = std::erase_if(*this, [&](Mark& mark) {
+    const Mark* twin = find_twin(mark, other, prover);
+    if (!twin) return !outlives(mark, other);
+    unite(mark.exceptions, twin->exceptions);
+    intersect(mark.guards, twin->guards);
+    return false;
+  });
+  for (const auto& [own, theirs] : llvm::zip(last_cleared, other.last_cleared))
+    own = std::max(own, theirs);
+  return dropped > 0;
+}
+
+}  // namespace ferry::analysis
