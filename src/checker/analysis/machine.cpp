@@ -1,13 +1,13 @@
 #include "checker/analysis/machine.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 
+#include "checker/analysis/algebra/witness.h"
+#include "checker/analysis/limits.h"
+
 namespace ferry::analysis {
-namespace {
-
-constexpr std::size_t kMostFacts = 24;
-
-}  // namespace
 
 const ObjectState& Machine::look(ObjectId id) const {
   static const ObjectState dead{.is_lost = true, .may_be_present = true};
@@ -58,7 +58,7 @@ bool Machine::infers_mappings(const Execution& execution) const {
 
 void Machine::assume(Fact fact) {
   std::vector<Fact>& facts = state.facts;
-  if (facts.size() >= kMostFacts) {
+  if (facts.size() >= limits::kMostFacts) {
     const auto oldest = std::ranges::find(facts, false, &Fact::is_choice);
     facts.erase(oldest == facts.end() ? facts.begin() : oldest);
   }
@@ -73,9 +73,26 @@ std::vector<Fact> Machine::choices() const {
   return choices;
 }
 
+bool Machine::is_feasible(std::vector<Fact> guards) const {
+  llvm::append_range(guards, choices());
+  if (premise) guards.push_back(*premise);
+  return have_witness(guards, state.facts, symbols, [this](LoopId id) {
+    return std::ranges::find(loops, id, &ActiveLoop::id) != loops.end();
+  });
+}
+
+const Loss* Machine::keep(Loss loss) {
+  for (const Step* at = step; at; at = at->outer) {
+    if (!loss.span) loss.span = at->node->span;
+    if (at->function->origin == ir::Function::Origin::kProgram && loss.span) break;
+    loss.span = {};
+  }
+  return trace.keep(loss);
+}
+
 void Machine::report(Event event) {
   // A scenario has already made one free choice, and a second might contradict it.
-  if (!is_scenario_ || choices().empty()) record(std::move(event));
+  if (!is_scenario_ || choices().empty() || is_feasible({})) record(std::move(event));
 }
 
 }  // namespace ferry::analysis

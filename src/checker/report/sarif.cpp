@@ -1,4 +1,5 @@
 // The outcome as SARIF 2.1.0, for code scanning services and editors.
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -142,7 +143,7 @@ Value invocation(const Outcome& outcome, const Sources& sources) {
                                    {"message", text("not checked: " + note.message)},
                                    {"locations", one(location(note.span, sources))}});
   }
-  for (const Note& note : outcome.left_out()) {
+  for (const Note& note : llvm::concat<Note>(outcome.left_out(), outcome.approximations())) {
     notifications.push_back(Object{{"level", "note"},
                                    {"message", text(note.message)},
                                    {"locations", one(location(note.span, sources))}});
@@ -150,6 +151,8 @@ Value invocation(const Outcome& outcome, const Sources& sources) {
   for (const std::string& assumption : outcome.assumptions)
     notifications.push_back(Object{{"level", "note"}, {"message", text(assumption)}});
   return Object{{"executionSuccessful", outcome.is_complete()},
+                {"properties", Object{{"accesses", outcome.accesses},
+                                      {"accessesJudged", outcome.accesses_judged}}},
                 {"toolExecutionNotifications", std::move(notifications)}};
 }
 

@@ -1,30 +1,37 @@
 // missing-device-routine: device code needs a function or global that is not built for the device.
+#include "checker/fixes/fixes.h"
 #include "checker/rules/context.h"
 
 namespace ferry::rules {
+
 namespace {
 
-// Each file that declares it has to say so.
-std::optional<report::Fix> declare_for_device(const Context& context, const NotOnDevice& event) {
-  const ir::Model model = event.kernel->directive->model;
-  Rewriter rewriter = context.rewriter();
-  for (const ir::Unit* unit : context.trace.program.units()) {
-    for (const ir::Global& global : unit->globals) {
-      if (event.global && global.id == event.global->id) rewriter.put_on_device(model, global);
-    }
-    for (const ir::Function& function : unit->functions) {
-      const bool needs_directive =
-          !event.global || (model == ir::Model::kOpenAcc && function.takes_directive);
-      if (function.id == event.function->id && !function.on_device && needs_directive)
-        rewriter.put_on_device(model, function);
-    }
-  }
-  return rewriter.finish(!event.global);
+void report_host_address(Context& context, const HostCodeAddress& event) {
+  const std::string& name = event.function->name;
+  auto draft = context.report(
+      {event.call.span, "host code"}, event.call,
+      event.is_virtual
+          ? fmt::format("device code calls the virtual function '{}' of an object that the host "
+                        "made, and whose table of functions is the host's",
+                        name)
+          : fmt::format(
+                "device code calls '{}' through a pointer that holds its address on the host",
+                name));
+  if (!draft) return;
+  draft->blame({event.function->span, "routine"})
+      .note_calls(event.call)
+      .note(event.kernel->directive->span, "the code runs on the device from here");
+  draft->note(ir::Span{},
+              event.is_virtual
+                  ? "call it on the derived class by name, or construct the object in a kernel"
+                  : "call the function by name, or take its address in device code");
 }
 
 }  // namespace
 
 void check_missing_device_routine(Context& context) {
+  for (const HostCodeAddress* event : context.all<HostCodeAddress>())
+    report_host_address(context, *event);
   for (const NotOnDevice* event : context.all<NotOnDevice>()) {
     const bool is_library =
         !event->global && event->function->origin != ir::Function::Origin::kProgram;
@@ -50,7 +57,7 @@ void check_missing_device_routine(Context& context) {
     if (!event->global && event->kernel->directive->model == ir::Model::kOpenAcc) {
       draft->note(ir::Span{}, "some compilers build it for the device unasked, but GCC does not");
     }
-    draft->fix(declare_for_device(context, *event));
+    draft->fix(fixes::declare_for_device(context, *event));
   }
 }
 

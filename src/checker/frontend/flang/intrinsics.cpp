@@ -84,6 +84,8 @@ Node FunctionBuilder::intrinsic(const Call& call, const Tree* expression) {
       evaluate(*argument.value);
     }
   }
+  if (is_one_of(call.name, {"command_argument_count", "iargc"}))
+    return ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(ir::kArgumentCount);
   return ir::make(needs_the_host(call.name) ? Op::kInput : Op::kUnknown)
       .yielding(scalar_of(call.type));
 }
@@ -165,7 +167,7 @@ void FunctionBuilder::intrinsic_subroutine(const Call& call) {
     if (is_input || !as_designator(*argument.value)) {
       evaluate(*argument.value);
     } else {
-      receive(data_of(*argument.value));
+      receive(*this, data_of(*argument.value));
     }
   }
   if (call.name == "exit" || call.name == "abort") emit(ir::make(Op::kStop));

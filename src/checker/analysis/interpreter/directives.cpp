@@ -1,0 +1,230 @@
+#include "checker/analysis/interpreter/directives.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/device/queues.h"
+#include "checker/analysis/device/targets.h"
+#include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/memory/arithmetic.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using ir::Action;
+using ir::Construct;
+using ir::Node;
+
+constexpr std::int64_t kPointerSize = 8;
+constexpr std::int64_t kSynchronousQueue = -2;  // acc_async_sync
+
+bool binds_variable(const ir::Item& item) {
+  return item.variable >= 0;
+}
+
+bool moves_data(const ir::Directive& directive) {
+  return directive.construct != Construct::kRegion ||
+         !llvm::all_of(directive.items, binds_variable);
+}
+
+}  // namespace
+
+Directives::Directives(Interpreter& interpreter)
+    : privates(interpreter), interpreter_(interpreter), machine_(interpreter.machine()) {}
+
+bool Directives::has_written(ObjectId id) const {
+  return llvm::any_of(kernel_writes_, [&](const auto& write) { return write.first.first == id; });
+}
+
+void Directives::run(const Node& node) {
+  const ir::Directive& directive = interpreter_.stack().top().function->directives[node.value];
+  const Node& body = node[0];
+  if (machine_.kernel && moves_data(directive)) {
+    run_on_host(directive, body);  // which, within a kernel, changes nothing
+    return;
+  }
+  if (!directive.condition) return execute(directive, body);
+  // A condition that cannot be told to agree with itself cannot with the next directive's. So a body
+  // is then taken to run on the device, and no run is made in which the condition is forced.
+  const Polynomial holds = truth(machine_, interpreter_.evaluate(directive.condition));
+  const bool is_opaque = holds != truth(machine_, interpreter_.evaluate(directive.condition));
+  if (is_opaque && body) return execute(directive, body);
+  interpreter_.choose(
+      directive.condition, [&] { return execute(directive, body), Value{}; },
+      [&] { return run_on_host(directive, body), Value{}; }, !is_opaque);
+}
+
+Execution& Directives::begin_execution(const ir::Directive& directive) {
+  return machine_.trace.executions.emplace_back(&directive, machine_.site(directive.span),
+                                                machine_.state, region_);
+}
+
+void Directives::run_on_host(const ir::Directive& directive, const Node& body) {
+  if (body) run_region(begin_execution(directive), body, false);
+}
+
+// There is only one present table, so data that goes to several devices cannot be followed.
+void Directives::select_device(const Node& node) {
+  const Polynomial device = interpreter_.number(node);
+  const Fact is_same{machine_.symbols.fold(device - device_.value_or(device)),
+                     Fact::Relation::kZero};
+  uses_several_devices_ |= machine_.prover().decide(is_same) == false ||
+                           (machine_.varies(device) && !machine_.symbols.is_free(device));
+  device_ = device;
+}
+
+void Directives::order_on_queues(Execution& execution) {
+  const ir::Directive& directive = *execution.directive;
+  std::vector<Value> awaited;
+  awaited.reserve(directive.awaited.size());
+  for (const Node& queue : directive.awaited) awaited.push_back(interpreter_.evaluate(queue));
+  execution.is_asynchronous = directive.asynchronous;
+  for (const Node& queue : directive.queues) {
+    const Value value = interpreter_.evaluate(queue);
+    if (value.is_integer() && machine_.symbols.value_of(value.number) == kSynchronousQueue) {
+      execution.is_asynchronous = false;
+    } else {
+      execution.queues.push_back(value);
+    }
+  }
+  if (directive.awaits_all) await_all(machine_, execution);
+  await(machine_, execution, awaited);
+}
+
+void Directives::execute(const ir::Directive& directive, const Node& body) {
+  if (moves_data(directive)) ++machine_.data_operations;
+  Execution& execution = begin_execution(directive);
+  if (directive.device) select_device(directive.device);
+  order_on_queues(execution);
+  std::vector<Target> targets = evaluate_targets(execution);
+  if (!machine_.state.is_live) return;
+  switch (directive.construct) {
+    case Construct::kEnter:
+      return enter(machine_, targets, Lifetime::kDynamic);
+    case Construct::kExit:
+      return leave(machine_, targets, Lifetime::kDynamic);
+    case Construct::kUpdate:
+      for (const Target& target : targets) update(machine_, target);
+      return;
+    case Construct::kWait:
+      return;
+    case Construct::kRegion:
+    case Construct::kKernel:
+      enter(machine_, targets, Lifetime::kStructured);
+      interpreter_.with_cleanup([&] { run_region(execution, body, true); },
+                                [&] { leave(machine_, targets, Lifetime::kStructured); });
+      return;
+  }
+}
+
+std::vector<Target> Directives::evaluate_targets(const Execution& execution) {
+  std::vector<Target> targets;
+  for (const ir::Item& item : execution.directive->items) {
+    if (binds_variable(item)) continue;
+    const std::size_t outer_loops = machine_.loops.size();
+    evaluate_axes({&item, &execution});
+    Target target = evaluate_target({&item, &execution});
+    const Value pointee = interpreter_.evaluate(item.pointee);
+    if (execution.directive->construct == Construct::kExit) check_not_freed(target, pointee);
+    if (uses_several_devices_ && machine_.state.is_live)
+      lose(machine_, target.address, {LossKind::kSeveralDevices, item.span});
+    if (!machine_.state.is_live) {
+      targets.clear();
+    } else if (item.shape == ir::Shape::kGraph) {
+      apply_to_graph(machine_, target);
+    } else if (item.shape == ir::Shape::kPointer) {
+      llvm::append_range(targets, pointer_targets(machine_, std::move(target), pointee));
+    } else {
+      targets.push_back(std::move(target));
+    }
+    machine_.loops.resize(outer_loops);
+  }
+  return targets;
+}
+
+void Directives::check_not_freed(const Target& target, const Value& pointee) {
+  const bool is_bare = target.item().shape == ir::Shape::kPointer;
+  const Value& data = is_bare ? pointee : target.address;
+  if (target.item().action != Action::kMap || target.item().implicit || !data.is_address()) return;
+  const auto freed = llvm::find(machine_.state.freed, Freed{data.object});
+  if (freed == machine_.state.freed.end()) return;
+  const bool may_mean_pointer = is_bare && target.address.is_address() &&
+                                is_present(machine_, target.address.object, target.region) == true;
+  if (!may_mean_pointer) machine_.report(ExitAfterFree{target.clause, data.object, freed->site});
+}
+
+void Directives::evaluate_axes(const Clause& clause) {
+  if (clause.item->axes.empty()) return;
+  std::vector<Axis> axes;
+  axes.reserve(clause.item->axes.size());
+  for (const ir::Axis& axis : clause.item->axes) {
+    axes.push_back({interpreter_.number(axis.lower),
+                    axis.extent ? std::optional(interpreter_.number(axis.extent)) : std::nullopt,
+                    interpreter_.number(axis.stride)});
+  }
+  machine_.trace.axes[{clause.execution, clause.item}] = std::move(axes);
+}
+
+Target Directives::evaluate_target(const Clause& clause) {
+  const ir::Item& item = *clause.item;
+  Target target{clause};
+  if (item.holder) {
+    const std::size_t outer_loops = machine_.loops.size();
+    target.holder = interpreter_.evaluate(item.holder);
+    target.slots = machine_.swept({target.holder.number, kPointerSize});
+    machine_.loops.resize(outer_loops);
+  }
+  target.address = interpreter_.evaluate(item.address);
+  const Polynomial bytes = item.bytes ? interpreter_.number(item.bytes) : 1;
+  machine_.symbols.use_as_size(bytes);
+  target.is_empty = machine_.symbols.value_of(bytes).value_or(1) <= 0;
+  const Region once{target.address.number, bytes};
+  target.region = item.bytes.op == ir::Op::kUnknown ? Region::anywhere() : machine_.swept(once);
+  if (!target.address.is_address()) return target;
+  target.is_one_of_many = machine_.is_one_of_many(target.address);
+  const Polynomial skipped = item.lower ? interpreter_.number(item.lower) : 0;
+  target.base = machine_.swept({once.start - skipped, 1}).start;
+  machine_.record(Named{clause, target.address.object, target.region, target.base});
+
+  const Construct construct = clause.execution->directive->construct;
+  const bool is_family = machine_.trace.objects[target.address.object].is_family;
+  const bool lasts = construct == Construct::kEnter || construct == Construct::kExit;
+  const LoopId picker = is_family ? target.address.selector
+                        : lasts   ? machine_.symbols.loop_of(once.start)
+                                  : 0;
+  ActiveLoop* loop = machine_.find_loop(picker);
+  if (loop && loop->step && machine_.look(target.address.object).born < loop->step->began)
+    loop->walks_data = true;
+  return target;
+}
+
+void Directives::run_region(const Execution& execution, const Node& body, bool is_enabled) {
+  const ir::Directive& directive = *execution.directive;
+  const bool launches = is_enabled && directive.construct == Construct::kKernel;
+  const llvm::SaveAndRestore region(region_, &execution);
+  for (const ir::Item& item : directive.items) {
+    if (binds_variable(item)) privates.bind({&item, &execution}, is_enabled);
+  }
+  if (launches) {
+    machine_.kernel = &execution;
+    machine_.threads_began = machine_.tick();
+    loops_outside_kernel_ = machine_.loops.size();
+  }
+  interpreter_.evaluate(body);
+  if (launches) finish_kernel();
+  for (const ir::Item& item : directive.items) {
+    if (binds_variable(item) && machine_.state.is_live) privates.unbind({&item, &execution});
+  }
+}
+
+// Threads may have written in any order, and the host may not get the values at all.
+void Directives::finish_kernel() {
+  machine_.kernel = nullptr;
+  for (const auto& [cell, size] : std::exchange(kernel_writes_, {})) {
+    if (!machine_.state.is_live) return;
+    store(machine_, Value::address(cell.first).plus(cell.second), size,
+          Value::integer(machine_.lost()));
+  }
+}
+
+}  // namespace ferry::analysis

@@ -1,0 +1,296 @@
+// A join keeps what two paths agree on. After
+//
+//     if (big) n = 100; else n = 10;
+//
+// `n` is a new unknown, and data that only one arm has mapped "may be present".
+//
+// Widening does the same for the top and the bottom of a loop, and must also come to an end. In
+// `while (more()) p = malloc(n);` each round makes a new object, so `p` is widened to unknown.
+#include "checker/analysis/interpreter/join.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
+
+#include "checker/analysis/device/spared.h"
+#include "checker/analysis/domains/sets.h"
+#include "checker/analysis/limits.h"
+#include "checker/analysis/memory/aliases.h"
+#include "checker/analysis/memory/memory.h"
+
+namespace ferry::analysis {
+namespace {
+
+using Background = Contents::Background;
+
+std::vector<ObjectId> differences(const State& left, const State& right) {
+  std::vector<ObjectId> ids;
+  left.objects.for_each_difference(right.objects, [&](ObjectId id) { ids.push_back(id); });
+  return ids;
+}
+
+Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right) {
+  Contents joined = machine.trace.find(left, id)->contents;
+  const Contents& other = machine.trace.find(right, id)->contents;
+  for_each_differing_cell(
+      machine.trace, id, left, right,
+      [&](std::int64_t offset, std::int64_t size, const Value& first, const Value& second) {
+        Value value = either(first, second, machine.innermost_loop(), machine.symbols);
+        if (value.kind == Value::Kind::kUnknown) value.number = machine.lost();
+        joined.cells[offset] = {std::move(value), size};
+      });
+  if (joined.spreads != other.spreads) {
+    const std::vector<Contents::Spread> own = joined.spreads;
+    unite(joined.spreads, other.spreads);
+    for (Contents::Spread& spread : joined.spreads) {
+      const bool in_both =
+          llvm::is_contained(own, spread) && llvm::is_contained(other.spreads, spread);
+      if (spread.value.is_integer() && !in_both) spread.value = {.number = machine.lost()};
+    }
+  }
+  if (joined.background != other.background) joined.background = Background::kUnknown;
+  return joined;
+}
+
+void join_doubts(ObjectState& object, const ObjectState& other) {
+  if (!object.doubt) object.doubt = other.doubt;
+  object.has_lost_mapping |= other.has_lost_mapping;
+  object.is_forgotten &= other.is_forgotten;
+  if (object.suspicions.size() < limits::kMostSuspicions)
+    unite(object.suspicions, other.suspicions);
+}
+
+// All but the marks. Returns whether `object` lost something that it had.
+bool join_presence(ObjectState& object, const ObjectState& other, const Prover& prover) {
+  if (object.size && (!other.size || !prover.equal(*object.size, *other.size))) object.size.reset();
+  object.was_mapped |= other.was_mapped;
+  object.was_read |= other.was_read;
+  if (object.named_without_range.item != other.named_without_range.item)
+    object.named_without_range = {};
+  join_doubts(object, other);
+  const Mappings::Outcome outcome = object.mappings.join_with(other.mappings, prover);
+  bool weakened = outcome == Mappings::Outcome::kWeakened;
+  if (other.may_be_present || outcome != Mappings::Outcome::kAgreed)
+    weakened |= !std::exchange(object.may_be_present, true);
+  weakened |= object.attachments.join_with(other.attachments);
+  weakened |= object.pending.join_with(other.pending);
+  return weakened;
+}
+
+struct Conditions {
+  std::vector<Fact> own;
+  std::vector<Fact> theirs;
+};
+
+// Returns whether either path has lost something that it knew.
+bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& conditions,
+                    const Prover& prover) {
+  Spared own = Spared::take_from(object);
+  Spared theirs = Spared::take_from(other);
+  Spared common = own.take_common(theirs);
+  const ObjectState before{.marks = object.marks, .pending = object.pending};
+  bool is_lossy = join_presence(object, other, prover);
+  is_lossy |= object.marks.join_with(other.marks, prover);
+  is_lossy |= object.marks.size() < other.marks.size();
+  own.note_dropped(before, object);
+  theirs.note_dropped(other, object);
+  own.restrict_to(conditions.own, prover.symbols());
+  theirs.restrict_to(conditions.theirs, prover.symbols());
+  for (Spared* spared : {&common, &own, &theirs}) std::move(*spared).add_to(object);
+  return is_lossy;
+}
+
+// The conditions under which one pass spared a mark say nothing of the next pass.
+bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
+  Spared own = Spared::take_from(top);
+  Spared theirs = Spared::take_from(bottom);
+  Spared common = own.take_common(theirs);
+  bool is_weakened = join_presence(top, bottom, prover);
+  is_weakened |= top.marks.widen_with(bottom.marks, prover);
+  std::move(common).add_to(top);
+  return is_weakened || !own.marks.empty() || !own.pending.empty();
+}
+
+}  // namespace
+
+void join(Machine& machine, State& state, const State& other) {
+  if (!other.is_live) return;
+  if (!state.is_live) {
+    state = other;
+    return;
+  }
+  const Conditions conditions{conditions_of(machine, state, other),
+                              conditions_of(machine, other, state)};
+  intersect(state.facts, other.facts);
+  intersect(state.messages, other.messages);
+  intersect(state.freed, other.freed);
+  join_aliases(state.aliases, other.aliases);
+  unite(state.busy, other.busy);
+  unite(state.exposed, other.exposed);
+  const Prover prover(machine.symbols, state.facts);
+  for (const ObjectId id : differences(state, other)) {
+    const ObjectState* own = machine.trace.find(state, id);
+    const ObjectState* theirs = machine.trace.find(other, id);
+    if (!theirs || (own && own->is_lost)) continue;
+    if (!own || theirs->is_lost) {
+      state.objects.set(id, *theirs);
+      continue;
+    }
+    Contents contents = join_contents(machine, id, state, other);
+
+    ObjectState& object = state.objects.edit(id, *own);
+    object.contents = std::move(contents);
+    if (join_and_spare(object, *theirs, conditions, prover)) ++machine.lossy_joins;
+  }
+}
+
+Polynomial Widener::changing_number() {
+  return Polynomial::symbol(*own_symbols_.insert(machine_.symbols.lost(loop_)).first);
+}
+
+bool Widener::is_changing(const Polynomial& number) const {
+  const std::optional<SymbolId> id = number.as_symbol();
+  return id && own_symbols_.contains(*id);
+}
+
+void Widener::forget_known_changes(State& top) {
+  for (const auto& [id, offset] : changing_) {
+    const ObjectState* object = machine_.trace.find(top, id);
+    if (!object) continue;
+    Contents::Cell& cell = top.objects.edit(id, *object).contents.cells[offset];
+    if (cell.size == 0) cell.size = sizeof(int);
+    initial_.emplace(CellId{id, offset}, cell.value);
+    if (!cell.value.points_somewhere()) cell.value = Value::integer(changing_number());
+  }
+}
+
+// Returns nothing if `before` already stands for `after`.
+std::optional<Value> Widener::widened(const Value& before, const Value& after, const State& top) {
+  if (!before.points_somewhere() && !after.points_somewhere()) {
+    if (is_changing(before.number) || after.kind == Value::Kind::kUnset) return std::nullopt;
+    if (!before.is_integer() || !after.is_integer()) return Value{.number = changing_number()};
+    if (Prover(machine_.symbols).equal(before.number, after.number)) return std::nullopt;
+    return Value::integer(changing_number());
+  }
+  // A block that each pass allocates anew has no counterpart at the top.
+  const auto is_new = [&](ObjectId id) { return !machine_.trace.find(top, id) || is_fleeting(id); };
+  const bool is_new_block = after.is_address() && is_new(after.object);
+  Value value = either(before, is_new_block ? Value{.kind = Value::Kind::kAmbiguous} : after, loop_,
+                       machine_.symbols);
+  std::erase_if(value.candidates, is_new);
+  if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
+      before.candidates == value.candidates)
+    return std::nullopt;
+  if (value.is_address()) {
+    const bool moves = !before.is_address() || value.number != before.number;
+    const bool is_settled = before.is_address() && is_changing(before.number);
+    const bool stays = !before.is_address() && machine_.symbols.loop_of(value.number) < loop_;
+    if (moves && !stays) value.number = is_settled ? before.number : changing_number();
+    if (machine_.trace.objects[value.object].is_family) value.selector = loop_;
+    if (before.is_address()) value.origin = before.origin;
+    if (before.is_address() && before.selector >= loop_) value.selector = before.selector;
+  }
+  return value == before ? std::nullopt : std::optional(value);
+}
+
+// Returns whether the cell is, or may be, a second counter. If so, `change` is what it must become.
+bool Widener::follows_stride(const CellId& cell, const Value& before, const Value& after,
+                             std::optional<Value>& change) {
+  const Value& initial = initial_.emplace(cell, before).first->second;
+  const auto is_like_initial = [&](const Value& value) {
+    return value.kind == initial.kind && value.object == initial.object;
+  };
+  if (!pass_ || (!initial.is_integer() && !initial.is_address()) || !is_like_initial(before) ||
+      !is_like_initial(after))
+    return false;
+  const Polynomial step = after.number - before.number;
+  if (const auto known = strides_.find(cell); known != strides_.end()) {
+    if (known->second != step) known->second.reset();
+    return known->second.has_value();
+  }
+  if (!is_changing(before.number) || machine_.symbols.loop_of(step) >= loop_) return false;
+  strides_[cell] = step;
+  change = initial.plus(step * *pass_);
+  return true;
+}
+
+void Widener::finish(State& state, const Polynomial& passes) const {
+  for (const auto& [cell, stride] : strides_) {
+    const ObjectState* object = stride && state.is_live ? state.objects.find(cell.first) : nullptr;
+    if (!object || !object->contents.cells.contains(cell.second)) continue;
+    state.objects.edit(cell.first, *object).contents.cells[cell.second].value =
+        initial_.at(cell).plus(*stride * passes);
+  }
+}
+
+bool Widener::widen_contents(ObjectId id, State& top, const State& bottom) {
+  Trace& trace = machine_.trace;
+  std::vector<std::pair<std::int64_t, Contents::Cell>> changes;
+  for_each_differing_cell(
+      trace, id, top, bottom,
+      [&](std::int64_t offset, std::int64_t size, const Value& before, const Value& after) {
+        std::optional<Value> value;
+        if (!trace.objects[id].variable || !follows_stride({id, offset}, before, after, value))
+          value = widened(before, after, top);
+        if (value) changes.push_back({offset, {*value, size}});
+      });
+  const Contents& after = trace.find(bottom, id)->contents;
+  const Contents& before = trace.find(top, id)->contents;
+  const bool loses_zeros =
+      before.background == Background::kZero && before.spreads.empty() && !after.spreads.empty();
+  if (changes.empty() && !loses_zeros) return false;
+
+  Contents& contents = top.objects.edit(id, *trace.find(top, id)).contents;
+  if (loses_zeros) contents.spreads = after.spreads;
+  for (auto& [offset, cell] : changes) {
+    const bool is_int_variable =
+        trace.objects[id].variable && cell.value.is_integer() && cell.size == sizeof(int);
+    if (is_int_variable) changing_.insert({id, offset});
+    contents.cells[offset] = std::move(cell);
+  }
+  return true;
+}
+
+bool Widener::widen(State& top, const State& bottom) {
+  if (!bottom.is_live) return false;
+  Trace& trace = machine_.trace;
+  const std::vector<ObjectId> ids = differences(top, bottom);
+  for (const ObjectId id : ids) {
+    const ObjectState* made = bottom.objects.find(id);
+    if (made && trace.objects[id].is_family && !trace.find(top, id)) top.objects.set(id, *made);
+  }
+  changed_objects_.clear();
+  for (const ObjectId id : ids) {
+    if (is_fleeting(id)) continue;
+    const ObjectState* before = trace.find(top, id);
+    const ObjectState* after = trace.find(bottom, id);
+    if (!before || !after || before->is_lost) continue;
+    if (after->is_lost) {
+      top.objects.set(id, *after);
+      changed_objects_.push_back(id);
+      continue;
+    }
+    bool changed = widen_contents(id, top, bottom);
+    if (!sweeps_) {  // or else one pass has had the effect of all
+      ObjectState& object = top.objects.edit(id, *trace.find(top, id));
+      changed |= widen_device_data(object, *after, Prover(machine_.symbols, top.facts));
+    }
+    if (changed) changed_objects_.push_back(id);
+  }
+  known_objects_ = trace.objects.size();
+  return !changed_objects_.empty();
+}
+
+// Unknown pointers lead to new objects in every round, and no later round meets them again.
+bool Widener::is_fleeting(ObjectId id) const {
+  return id >= known_objects_ && machine_.trace.objects[id].kind == Object::Kind::kForeign;
+}
+
+void Widener::lose_unsettled(State& top) {
+  std::swap(top, machine_.state);
+  for (const ObjectId id : changed_objects_)
+    lose(machine_, Value::address(id), {LossKind::kUnsettledLoop});
+  std::swap(top, machine_.state);
+}
+
+}  // namespace ferry::analysis
