@@ -141,6 +141,8 @@ void Library::for_each_user_of(int device, std::span<const Address> named,
     if (key.second != (device < 0 ? runtime->current_device() : runtime->numbered_device(device)))
       continue;
     state.device.begin_call(*runtime, std::nullopt);
+    // This has libgomp set up a new thread, which not all of its routines do.
+    state.device.device_address(address_of(this));
     catch_up_with(state, named);
     visit(state);
   }

@@ -8,11 +8,6 @@
 namespace ferry {
 namespace {
 
-// A program that was compiled with an older ferry.h has a shorter table.
-bool has_all_functions(const ferry_runtime_& runtime) {
-  return runtime.size >= sizeof(ferry_runtime_);
-}
-
 // Under `requires unified_shared_memory`, Clang's runtime calls nothing present, and maps nothing.
 bool maps_nothing(const ferry_runtime_& runtime, int device) {
   if (runtime.try_map || runtime.model != std::string_view("OpenMP")) return false;
@@ -30,6 +25,9 @@ bool maps_nothing(const ferry_runtime_& runtime, int device) {
 
 DeviceChoice::DeviceChoice(const ferry_runtime_* runtime, int wanted)
     : runtime_(runtime), before_(runtime ? runtime->current_device() : -1), chosen_(before_) {
+  if (runtime && runtime->size < sizeof *runtime) {
+    throw Error(FERRY_ERROR_ARGUMENT, "the program was compiled with another version of ferry.h. Compile it again");
+  }
   if (!runtime || wanted < 0) return;
   chosen_ = runtime->numbered_device(wanted);
   if (chosen_ < 0 && before_ >= 0) {
@@ -54,7 +52,7 @@ std::optional<int> DeviceChoice::number() const {
 }
 
 void require_known_allocator(const ferry_runtime_& runtime, int device) {
-  if (!has_all_functions(runtime) || !runtime.allocate_on_host) return;
+  if (!runtime.allocate_on_host) return;
   const heap::Recorded as_the_programs;
   void* probe = runtime.allocate_on_host(1);
   const bool is_known =
@@ -70,7 +68,7 @@ void require_known_allocator(const ferry_runtime_& runtime, int device) {
 void wait_for_kernels(const ferry_runtime_& runtime) {
   const heap::Recorded as_the_programs;
   if (runtime.wait_all) runtime.wait_all();
-  if (has_all_functions(runtime) && runtime.wait_for_tasks) runtime.wait_for_tasks();
+  if (runtime.wait_for_tasks) runtime.wait_for_tasks();
 }
 
 }  // namespace ferry

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "device/cuda.h"
@@ -16,6 +17,9 @@ namespace ferry {
 class Device {
  public:
   Device(int number, bool sees_directives) : number_(number), sees_directives_(sees_directives) {}
+
+  int number() const { return number_; }
+  std::string_view model() const { return runtime_->model; }
 
   // Whether libferry is told of the program's own directives.
   bool sees_directives() const { return sees_directives_; }

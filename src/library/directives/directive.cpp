@@ -21,39 +21,53 @@ Holds::Count count_of(Construct construct, const Clause& clause) {
                                                               : Holds::Count::kDynamic;
 }
 
+void record_copies(const ferry_runtime_& runtime, int device, std::span<const Clause> clauses, Side to,
+                   Launch launch) {
+  const bool maps = launch.construct != Construct::kUpdate;
+  const auto lock = Library::instance().lock();
+  ProgramSends& sends = ProgramSends::on(runtime.model, device);
+  const auto is_present = [&](Address host) {
+    return runtime.device_address(bytes_at(host), device) != nullptr;
+  };
+  const auto fetch = [&](Range host, std::byte* buffer) {
+    void* const copy = runtime.device_address(bytes_at(host.start), device);
+    if (copy) runtime.receive(buffer, copy, host.size(), device);
+  };
+  for (const Clause& clause : clauses) {
+    if (clause.kind != Clause::Kind::kData || clause.host.empty()) continue;
+    const bool is_new = maps && !is_present(clause.host.start);
+    if (is_new) sends.note_mapping(clause.host, is_present);
+    const bool copies = to == Side::kDevice ? clause.copies_in : clause.copies_out;
+    if (!copies || (!is_new && !clause.always_copies)) continue;
+    if (to == Side::kHost && launch.is_queued) {
+      sends.forget(clause.host);
+    } else {
+      sends.note_copy(clause.host, fetch);
+    }
+  }
+}
+
 }  // namespace
 
 bool Directive::may_matter() {
   return !heap::is_unrecorded && !is_in_runtime && Library::has_mapped();
 }
 
-void Directive::note_sends(Launch launch, const std::function<std::vector<Clause>()>& read) {
+void Directive::note_copies(Launch launch, Side to, const std::function<std::vector<Clause>()>& read) {
   const Construct construct = launch.construct;
-  const bool maps = construct == Construct::kEnterData || construct == Construct::kRegionStart;
+  const bool maps = to == Side::kDevice &&
+                    (construct == Construct::kEnterData || construct == Construct::kRegionStart);
   if ((!maps && construct != Construct::kUpdate) || heap::is_unrecorded || is_in_runtime) return;
   const ferry_runtime_* runtime =
       runtimes::find(launch.model == Model::kOpenAcc ? "OpenACC" : "OpenMP");
   if (!runtime) return;
-  const heap::Unrecorded own_memory;
-  const ObservedCall observed(nullptr);
-  const auto lock = Library::instance().lock();
-  const int device =
-      launch.device < 0 ? runtime->current_device() : runtime->numbered_device(launch.device);
-  const auto is_present = [&](Address host) {
-    return runtime->device_address(bytes_at(host), device) != nullptr;
-  };
-  const auto fetch = [&](Range host, std::byte* buffer) {
-    void* const copy = runtime->device_address(bytes_at(host.start), device);
-    if (copy) runtime->receive(buffer, copy, host.size(), device);
-  };
-  for (const Clause& clause : device < 0 ? std::vector<Clause>{} : read()) {
-    if (clause.kind != Clause::Kind::kData || clause.host.empty()) continue;
-    const bool is_new = maps && !is_present(clause.host.start);
-    if (is_new) program_sends::note_mapping(clause.host, is_present);
-    if (clause.copies_in && (is_new || clause.always_copies)) {
-      program_sends::note_send(clause.host, fetch);
-    }
-  }
+  conduct({.name = "a data directive", .is_logged = false}, [&] {
+    const ObservedCall observed(nullptr);
+    const int device =
+        launch.device < 0 ? runtime->current_device() : runtime->numbered_device(launch.device);
+    if (device >= 0) record_copies(*runtime, device, read(), to, launch);
+    return Outcome{};
+  });
 }
 
 void Directive::pass_on(const std::function<void()>& call) {

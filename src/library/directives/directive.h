@@ -53,8 +53,9 @@ class Directive {
  public:
   // Whether a directive that starts now may concern libferry. Its own do not.
   static bool may_matter();
-  // Precedes every directive, even those before libferry's first call. `read` gives its clauses.
-  static void note_sends(Launch launch, const std::function<std::vector<Clause>()>& read);
+  // Goes with every directive, even those before libferry's first call: before it for what it sends,
+  // and after it for what it has brought back. `read` gives its clauses.
+  static void note_copies(Launch launch, Side to, const std::function<std::vector<Clause>()>& read);
   // Calls the runtime, which may call its own routines through the same stand-ins.
   static void pass_on(const std::function<void()>& call);
   // Runs the action if libferry has anything on that device.

@@ -133,10 +133,15 @@ thread_local std::array<OpenRegions, 2> open_regions;
 }  // namespace
 
 void perform(Launch launch, Clauses clauses, const Forward& forward) {
-  Directive::note_sends(launch, [&] { return read_clauses(clauses, launch.construct); });
-  if (!Directive::may_matter()) return forward(clauses, false);
-  Directive directive(launch, read_clauses(clauses, launch.construct));
-  carry_out(directive, launch.construct, clauses, forward);
+  const auto read = [&] { return read_clauses(clauses, launch.construct); };
+  Directive::note_copies(launch, Side::kDevice, read);
+  if (Directive::may_matter()) {
+    Directive directive(launch, read());
+    carry_out(directive, launch.construct, clauses, forward);
+  } else {
+    forward(clauses, false);
+  }
+  Directive::note_copies(launch, Side::kHost, read);
 }
 
 void start_region(Model model, std::optional<Launch> launch, Clauses clauses,
@@ -144,7 +149,7 @@ void start_region(Model model, std::optional<Launch> launch, Clauses clauses,
   OpenRegions& open = open_regions[static_cast<size_t>(model)];
   ++open.depth;
   if (launch)
-    Directive::note_sends(*launch, [&] { return read_clauses(clauses, launch->construct); });
+    Directive::note_copies(*launch, Side::kDevice, [&] { return read_clauses(clauses, launch->construct); });
   if (!launch || !Directive::may_matter()) return forward(clauses, false);
   Directive directive(*launch, read_clauses(clauses, launch->construct));
   carry_out(directive, launch->construct, clauses, forward);

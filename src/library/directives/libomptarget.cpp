@@ -58,15 +58,20 @@ void perform(Construct construct, int64_t device, bool is_queued, Clauses clause
     }
   }
   const Launch launch{Model::kOpenMp, construct, static_cast<int>(device), is_queued, false};
-  Directive::note_sends(launch, [&] { return read_clauses(clauses, construct); });
-  if (!Directive::may_matter()) return call(clauses.types, false);
-  Directive directive(launch, read_clauses(clauses, construct));
-  std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
-  for (size_t i = 0; i < types.size(); ++i) {
-    if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);
+  const auto read = [&] { return read_clauses(clauses, construct); };
+  Directive::note_copies(launch, Side::kDevice, read);
+  if (Directive::may_matter()) {
+    Directive directive(launch, read());
+    std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
+    for (size_t i = 0; i < types.size(); ++i) {
+      if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);
+    }
+    call(types.data(), directive.must_wait());
+    directive.finish();
+  } else {
+    call(clauses.types, false);
   }
-  call(types.data(), directive.must_wait());
-  directive.finish();
+  Directive::note_copies(launch, Side::kHost, read);
 }
 
 int kernel(void* place, int64_t device, int32_t teams, int32_t threads, void* code, void* record) {

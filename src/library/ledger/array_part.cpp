@@ -96,7 +96,7 @@ void ArrayPart::conclude(Decisions& decisions) {
   }
 }
 
-void ArrayPart::note(std::span<const Column> fields, Event event) {
+void ArrayPart::note(std::span<const Column> fields, Event event, const Fetch& /*fetch*/) {
   std::vector<Range> covered;
   std::vector<size_t> touched;
   for (const Column& each : fields) {

@@ -24,7 +24,7 @@ class ArrayPart final : public Part {
   void record(Image sent) override;
   void examine(Image fetched, Decisions& decisions) override;
   void conclude(Decisions& decisions) override;
-  void note(std::span<const Column> fields, Event event) override;
+  void note(std::span<const Column> fields, Event event, const Fetch& fetch) override;
   void list_outdated(const Views& all, const Views& named, Outdated& outdated) const override;
 
  private:

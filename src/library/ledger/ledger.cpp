@@ -209,13 +209,25 @@ std::vector<Range> Ledger::written_by_host(Range block, Range range) const {
   return written;
 }
 
+bool Ledger::may_differ_on_host(std::span<const Column> fields) const {
+  return std::ranges::any_of(fields, [&](const Column& each) {
+    if (const auto* table = dynamic_cast<const TablePart*>(part_at(each.first)))
+      return table->may_differ_on_host(each);
+    const SavedCopy* copy = copy_at(heap::find(each.first), each.first);
+    bool differs = false;
+    if (!copy) return differs;
+    each.for_each_in(copy->span(), [&](Range field) { differs |= !copy->image().part(field).equals_host(); });
+    return differs;
+  });
+}
+
 void Ledger::record(Image sent, const BlockSet& blocks) {
   for_each_entry(
       sent, blocks, [&](Sheet& sheet, const PageBits& wanted) { sheet.record(sent, wanted); },
       [](Part& part, Image image) { part.record(image); });
 }
 
-void Ledger::note(std::span<const Column> fields, Event event) {
+void Ledger::note(std::span<const Column> fields, Event event, const Fetch& fetch) {
   std::map<Part*, std::vector<Column>> by_part;
   for (const Column& each : fields) {
     bool is_in_one_part = false;
@@ -225,7 +237,7 @@ void Ledger::note(std::span<const Column> fields, Event event) {
     });
     if (!is_in_one_part) note_in_sheets(each, event);
   }
-  for (const auto& [part, columns] : by_part) part->note(columns, event);
+  for (const auto& [part, columns] : by_part) part->note(columns, event, fetch);
 }
 
 void Ledger::note_in_sheets(const Column& fields, Event event) {

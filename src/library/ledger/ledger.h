@@ -35,6 +35,9 @@ class Ledger {
   // What the host has changed in a range of a block, if the block has a saved copy.
   std::vector<Range> written_by_host(Range block, Range range) const;
 
+  // Whether the host may have written in these members of structs.
+  bool may_differ_on_host(std::span<const Column> fields) const;
+
   // The starts of the blocks that hold a long array of structs.
   AddressSet tables() const;
   // What was sent there, if that is saved and the device is not known to have changed it. Or null.
@@ -43,7 +46,8 @@ class Ledger {
   // Threads call this at the same time. Only the bytes of these blocks count.
   void record(Image sent, const BlockSet& blocks);
   // The host now has in these fields what the event says.
-  void note(std::span<const Column> fields, Event event);
+  // With `fetch`, a send is yet to begin.
+  void note(std::span<const Column> fields, Event event, const Fetch& fetch = nullptr);
   void note(const BlockSet& blocks, Event event);
 
   // What a send of some named members must take of blocks that they share with other data.

@@ -48,6 +48,9 @@ void for_each_difference(Image one, Image other, Visit&& visit) {
   }
 }
 
+// Reads the device's copy of a host range.
+using Fetch = std::function<void(Range, std::byte*)>;
+
 // What has happened to some bytes without the ledger's help.
 enum class Event : uint8_t {
   kSent,
@@ -136,7 +139,8 @@ class Part {
   virtual void conclude(Decisions& /*decisions*/) {}
 
   // The host now has in these fields what the event says. They may reach beyond the part.
-  virtual void note(std::span<const Column> fields, Event event) = 0;
+  // With `fetch`, a send is yet to begin.
+  virtual void note(std::span<const Column> fields, Event event, const Fetch& fetch) = 0;
 
   virtual void list_outdated(const Views& /*all*/, const Views& /*named*/,
                              Outdated& outdated) const {

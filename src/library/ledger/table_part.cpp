@@ -53,6 +53,7 @@ struct TablePart::Touch {
   enum class Share : uint8_t { kNone, kSome, kAll };
   std::vector<Share> rows;
   std::vector<Share> columns;
+  std::vector<const Column*> fields;
 };
 
 TablePart::TablePart(Range block, Range extent, const Type& element)
@@ -113,18 +114,12 @@ void TablePart::examine(Image fetched, Decisions& decisions) {
 }
 
 void TablePart::examine_tile(size_t tile, Image fetched, Decisions& decisions) {
-  const Digests& digests = digests_of(tile, fetched, fetched);
-  const Rows rows = rows_of(tile);
-  for (size_t i = 0; i < rows.count; ++i) {
-    if (rows_[rows.first + i] != shortened(digests.rows[i])) rows_[rows.first + i] = kChanged;
-  }
-  for (size_t column = 0; column < columns_.size(); ++column) {
-    ColumnState& known = state(tile, column);
-    const uint64_t before = std::exchange(known.digest, digests.columns[column]);
-    known.is_as_sent &= before == known.digest;
-    if (!known.is_as_sent && !decisions.named) {
-      bring_back_column(tile, column, before, fetched, decisions);
-    }
+  thread_local std::vector<uint64_t> before;
+  before.resize(columns_.size());
+  for (size_t column = 0; column < columns_.size(); ++column) before[column] = state(tile, column).digest;
+  note_changes(tile, digests_of(tile, fetched, fetched));
+  for (size_t column = 0; column < columns_.size() && !decisions.named; ++column) {
+    if (!state(tile, column).is_as_sent) bring_back_column(tile, column, before[column], fetched, decisions);
   }
 }
 
@@ -168,13 +163,40 @@ void TablePart::conclude(Decisions& decisions) {
   }
 }
 
-void TablePart::note(std::span<const Column> fields, Event event) {
+void TablePart::note(std::span<const Column> fields, Event event, const Fetch& fetch) {
   std::map<size_t, Touch> touches;
   for (const Column& each : fields) add_touches(each, touches);
   const std::vector<std::pair<size_t, Touch>> all(std::make_move_iterator(touches.begin()),
                                                   std::make_move_iterator(touches.end()));
-  workers::for_each(all.size(), kTilesPerBatch,
-                    [&](size_t i) { note_tile(all[i].first, all[i].second, event); });
+  const Image host = Image::of_host(extent());
+  std::vector<uint8_t> is_cut(all.size());
+  workers::for_each(all.size(), kTilesPerBatch, [&](size_t i) {
+    const auto& [tile, touch] = all[i];
+    const Digests& on_host = digests_of(tile, host, host);
+    is_cut[i] = fetch && event != Event::kChanged && !host_can_stand_in(tile, touch, on_host);
+    if (!is_cut[i]) note_tile(tile, touch, event, on_host);
+  });
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (is_cut[i]) note_cut_tile(all[i].first, all[i].second, event, fetch);
+  }
+}
+
+bool TablePart::may_differ_on_host(const Column& fields) const {
+  const size_t offset = (fields.first - extent().start) % row_size_;
+  const size_t first = tile_index(fields.first);
+  const size_t last = tile_index(std::min(fields.extent().end, extent().end) - 1);
+  std::atomic<bool> differs = false;
+  workers::for_each(last - first + 1, kTilesPerBatch, [&](size_t i) {
+    const Rows rows = rows_of(first + i);
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (!columns_[column].overlaps({offset, offset + fields.size})) continue;
+      uint64_t sum = 0;
+      for (size_t row = rows.first; row < rows.first + rows.count; ++row)
+        sum += digest_of_cell(cell(row, column), Image::of_host(extent()));
+      if (sum != state(first + i, column).digest) differs = true;
+    }
+  });
+  return differs;
 }
 
 void TablePart::add_touches(const Column& fields, std::map<size_t, Touch>& touches) const {
@@ -191,6 +213,7 @@ void TablePart::add_touches(const Column& fields, std::map<size_t, Touch>& touch
   for (size_t tile = tile_index(range.start); tile <= tile_index(range.end - 1); ++tile) {
     const Rows rows = rows_of(tile);
     Touch& touch = touches.try_emplace(touches.end(), tile)->second;
+    touch.fields.push_back(&fields);
     touch.rows.resize(rows.count);
     touch.columns.resize(columns_.size());
     const size_t from = std::max(first_row, rows.first) - rows.first;
@@ -209,10 +232,45 @@ void TablePart::add_touches(const Column& fields, std::map<size_t, Touch>& touch
   }
 }
 
-// As for an array of numbers, the host's bytes stand in for the device's.
-void TablePart::note_tile(size_t tile, const Touch& touch, Event event) {
+// A column's digest takes in the rows that do not move, and the host may have written those.
+bool TablePart::host_can_stand_in(size_t tile, const Touch& touch, const Digests& on_host) const {
+  const std::span known = rows_.subspan(rows_of(tile).first, touch.rows.size());
+  if (std::ranges::count(known, kChanged) == std::ssize(known)) return true;
+  for (size_t i = 0; i < known.size(); ++i) {
+    if (touch.rows[i] == Touch::Share::kNone && known[i] != shortened(on_host.rows[i])) return false;
+  }
+  return true;
+}
+
+void TablePart::note_cut_tile(size_t tile, const Touch& touch, Event event, const Fetch& fetch) {
+  const Range place = tile_at(extent().start + tile * tile_size_);
+  std::vector<std::byte> bytes(place.size());
+  fetch(place, bytes.data());
+  const Image device{place, bytes.data()};
+  note_changes(tile, digests_of(tile, device, device));
+  if (event != Event::kSent) return;
+  for (const Column* fields : touch.fields) {
+    fields->for_each_in(place, [&](Range field) {
+      std::memcpy(&bytes[field.start - place.start], bytes_at(field.start), field.size());
+    });
+  }
+  note_tile(tile, touch, event, digests_of(tile, device, device));
+}
+
+void TablePart::note_changes(size_t tile, const Digests& on_device) {
+  const Rows rows = rows_of(tile);
+  for (size_t i = 0; i < rows.count; ++i) {
+    if (rows_[rows.first + i] != shortened(on_device.rows[i])) rows_[rows.first + i] = kChanged;
+  }
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    ColumnState& known = state(tile, column);
+    known.is_as_sent &= std::exchange(known.digest, on_device.columns[column]) == on_device.columns[column];
+  }
+}
+
+// The digests are those of the device's tile after the event, or of the host's in its place.
+void TablePart::note_tile(size_t tile, const Touch& touch, Event event, const Digests& digests) {
   using Share = Touch::Share;
-  const Digests& digests = digests_of(tile, Image::of_host(extent()), Image::of_host(extent()));
   for (size_t i = 0; i < touch.rows.size(); ++i) {
     uint32_t& row = rows_[rows_of(tile).first + i];
     // The host's other members say nothing of the device's row. A copy back will look at that.

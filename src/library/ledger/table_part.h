@@ -29,7 +29,8 @@ class TablePart final : public Part {
   void record(Image sent) override;
   void examine(Image fetched, Decisions& decisions) override;
   void conclude(Decisions& decisions) override;
-  void note(std::span<const Column> fields, Event event) override;
+  void note(std::span<const Column> fields, Event event, const Fetch& fetch) override;
+  bool may_differ_on_host(const Column& fields) const;
 
  private:
   struct Rows {
@@ -49,13 +50,19 @@ class TablePart final : public Part {
   ColumnState& state(size_t tile, size_t column) {
     return states_.get()[tile * columns_.size() + column];
   }
+  const ColumnState& state(size_t tile, size_t column) const {
+    return states_.get()[tile * columns_.size() + column];
+  }
   // The next tile will be read from `source`.
   const Digests& digests_of(size_t tile, Image image, Image source) const;
   void examine_tile(size_t tile, Image fetched, Decisions& decisions);
   void bring_back_column(size_t tile, size_t column, uint64_t before, Image fetched,
                          Decisions& decisions);
   void add_touches(const Column& fields, std::map<size_t, Touch>& touches) const;
-  void note_tile(size_t tile, const Touch& touch, Event event);
+  bool host_can_stand_in(size_t tile, const Touch& touch, const Digests& on_host) const;
+  void note_cut_tile(size_t tile, const Touch& touch, Event event, const Fetch& fetch);
+  void note_tile(size_t tile, const Touch& touch, Event event, const Digests& digests);
+  void note_changes(size_t tile, const Digests& on_device);
 
   size_t row_size_;
   size_t tile_size_;

@@ -1,7 +1,6 @@
 #include "transfer/mirror.h"
 
 #include "support/error.h"
-#include "transfer/program_sends.h"
 
 namespace ferry {
 namespace {
@@ -100,15 +99,15 @@ void Mirror::hold(const Graph& graph, const BlockSet& outdated) {
   }
 }
 
+ProgramSends& Mirror::program_sends() const {
+  return ProgramSends::on(device_.model(), device_.number());
+}
+
 // Where nothing says what was sent, a device's copy that is not the host's counts as changed.
 void Mirror::note_borrowed(const BlockSet& blocks) {
   ledger_.note(blocks, Event::kSent);
-  const auto fetch = [&](Range host, std::byte* buffer) {
-    device_.wait_for_all_queues();
-    mover_.fetch(host, buffer);
-  };
   blocks.for_each(kEverywhere, [&](Range block) {
-    const std::vector<std::byte> sent = program_sends::sent_to(block, fetch);
+    const std::vector<std::byte> sent = program_sends().last_agreed(block, mover_.fetcher());
     if (!sent.empty()) ledger_.record({block, sent.data()}, residents_.counts().set_of(block));
   });
 }
@@ -132,15 +131,6 @@ uint64_t Mirror::send(const Graph& graph, const BlockSet& blocks, const BlockSet
     return mover_.send(blocks - unsent);
   });
   send_attachments(blocks);
-  if (residents_.has_borrowed(blocks)) {
-    const auto fetch = [&](Range host, std::byte* buffer) {
-      if (const Address copy = device_.device_address(host.start)) device_.receive(buffer, copy, host.size());
-    };
-    const BlockSet sent = blocks - unsent;
-    (sent - residents_.without_borrowed(sent)).for_each(kEverywhere, [&](Range block) {
-      program_sends::note_send(block, fetch);
-    });
-  }
   torn_ = torn_ - blocks;
   return fingerprint;
 }
@@ -295,12 +285,23 @@ void Mirror::release(const Graph& graph, bool bring_back) {
         tearing_on_failure(staying, [&] { return holding_device_addresses(staying, detached); });
     offsets_.forget(loose_slots);
     update(Fields(links), staying);
+    if (residents_.has_borrowed(leaving)) {
+      (leaving - vanishing).for_each(kEverywhere, [&](Range block) {
+        program_sends().note_agreement(block, mover_.fetcher());
+      });
+    }
   } catch (...) {
     offsets_.forget(loose_slots);
     residents_.release(graph.blocks, false);
     throw;
   }
   residents_.release(graph.blocks, bring_back);
+}
+
+std::vector<Range> Mirror::host_changes_in(Graph& graph, const BlockSet& blocks, const Fields& fields) {
+  if (!ledger_.may_differ_on_host(fields.all())) return {};
+  HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
+  return mover_.host_changes(blocks, {graph.views, host_values});
 }
 
 std::vector<Decisions::Deferred> Mirror::save_host_changes(Graph& graph, const BlockSet& blocks) {

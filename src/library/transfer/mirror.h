@@ -8,6 +8,7 @@
 #include "graph/graph.h"
 #include "support/address_counts.h"
 #include "transfer/mover.h"
+#include "transfer/program_sends.h"
 #include "transfer/residents.h"
 #include "transfer/section_notes.h"
 
@@ -71,6 +72,8 @@ class Mirror {
 
   void forget_delivered(const BlockSet& blocks) { ledger_.forget_delivered(blocks); }
 
+  // What only the host has changed in these blocks, if any of that may be in the fields.
+  std::vector<Range> host_changes_in(Graph& graph, const BlockSet& blocks, const Fields& fields);
   // What only the host has changed. The runtime brings a borrowed block back whole, over that.
   std::vector<Decisions::Deferred> save_host_changes(Graph& graph, const BlockSet& blocks);
 
@@ -105,6 +108,7 @@ class Mirror {
   AddressSet holding_device_addresses(const BlockSet& holders, const AddressSet& slots) const;
   AddressSet slots_leading_into(const BlockSet& targets, const BlockSet& holders,
                                 const AddressSet& slots) const;
+  ProgramSends& program_sends() const;
   void note_borrowed(const BlockSet& blocks);
   void note_attached_by_program(const Graph& graph, const AddressSet& new_slots);
 
@@ -122,7 +126,7 @@ class Mirror {
   Offsets offsets_;
   BlockSet torn_;
   Mover mover_;
-  SectionNotes sections_{device_, mover_, ledger_};
+  SectionNotes sections_{mover_, ledger_};
 };
 
 }  // namespace ferry

@@ -132,6 +132,7 @@ uint64_t Mover::send(const BlockSet& blocks) const {
 
 void Mover::send(const Fields& fields) const {
   tell_observer(fields, true);
+  ledger_.note(fields.all(), Event::kSent, fetcher());
   const auto pack = [&](Range host, std::byte* buffer) {
     Repointer repointer(*this, Translator::To::kDevice);
     fields.for_each(host, [&](Range field) {
@@ -149,7 +150,6 @@ void Mover::send(const Fields& fields) const {
   for (const Column& column : fields.columns()) {
     column_to_device(device_, column, device_address(column.first), gather);
   }
-  ledger_.note(fields.all(), Event::kSent);
 }
 
 // `also` sees each slice of the blocks.
@@ -230,12 +230,19 @@ void Mover::receive(const Fields& fields, HostValues& host_values) const {
   for (const Column& column : fields.columns()) {
     column_from_device(device_, column, device_address(column.first), scatter);
   }
-  ledger_.note(fields.all(), Event::kReceived);
+  ledger_.note(fields.all(), Event::kReceived, fetcher());
 }
 
 void Mover::fetch(Range range, std::byte* buffer) const {
   device_.receive(buffer, device_address(range.start), range.size());
   Repointer(*this, Translator::To::kHost).repoint(range, buffer);
+}
+
+Fetch Mover::fetcher() const {
+  return [this](Range range, std::byte* buffer) {
+    device_.wait_for_all_queues();
+    fetch(range, buffer);
+  };
 }
 
 std::vector<Range> Mover::host_changes(const BlockSet& blocks, const CopyBack& terms) const {

@@ -42,6 +42,8 @@ class Mover {
 
   // The device's bytes for a range of one block, with pointers as the host would have them.
   void fetch(Range range, std::byte* buffer) const;
+  // The same, once all queues are done.
+  Fetch fetcher() const;
 
   // Lets the ledger see what the device has changed, and brings nothing back.
   void look(const BlockSet& blocks, const CopyBack& terms) const {

@@ -1,143 +1,172 @@
 #include "transfer/program_sends.h"
 
-#include <map>
+#include <atomic>
 #include <set>
+#include <string>
 
 #include "heap/sanitizer.h"
 #include "ledger/digest.h"
-#include "ledger/part.h"
 #include "support/workers.h"
 
-namespace ferry::program_sends {
+namespace ferry {
 namespace {
 
 constexpr size_t kTilesPerBatch = 256;
+constexpr size_t kMostCopiedBytes = size_t{4} << 20;
+constexpr size_t kFewRecords = 64;
 
-// What the device was given of one mapped section: a digest for each tile, and the bytes of those
-// tiles that may be sent in part.
-class Record {
- public:
-  explicit Record(Range section)
-      : section_(section), digests_((section.size() + kTileSize - 1) / kTileSize, kChanged) {}
-
-  Range section() const { return section_; }
-
-  void note_send(Range part, const Fetch& fetch) {
-    const size_t first = (part.start - section_.start) / kTileSize;
-    const size_t last = (part.end - 1 - section_.start) / kTileSize;
-    for (const size_t index : std::set{first, last}) {
-      if (part.contains(tile(index))) {
-        note_whole_tile(index);
-      } else {
-        note_part_of_tile(index, intersection(part, tile(index)), fetch);
-      }
-    }
-    if (last - first < 2) return;
-    copies_.erase(copies_.upper_bound(first), copies_.lower_bound(last));
-    workers::for_each(last - first - 1, kTilesPerBatch, [&](size_t i) {
-      const Range place = tile(first + 1 + i);
-      digests_[first + 1 + i] = digest_of(place, bytes_at(place.start));
-    });
-  }
-
-  std::vector<std::byte> sent(const Fetch& fetch) const {
-    if (digests_.size() == 1 && !copies_.empty()) return copies_.at(0);
-    if (std::ranges::count(digests_, kChanged) > 0 || describes(bytes_at(section_.start)))
-      return {};
-    std::vector<std::byte> on_device(section_.size());
-    fetch(section_, on_device.data());
-    if (!describes(on_device.data())) on_device.clear();
-    return on_device;
-  }
-
- private:
-  Range tile(size_t index) const {
-    const Address start = section_.start + index * kTileSize;
-    return {start, std::min(start + kTileSize, section_.end)};
-  }
-
-  bool describes(const std::byte* bytes) const {
-    for (size_t index = 0; index < digests_.size(); ++index) {
-      if (digest_of(tile(index), bytes + index * kTileSize) != digests_[index]) return false;
-    }
-    return true;
-  }
-
-  void note_whole_tile(size_t index) {
-    const Range place = tile(index);
-    if (digests_.size() > 1) {
-      copies_.erase(index);
-      digests_[index] = digest_of(place, bytes_at(place.start));
-      return;
-    }
-    copies_[index].resize(place.size());
-    patch(index, place);
-  }
-
-  // The host may have changed the rest of the tile, so the device must tell what it was given.
-  void note_part_of_tile(size_t index, Range part, const Fetch& fetch) {
-    if (digests_[index] == kChanged) return;
-    if (!copies_.contains(index)) {
-      std::vector<std::byte> on_device(tile(index).size());
-      fetch(tile(index), on_device.data());
-      if (digest_of(tile(index), on_device.data()) != digests_[index]) {
-        digests_[index] = kChanged;
-        return;
-      }
-      copies_[index] = std::move(on_device);
-    }
-    patch(index, part);
-  }
-
-  void patch(size_t index, Range part) {
-    std::vector<std::byte>& copy = copies_[index];
-    heap::sanitizer::copy_unchecked(&copy[part.start - tile(index).start], bytes_at(part.start),
-                                    part.size());
-    digests_[index] = digest_of(tile(index), copy.data());
-  }
-
-  Range section_;
-  std::vector<uint64_t> digests_;
-  std::map<size_t, std::vector<std::byte>> copies_;
-};
-
-struct Records {
-  std::map<Address, Record> by_start;
-  size_t size_at_last_sweep = 0;
-};
-
-// It is never destroyed, since destructors may have directives too.
-Records& records() {
-  static auto* const all = new Records;
-  return *all;
-}
-
-void drop_absent(const IsPresent& is_present) {
-  constexpr size_t kFewRecords = 64;
-  auto& [all, size_at_last_sweep] = records();
-  if (all.size() < 2 * size_at_last_sweep + kFewRecords) return;
-  std::erase_if(all, [&](const auto& each) { return !is_present(each.first); });
-  size_at_last_sweep = all.size();
+size_t tiles_in(Range section) {
+  return (section.size() + kTileSize - 1) / kTileSize;
 }
 
 }  // namespace
 
-void note_mapping(Range section, const IsPresent& is_present) {
-  drop_absent(is_present);
-  records().by_start.insert_or_assign(section.start, Record(section));
+Range ProgramSends::Record::tile(size_t index) const {
+  const Address start = section.start + index * kTileSize;
+  return {start, std::min(start + kTileSize, section.end)};
 }
 
-void note_send(Range section, const Fetch& fetch) {
-  auto& all = records().by_start;
-  auto entry = all.upper_bound(section.start);
-  if (entry == all.begin() || !(--entry)->second.section().contains(section)) return;
-  entry->second.note_send(section, fetch);
+bool ProgramSends::Record::describes(size_t index, const std::byte* bytes) const {
+  return digests[index] != kChanged && digest_of(tile(index), bytes) == digests[index];
 }
 
-std::vector<std::byte> sent_to(Range block, const Fetch& fetch) {
-  const auto entry = records().by_start.find(block.start);
-  if (entry == records().by_start.end() || entry->second.section() != block) return {};
-  return entry->second.sent(fetch);
+bool ProgramSends::Record::describes_host() const {
+  std::atomic<bool> differs = false;
+  workers::for_each(digests.size(), kTilesPerBatch, [&](size_t index) {
+    if (digests[index] != kChanged && !describes(index, bytes_at(tile(index).start))) differs = true;
+  });
+  return !differs;
 }
 
-}  // namespace ferry::program_sends
+// Never destroyed, since destructors may have directives too.
+ProgramSends& ProgramSends::on(std::string_view model, int device) {
+  static auto* const all = new std::map<std::pair<std::string, int>, ProgramSends>;
+  return (*all)[{std::string(model), device}];
+}
+
+void ProgramSends::note_mapping(Range section, const IsPresent& is_present) {
+  if (++mappings_since_sweep_ > records_.size() / 2 + kFewRecords) {
+    mappings_since_sweep_ = 0;
+    for (auto entry = records_.begin(); entry != records_.end();) {
+      const bool is_gone = !is_present(entry->first);
+      if (is_gone) drop_copies(entry->second, 0, SIZE_MAX);
+      entry = is_gone ? records_.erase(entry) : std::next(entry);
+    }
+  }
+  Record& record = records_[section.start];
+  drop_copies(record, 0, SIZE_MAX);
+  record = {section, std::vector<uint64_t>(tiles_in(section), kChanged)};
+}
+
+ProgramSends::Record* ProgramSends::record_around(Range section) {
+  auto entry = records_.upper_bound(section.start);
+  const bool is_found = entry != records_.begin() && (--entry)->second.section.contains(section);
+  return is_found ? &entry->second : nullptr;
+}
+
+void ProgramSends::forget(Range section) {
+  Record* record = record_around(section);
+  if (!record) return;
+  const size_t first = record->index_at(section.start);
+  const size_t end = record->index_at(section.end - 1) + 1;
+  drop_copies(*record, first, end);
+  std::ranges::fill(std::span(record->digests).subspan(first, end - first), kChanged);
+}
+
+void ProgramSends::note_copy(Range section, const Fetch& fetch) {
+  if (!record_around(section)) return;
+  Record& record = *record_around(section);
+  const size_t first = record.index_at(section.start);
+  const size_t last = record.index_at(section.end - 1);
+  for (const size_t index : std::set{first, last})
+    note_tile(record, index, intersection(section, record.tile(index)), fetch);
+  if (last - first < 2) return;
+  drop_copies(record, first + 1, last);
+  workers::for_each(last - first - 1, kTilesPerBatch, [&](size_t i) {
+    const Range place = record.tile(first + 1 + i);
+    record.digests[first + 1 + i] = digest_of(place, bytes_at(place.start));
+  });
+}
+
+void ProgramSends::note_tile(Record& record, size_t index, Range part, const Fetch& fetch) {
+  const Range tile = record.tile(index);
+  uint64_t& digest = record.digests[index];
+  if (part == tile) {
+    drop_copies(record, index, index + 1);
+    if (record.digests.size() == 1) keep_copy(record, index, bytes_at(tile.start));
+    digest = digest_of(tile, bytes_at(tile.start));
+    return;
+  }
+  if (digest == kChanged) return;
+  if (!record.copies.contains(index)) {
+    // Either side may have changed the rest of the tile, and the other then tells what it was.
+    std::vector<std::byte> on_device(tile.size());
+    if (copied_bytes_ + tile.size() <= kMostCopiedBytes) fetch(tile, on_device.data());
+    const std::byte* host = bytes_at(tile.start);
+    const std::byte* agreed = record.describes(index, host) ? host : on_device.data();
+    if (!record.describes(index, agreed) || !keep_copy(record, index, agreed)) {
+      digest = kChanged;
+      return;
+    }
+  }
+  std::vector<std::byte>& copy = record.copies[index];
+  heap::sanitizer::copy_unchecked(&copy[part.start - tile.start], bytes_at(part.start), part.size());
+  digest = digest_of(tile, copy.data());
+}
+
+void ProgramSends::note_agreement(Range block, const Fetch& fetch) {
+  const auto entry = records_.find(block.start);
+  if (entry == records_.end() || entry->second.section != block) return;
+  Record& record = entry->second;
+  if (record.describes_host()) return;
+  std::vector<std::byte> on_device(block.size());
+  fetch(block, on_device.data());
+  for (size_t index = 0; index < record.digests.size(); ++index) {
+    const Image device = Image{block, on_device.data()}.part(record.tile(index));
+    const auto copy = record.copies.find(index);
+    if (copy == record.copies.end()) {
+      if (device.equals_host()) record.digests[index] = digest_of(device.host, device.bytes);
+      continue;
+    }
+    for (size_t i = 0; i < device.host.size(); ++i) {
+      if (device.bytes[i] == *bytes_at(device.host.start + i)) copy->second[i] = device.bytes[i];
+    }
+    record.digests[index] = digest_of(device.host, copy->second.data());
+  }
+}
+
+std::vector<std::byte> ProgramSends::last_agreed(Range block, const Fetch& fetch) const {
+  const auto entry = records_.find(block.start);
+  if (entry == records_.end() || entry->second.section != block) return {};
+  const Record& record = entry->second;
+  if (record.describes_host()) return {};
+  std::vector<std::byte> agreed(block.size());
+  fetch(block, agreed.data());
+  for (size_t index = 0; index < record.digests.size(); ++index) {
+    const Range tile = record.tile(index);
+    std::byte* bytes = &agreed[tile.start - block.start];
+    if (const auto copy = record.copies.find(index); copy != record.copies.end()) {
+      std::ranges::copy(copy->second, bytes);
+    } else if (!record.describes(index, bytes)) {
+      heap::sanitizer::copy_unchecked(bytes, bytes_at(tile.start), tile.size());
+    }
+  }
+  return agreed;
+}
+
+bool ProgramSends::keep_copy(Record& record, size_t index, const std::byte* bytes) {
+  const size_t size = record.tile(index).size();
+  if (copied_bytes_ + size > kMostCopiedBytes) return false;
+  copied_bytes_ += size;
+  record.copies[index].resize(size);
+  heap::sanitizer::copy_unchecked(record.copies[index].data(), bytes, size);
+  return true;
+}
+
+void ProgramSends::drop_copies(Record& record, size_t first, size_t end) {
+  auto copy = record.copies.lower_bound(first);
+  for (; copy != record.copies.end() && copy->first < end; copy = record.copies.erase(copy))
+    copied_bytes_ -= copy->second.size();
+}
+
+}  // namespace ferry

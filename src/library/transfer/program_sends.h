@@ -1,32 +1,63 @@
-// Remembers what the program's own directives have sent, for the day that a graph borrows the block:
+// Remembers what the program's own directives have moved, for the day that a graph borrows the block:
 //
 //     #pragma acc enter data copyin(config[0:1])
 //     config->step = 7;
 //     ferry_copyin(model);        // model->config is present, and so is not sent
 //     ferry_update_host(model);   // step must stay 7
 //
-// Host and device differ there, and only this record can say which of them has done the writing.
-// Callers hold the library's lock.
+// Host and device differ there, and only a record of what they last agreed on can say which of them
+// has done the writing. It has a digest of each tile. Within a budget, it also has the bytes of short
+// sections, and of tiles that are moved in part. Callers hold the library's lock.
 #pragma once
 
 #include <functional>
+#include <map>
+#include <string_view>
 #include <vector>
 
-#include "support/address.h"
+#include "ledger/part.h"
 
-namespace ferry::program_sends {
+namespace ferry {
 
-using IsPresent = std::function<bool(Address)>;
-// Reads the device's copy of a host range.
-using Fetch = std::function<void(Range, std::byte*)>;
+class ProgramSends {
+ public:
+  using IsPresent = std::function<bool(Address)>;
 
-// The section is about to be mapped. Records that are no longer present may be dropped.
-void note_mapping(Range section, const IsPresent& is_present);
-// The host's bytes are about to be sent to all or a part of a mapped section.
-void note_send(Range section, const Fetch& fetch);
+  static ProgramSends& on(std::string_view model, int device);
 
-// What was sent to a block. It is empty where that is not known or would tell nothing: for a long
-// block that the host has left alone, or that the device has changed.
-std::vector<std::byte> sent_to(Range block, const Fetch& fetch);
+  // The section is about to be mapped. Records that are no longer present may be dropped.
+  void note_mapping(Range section, const IsPresent& is_present);
+  // Both sides have the host's bytes in all or a part of a mapped section, or are about to.
+  void note_copy(Range section, const Fetch& fetch);
+  // The section is on its way back, and nothing will tell when it has come.
+  void forget(Range section);
+  // libferry may have moved any part of the block.
+  void note_agreement(Range block, const Fetch& fetch);
 
-}  // namespace ferry::program_sends
+  // What a block would be with neither side's own changes. Where that is not known, it has the host's
+  // bytes. It is empty if it would have nothing else.
+  std::vector<std::byte> last_agreed(Range block, const Fetch& fetch) const;
+
+ private:
+  struct Record {
+    Range section;
+    std::vector<uint64_t> digests;
+    std::map<size_t, std::vector<std::byte>> copies;
+
+    size_t index_at(Address place) const { return (place - section.start) / kTileSize; }
+    Range tile(size_t index) const;
+    bool describes(size_t index, const std::byte* bytes) const;
+    bool describes_host() const;
+  };
+
+  Record* record_around(Range section);
+  void note_tile(Record& record, size_t index, Range part, const Fetch& fetch);
+  bool keep_copy(Record& record, size_t index, const std::byte* bytes);
+  void drop_copies(Record& record, size_t first, size_t end);
+
+  std::map<Address, Record> records_;
+  size_t copied_bytes_ = 0;
+  size_t mappings_since_sweep_ = 0;
+};
+
+}  // namespace ferry

@@ -109,6 +109,7 @@ class Roots {
   bool holds_targets(const Graph& graph, const AddressSet& slots) const;
   BlockSet blocks_of(std::span<const Objects> members) const;
   void send_members(Mapping& holder, const Selection& selection);
+  std::vector<Objects> without_swapped(Mapping& holder, std::vector<Objects> members);
   void receive_members(Mapping& holder, const Selection& selection, bool is_named);
   void receive_reachable(Mapping& holder, const std::function<Graph()>& walk_part, bool is_named);
 

@@ -29,16 +29,16 @@ void SectionNotes::note(Range section, Event event, bool may_wait) {
     }
   }
   const Column field = Column::of(rest);
-  if (!rest.empty()) ledger_.note({&field, 1}, event);
+  if (!rest.empty()) ledger_.note({&field, 1}, event, may_wait ? mover_.fetcher() : nullptr);
 }
 
 void SectionNotes::note_send(Range tile, Range part, uint64_t& digest) {
-  if (sent_tiles_.size() > kMostTiles) sent_tiles_.clear();
+  if (sent_tiles_.size() > kMostTiles && !sent_tiles_.contains(tile.start))
+    sent_tiles_.erase(std::prev(sent_tiles_.end()));
   std::vector<std::byte>& sent = sent_tiles_[tile.start];
   if (sent.size() != tile.size() || digest_of(tile, sent.data()) != digest) {
     sent.resize(tile.size());
-    device_.wait_for_all_queues();
-    mover_.fetch(tile, sent.data());
+    mover_.fetcher()(tile, sent.data());
     if (has_changed(digest, {tile, sent.data()})) return;
   }
   std::memcpy(&sent[part.start - tile.start], bytes_at(part.start), part.size());

@@ -13,8 +13,8 @@ namespace ferry {
 
 class SectionNotes {
  public:
-  SectionNotes(Device& device, const Mover& mover, Ledger& ledger)
-      : device_(device), mover_(mover), ledger_(ledger) {}
+  SectionNotes(const Mover& mover, Ledger& ledger)
+      : mover_(mover), ledger_(ledger) {}
 
   // A send is about to begin, or a copy back has ended. Unless this may wait for the device, the
   // host's bytes stand in for the device's.
@@ -24,7 +24,6 @@ class SectionNotes {
   void note_send(Range tile, Range part, uint64_t& digest);
   void note_return(Range tile, uint64_t& digest);
 
-  Device& device_;
   const Mover& mover_;
   Ledger& ledger_;
   // By their starts. A copy holds while it has the digest that the ledger has.

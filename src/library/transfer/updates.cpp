@@ -241,6 +241,28 @@ bool Roots::holds_targets(const Graph& graph, const AddressSet& slots) const {
   return holds_all;
 }
 
+// After `std::swap(u, v)` on the host, the device's old link in `u` would leave both with one array.
+// So a member that only the host has pointed at another block of the graph stays as it is.
+std::vector<Objects> Roots::without_swapped(Mapping& holder, std::vector<Objects> members) {
+  const auto is_handle = [](const Objects& each) {
+    return std::ranges::count_if(each.type->links, &Link::is_followed) == 1;
+  };
+  if (!std::ranges::all_of(members, is_handle)) return members;
+  const std::vector<Range> written =
+      mirror_.host_changes_in(holder.graph, blocks_of(members), Fields(members));
+  if (written.empty()) return members;
+  std::vector<Objects> rest;
+  for (const Objects& each : members) {
+    const size_t offset = std::ranges::find_if(each.type->links, &Link::is_followed)->offset;
+    for (size_t i = 0; i < each.count; ++i) {
+      const Address slot = each.at(i) + offset;
+      const bool is_swapped = any_contains(written, slot) && !counts().find(read_slot(slot)).empty();
+      if (!is_swapped) rest.push_back({each.type, each.at(i), 1, each.stride, each.block});
+    }
+  }
+  return rest;
+}
+
 void Roots::receive_members(Mapping& holder, const Selection& selection, bool is_named) {
   if (selection.is_guess) return mirror_.receive(holder.graph, blocks_of(selection.members), {});
   if (!is_named) {
@@ -250,6 +272,7 @@ void Roots::receive_members(Mapping& holder, const Selection& selection, bool is
   }
   std::vector<Objects> writable = selection.members;
   std::erase_if(writable, [&](const Objects& each) { return counts().is_constant(each.block); });
+  writable = without_swapped(holder, std::move(writable));
   using Naming = HostValues::Naming;
   const bool overrides_policy = (selection.caveats & kNotReturned) != 0;
   mirror_.receive(holder.graph, Fields(writable),

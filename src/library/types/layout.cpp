@@ -15,12 +15,11 @@ constexpr size_t kMostListedLinks = 32;
 struct VectorNames {
   std::string_view begin;
   std::string_view end;
-  std::string_view capacity;
 };
 
 // As libstdc++ and libc++ name them.
-constexpr std::array kVectorNames{VectorNames{"_M_start", "_M_finish", "_M_end_of_storage"},
-                                  VectorNames{"__begin_", "__end_", "__cap_"}};
+constexpr std::array kVectorNames{VectorNames{"_M_start", "_M_finish"},
+                                  VectorNames{"__begin_", "__end_"}};
 
 void add_part(Type& whole, const Type& part, size_t offset, bool in_union, Caveats caveats) {
   for (Link link : part.links) {
@@ -77,10 +76,12 @@ void recognise_vector(Type& record) {
     if (!begin || !end || begin->kind != Link::Kind::kPointer) continue;
     begin->kind = Link::Kind::kVectorBegin;
     begin->extra = end->offset - begin->offset;
-    for (Link* cursor : {end, pointer_member(record, names.capacity)}) {
-      if (!cursor) continue;
-      cursor->kind = Link::Kind::kVectorCursor;
-      cursor->extra = cursor->offset - begin->offset;
+    // The end of the capacity comes next. libc++ wraps it up with the allocator.
+    for (Link& cursor : record.links) {
+      const bool is_cursor = cursor.offset == end->offset || cursor.offset == end->offset + kPointerSize;
+      if (!is_cursor || cursor.target != begin->target) continue;
+      cursor.kind = Link::Kind::kVectorCursor;
+      cursor.extra = cursor.offset - begin->offset;
     }
   }
 }

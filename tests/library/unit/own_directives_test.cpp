@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <memory>
+#include <thread>
 #include <vector>
 
 #include "kernels.h"
@@ -63,6 +64,38 @@ TEST(OwnDirectives, HostWriteToABorrowedBlockThatDirectivesHaveUpdated) {
     ferry_delete(patch.get());
     exit_data(numbers, false);
   }
+}
+
+TEST(OwnDirectives, AResultThatEqualsWhatWasFirstSent) {
+  for (const int queue : {static_cast<int>(acc_async_sync), 1}) {
+    std::vector<long> numbers(8);
+    const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
+    enter_data(numbers);
+    const auto store_on_device = [&](long value) {
+      acc_memcpy_to_device(acc_deviceptr(numbers.data()), &value, sizeof value);
+    };
+    store_on_device(5);
+    update_directive(numbers, Side::kHost, queue);
+    acc_wait_all();
+    ferry_copyin(patch.get());
+    store_on_device(0);
+    ferry_update_host(patch.get());
+    EXPECT_EQ(numbers[0], 0);
+    ferry_delete(patch.get());
+    exit_data(numbers, false);
+  }
+}
+
+TEST(OwnDirectives, FirstDirectiveOfAThread) {
+  std::vector<long> numbers(8);
+  const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
+  ferry_copyin(patch.get());
+  numbers[0] = 3;
+  std::thread([&] { update_directive(std::span(numbers).first(2), Side::kDevice, acc_async_sync); }).join();
+  numbers[0] = 0;
+  ferry_update_host(patch.get(), "u");
+  EXPECT_EQ(numbers[0], 3);
+  ferry_delete(patch.get());
 }
 
 }  // namespace
