@@ -46,7 +46,7 @@ class Checker {
   explicit Checker(const CheckOptions& options)
       : options_(options),
         job_(options, private_dir() / "stand_ins"),
-        fixer_(sources_, [this] { return inspect(job_, sources_); }, options.unsafe_fixes) {
+        fixer_(job_, sources_, options.unsafe_fixes, std::chrono::seconds(options.fix_timeout)) {
     job_.wants_timelines = options.format == "html";
   }
 
@@ -86,6 +86,11 @@ class Checker {
     report::write_summary(std::cerr, outcome, sources_);
     fixer_.fix(outcome);
     sources_.print_diffs();
+    for (const report::Finding& finding : outcome.findings) {
+      if (finding.why_not_fixed.empty()) continue;
+      std::cerr << fmt::format("{}: note: {}\n", report::place(finding.span, sources_),
+                               report::printable(finding.why_not_fixed));
+    }
     const auto has_fix = [](const report::Finding& finding) { return finding.fix.has_value(); };
     if (!options_.unsafe_fixes && llvm::any_of(outcome.findings, has_fix))
       std::cerr << "ferry: note: add --unsafe-fixes to see the fixes that are not certain\n";
@@ -95,6 +100,9 @@ class Checker {
   void apply_fixes(Outcome& outcome) {
     const std::size_t applied = fixer_.fix(outcome);
     sources_.save();
+    for (report::Finding& finding : outcome.findings) {
+      if (!finding.why_not_fixed.empty()) finding.notes.push_back({{}, finding.why_not_fixed});
+    }
     if (applied == 0) return;
     remarks() << fmt::format("ferry: applied {} to {}\n", report::counted(applied, "fix", "fixes"),
                              report::counted(sources_.edited_files().size(), "file"));

@@ -11,6 +11,7 @@ struct CheckOptions : driver::Options {
   bool fix = false;
   bool unsafe_fixes = false;
   bool diff = false;
+  unsigned fix_timeout = 120;
   std::string format = "text";
   std::string output;
   std::string colour = "auto";

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <memory>
 
+#include "checker/ir/directive.h"
 #include "command/check.h"
 #include "command/exit_code.h"
 #include "command/explain.h"
@@ -31,6 +32,8 @@ void add_input_options(CLI::App& check, CheckOptions& options) {
   check
       .add_option("--memory", settings.memory, "Overrule what the flags say of the device's memory")
       ->check(CLI::IsMember({"auto", "separate", "shared"}));
+  check.add_option("--compiler", settings.compiler, "Overrule what the build says of its compiler")
+      ->check(CLI::IsMember(ferry::ir::kCompilerNames));
   CLI::Option* config =
       check.add_option("--config", options.config, "Read this in place of the nearest .ferry.yaml")
           ->type_name("FILE");
@@ -55,6 +58,8 @@ void add_finding_options(CLI::App& check, CheckOptions& options) {
   check.option_defaults()->group("Fixes");
   check.add_flag("--fix", options.fix, "Apply the fixes that are certain");
   check.add_flag("--unsafe-fixes", options.unsafe_fixes, "Apply the other fixes too");
+  check.add_option("--fix-timeout", options.fix_timeout, "Seconds to spend on fixes; 120 if unset")
+      ->check(CLI::Range(1, 1'000'000));
   CLI::Option* diff =
       check.add_flag("--diff", options.diff, "Print the fixes as a patch, and change no file");
 

@@ -36,9 +36,7 @@ class Reporter {
       const size_t lines = llvm::count(text, '\n');
       if (lines + 1 >= file.last_line && !text.empty()) continue;
       const auto end = static_cast<uint32_t>(text.size());
-      const report::Fix padding{"",
-                                {{{file.id, end, end}, std::string(file.last_line - lines, '\n')}}};
-      sources_.apply({&padding});
+      sources_.apply({{{file.id, end, end}, std::string(file.last_line - lines, '\n')}});
     }
   }
 

@@ -107,6 +107,7 @@ class Analysis {
   // What a run has found stands, even if it cannot go on.
   Run follow(const Function& root, const Scenario& scenario) {
     Trace trace(program_, root);
+    trace.generalise = [this](const Function& function) { return generalise(function); };
     Interpreter interpreter(trace, scenario, effort_);
     const llvm::scope_exit count([&] { spent_ += interpreter.work(); });
     try {
@@ -123,6 +124,20 @@ class Analysis {
     if (trace.counts)
       effort_.entered.insert(interpreter.entered().begin(), interpreter.entered().end());
     return {interpreter.work(), interpreter.scenarios.offered(), wants_unrolling};
+  }
+
+  // It leaves no trace in the effort, so that a fix cannot change what is found later.
+  std::unique_ptr<Trace> generalise(const Function& root) {
+    if (effort_.budget.shortage()) return nullptr;
+    auto costs = std::exchange(effort_.costs, {});
+    const llvm::scope_exit restore([&] { effort_.costs = std::move(costs); });
+    auto trace = std::make_unique<Trace>(program_, root);
+    try {
+      Interpreter(*trace, {Scenario::Kind::kGeneral}, effort_).run();
+    } catch (const TooComplex&) {
+      return nullptr;
+    }
+    return trace;
   }
 
   const ir::Program& program_;

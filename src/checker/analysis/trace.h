@@ -4,6 +4,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -29,6 +30,7 @@ struct Object {
   const ir::Variable* variable = nullptr;
   Site made_at;
   Clause privatized_by;
+  std::optional<Time> first_written;   // by the host, on any path
   std::optional<ObjectState> initial;  // if it exists before the analysis first meets it
 };
 
@@ -58,6 +60,9 @@ class Trace {
   std::set<ir::Span> accesses;
   bool counts = false;
   bool would_gain_by_unrolling = false;
+
+  // Follows a function afresh, for any arguments and any values of its macros. Null if that fails.
+  std::function<std::unique_ptr<Trace>(const ir::Function&)> generalise;
 
   ObjectId add(Object object);
   const Loss* keep(const Loss& loss) { return &*losses_.insert(loss).first; }

@@ -104,10 +104,23 @@ class Inspection {
     if (!reason.empty()) sharing_reasons_.insert(reason);
     unit.shares_memory = !reason.empty() || job_.memory == "shared";
     shares_memory_ |= unit.shares_memory;
-    unit.infers_mappings = source.infers_mappings && job_.memory == "auto";
+    adopt_compiler(source, unit);
     unit.has_command = source.has_command;
     llvm::append_range(unit.assumptions, source.assumptions);
     for (ir::Function& function : unit.functions) bound_effects(function, unit, job_);
+  }
+
+  void adopt_compiler(const project::Source& source, ir::Unit& unit) const {
+    const bool is_set = job_.compiler != ir::Compiler::kAny;
+    unit.compiler = is_set ? job_.compiler : source.compiler;
+    const bool is_nvidia_openacc =
+        is_set ? unit.compiler == ir::Compiler::kNvhpc && unit.model == ir::Model::kOpenAcc
+               : source.infers_mappings;
+    unit.infers_mappings = is_nvidia_openacc && job_.memory == "auto";
+    if (is_set || unit.compiler == ir::Compiler::kAny) return;
+    unit.assumptions.push_back(
+        fmt::format("took --compiler {} from the build",
+                    ir::kCompilerNames.at(static_cast<std::size_t>(unit.compiler) - 1)));
   }
 
   void note_choices() {

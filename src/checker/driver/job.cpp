@@ -56,6 +56,9 @@ Job::Job(const Options& options, const std::filesystem::path& stand_in_dir)
       dumps_states(options.dump == "state") {
   for (const Settings& layer : layers) {
     if (!layer.memory.empty()) memory = layer.memory;
+    for (const auto& [index, name] : llvm::enumerate(ir::kCompilerNames)) {
+      if (layer.compiler == name) compiler = static_cast<ir::Compiler>(index + 1);
+    }
     if (!layer.baseline.empty()) baseline = layer.resolve(layer.baseline);
     if (layer.timeout > 0) parsing.time_limit = std::chrono::seconds(layer.timeout);
   }

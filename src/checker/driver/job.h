@@ -19,6 +19,7 @@ struct Job {
   frontend::Options parsing;
   report::RuleSet rules;
   std::string memory = "auto";
+  ir::Compiler compiler = ir::Compiler::kAny;  // if the user says which
   std::string baseline;
   bool wants_timelines = false;
   bool dumps_ir = false;

@@ -24,12 +24,12 @@ void serialize(auto& archive, ferry::report::Edit& edit) {
 }
 
 void serialize(auto& archive, ferry::report::Fix& fix) {
-  archive(fix.summary, fix.edits, fix.is_certain);
+  archive(fix.summary, fix.edits, fix.is_certain, fix.takes_away);
 }
 
 void serialize(auto& archive, ferry::rules::Candidate& candidate) {
-  auto& [rule, span, message, notes, fix, function] = candidate.finding;
-  archive(rule, span, message, notes, fix, function, candidate.causes, candidate.follows_from);
+  ferry::report::Finding& finding = candidate.finding;
+  archive(finding.rule, finding.span, finding.message, finding.notes, finding.fix, candidate.causes, candidate.follows_from);
 }
 
 void serialize(auto& archive, ferry::report::Loss& loss) {

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "checker/summaries/call_graph.h"
+
 namespace ferry::evidence {
 namespace {
 
@@ -36,11 +38,40 @@ const std::vector<const Event*>& Evidence::history(ObjectId object) const {
 }
 
 std::optional<Data> Evidence::section(const Clause& clause, const Polynomial& base,
-                                      const Region& region) const {
+                                      const Region& region, Purpose purpose) const {
   const auto axes = trace.axes.find({clause.execution, clause.item});
-  return names(*clause.execution)
+  return names(*clause.execution, purpose)
       .section(clause.item->name, base, clause.item->element_size,
                axes == trace.axes.end() ? std::vector<Axis>() : axes->second, region);
+}
+
+const std::vector<const Execution*>& Evidence::runs_of(const ir::Directive& directive) const {
+  if (runs_.empty()) {
+    for (const Execution& run : trace.executions) runs_[run.directive].push_back(&run);
+  }
+  return runs_[&directive];
+}
+
+const Evidence* Evidence::in_general(const ir::Function& root) const {
+  const auto [entry, is_new] = general_.try_emplace(&root);
+  General& general = entry->second;
+  if (is_new && trace.generalise) general.trace = trace.generalise(root);
+  if (is_new && general.trace) general.evidence = std::make_unique<Evidence>(*general.trace, sources);
+  return general.evidence.get();
+}
+
+std::size_t Evidence::references_to(const ir::Function& function) const {
+  const auto count = [&](const ir::Node& node) {
+    if (node.op == ir::Op::kFunction) ++references_[node.value];
+  };
+  if (references_.empty()) {
+    for (const ir::Unit* unit : trace.program.units()) {
+      for (const ir::Function& caller : unit->functions) {
+        if (trace.program.function(caller.id) == &caller) summaries::for_each_node(caller, count);
+      }
+    }
+  }
+  return references_[function.id];
 }
 
 ir::Span Evidence::user_span(const Site& site) const {
@@ -80,7 +111,7 @@ std::string Evidence::text(const Use& use, const State& state) const {
 
 std::string Evidence::name_of(ObjectId id, const State& state, const Site& site) const {
   const ObjectState* object = trace.find(state, id);
-  const Names visible = names(state, site.step);
+  const Names visible = names(state, site.step, Purpose::kMessage);
   std::optional<Data> data = visible.data(id, {0, object && object->size ? *object->size : 1});
   if (!data) data = visible.data(id, {0, 1});
   if (data) return data->name;
@@ -94,7 +125,7 @@ std::string Evidence::name_of(ObjectId id, const State& state, const Site& site)
 std::string Evidence::elements(const Use& use, const Region& region,
                                const Execution& execution) const {
   if (region.has_exact_ends()) {
-    const Names visible = names(execution);
+    const Names visible = names(execution, Purpose::kMessage);
     const std::optional<Data> first = visible.data(use.object, {region.start, 1});
     const std::optional<Data> last = visible.data(use.object, {region.end() - 1, 1});
     if (first && last && !first->is_whole() && first->name == last->name && !last->is_whole()) {

@@ -15,6 +15,7 @@ using namespace analysis;
 using report::Data;
 using report::Direction;
 using report::Rewriter;
+using Purpose = Names::Purpose;
 namespace syntax = report::syntax;
 
 class Evidence {
@@ -45,14 +46,25 @@ class Evidence {
   ir::Language language(const ir::Span& place) const {
     return trace.program.reader_of(place.file).language;
   }
-  Names names(const State& state, const Step* step) const { return {trace, state, step}; }
-  Names names(const Execution& execution) const {
-    return names(execution.before, execution.site.step);
+  Names names(const State& state, const Step* step, Purpose purpose = Purpose::kEdit) const {
+    return {trace, state, step, sources, purpose};
+  }
+  Names names(const Execution& execution, Purpose purpose = Purpose::kEdit) const {
+    return names(execution.before, execution.site.step, purpose);
   }
 
   // The bytes as a section of what the clause names, whose first element lies at `base`.
-  std::optional<Data> section(const Clause& clause, const Polynomial& base,
-                              const Region& region) const;
+  std::optional<Data> section(const Clause& clause, const Polynomial& base, const Region& region,
+                              Purpose purpose = Purpose::kEdit) const;
+
+  // In order.
+  const std::vector<const Execution*>& runs_of(const ir::Directive& directive) const;
+
+  // The same for a run from this function with any arguments and macros. See Trace::generalise.
+  const Evidence* in_general(const ir::Function& root) const;
+
+  // How often the program calls the function by name, or takes its address.
+  std::size_t references_to(const ir::Function& function) const;
 
   // Moves a site out of library code, to the call that leads there.
   ir::Span user_span(const Site& site) const;
@@ -65,6 +77,14 @@ class Evidence {
   std::string elements(const Use& use, const Region& region, const Execution& execution) const;
 
  private:
+  struct General {
+    std::unique_ptr<Trace> trace;
+    std::unique_ptr<Evidence> evidence;
+  };
+
+  mutable std::unordered_map<const ir::Function*, General> general_;
+  mutable std::unordered_map<const ir::Directive*, std::vector<const Execution*>> runs_;
+  mutable std::unordered_map<ir::Id, std::size_t> references_;
   mutable std::unordered_map<ObjectId, std::vector<const Event*>> histories_;
 };
 

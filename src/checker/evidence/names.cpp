@@ -35,7 +35,8 @@ std::string plus(const std::string& text, std::int64_t constant) {
 
 }  // namespace
 
-Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace), state_(state) {
+Names::Names(Trace& trace, const State& state, const Step* step, const report::Sources& sources, Purpose purpose)
+    : trace_(trace), state_(state), sources_(sources), purpose_(purpose) {
   if (!step) return;
   function_ = step->function;
   const ir::Unit& unit = trace.program.unit(function_->unit);
@@ -44,6 +45,7 @@ Names::Names(Trace& trace, const State& state, const Step* step) : trace_(trace)
   // An included statement sees at least what the last statement of its function does.
   if (const ir::Span& whole = function_->declaration; whole && whole.file != here.file)
     here = {whole.file, whole.end - 1, whole.end - 1};
+  here_ = here;
   add_locals(*function_, step->activation, here);
   if (function_->host) add_locals(*trace.program.function(function_->host), 0, here);
   Counters counters;
@@ -164,10 +166,59 @@ void Names::expand(const Place& place) {
 }
 
 bool Names::is_in_scope(const Symbol& constant) const {
-  if (constant.name.empty()) return false;
-  if (!function_ || !function_->constants) return true;
-  const auto found = function_->constants->find(constant.name);
-  return found != function_->constants->end() && constant.left == found->second;
+  if (constant.name.empty() || hidden_.contains(constant.name)) return false;
+  if (!function_) return true;
+  if (function_->constants) {
+    const auto found = function_->constants->find(constant.name);
+    return found != function_->constants->end() && constant.left == found->second;
+  }
+  const ir::Unit& unit = trace_.program.unit(function_->unit);
+  const auto definitions = unit.constants.find(constant.name);
+  if (definitions == unit.constants.end()) return false;
+  const auto later = definitions->second.upper_bound(here_.file == unit.id ? here_.begin : 0);
+  return later != definitions->second.begin() && constant.left == std::prev(later)->second;
+}
+
+// Whether the function itself has that number, as a loop's limit or the size of an array. If not, it
+// came from one caller, as in `f(malloc(80))`.
+bool Names::is_own_number(const Polynomial& count, std::int64_t element_size) const {
+  constexpr std::int64_t kHalo = 2;
+  const std::int64_t number = count.constant_term();
+  if (!count.is_constant() || number <= 1 || !function_) return true;
+  const auto is_in_word = [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '.'; };
+  for (llvm::StringRef rest = sources_.text(function_->declaration); !rest.empty();) {
+    const llvm::StringRef word = rest.take_while(is_in_word);
+    std::int64_t written = 0;
+    if (!word.getAsInteger(0, written) &&
+        (std::abs(written - number) <= kHalo || written == number * element_size))
+      return true;
+    rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
+  }
+  return false;
+}
+
+bool Names::serves_purpose(const Data& data) const {
+  return !data.is_guess || purpose_ == Purpose::kMessage || !function_ || function_->is_entry;
+}
+
+std::optional<Value> Names::base_of(const std::string& name) const {
+  const auto base = std::ranges::find(bases_, name, &Base::text);
+  return base == bases_.end() ? std::nullopt : std::optional(base->address);
+}
+
+std::vector<Data> Names::pointers_in(ObjectId object, const Region& region) const {
+  const Prover prover(trace_.symbols);
+  std::vector<Data> pointers;
+  std::set<Polynomial> offsets;
+  for (const Place& place : places_) {
+    const Kind kind = trace_.program.type(place.type).kind;
+    if (place.address.object != object || (kind != Kind::kPointer && kind != Kind::kDescriptor) ||
+        are_disjoint({place.address.number, sizeof(void*)}, region, prover) ||
+        !offsets.insert(place.address.number).second)
+      continue;
+    pointers.push_back({.name = place.text, .is_call = place.is_call, .language = language_});
+  }
+  return pointers;
 }
 
 std::optional<std::string> Names::spell(const Polynomial& number) const {
@@ -273,7 +324,7 @@ std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& a
     if (!from || !to) return std::nullopt;
     data.bounds.emplace_back(*from, *to);
   }
-  return data;
+  return serves_purpose(data) ? std::optional(data) : std::nullopt;
 }
 
 std::optional<Data> Names::section(const std::string& name, const Polynomial& base,
@@ -290,8 +341,8 @@ std::optional<Data> Names::section(const std::string& name, const Polynomial& ba
   Data data{name, lower.value_or(""), length.value_or(""), false, false, language_};
   if (!axes.empty())
     return bounded_section(std::move(data), axes, region.start - base, region.end() - 1 - base);
-  data.is_guess = has_guessed_;
-  return syntax::can_write_section(data) ? std::optional(data) : std::nullopt;
+  data.is_guess = has_guessed_ || !is_own_number(last.quotient - first.quotient + 1, element_size);
+  return syntax::can_write_section(data) && serves_purpose(data) ? std::optional(data) : std::nullopt;
 }
 
 std::optional<Data> Names::shortest_section(ObjectId object, const Region& region,

@@ -7,13 +7,18 @@
 #include <vector>
 
 #include "checker/analysis/trace.h"
+#include "checker/report/sources.h"
 #include "checker/report/syntax.h"
 
 namespace ferry::evidence {
 
 class Names {
  public:
-  Names(analysis::Trace& trace, const analysis::State& state, const analysis::Step* step);
+  // A message may give the number that a bound is in this run. An edit has to serve every caller.
+  enum class Purpose : bool { kEdit, kMessage };
+
+  Names(analysis::Trace& trace, const analysis::State& state, const analysis::Step* step,
+        const report::Sources& sources, Purpose purpose);
 
   std::optional<std::string> spell(const analysis::Polynomial& number) const;
 
@@ -23,6 +28,13 @@ class Names {
   // Likewise, but only by way of a pointer that lies in `holder`.
   std::optional<report::Data> data_through(analysis::ObjectId holder, analysis::ObjectId object,
                                            const analysis::Region& region) const;
+
+  // Where element 0 of the array or pointer of that name lies.
+  std::optional<analysis::Value> base_of(const std::string& name) const;
+
+  // The pointers that lie among these bytes.
+  std::vector<report::Data> pointers_in(analysis::ObjectId object,
+                                        const analysis::Region& region) const;
 
   // The bytes as a section of `name`, whose element 0 lies at `base`.
   std::optional<report::Data> section(const std::string& name, const analysis::Polynomial& base,
@@ -64,6 +76,8 @@ class Names {
   void add_members(const Place& owner, bool through_pointer);
   std::string spell_declared(std::int64_t bound) const;
   bool is_in_scope(const analysis::Symbol& constant) const;
+  bool is_own_number(const analysis::Polynomial& count, std::int64_t element_size) const;
+  bool serves_purpose(const report::Data& data) const;
   std::optional<report::Data> bounded_section(report::Data data,
                                               const std::vector<analysis::Axis>& axes,
                                               const analysis::Polynomial& first,
@@ -77,6 +91,9 @@ class Names {
 
   analysis::Trace& trace_;
   const analysis::State& state_;
+  const report::Sources& sources_;
+  Purpose purpose_;
+  ir::Span here_;
   std::vector<Place> places_;  // the nearest first
   std::vector<Base> bases_;
   std::vector<Number> numbers_;

@@ -53,6 +53,38 @@ std::optional<Region> whole_object(const Evidence& evidence, const State& state,
   return object && object->size ? std::optional(Region{0, *object->size}) : std::nullopt;
 }
 
+bool is_unset_on_host(const Evidence& evidence, const Execution& execution, ObjectId id) {
+  const ObjectState* object = evidence.trace.find(execution.before, id);
+  if (!object || object->is_lost || evidence.trace.objects[id].first_written) return false;
+  const Contents& contents = object->contents;
+  const auto came_back = [&](const Transferred* transfer) {
+    return transfer->destination == Side::kHost && time_of(transfer->clause) < execution.site.time;
+  };
+  return contents.background == Contents::Background::kUnset && contents.cells.empty() &&
+         contents.spreads.empty() && llvm::none_of(evidence.of<Transferred>(id), came_back);
+}
+
+bool leaves_array(const Evidence& evidence, const Clause& clause, ObjectId object,
+                  const Region& region) {
+  const Prover prover = evidence.prover();
+  const auto leaves = [&](const Polynomial& start, const std::optional<Polynomial>& end) {
+    return region.is_bounded() &&
+           (prover.less(region.start, start) || (end && prover.less(*end, region.end())));
+  };
+  const std::optional<Region> whole = whole_object(evidence, clause.execution->before, object);
+  if (whole && leaves(0, whole->size)) return true;
+  // An array that knows its shape may lie in a larger one, and cannot name the rest of that.
+  const auto axes = evidence.trace.axes.find({clause.execution, clause.item});
+  if (axes == evidence.trace.axes.end() || axes->second.empty()) return false;
+  const Axis& last = axes->second.back();
+  for (const Named* named : evidence.of<Named>(object)) {
+    if (named->clause != clause) continue;
+    return leaves(named->base, last.extent ? std::optional(named->base + *last.extent * last.stride)
+                                           : std::nullopt);
+  }
+  return false;
+}
+
 std::optional<Region> region_of(const Evidence& evidence, const Clause& clause, ObjectId object) {
   for (const Named* named : evidence.of<Named>(object)) {
     if (named->clause == clause) return named->region;

@@ -23,6 +23,13 @@ Time end_of(const Evidence& evidence, const Execution& execution);
 
 std::optional<Region> whole_object(const Evidence& evidence, const State& state, ObjectId object);
 
+// Whether the program surely has not given the host's copy any value.
+bool is_unset_on_host(const Evidence& evidence, const Execution& execution, ObjectId object);
+
+// Whether some of the bytes surely lie outside the array that the clause names.
+bool leaves_array(const Evidence& evidence, const Clause& clause, ObjectId object,
+                  const Region& region);
+
 // The section that a clause names, as evaluated there.
 std::optional<Region> region_of(const Evidence& evidence, const Clause& clause, ObjectId object);
 

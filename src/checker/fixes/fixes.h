@@ -7,6 +7,17 @@ namespace ferry::fixes {
 
 using namespace evidence;
 
+// certainty.cpp
+// Whether `holds` is true of a trace that has the directive's runs for all callers and macros.
+bool holds_in_general(const Evidence& evidence, const Execution& execution,
+                      llvm::function_ref<bool(const Evidence&)> holds);
+// By when the clause's mapping has ended.
+Time end_of_life(const Evidence& evidence, const Clause& clause);
+// Whether the trace has every access that kernels make while that mapping lasts.
+bool has_all_uses(const Evidence& evidence, const Clause& clause);
+// Whether `data`, which names all of an allocation here, does so in each run of the directive.
+bool names_all_in_each_run(const Evidence& evidence, const Execution& execution, const Data& data);
+
 // sections.cpp
 void resize_clause(const Evidence& evidence, Rewriter& rewriter, const Clause& clause,
                    ObjectId object, const Region& region,
@@ -17,12 +28,13 @@ std::optional<report::Fix> widen_mapping(const Evidence& evidence, ObjectId obje
 std::optional<report::Fix> fit_to_allocation(const Evidence& evidence, const ExceedsObject& event);
 std::optional<report::Fix> cover_uses(const Evidence& evidence, const OutsideMapping& outside);
 std::optional<report::Fix> add_range(const Evidence& evidence, const NamedWithoutRange& named,
-                                     llvm::ArrayRef<const NamedWithoutRange*> clauses,
-                                     const DeviceUses& uses);
+                                     llvm::ArrayRef<const NamedWithoutRange*> clauses);
 std::optional<report::Fix> cover_both(const Evidence& evidence, ObjectId object,
                                       const Mapping& first, const Region& second, Direction needed);
 
 // mappings.cpp
+// Whether a data region can go around the statement: no jump leaves it.
+bool can_enclose(const ir::Node& statement);
 std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSide& wrong);
 std::optional<report::Fix> map_here(const Evidence& evidence, const Absent& absent);
 std::optional<report::Fix> map_parent_first(const Evidence& evidence, const PartlyPresent& event);
@@ -66,6 +78,11 @@ std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race);
 
 // routines.cpp
 std::optional<report::Fix> declare_for_device(const Evidence& evidence, const NotOnDevice& event);
+
+// graphs.cpp
+// The libferry call that moves the marked member of a block that libferry has mapped.
+std::string update_member(const Evidence& evidence, const State& state, const Step* step,
+                          ObjectId object, const Mark& mark, Direction direction);
 
 // updates.cpp
 std::optional<report::Fix> add_update(const Evidence& evidence, const State& state, ObjectId object,

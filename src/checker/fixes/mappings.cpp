@@ -4,6 +4,11 @@
 namespace ferry::fixes {
 namespace {
 
+void list_labels(const ir::Node& code, ir::Op op, std::set<std::int64_t>& labels) {
+  if (code.op == op) labels.insert(code.value);
+  for (const ir::Node& part : code.operands) list_labels(part, op, labels);
+}
+
 // For data that has no name where the kernel is, as when a closure holds the pointer.
 std::optional<report::Fix> map_further_out(const Evidence& evidence, const Execution& kernel,
                                            ObjectId object, const Region& region,
@@ -12,7 +17,7 @@ std::optional<report::Fix> map_further_out(const Evidence& evidence, const Execu
       statements_since(kernel.site, evidence.trace.objects[object].made_at.time);
   for (const Step* step : llvm::reverse(statements)) {
     const std::optional<Data> data = evidence.names(kernel.before, step).data(object, region);
-    if (!data || data->is_call) continue;
+    if (!data || data->is_call || !can_enclose(*step->node)) continue;
     Rewriter rewriter = evidence.rewriter();
     rewriter.enclose(step->node->span, kernel.directive->model, direction, *data);
     return rewriter.finish(false);
@@ -20,7 +25,33 @@ std::optional<report::Fix> map_further_out(const Evidence& evidence, const Execu
   return std::nullopt;
 }
 
+// A routine that updates its argument expects its caller to have mapped that.
+std::optional<report::Fix> map_around_call(const Evidence& evidence, const Absent& absent) {
+  const Execution& update = *absent.clause.execution;
+  const Site& made_at = evidence.trace.objects[absent.object].made_at;
+  const std::optional<Region> whole = whole_object(evidence, update.before, absent.object);
+  if (!whole || update.directive->construct != ir::Construct::kUpdate) return std::nullopt;
+  const auto statements = statements_since(update.site, made_at.time);
+  for (const Step* step : llvm::reverse(statements)) {
+    if (step->function != statements.front()->function || step->function == update.site.step->function) continue;
+    const std::optional<Data> data = evidence.names(update.before, step).data(absent.object, *whole);
+    if (!data || data->is_call || !can_enclose(*step->node)) continue;
+    Rewriter rewriter = evidence.rewriter();
+    rewriter.enclose(step->node->span, update.directive->model, {true, true}, *data);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool can_enclose(const ir::Node& statement) {
+  std::set<std::int64_t> targets;
+  std::set<std::int64_t> labels;
+  list_labels(statement, ir::Op::kJump, targets);
+  list_labels(statement, ir::Op::kLabel, labels);
+  return std::ranges::includes(labels, targets);
+}
 
 std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSide& wrong) {
   const Origin& origin = *wrong.origin;
@@ -41,6 +72,7 @@ std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSi
   if (const auto all = whole && (!data || data->is_guess || reaches_members)
                            ? names.data(origin.target, *whole)
                            : std::nullopt) {
+    if (!names_all_in_each_run(evidence, kernel, *all)) return std::nullopt;
     data = all;
     direction.to_device = true;
   }
@@ -55,7 +87,7 @@ std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSi
 std::optional<report::Fix> map_here(const Evidence& evidence, const Absent& absent) {
   const Clause& clause = absent.clause;
   const ir::Directive& directive = directive_of(clause);
-  if (!is_structured(clause)) return std::nullopt;
+  if (!is_structured(clause)) return map_around_call(evidence, absent);
   const DeviceUses uses =
       device_uses(evidence, absent.object, time_of(clause), end_of(evidence, *clause.execution));
   const Direction direction{true, uses.writes || !uses.first};
@@ -68,7 +100,7 @@ std::optional<report::Fix> map_here(const Evidence& evidence, const Absent& abse
       whole_object(evidence, clause.execution->before, absent.object);
   const std::optional<Data> data =
       whole ? evidence.names(*clause.execution).data(absent.object, *whole) : std::nullopt;
-  if (!data) return std::nullopt;
+  if (!data || !names_all_in_each_run(evidence, *clause.execution, *data)) return std::nullopt;
   if (directive.construct == ir::Construct::kKernel) {
     rewriter.add_mapping(directive, direction, *data);
   } else {

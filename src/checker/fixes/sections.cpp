@@ -4,17 +4,6 @@
 namespace ferry::fixes {
 namespace {
 
-// A pointer that knows its shape may lead into a larger array, and cannot name the rest of that.
-bool leaves_bounds(const Evidence& evidence, const Named& named, const Region& region) {
-  const auto axes = evidence.trace.axes.find({named.clause.execution, named.clause.item});
-  if (axes == evidence.trace.axes.end() || axes->second.empty()) return false;
-  const Axis& last = axes->second.back();
-  const bool has_sure_end = named.clause.item->descriptor_size > 0 && last.extent;
-  return evidence.prover().less(region.start, named.base) ||
-         (has_sure_end &&
-          evidence.prover().less(named.base + *last.extent * last.stride, region.end()));
-}
-
 // If an end was given for a length, the section was meant to stop at that end.
 Region intended(const Evidence& evidence, const ExceedsObject& event) {
   const Prover prover = evidence.prover();
@@ -30,31 +19,100 @@ Region intended(const Evidence& evidence, const ExceedsObject& event) {
   return {region.start, (gave_end ? region.size : room.size) - skipped};
 }
 
-// A region needs what its kernels use. Data that stays mapped needs one range for all its life.
-std::optional<Region> infer_range(const Evidence& evidence, const NamedWithoutRange& named,
-                                  const DeviceUses& uses) {
-  const ObjectId id = named.pointee.object;
-  const State& state = named.clause.execution->before;
-  const ObjectState* object = evidence.trace.find(state, id);
-  if (object && object->mappings.size() == 1 && object->mappings.front().region.is_bounded() &&
-      named.needs_elements)
-    return object->mappings.front().region;
-  std::optional<Region> allocated = whole_object(evidence, state, id);
-  if (allocated) allocated = Region{named.pointee.number, allocated->size - named.pointee.number};
-  std::optional<Region> used = uses.hull;
-  const bool starts_later = used && evidence.prover().less(named.pointee.number, used->start);
-  if (starts_later && named.clause.item->to_device)
-    used = Region{named.pointee.number, used->end() - named.pointee.number};
+// The events of one kind that each run of a clause has left.
+template <typename Kind>
+std::vector<const Kind*> in_each_run(const Evidence& evidence, const ir::Item& item) {
+  std::vector<const Kind*> events = evidence.all<Kind>();
+  std::erase_if(events, [&](const Kind* event) { return event->clause.item != &item; });
+  return events;
+}
 
-  std::optional<Region> guessed;
-  for (const auto& candidate :
-       is_structured(named.clause) ? std::array{used, allocated} : std::array{allocated, used}) {
-    const auto data =
-        candidate ? evidence.section(named.clause, named.pointee.number, *candidate) : std::nullopt;
-    if (data && !data->is_guess) return candidate;
-    if (data && !guessed) guessed = candidate;
+struct Range {
+  Region region;
+  Data data;
+  bool is_all_written = false;  // by the device
+  bool is_sure = false;         // no access that the trace lacks can lie outside it
+};
+
+// A region needs what its kernels use. Data that stays mapped needs one range for all its life.
+std::optional<Range> infer_range(const Evidence& evidence, const NamedWithoutRange& named) {
+  const Clause& clause = named.clause;
+  const ObjectId id = named.pointee.object;
+  const Polynomial& base = named.pointee.number;
+  const Time from = named.needs_elements ? 0 : time_of(clause);
+  const Time to = end_of_life(evidence, clause);
+  const DeviceUses uses = device_uses(evidence, id, from, to);
+  const ObjectState* object = evidence.trace.find(clause.execution->before, id);
+
+  std::optional<Range> allocated;
+  if (const auto whole = whole_object(evidence, clause.execution->before, id)) {
+    // The size of an array variable has lost the names of its macros.
+    allocated = {{base, whole->size - base}, {}, false, !evidence.trace.objects[id].variable};
+  }
+  std::optional<Range> used;
+  if (uses.hull && !leaves_array(evidence, clause, id, *uses.hull)) {
+    used = {*uses.hull, {}, uses.writes_all, has_all_uses(evidence, clause)};
+    if (clause.item->to_device && evidence.prover().less(base, uses.hull->start))
+      used->region = {base, uses.hull->end() - base};
+  } else if (uses.hull) {
+    return std::nullopt;
+  }
+  auto candidates = is_structured(clause) ? std::array{used, allocated} : std::array{allocated, used};
+  if (named.needs_elements && object && object->mappings.size() == 1 &&
+      object->mappings.front().region.is_bounded())
+    candidates = {Range{object->mappings.front().region, {}, true, true}};
+
+  std::optional<Range> guessed;
+  for (std::optional<Range>& range : candidates) {
+    const auto data = range ? evidence.section(clause, base, range->region) : std::nullopt;
+    if (!range || !data) continue;
+    range->data = *data;
+    if (!data->is_guess) return range;
+    if (!guessed) guessed = range;
   }
   return guessed;
+}
+
+// The range that serves each run of the clause.
+std::optional<Range> common_range(const Evidence& evidence, const ir::Item& item) {
+  std::optional<Range> common;
+  for (const NamedWithoutRange* run : in_each_run<NamedWithoutRange>(evidence, item)) {
+    const std::optional<Range> range = infer_range(evidence, *run);
+    if (!range || (common && syntax::section(range->data) != syntax::section(common->data)))
+      return std::nullopt;
+    if (!common) common = range;
+    common->is_all_written &= range->is_all_written;
+    common->is_sure &= range->is_sure;
+  }
+  return common;
+}
+
+// Whether each run of the clause, with this section, holds all that its kernels use.
+bool suffices_in_each_run(const Evidence& evidence, const ir::Directive& directive,
+                          const ir::Item& item, const Data& section) {
+  const std::vector<const Named*> runs = in_each_run<Named>(evidence, item);
+  return runs.size() == evidence.runs_of(directive).size() && llvm::all_of(runs, [&](const Named* run) {
+    const Clause& clause = run->clause;
+    const Time end = end_of_life(evidence, clause);
+    const std::optional<Region> used = device_uses(evidence, run->object, time_of(clause), end).hull;
+    if (!used || !has_all_uses(evidence, clause))
+      return false;
+    const Region from_old_start{run->region.start, used->end() - run->region.start};
+    const bool keeps_start = evidence.prover().at_most(run->region.start, used->start);
+    const auto needed = evidence.section(clause, run->base, keeps_start ? from_old_start : *used);
+    return needed && syntax::section(*needed) == syntax::section(section);
+  });
+}
+
+bool is_certain_widening(const Evidence& evidence, const Clause& clause, ObjectId object,
+                         const Region& wanted) {
+  const auto runs = evidence.of<Named>(object);
+  const auto named = llvm::find_if(runs, [&](const Named* run) { return run->clause == clause; });
+  const auto section =
+      named == runs.end() ? std::nullopt : evidence.section(clause, (*named)->base, wanted);
+  return section && holds_in_general(evidence, *clause.execution, [&](const Evidence& general) {
+    return suffices_in_each_run(general, directive_of(clause), *clause.item, *section);
+  });
 }
 
 }  // namespace
@@ -69,7 +127,7 @@ void resize_clause(const Evidence& evidence, Rewriter& rewriter, const Clause& c
       named == names.end() || (item.shape == ir::Shape::kWhole && item.axes.empty())
           ? std::nullopt
           : evidence.section(clause, (*named)->base, region);
-  if (!range || leaves_bounds(evidence, **named, region)) return rewriter.give_up();
+  if (!range || leaves_array(evidence, clause, object, region)) return rewriter.give_up();
   rewriter.change_item(directive_of(clause), item, direction, range);
 }
 
@@ -128,21 +186,44 @@ std::optional<report::Fix> cover_uses(const Evidence& evidence, const OutsideMap
   }
   if (!wanted) wanted = whole_object(evidence, clause.execution->before, object);
   if (!wanted) return std::nullopt;
-  return widen_mapping(evidence, object, outside.mapping, *wanted, {}, true);
+  // Whatever comes back must have gone to the device, unless a kernel sets it.
+  const DeviceUses uses = device_uses(evidence, object, time_of(clause), end_of_life(evidence, clause));
+  const bool is_all_written =
+      uses.writes_all && uses.hull && covers(*uses.hull, *wanted, evidence.prover());
+  return widen_mapping(evidence, object, outside.mapping, *wanted,
+                       {.to_device = clause.item->to_host && !is_all_written},
+                       is_certain_widening(evidence, clause, object, *wanted));
 }
 
 std::optional<report::Fix> add_range(const Evidence& evidence, const NamedWithoutRange& named,
-                                     llvm::ArrayRef<const NamedWithoutRange*> clauses,
-                                     const DeviceUses& uses) {
-  const std::optional<Region> range = infer_range(evidence, named, uses);
-  if (!range) return std::nullopt;
-  Rewriter rewriter = evidence.rewriter();
-  for (const NamedWithoutRange* other : clauses) {
-    const auto data = evidence.section(other->clause, other->pointee.number, *range);
-    if (!data) return std::nullopt;
-    rewriter.change_item(directive_of(other->clause), *other->clause.item, std::nullopt, data);
-  }
-  return rewriter.finish(true);
+                                     llvm::ArrayRef<const NamedWithoutRange*> clauses) {
+  const ir::Item& item = *named.clause.item;
+  std::optional<report::Fix> fix;
+  const auto fix_from = [&](const Evidence& source) {
+    const std::optional<Range> range = common_range(source, item);
+    if (!range) return false;
+    const NamedWithoutRange& first = *in_each_run<NamedWithoutRange>(source, item).front();
+    Rewriter rewriter = source.rewriter();
+    for (const NamedWithoutRange* other : clauses) {
+      const auto runs = source.of<NamedWithoutRange>(first.pointee.object);
+      const auto run = std::ranges::find(runs, other->clause.item, [](const NamedWithoutRange* event) { return event->clause.item; });
+      const auto data = run == runs.end() ? std::nullopt
+                            : source.section((*run)->clause, (*run)->pointee.number, range->region);
+      if (!data) return false;
+      // Whatever comes back must have gone to the device, unless a kernel sets it.
+      const bool must_send = is_structured(other->clause) && item.to_host && !item.to_device && !range->is_all_written;
+      rewriter.change_item(directive_of(other->clause), *other->clause.item,
+                           must_send ? std::optional(Direction{true, true}) : std::nullopt, data);
+    }
+    const bool is_general = &source != &evidence && range->is_sure &&
+        in_each_run<NamedWithoutRange>(source, item).size() == source.runs_of(directive_of(named.clause)).size();
+    fix = rewriter.finish(is_general);
+    return fix && fix->is_certain;
+  };
+  if (holds_in_general(evidence, *named.clause.execution, fix_from)) return fix;
+  fix.reset();
+  fix_from(evidence);
+  return fix;
 }
 
 std::optional<report::Fix> cover_both(const Evidence& evidence, ObjectId object,

@@ -28,7 +28,8 @@ std::optional<report::Fix> copy_back(const Evidence& evidence, const Mark& mark,
     return share_among_iterations(evidence, mark);
   if (item.implicit) {
     rewriter.add_mapping(directive_of(clause), {true, true}, {item.name});
-    return rewriter.finish(item.action == ir::Action::kPrivate);
+    // A program may mean its kernel to change only a copy.
+    return rewriter.finish(false);
   }
   const std::optional<Region> named = region_of(evidence, clause, object);
   const bool writes_all = named && mark.region.is_exact() && mark.guards.empty() &&
@@ -48,6 +49,7 @@ std::optional<report::Fix> send_first(const Evidence& evidence, const OutdatedRe
     if (mark.kind == Mark::Kind::kHostNewer)
       return add_update(evidence, read.state, object, mark, read.use.site, Side::kDevice);
   }
+  if (is_unset_on_host(evidence, *clause.execution, object)) return std::nullopt;
   Rewriter rewriter = evidence.rewriter();
   if (clause.item->implicit) {
     rewriter.add_mapping(directive_of(clause), {true, clause.item->to_host}, {clause.item->name});
@@ -129,6 +131,7 @@ std::optional<report::Fix> shrink_transfer(const Evidence& evidence, const Trans
   const Clause& clause = transfer.clause;
   Rewriter rewriter = evidence.rewriter();
   resize_clause(evidence, rewriter, clause, transfer.object, used);
+  rewriter.note_loss();
   return rewriter.finish(false);
 }
 
@@ -137,7 +140,14 @@ std::optional<report::Fix> hoist_transfer(const Evidence& evidence, const Transf
   const auto data = evidence.names(clause.execution->before, transfer.loop)
                         .data(transfer.object, transfer.region);
   Rewriter rewriter = evidence.rewriter();
-  if (!data || !is_structured(clause) || data->is_call) return std::nullopt;
+  if (!data || !is_structured(clause) || data->is_call || !can_enclose(*transfer.loop->node)) return std::nullopt;
+  // The new region must hold every section that the loop names.
+  for (const Named* named : evidence.of<Named>(transfer.object)) {
+    const Step* step = named->clause.execution->site.step;
+    while (step && step != transfer.loop) step = step->outer;
+    if (step && !covers(transfer.region, named->region, evidence.prover())) return std::nullopt;
+  }
+  rewriter.note_loss();
   rewriter.enclose(transfer.loop->node->span, directive_of(clause).model, direction_of(clause),
                    *data);
   return rewriter.finish(false);

@@ -23,6 +23,12 @@ struct Update {
   const Mark& mark;
   Side destination = Side::kDevice;
   const Step* step = nullptr;
+
+  // By the time of the read, the function that wrote may have returned.
+  Names names(const Evidence& evidence) const {
+    const bool is_beside_kernel = mark.kernel && is_around(step, mark.site);
+    return evidence.names(is_beside_kernel ? mark.kernel->before : state, step);
+  }
 };
 
 // What the destination will have written, and not sent, when the statement next runs.
@@ -72,38 +78,70 @@ std::optional<Region> region_to_update(const Evidence& evidence, const Update& u
   const auto mapping = llvm::find_if(object.mappings, [&](const Mapping& candidate) {
     return !are_disjoint(candidate.region, needed, prover);
   });
-  const bool has_hazard = !object.attachments.empty() || has_unset || !newer.empty();
+  const Names names = update.names(evidence);
+  const bool has_pointers =
+      !object.attachments.empty() || !names.pointers_in(update.object, Region::anywhere()).empty();
+  const bool has_hazard = has_pointers || has_unset || !newer.empty();
   const bool knows_mapping = mapping != object.mappings.end() && mapping->region.is_bounded();
   if (knows_mapping && (!has_hazard || !needed.is_bounded()))
-    return object.attachments.empty() ? std::optional(mapping->region) : std::nullopt;
-  if (!needed.repeats.empty() && !object.attachments.empty()) return std::nullopt;
+    return has_pointers ? std::nullopt : std::optional(mapping->region);
+  if (!needed.repeats.empty() && has_pointers) return std::nullopt;
   if (!knows_mapping || covers(mapping->region, needed, prover)) return needed.hull();
   return newer.empty() ? std::optional(mapping->region) : std::nullopt;
 }
 
 std::string update_statement(const Evidence& evidence, const Update& update) {
   const ObjectState& object = *evidence.trace.find(update.state, update.object);
-  const Names names = evidence.names(update.state, update.step);
+  const Names names = update.names(evidence);
   const Direction direction{update.destination == Side::kDevice, update.destination == Side::kHost};
   const Mapping* mapping = object.mappings.empty() ? nullptr : &object.mappings.front();
   const bool is_family = evidence.trace.objects[update.object].is_family;
-  if (mapping && mapping->by_library && is_family) {
-    const auto roots = evidence.all<Mapped>();
-    const Mapped* root = *llvm::find_if(
-        roots, [&](const Mapped* mapped) { return mapped->clause == mapping->created_by; });
-    const std::optional<Data> data = names.data(root->object, root->region);
-    return data ? syntax::deep_copy_call(Construct::kUpdate, direction, *data) : "";
-  }
   const std::optional<Region> region =
       is_family ? std::nullopt : region_to_update(evidence, update);
+  if (mapping && mapping->by_library && (is_family || region == mapping->region)) {
+    std::string call = update_member(evidence, update.state, update.step, update.object, update.mark, direction);
+    if (!call.empty()) return call;
+  }
   const std::optional<Data> data = region ? names.data(update.object, *region) : std::nullopt;
   if (!data) return {};
   // GCC compiles the directive to nothing for a whole variable that `declare` put on the device.
+  const ir::Unit& unit = evidence.trace.program.unit(update.step->function->unit);
   const bool as_call = mapping &&
-                       (mapping->is_permanent || directive_of(mapping->created_by).is_call) &&
+                       (mapping->is_permanent ? unit.may_be_built_by(ir::Compiler::kGcc)
+                                              : directive_of(mapping->created_by).is_call) &&
                        !mapping->by_library && !mapping->is_provisional;
-  return syntax::data_statement(evidence.trace.program.unit(update.step->function->unit).model,
-                                Construct::kUpdate, direction, *data, as_call);
+  return syntax::data_statement(unit.model, Construct::kUpdate, direction, *data, as_call);
+}
+
+// A copy of a pointer would put the host's address on the device. Attaching it afresh puts the
+// device's there, provided that one detachment undoes the old attachment.
+bool attach_again(const Evidence& evidence, const Update& update, const std::vector<Data>& pointers,
+                  llvm::function_ref<void(const std::string&)> insert) {
+  const ObjectState& holder = *evidence.trace.find(update.state, update.object);
+  const auto is_attached_often = [&](const Attachment& attachment) {
+    return attachment.count > 1 && !are_disjoint(attachment.slots, update.mark.region, evidence.prover());
+  };
+  if (update.destination != Side::kDevice || !update.mark.region.repeats.empty() ||
+      evidence.trace.program.unit(update.step->function->unit).model != ir::Model::kOpenAcc ||
+      llvm::any_of(holder.attachments, is_attached_often) || llvm::any_of(pointers, std::mem_fn(&Data::is_call)))
+    return false;
+  for (const Data& pointer : pointers) {
+    insert(syntax::attachment_call(false, pointer));
+    insert(syntax::attachment_call(true, pointer));
+  }
+  return true;
+}
+
+bool insert_update(const Evidence& evidence, const Update& update,
+                   llvm::function_ref<void(const std::string&)> insert) {
+  const ObjectState& object = *evidence.trace.find(update.state, update.object);
+  const std::vector<Data> pointers =
+      update.names(evidence).pointers_in(update.object, update.mark.region);
+  if (!pointers.empty() && llvm::none_of(object.mappings, std::mem_fn(&Mapping::by_library)))
+    return attach_again(evidence, update, pointers, insert);
+  const std::string line = update_statement(evidence, update);
+  if (!line.empty()) insert(line);
+  return !line.empty();
 }
 
 bool lies_under_test(const ir::Node& code, const ir::Node* wanted, bool is_tested = false) {
@@ -137,17 +175,13 @@ std::optional<report::Fix> add_update(const Evidence& evidence, const State& sta
   }
   for (const Step* step :
        statements_since(read, std::max({mapped, mark.site.time, mark.renewed}))) {
-    const std::string line = update_statement(evidence, {state, id, mark, destination, step});
-    if (line.empty()) continue;
-    rewriter.insert_before(step->node->span, line);
-    return rewriter.finish(false);
+    const auto insert = [&](const std::string& line) { rewriter.insert_before(step->node->span, line); };
+    if (insert_update(evidence, {state, id, mark, destination, step}, insert)) return rewriter.finish(false);
   }
   for (const Step* step : statements_since(mark.site, mapped)) {
     if (is_around(step, read)) continue;
-    const std::string line = update_statement(evidence, {state, id, mark, destination, step});
-    if (line.empty()) continue;
-    rewriter.insert_after(step->node->span, line);
-    return rewriter.finish(false);
+    const auto insert = [&](const std::string& line) { rewriter.insert_after(step->node->span, line); };
+    if (insert_update(evidence, {state, id, mark, destination, step}, insert)) return rewriter.finish(false);
   }
   return std::nullopt;
 }

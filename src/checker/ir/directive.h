@@ -2,6 +2,7 @@
 // has already applied the programming model's rules, so implicit mappings are items like any other.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,6 +15,10 @@ namespace ferry::ir {
 enum class Model : std::uint8_t { kOpenAcc, kOpenMp };
 
 enum class Language : std::uint8_t { kC, kFreeFortran, kFixedFortran };  // kC is C++ too
+
+enum class Compiler : std::uint8_t { kAny, kGcc, kClang, kNvhpc, kCray, kAmd, kIntel };
+// As settings spell them, from kGcc on.
+inline constexpr std::array kCompilerNames{"gcc", "clang", "nvhpc", "cray", "amd", "intel"};
 
 enum class Action : std::uint8_t {
   kMap,      // counts a reference up on entry and down on exit, and copies at zero

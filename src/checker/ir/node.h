@@ -32,7 +32,7 @@ enum class Op : std::uint8_t {
   kNothing,
   kUnknown,   // [any...] a value that is not followed, for a Reason; the operands are evaluated
   kInput,     // [any...] a value from outside; unless `value` is 0, an option that it identifies
-  kConstant,  // `value`; `text` is its name, if it has one
+  kConstant,  // `value`; `text` is its name, if it has one; one in a macro has that span
   kLocal,     // the address of variable number `value`
   kOuter,     // [kFunction] likewise, of the function that contains this one
   kGlobal,    // the address of the global with Id `value`

@@ -83,6 +83,7 @@ struct Function {
   std::string name;
   Span span;         // of the name
   Span declaration;  // the whole of it
+  Span prototype;    // the first declaration, if that is another one
   Origin origin = Origin::kProgram;
   bool is_entry = false;         // the program starts here
   bool on_device = false;        // this unit compiles it for the device
@@ -103,7 +104,7 @@ struct Function {
   Span heading;           // its first statement
   Span last_declaration;  // which a `routine` directive can follow
 
-  // The named constants that it can see and uses. Absent if any can be written, as a macro can.
+  // The named constants that it can see and uses. If this is absent, see Unit::constants.
   std::optional<std::map<std::string, std::int64_t>> constants;
 };
 
@@ -144,7 +145,11 @@ struct Unit {
   bool has_unread_policies = false;  // it gives libferry some that may hold for any type
   bool infers_mappings = false;      // its compiler works out sections and reductions unasked
   bool has_command = false;          // the build's list of commands has it
+  Compiler compiler = Compiler::kAny;
   std::vector<Policy> policies;
+  // The values of the macros and other constants that it uses, by where in its main file they are
+  // defined. Those from elsewhere are at 0.
+  std::map<std::string, std::map<std::uint32_t, std::int64_t>> constants;
   std::map<Id, std::string> files;
   std::map<Id, Type> types;
   std::map<MethodKey, Id> methods;
@@ -158,6 +163,8 @@ struct Unit {
   std::vector<std::string> assumptions;  // what the front end made up for, in words for the user
   Language language = Language::kC;
   std::uint32_t line_length = 0;  // in Fortran, the last column that counts
+
+  bool may_be_built_by(Compiler one) const { return compiler == one || compiler == Compiler::kAny; }
 };
 
 inline MethodKey method_key(Id dynamic_class, Id virtual_function) {

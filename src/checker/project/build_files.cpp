@@ -63,6 +63,9 @@ Flags BuildFiles::follow(const std::vector<const Build*>& builds, Source& source
   if (in_all([](const Flags& words) { return !sharing_flag(words).empty(); }))
     source.shared_memory_by = fmt::format("{} in {}", sharing_flag(first.words), first.file);
   source.infers_mappings = in_all(is_nvidia_openacc);
+  const ir::Compiler compiler = compiler_of(first.words);
+  if (in_all([&](const Flags& words) { return compiler_of(words) == compiler; }))
+    source.compiler = compiler;
   Flags macros;
   for (const std::string& word : llvm::make_filter_range(first.words, is_plain_definition)) {
     if (!in_all([&](const Flags& words) { return llvm::is_contained(words, word); })) continue;

@@ -129,6 +129,32 @@ bool is_nvidia_openacc(const Flags& flags) {
   });
 }
 
+ir::Compiler compiler_of(const Flags& command) {
+  using ir::Compiler;
+  const auto named = [](const char* names) {
+    return Regex(std::string("(^|[/-])(") + names + ")(-[0-9.]+)?$");
+  };
+  static const std::pair<Regex, Compiler> signs[] = {
+      {named(R"(nvc|nvc\+\+|nvfortran|pgcc|pgc\+\+|pgfortran|pgf90)"), Compiler::kNvhpc},
+      {named(R"(amdclang|amdclang\+\+|amdflang)"), Compiler::kAmd},
+      {named(R"(craycc|crayCC|craycxx|crayftn)"), Compiler::kCray},
+      {named(R"(icx|icpx|ifx)"), Compiler::kIntel},
+      {named(R"(gcc|g\+\+|gfortran)"), Compiler::kGcc},
+      {named(R"(clang|clang\+\+|flang|flang-new)"), Compiler::kClang},
+      {Regex("^-(acc(=|$)|ta=|gpu=|mp=gpu)"), Compiler::kNvhpc},
+      {Regex("^-h(acc|omp)$"), Compiler::kCray},
+      {Regex("^-(fi|q)openmp$"), Compiler::kIntel},
+      {Regex("^-foffload(-options)?="), Compiler::kGcc}};
+  for (const auto& [sign, compiler] : signs) {
+    if (llvm::any_of(command, [&](StringRef word) {
+          return !word.starts_with("-I") && !word.starts_with("-L") && !word.starts_with("-D") &&
+                 sign.match(word);
+        }))
+      return compiler;
+  }
+  return Compiler::kAny;
+}
+
 bool compiles_cxx(const Flags& command) {
   static const Regex driver(R"((\+\+|cxx|CC|icpc|icpx)(-[0-9.]+)?$)");
   static const Regex launcher("(ccache|distcc|icecc|(^|/)(env|ferry|sanitize))$|=");

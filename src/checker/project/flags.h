@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "checker/ir/directive.h"
+
 namespace ferry::project {
 
 using Flags = std::vector<std::string>;
@@ -24,6 +26,9 @@ std::string sharing_flag(const Flags& flags);
 // Whether they build for a device with any compiler, and whether they are NVIDIA's for OpenACC.
 bool offloads(const Flags& flags);
 bool is_nvidia_openacc(const Flags& flags);
+
+// By the name of the command, or else by flags that only one compiler has.
+ir::Compiler compiler_of(const Flags& command);
 
 // Whether a whole command compiles a file as C++, whatever its extension.
 bool compiles_cxx(const Flags& command);

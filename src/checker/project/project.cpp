@@ -89,7 +89,10 @@ class Checkout {
     llvm::append_range(command, request_.flags);
     if (const std::string flag = sharing_flag(command); !flag.empty())
       source.shared_memory_by = flag;
-    if (offloads(command)) source.infers_mappings = is_nvidia_openacc(command);
+    if (offloads(command)) {
+      source.infers_mappings = is_nvidia_openacc(command);
+      source.compiler = compiler_of(command);
+    }
     return source;
   }
 

@@ -28,6 +28,7 @@ struct Source {
   std::map<std::string, SpareMacro> spare_macros;
   std::string shared_memory_by;  // the flag that has host and device share memory, if any
   bool infers_mappings = false;  // see ir::Unit
+  ir::Compiler compiler = ir::Compiler::kAny;  // as its build says
   bool has_command = false;
   bool may_try_options = false;  // nothing says which of its #if branches are built
   std::vector<std::vector<std::string>> other_flags;  // of its further commands

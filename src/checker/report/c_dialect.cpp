@@ -42,8 +42,10 @@ class CDialect : public Dialect {
     return fmt::format("{}({}, {});", routine, address(data), bytes(data));
   }
 
-  std::string library_call(std::string_view routine, const Data& root) const override {
-    return fmt::format("{}({});", routine, address(root));
+  std::string library_call(std::string_view routine, const Data& root,
+ const std::vector<std::string>& member_path) const override {
+    if (member_path.empty()) return fmt::format("{}({});", routine, address(root));
+    return fmt::format("{}({}, \"{}\");", routine, address(root), fmt::join(member_path, "."));
   }
 
   std::string attachment(bool attaches, const Data& data) const override {

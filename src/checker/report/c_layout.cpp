@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "checker/report/layout.h"
 
@@ -26,13 +27,15 @@ class CLayout : public Layout {
   using Layout::Layout;
 
   void put_before(const Span& statement, const std::string& line, bool needs_block) override {
-    if (needs_block) add_braces(statement);
-    add_before(statement, line);
+    const Span whole = with_pragmas(statement);
+    if (needs_block) add_braces(whole);
+    if (!needs_block) end_label(whole);
+    add_before(whole, line);
   }
 
   void put_after(const Span& statement, const std::string& line, bool needs_block) override {
     add_after(statement, line);
-    if (needs_block) add_braces(statement);
+    if (needs_block) add_braces(with_pragmas(statement));
   }
 
   void close_region(const Span& /*statement*/, Model /*model*/) override {}
@@ -44,6 +47,12 @@ class CLayout : public Layout {
   Declaration for_device(Model model, const ir::Global& global) override;
 
  private:
+  std::uint32_t end_of_code_before(ir::Id file, std::uint32_t offset) const;
+  Position start_of_logical_line(ir::Id file, std::uint32_t offset) const;
+  Span with_pragmas(Span statement) const;
+  Span with_specifiers(Span declaration) const;
+  Span with_semicolon(Span declaration);
+  void end_label(const Span& statement);
   void add_before(const Span& statement, const std::string& line);
   void add_after(const Span& statement, const std::string& line);
   std::string indentation(const Span& statement, const std::string& line) const;
@@ -53,6 +62,89 @@ class CLayout : public Layout {
     add_after(statement, "}");
   }
 };
+
+// Passes over blanks and comments.
+std::uint32_t CLayout::end_of_code_before(ir::Id file, std::uint32_t offset) const {
+  StringRef before = StringRef(sources().text(file)).take_front(offset).rtrim();
+  while (!before.empty()) {
+    const std::uint32_t line_begin = sources().position(file, before.size() - 1).line_begin;
+    const std::size_t comment = before.ends_with("*/") ? before.rfind("/*") : before.find("//", line_begin);
+    if (comment == StringRef::npos || before.slice(line_begin, comment).count('"') % 2 == 1) break;
+    before = before.take_front(comment).rtrim();
+  }
+  return before.size();
+}
+
+Position CLayout::start_of_logical_line(ir::Id file, std::uint32_t offset) const {
+  Position line = sources().position(file, offset);
+  while (line.line > 1) {
+    const Position previous = sources().position(file, line.line_begin - 1);
+    if (!previous.line_text.ends_with('\\')) break;
+    line = previous;
+  }
+  return line;
+}
+
+// A pragma such as `GCC ivdep` belongs to the statement after it, also from within an #if.
+Span CLayout::with_pragmas(Span statement) const {
+  static const llvm::Regex stands_alone(
+      "^# *pragma +(acc +(wait|update|enter|exit|init|set|shutdown|cache|declare|routine)|"
+      "omp +(barrier|taskwait|taskyield|flush|end|declare|threadprivate|requires|cancel|scan|"
+      "target +(update|enter|exit))|(GCC|clang) +diagnostic|once|message|STDC|region|endregion)");
+  int open_conditions = 0;
+  bool has_pragma = false;
+  for (std::uint32_t top = statement.begin;;) {
+    const std::uint32_t end = end_of_code_before(statement.file, top);
+    if (end == 0) break;
+    const Position line = start_of_logical_line(statement.file, end - 1);
+    const StringRef code = StringRef(line.line_text).ltrim();
+    const StringRef word = code.drop_front().ltrim();
+    const bool is_pragma = code.starts_with("_Pragma") ? sources().text(statement.file)[end - 1] == ')'
+                                                       : code.starts_with("#") && word.starts_with("pragma");
+    if (is_pragma ? stands_alone.match(code) : !code.starts_with("#")) break;
+    open_conditions += word.starts_with("endif") ? 1 : word.starts_with("if") ? -1 : 0;
+    if (open_conditions < 0 || (open_conditions == 0 && word.starts_with("el"))) break;
+    has_pragma |= is_pragma;
+    top = code.data() - sources().text(statement.file).data();
+    if (has_pragma && open_conditions == 0) statement.begin = top;
+  }
+  return statement;
+}
+
+// Clang's range leaves out attributes, `extern "C"` and macros that come to nothing.
+Span CLayout::with_specifiers(Span declaration) const {
+  const StringRef text = sources().text(declaration.file);
+  for (;;) {
+    const std::uint32_t end = end_of_code_before(declaration.file, declaration.begin);
+    if (end == 0 || StringRef(";{}").contains(text[end - 1])) return declaration;
+    const Position line = start_of_logical_line(declaration.file, end - 1);
+    const StringRef code = text.slice(line.line_begin, end).ltrim();
+    const bool is_prefix = sources().position(declaration.file, declaration.begin).line == line.line ||
+                           code.ends_with("]]") || code.ends_with("\"");
+    if (code.empty() || code.starts_with("#") || !is_prefix) return declaration;
+    const StringRef own = code.substr(code.find_last_of(";{}") + 1).ltrim();
+    declaration.begin = own.data() - text.data();
+  }
+}
+
+Span CLayout::with_semicolon(Span declaration) {
+  const std::size_t semicolon = sources().text(declaration.file).find(';', declaration.end);
+  changes_.has_failed |= semicolon == std::string_view::npos;
+  declaration.end = semicolon + 1;
+  return declaration;
+}
+
+// Not every compiler takes a directive for a label's statement, so the label gets an empty one.
+void CLayout::end_label(const Span& statement) {
+  std::uint32_t end = end_of_code_before(statement.file, statement.begin);
+  while (end > 0) {
+    const Position line = start_of_logical_line(statement.file, end - 1);
+    if (!StringRef(line.line_text).ltrim().starts_with("#")) break;
+    end = end_of_code_before(statement.file, line.line_begin);
+  }
+  if (end > 0 && sources().text(statement.file)[end - 1] == ':')
+    changes_.replace({statement.file, end - 1, end}, ":;");
+}
 
 // Takes the comma that follows, or for the last entry the one before. Two fixes that would empty a
 // list between them then clash, and the second is made again in the next round.
@@ -176,16 +268,27 @@ void CLayout::provide_for(const Span& statement, const std::string& line) {
 
 Declaration CLayout::for_device(Model model, const ir::Function& function) {
   changes_.has_failed |= !function.declaration;
-  if (model == Model::kOpenAcc) return {function.declaration, "#pragma acc routine seq"};
-  return {function.declaration, "#pragma omp declare target", "#pragma omp end declare target"};
+  if (model == Model::kOpenMp) {
+    return {function.has_source ? with_specifiers(function.declaration)
+                                : with_semicolon(with_specifiers(function.declaration)),
+            "#pragma omp declare target", "#pragma omp end declare target"};
+  }
+  // GCC wants the directive before the first use, and outside any function.
+  const Span& first = function.prototype ? function.prototype : function.declaration;
+  changes_.has_failed |= llvm::any_of(
+      changes_.program->unit(function.unit).functions, [&](const ir::Function& other) {
+        return other.has_source && other.id != function.id && other.declaration.contains(first);
+      });
+  const bool is_definition = function.has_source && !function.prototype;
+  const StringRef statement = is_definition ? "" : sources().text(with_semicolon(first));
+  if (!llvm::Regex(R"(^[^(]*,|\)[[:space:]]*,)").match(statement))
+    return {with_specifiers(first), "#pragma acc routine seq"};
+  return {with_semicolon(first), {}, fmt::format("#pragma acc routine({}) seq", function.name)};
 }
 
 Declaration CLayout::for_device(Model model, const ir::Global& global) {
   const std::string name(sources().text(global.variable.span));
-  Span statement = global.declaration;
-  const std::size_t semicolon = sources().text(statement.file).find(';', statement.end);
-  changes_.has_failed |= semicolon == std::string_view::npos;
-  statement.end = semicolon + 1;
+  const Span statement = with_semicolon(global.declaration);
   return {statement,
           {},
           model == Model::kOpenMp ? fmt::format("#pragma omp declare target({})", name)

@@ -25,7 +25,8 @@ struct Edit {
 struct Fix {
   std::string summary;
   std::vector<Edit> edits;
-  bool is_certain = false;  // the evidence allows no other reading of what was meant
+  bool is_certain = false;  // it is right for every caller, path and value of a macro
+  bool takes_away = false;  // a mapping, a transfer, or values that a copy back now overwrites
 };
 
 struct Finding {
@@ -35,6 +36,7 @@ struct Finding {
   std::vector<Note> notes;
   std::optional<Fix> fix;
   std::string function;  // that holds the span, if known
+  std::string why_not_fixed;
 };
 
 }  // namespace ferry::report

@@ -48,8 +48,10 @@ class FortranDialect : public Dialect {
     return fmt::format("call {}({})", routine, syntax::section(data));
   }
 
-  std::string library_call(std::string_view routine, const Data& root) const override {
-    return fmt::format("call {}({})", routine, root.name);
+  std::string library_call(std::string_view routine, const Data& root,
+ const std::vector<std::string>& member_path) const override {
+    if (member_path.empty()) return fmt::format("call {}({})", routine, root.name);
+    return fmt::format("call {}({}, '{}')", routine, root.name, fmt::join(member_path, "%"));
   }
 
   // Not every compiler has acc_attach for Fortran.

@@ -24,6 +24,7 @@ class FortranLayout : public Layout {
               std::min<std::size_t>(unit.line_length, kLongestLine)} {}
 
   void put_before(const Span& statement, const std::string& line, bool needs_block) override {
+    refuse_in_pure_code(statement, line);
     if (needs_block && !is_directive(statement)) return make_block(statement, line, {});
     const Position position = sources().position(statement.file, statement.begin);
     const std::string added = indentation(statement, line) + line + "\n";
@@ -40,12 +41,14 @@ class FortranLayout : public Layout {
       return put_after_label(statement.file, position, label, added);
     // The label has to stay on a loop's last statement, and a jump would pass over the new line.
     changes_.has_failed |= !label.empty() && form_.may_jump_to(label, procedure);
-    changes_.replace({statement.file, position.line_begin, position.line_begin}, added);
+    const std::uint32_t top = start_with_hints(statement.file, position);
+    changes_.replace({statement.file, top, top}, added);
   }
 
   void put_after(const Span& statement, const std::string& line, bool needs_block) override {
+    refuse_in_pure_code(statement, line);
     if (needs_block && !is_directive(statement)) return make_block(statement, {}, line);
-    const Position position = sources().position(statement.file, statement.end);
+    const Position position = end_with_hints(statement);
     const std::string added = "\n" + indentation(statement, line) + line;
     // After the last statement of a loop around it, the line would be outside that loop.
     const StringRef label = form_.label_of(position.line_text);
@@ -172,6 +175,50 @@ class FortranLayout : public Layout {
  private:
   bool is_directive(const Span& statement) const {
     return form_.is_directive(sources().position(statement.file, statement.begin).line_text);
+  }
+
+  void refuse_in_pure_code(const Span& statement, StringRef line) {
+    static const llvm::Regex pure("(^|[^[:alnum:]_])(pure|elemental)[^[:alnum:]_(]",
+                                  llvm::Regex::IgnoreCase);
+    const ir::Function* procedure = procedure_around(statement);
+    if (!procedure || !procedure->heading || line.contains(" routine") || line.contains(" declare"))
+      return;
+    const StringRef heading = sources().text(procedure->heading);
+    changes_.has_failed |= pure.match(heading) && !heading.contains_insensitive("impure");
+  }
+
+  // A hint such as `!dir$ ivdep`, or the other model's `parallel do`, belongs to the loop after it.
+  std::uint32_t start_with_hints(ir::Id file, Position position) const {
+    static const llvm::Regex hint(
+        R"(^[[:blank:]]*[!c*]((dir|gcc|dec|pgi|nvf)\$|\$cuf|\$(omp|acc)[[:blank:]]+)"
+        R"((do|simd|loop|atomic|taskloop|unroll|tile|[a-z ]* (do|loop))([^[:alnum:]_]|$)))",
+        llvm::Regex::IgnoreCase);
+    static const llvm::Regex end("[$a-z][[:blank:]]+end[[:blank:]]", llvm::Regex::IgnoreCase);
+    std::uint32_t top = position.line_begin;
+    while (position.line > 1) {
+      position = sources().position(file, position.line_begin - 1);
+      const StringRef line = position.line_text;
+      const bool is_code = !form_.is_directive(line) && !form_.code_of(line).empty();
+      if (hint.match(line) && !end.match(line)) {
+        top = position.line_begin;
+      } else if (is_code || line.starts_with("#")) {
+        break;
+      }
+    }
+    return top;
+  }
+
+  // Likewise an `end parallel do` of the other model belongs to the loop before it.
+  Position end_with_hints(const Span& statement) const {
+    static const llvm::Regex end(
+        R"(^[[:blank:]]*[!c*]\$(omp|acc)[[:blank:]]+end[[:blank:]]*([a-z ]* )?(do|simd|loop|atomic))",
+        llvm::Regex::IgnoreCase);
+    const Position last = sources().position(statement.file, statement.end);
+    const std::size_t line_end = sources().text(statement.file).find('\n', statement.end);
+    if (line_end == std::string_view::npos) return last;
+    const Position next = sources().position(statement.file, line_end + 1);
+    if (!end.match(next.line_text)) return last;
+    return sources().position(statement.file, next.line_begin + next.line_text.size());
   }
 
   StringRef text_around(const Span& statement) const {

@@ -100,6 +100,13 @@ std::string as_utf8(std::string_view text) {
   return llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text);
 }
 
+std::string printable(std::string_view text) {
+  std::string result = as_utf8(text);
+  std::ranges::replace_if(
+      result, [](unsigned char byte) { return byte != '\t' && std::iscntrl(byte); }, ' ');
+  return result;
+}
+
 std::string place(const ir::Span& span, const Sources& sources) {
   if (is_whole_file(span)) return sources.display_path(span.file);
   const Position position = sources.position(span.file, span.begin);

@@ -51,6 +51,9 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 // Valid UTF-8, whatever the encoding of the source that it quotes.
 std::string as_utf8(std::string_view text);
 
+// Likewise, and with no control character, which must not reach a terminal.
+std::string printable(std::string_view text);
+
 // A span with no bytes at the start of a file stands for all of it.
 inline bool is_whole_file(const ir::Span& span) {
   return span.begin == 0 && span.end == 0;

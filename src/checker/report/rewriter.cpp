@@ -52,7 +52,7 @@ std::optional<Fix> Rewriter::finish(bool is_certain) {
   if (changes_.has_failed || changes_nothing) return std::nullopt;
   std::map<ir::Id, std::vector<Edit>> by_file;
   for (const Edit& edit : changes_.edits) by_file[edit.span.file].push_back(edit);
-  Fix fix{llvm::join(summary_, "; "), {}, is_certain && !has_guess_};
+  Fix fix{llvm::join(summary_, "; "), {}, is_certain && !has_guess_, takes_away_};
   for (auto& [file, edits] : by_file)
     llvm::append_range(fix.edits, layout({file}).tidy(std::move(edits)));
   return changes_.has_failed ? std::nullopt : std::optional(std::move(fix));
@@ -78,10 +78,12 @@ void Rewriter::change_item(const ir::Directive& directive, const ir::Item& item,
         item.shape == ir::Shape::kGraph && direction && direction->to_host && !range;
     if (!is_renamed_call) return give_up();
     replace(item.keyword, "ferry_copyout");
+    takes_away_ = true;
     return describe("call ferry_copyout");
   }
   const Direction old{item.to_device, item.to_host};
   if (direction == old && !item.must_be_present) direction.reset();
+  takes_away_ |= direction && (direction->to_host != old.to_host || direction->to_device < old.to_device);
   has_guess_ |= range && range->is_guess;
   // A name in the old section may be right, and its value wrong.
   has_guess_ |=
@@ -134,6 +136,7 @@ void Rewriter::replace_entry(const ir::Item& item, const std::vector<Data>& entr
     texts.push_back(syntax::section(data));
   }
   replace(item.span, llvm::join(texts, ", "));
+  takes_away_ = true;
   describe(fmt::format("{}({})", sources_.text(item.keyword), llvm::join(texts, ", ")));
 }
 
@@ -148,6 +151,8 @@ void Rewriter::rename_clause(const ir::Directive& directive, const ir::Item& ite
 
 void Rewriter::remove_item(const ir::Directive& directive, const ir::Item& item) {
   if (item.implicit || !item.clause || directive.is_call) return give_up();
+  takes_away_ = true;
+  removed_.push_back(&item);
   describe(fmt::format("remove '{}' from its clause", sources_.text(item.span)));
   if (!item.alone_in_clause) return layout(item.span).remove_entry(item.span);
   const bool needs_a_clause =
@@ -158,6 +163,7 @@ void Rewriter::remove_item(const ir::Directive& directive, const ir::Item& item)
 }
 
 void Rewriter::make_final(const ir::Directive& directive, const ir::Item& item) {
+  takes_away_ = true;
   if (directive.is_call) {
     const std::string name = syntax::routine_name(Construct::kExit, {false, item.to_host}, true);
     changes_.has_failed |= directive.asynchronous || item.shape == ir::Shape::kGraph;
@@ -181,7 +187,11 @@ void Rewriter::make_final(const ir::Directive& directive, const ir::Item& item) 
 }
 
 void Rewriter::add_mapping(const ir::Directive& directive, Direction direction, const Data& data) {
-  changes_.has_failed |= data.is_call;
+  const auto names_it = [&](const ir::Item& item) {
+    return !item.implicit && item.action == ir::Action::kMap && item.name == data.name &&
+           !llvm::is_contained(removed_, &item);
+  };
+  changes_.has_failed |= data.is_call || llvm::any_of(directive.items, names_it);
   has_guess_ |= data.is_guess;
   const std::string clause =
       syntax::clause(directive.model, directive.construct, direction, syntax::section(data));
@@ -194,7 +204,8 @@ void Rewriter::add_member(const ir::Directive& directive, const ir::Item& parent
                           Direction direction, const Data& member) {
   const Direction needed{true, parent_is_written};
   // gfortran refuses an OpenACC directive that names both a variable and a component of it.
-  if (language(directive.span) == ir::Language::kC || directive.model == Model::kOpenMp) {
+  if (language(directive.span) == ir::Language::kC || directive.model == Model::kOpenMp ||
+      !changes_.program->reader_of(directive.span.file).may_be_built_by(ir::Compiler::kGcc)) {
     if (parent.implicit && whole && whole->is_whole()) add_mapping(directive, needed, *whole);
     return add_mapping(directive, direction, member);
   }
@@ -233,6 +244,13 @@ bool Rewriter::add_reduction(const ir::Directive& directive, const std::string& 
   return true;
 }
 
+bool Rewriter::make_reduction(const ir::Directive& directive, const ir::Item& item,
+                              const Span& target) {
+  if (!add_reduction(directive, item.name, target)) return false;
+  remove_item(directive, item);
+  return true;
+}
+
 void Rewriter::describe_insertion(const std::string& line, const char* where, const Span& span,
                                   std::uint32_t offset) {
   describe(fmt::format("add '{}' {} {}:{}", styled(span, line), where,
@@ -241,6 +259,7 @@ void Rewriter::describe_insertion(const std::string& line, const char* where, co
 }
 
 void Rewriter::remove_statement(const Span& statement) {
+  takes_away_ = true;
   describe(fmt::format("remove '{}'", sources_.text(statement)));
   layout(statement).remove_line(statement);
 }

@@ -34,6 +34,7 @@ class Rewriter {
   // Takes the operator from the assignment to `target`, and returns whether that shows one.
   bool add_reduction(const ir::Directive& directive, const std::string& name,
                      const ir::Span& target);
+  bool make_reduction(const ir::Directive& directive, const ir::Item& item, const ir::Span& target);
 
   // These add any header or module that the line needs. A statement outside a block needs one.
   void insert_before(const ir::Span& statement, const std::string& line, bool needs_block = false);
@@ -46,6 +47,7 @@ class Rewriter {
 
   // Nothing, if a change was not possible, as within a macro.
   std::optional<Fix> finish(bool is_certain);
+  void note_loss() { takes_away_ = true; }  // as when a section shrinks
   void give_up() { changes_.has_failed = true; }
 
   ir::Language language(const ir::Span& place) const;
@@ -66,7 +68,9 @@ class Rewriter {
   Changes changes_;
   std::map<ir::Id, std::unique_ptr<Layout>> layouts_;  // by file
   std::vector<std::string> summary_;
+  std::vector<const ir::Item*> removed_;
   bool has_guess_ = false;
+  bool takes_away_ = false;
 };
 
 }  // namespace ferry::report

@@ -6,15 +6,14 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <filesystem>
-#include <fstream>
 #include <set>
 
 #include "checker/ir/unit.h"
+#include "checker/report/saving.h"
 
 namespace ferry::report {
 namespace {
@@ -26,12 +25,6 @@ std::vector<std::uint32_t> find_line_starts(std::string_view text) {
   for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1))
     starts.push_back(at + 1);
   return starts;
-}
-
-// Insertions at one place do not clash, and nor do two fixes that ask for the very same edit.
-bool clash(const Edit& left, const Edit& right) {
-  return left != right && left.span.file == right.span.file && left.span.begin < right.span.end &&
-         right.span.begin < left.span.end;
 }
 
 // Uses the line ending of the line that is edited, or of the one before if that has none.
@@ -59,21 +52,6 @@ void print_diff(const std::string& path, const std::string& label, const std::st
   const int status = llvm::sys::ExecuteAndWait(
       *diff, {"diff", "-au", "--label", heading, "--label", heading, path, edited});
   if (status != 1) throw std::runtime_error(fmt::format("'diff' failed on '{}'", label));
-}
-
-llvm::Error replace_file(const std::string& path, const std::string& text) {
-  namespace fs = llvm::sys::fs;
-  const llvm::ErrorOr<fs::perms> permissions = fs::getPermissions(path);
-  if (!permissions) return llvm::errorCodeToError(permissions.getError());
-  if (const std::error_code refusal = fs::access(path, fs::AccessMode::Write))
-    return llvm::errorCodeToError(refusal);
-  // LLVM's own way to do this takes a % in the path for a wildcard.
-  const std::string draft = fmt::format("{}.{}.new", path, llvm::sys::Process::getProcessId());
-  const llvm::FileRemover remover(draft);
-  if (!(std::ofstream(draft, std::ios::binary) << text << std::flush))
-    return llvm::errorCodeToError(llvm::errnoAsErrorCode());
-  const std::error_code error = fs::setPermissions(draft, *permissions);
-  return llvm::errorCodeToError(error ? error : fs::rename(draft, path));
 }
 
 }  // namespace
@@ -129,30 +107,15 @@ std::vector<Edit> Sources::edits_of(const Fix& fix) const {
   return edits;
 }
 
-std::size_t Sources::apply(const std::vector<const Fix*>& fixes) {
-  std::vector<Edit> accepted;
-  std::size_t applied = 0;
-  for (const Fix* fix : fixes) {
-    const bool clashes = llvm::any_of(fix->edits, [&](const Edit& edit) {
-      return llvm::any_of(accepted, [&](const Edit& other) { return clash(edit, other); });
-    });
-    if (clashes) continue;
-    ++applied;
-    for (const Edit& edit : fix->edits) {
-      if (!llvm::is_contained(accepted, edit)) accepted.push_back(edit);
-    }
-  }
-  std::ranges::stable_sort(accepted, {}, &Edit::span);
+void Sources::apply(const std::vector<Edit>& edits) {
   std::set<ir::Id> changed;
-  for (const Edit& edit : llvm::reverse(accepted)) {
-    load(edit.span.file);
-    std::string& text = files_[edit.span.file].text;
-    text.replace(edit.span.begin, edit.span.end - edit.span.begin,
-                 with_line_endings_of(text, edit));
+  for (const Edit& edit : llvm::reverse(edits)) {
+    std::string text = edit.text;
+    if (load(edit.span.file).uses_cr) std::ranges::replace(text, '\r', '\n');
+    files_[edit.span.file].text.replace(edit.span.begin, edit.span.end - edit.span.begin, text);
     changed.insert(edit.span.file);
   }
   for (const ir::Id id : changed) files_[id].line_starts = find_line_starts(files_[id].text);
-  return applied;
 }
 
 std::map<std::string, std::string> Sources::edited_files() const {
@@ -169,13 +132,13 @@ void Sources::print_diffs() const {
 }
 
 void Sources::save() const {
+  std::vector<Revision> revisions;
   for (const auto& [id, file] : files_) {
     if (file.text == file.original) continue;
-    if (llvm::Error error = replace_file(file.path, file.as_saved(file.text))) {
-      throw std::runtime_error(
-          fmt::format("cannot write '{}': {}", display_path(id), llvm::toString(std::move(error))));
-    }
+    revisions.push_back(
+        {file.path, display_path(id), file.as_saved(file.original), file.as_saved(file.text)});
   }
+  save_all(revisions, began_);
 }
 
 }  // namespace ferry::report

@@ -1,6 +1,7 @@
 // The text of the files under check, with the edits made so far.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <string>
 #include <string_view>
@@ -30,13 +31,13 @@ class Sources {
   // In order, and with the line endings of their files.
   std::vector<Edit> edits_of(const Fix& fix) const;
 
-  // Applies, in memory, each fix that touches nothing that an earlier one did. Returns how many.
-  std::size_t apply(const std::vector<const Fix*>& fixes);
+  // In memory. The edits are in order, do not overlap, and come from `edits_of`.
+  void apply(const std::vector<Edit>& edits);
 
   std::map<std::string, std::string> edited_files() const;
   void print_diffs() const;  // on standard output
 
-  // Replaces each edited file in one step, keeping its permissions.
+  // Writes the edited files. Throws, and writes none, if one has been saved since it was read.
   void save() const;
 
  private:
@@ -54,6 +55,7 @@ class Sources {
   const File& load(ir::Id file) const;
 
   mutable std::map<ir::Id, File> files_;
+  std::chrono::system_clock::time_point began_ = std::chrono::system_clock::now();
 };
 
 }  // namespace ferry::report

@@ -105,11 +105,12 @@ std::string attachment_call(bool attaches, const Data& data) {
   return dialect(data.language).attachment(attaches, data);
 }
 
-std::string deep_copy_call(Construct construct, Direction direction, const Data& root) {
+std::string deep_copy_call(Construct construct, Direction direction, const Data& root,
+ const std::vector<std::string>& member_path) {
   const std::string name = construct == Construct::kUpdate
                                ? (direction.to_host ? "update_host" : "update_device")
                                : keyword(Model::kOpenAcc, construct, direction);
-  return dialect(root.language).library_call("ferry_" + name, root);
+  return dialect(root.language).library_call("ferry_" + name, root, member_path);
 }
 
 std::string wait(Language language, Model model, std::string_view queue) {

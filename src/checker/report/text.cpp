@@ -16,14 +16,6 @@ constexpr std::size_t kLongestLineShown = 400;
 constexpr std::size_t kProblemsShownPerFile = 5;
 constexpr std::size_t kLossesShown = 8;
 
-// A control character in the source must not reach the terminal.
-std::string printable(std::string_view text) {
-  std::string result = as_utf8(text);
-  std::ranges::replace_if(
-      result, [](unsigned char byte) { return byte != '\t' && std::iscntrl(byte); }, ' ');
-  return result;
-}
-
 class Printer {
  public:
   Printer(std::ostream& out, const Sources& sources, bool in_colour)

@@ -49,7 +49,7 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
   if (!advice.empty()) draft->note(ir::Span{}, advice);
   const std::vector<const NamedWithoutRange*> clauses = of_same_mapping(context, named);
   for (const NamedWithoutRange* other : clauses) draft->blame({other->clause.item->span, "range"});
-  draft->fix(fixes::add_range(context, named, clauses, uses));
+  draft->fix(fixes::add_range(context, named, clauses));
 }
 
 }  // namespace

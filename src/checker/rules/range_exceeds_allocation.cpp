@@ -7,7 +7,7 @@ namespace ferry::rules {
 void check_range_exceeds_allocation(Context& context) {
   for (const ExceedsObject* event : context.all<ExceedsObject>()) {
     const Clause& clause = event->clause;
-    const auto whole = context.section(clause, event->room.start, event->room);
+    const auto whole = context.section(clause, event->room.start, event->room, Purpose::kMessage);
     const std::string extent = whole && !whole->length.empty()
                                    ? fmt::format(", which has {} element{}", whole->length,
                                                  whole->length == "1" ? "" : "s")

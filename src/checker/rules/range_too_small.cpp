@@ -7,7 +7,7 @@ namespace {
 
 void note_size(const Context& context, Draft& draft, const Mapping& mapping) {
   const ir::Item& item = *mapping.created_by.item;
-  const auto mapped = context.section(mapping.created_by, mapping.region.start, mapping.region);
+  const auto mapped = context.section(mapping.created_by, mapping.region.start, mapping.region, Purpose::kMessage);
   if (!mapped || mapped->length.empty()) return;
   const bool is_single = mapped->length == "1";
   if (is_single && item.name.ends_with(']')) {
@@ -25,17 +25,24 @@ void check_range_too_small(Context& context) {
     const Clause& clause = outside->mapping.created_by;
     const Use& use = outside->use;
     if (outside->other || !clause || !use.kernel) continue;
+    const bool is_out_of_bounds = leaves_array(context, clause, use.object, use.region);
+    const std::string elements = context.elements(use, use.region, *clause.execution);
     auto draft = context.report(
         {clause.item->span, "range"}, clause,
-        fmt::format("only '{}' is mapped, but the device {} {}", context.text(clause), verb(use),
-                    context.elements(use, use.region, *clause.execution)));
+        is_out_of_bounds ? fmt::format("the device {} {}, which goes past the bounds of '{}'",
+                                       verb(use), elements, clause.item->name)
+                         : fmt::format("only '{}' is mapped, but the device {} {}",
+                                       context.text(clause), verb(use), elements));
     if (!draft) continue;
     draft->blame(context.absence_of(use.object, clause.item->span));
     draft->note(use.site,
                 fmt::format("the device {} '{}' here", verb(use), context.text(use.site)));
     if (clause.item->shape == ir::Shape::kWhole) note_size(context, *draft, outside->mapping);
-
-    draft->fix(fixes::cover_uses(context, *outside));
+    if (is_out_of_bounds) {
+      draft->note(ir::Span{}, "no section can help: the subscript or the array's size is wrong");
+    } else {
+      draft->fix(fixes::cover_uses(context, *outside));
+    }
   }
 }
 

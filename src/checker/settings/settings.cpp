@@ -7,6 +7,8 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLTraits.h>
 
+#include "checker/ir/directive.h"
+
 namespace fs = std::filesystem;
 
 template <>
@@ -29,10 +31,13 @@ struct llvm::yaml::MappingTraits<ferry::settings::Settings> {
     file.mapOptional("disable", settings.disable);
     file.mapOptional("library_functions", settings.library_functions);
     file.mapOptional("memory", settings.memory);
+    file.mapOptional("compiler", settings.compiler);
     file.mapOptional("baseline", settings.baseline);
     file.mapOptional("timeout", settings.timeout);
     if (!is_contained({"", "auto", "separate", "shared"}, settings.memory))
       file.setError("'memory' must be auto, separate or shared");
+    if (!settings.compiler.empty() && !is_contained(ferry::ir::kCompilerNames, settings.compiler))
+      file.setError(fmt::format("'compiler' must be one of {}", fmt::join(ferry::ir::kCompilerNames, ", ")));
   }
 };
 

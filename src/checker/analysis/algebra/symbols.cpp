@@ -20,6 +20,18 @@ Polynomial Symbols::named(std::int64_t value, std::int64_t owner, const std::str
   return Polynomial::symbol(entry->second);
 }
 
+Polynomial Symbols::parameter(std::int64_t value, std::int64_t owner, const std::string& name) {
+  auto [entry, is_new] = named_.try_emplace({owner, value});
+  if (is_new) {
+    entry->second = add({.kind = Kind::kInput,
+                         .left = value,
+                         .lowest = value < 0 ? std::nullopt : std::optional<Polynomial>(0),
+                         .is_free = true,
+                         .name = name});
+  }
+  return Polynomial::symbol(entry->second);
+}
+
 SymbolId Symbols::derived(Kind kind, const Polynomial& left, const Polynomial& right) {
   auto [entry, is_new] = derived_.try_emplace({kind, fold(left), fold(right)});
   if (!is_new) return entry->second;

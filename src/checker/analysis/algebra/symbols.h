@@ -46,7 +46,7 @@ struct Symbol {
   bool is_null_test = false;   // 1 if a pointer that only some paths have set is not null
   bool hides_options = false;  // a condition on options, whose form was lost
   std::int64_t option = 0;     // if not 0, the user sets it at will; see witness.h
-  std::string name;            // of a kNamed that can be written anywhere, such as a macro
+  std::string name;            // of a constant such as a macro, whose value is `left`
 };
 
 class Symbols {
@@ -62,6 +62,9 @@ class Symbols {
 
   // The same owner and value give the same symbol.
   Polynomial named(std::int64_t value, std::int64_t owner, const std::string& name = {});
+
+  // Likewise, but it is an input, which in this build happens to have that value.
+  Polynomial parameter(std::int64_t value, std::int64_t owner, const std::string& name);
 
   // The same operands give the same symbol.
   SymbolId derived(Symbol::Kind kind, const Polynomial& left, const Polynomial& right = 0);

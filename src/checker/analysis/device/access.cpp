@@ -264,6 +264,8 @@ void write(Machine& machine, const Access& access, const Use& use) {
 }
 
 void touch_on_host(Machine& machine, const Access& access) {
+  std::optional<Time>& first_written = machine.trace.objects[access.address.object].first_written;
+  if (access.writes && !first_written) first_written = machine.now();
   const ObjectState& object = machine.look(access.address.object);
   const bool is_of_interest = object.was_mapped || !object.marks.empty() ||
                               !object.suspicions.empty() ||

@@ -44,6 +44,22 @@ void widen_arguments(Machine& machine, std::vector<Value>& arguments,
   }
 }
 
+// What has unmapped the object since that time. A local variable is gone by its function's end.
+Clause exit_of(const Trace& trace, const State& at_end, ObjectId id, Time since) {
+  Clause exit;
+  if (const ObjectState* object = at_end.objects.find(id)) {
+    if (object->mappings.empty()) exit = object->unmapped_by;
+  } else if (trace.objects[id].variable) {
+    for (const auto& event : llvm::reverse(trace.events)) {
+      const auto* unmapped = std::get_if<Unmapped>(event.get());
+      if (!unmapped || (unmapped->object != id && unmapped->clause.execution->site.time >= since)) continue;
+      exit = unmapped->clause;
+      break;
+    }
+  }
+  return exit && exit.execution->site.time >= since ? exit : Clause{};
+}
+
 }  // namespace
 
 Calls::Calls(Interpreter& interpreter)
@@ -229,14 +245,14 @@ void Calls::check_early_returns() {
   for (const auto& [site, state] : llvm::drop_end(returns)) {
     state.objects.for_each_difference(last.objects, [&](ObjectId id) {
       const ObjectState* early = state.objects.find(id);
-      const ObjectState* late = last.objects.find(id);
-      if (!early || !late || !late->unmapped_by || !late->mappings.empty()) return;
-      if (late->unmapped_by.execution->site.time < site.time) return;
+      if (!early || early->mappings.empty()) return;
+      const Clause exit = exit_of(machine_.trace, last, id, site.time);
+      if (!exit) return;
       for (const Mapping& mapping : early->mappings) {
         if (mapping.dynamic == 0 || mapping.holds_only_pointer ||
             mapping.entered_by.execution->site.time < began)
           continue;
-        machine_.record(ExitSkipped{site, id, mapping, late->unmapped_by, state});
+        machine_.record(ExitSkipped{site, id, mapping, exit, state});
       }
     });
   }

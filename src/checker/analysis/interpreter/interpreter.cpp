@@ -56,7 +56,6 @@ void Interpreter::run() {
 Value Interpreter::evaluate(const Node& node) {
   if (!machine_.state.is_live) return {.kind = Value::Kind::kUnset};
   if (++work_ % limits::kWorkBetweenChecks == 0) check_budget();
-  Symbols& symbols = machine_.symbols;
   switch (node.op) {
     case Op::kNothing:
       return {};
@@ -67,8 +66,7 @@ Value Interpreter::evaluate(const Node& node) {
     case Op::kInput:
       return input(node);
     case Op::kConstant:
-      if (node.text.empty()) return Value::integer(node.value);
-      return Value::integer(symbols.named(node.value, ir::id_of(node.text), node.text));
+      return Value::integer(constant(node));
     case Op::kLocal:
     case Op::kOuter:
     case Op::kGlobal:
@@ -269,6 +267,14 @@ Value Interpreter::read(const Value& address, const Node& node) {
   touch(machine_, {address, bytes, node.span, machine_.side()});
   if (node.scalar != Scalar::kInteger) return value;
   return value.is_integer() || value.points_somewhere() ? value : Value::integer(machine_.lost());
+}
+
+Polynomial Interpreter::constant(const Node& node) {
+  const bool is_general = scenarios.is(Scenario::Kind::kGeneral);
+  if (node.text.empty()) return is_general && node.span.in_macro ? machine_.lost() : node.value;
+  if (is_general) return machine_.symbols.parameter(node.value, ir::id_of(node.text), node.text);
+  if (node.value <= 1) return node.value;
+  return machine_.symbols.named(node.value, ir::id_of(node.text), node.text);
 }
 
 // Gives a plain number a symbol of its own, so that a fix can later name the variable.

@@ -74,6 +74,7 @@ class Interpreter {
   Value input(const ir::Node& node);
   Value unfollowed(const ir::Node& node);
   void check_budget();
+  Polynomial constant(const ir::Node& node);
   void note_accumulation(const Value& address, const ir::Node& node);
   void write_on_device(const Value& address, const ir::Node& node, const Value& value);
   void copy_to_device(const Value& to, const Value& from, const Polynomial& bytes,

@@ -16,6 +16,7 @@ struct Scenario {
     kPlain,
     kUnrolled,  // short loops are followed pass by pass, which tells their blocks apart
     kAlone,     // calls of large functions are stepped over
+    kGeneral,   // macros and other named constants may have any value
     kChoice,    // the first time that `at` cannot be decided, it has this outcome
     kRotated,   // loops that rotate pointers end with them rotated
   };

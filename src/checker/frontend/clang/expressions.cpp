@@ -81,7 +81,9 @@ std::optional<Node> FunctionBuilder::as_constant(const Expr* code) {
   if (!code->isPRValue() || !code->getType()->isIntegralOrEnumerationType()) return std::nullopt;
   std::string name = source.macro_name(code);
   const Expr* core = code->IgnoreParenImpCasts();
+  SourceLocation defined_at = code->getBeginLoc();
   if (const auto* named = dyn_cast<DeclRefExpr>(core); named && name.empty()) {
+    defined_at = named->getDecl()->getLocation();
     const auto* variable = dyn_cast<VarDecl>(named->getDecl());
     const bool is_local = variable && variable->hasLocalStorage();
     // A closure can use a local constant without holding it.
@@ -96,7 +98,15 @@ std::optional<Node> FunctionBuilder::as_constant(const Expr* code) {
   const std::optional<std::int64_t> value = integer_value(code, context);
   if (!value) return std::nullopt;
   Node constant = ir::constant(*value);
-  if (*value > 1) constant.text = std::move(name);
+  if (name.empty())
+    return source.is_part_of_constant(core) ? std::move(constant).at(source.span(core)) : constant;
+  if (*value <= 1 && context.getSourceManager().isInSystemHeader(
+                         context.getSourceManager().getSpellingLoc(defined_at)))
+    return constant;  // such as NULL or true
+  // As in `#define N 50 + 50`.
+  const bool needs_brackets = isa<BinaryOperator, ConditionalOperator>(code->IgnoreImpCasts());
+  constant.text = needs_brackets ? "(" + name + ")" : name;
+  unit.unit.constants[constant.text][source.offset_in_main_file(defined_at)] = *value;
   return constant;
 }
 

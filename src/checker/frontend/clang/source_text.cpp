@@ -133,4 +133,18 @@ std::string SourceText::macro_name(const Expr* expression) const {
   return isValidAsciiIdentifier(source) ? source.str() : "";
 }
 
+bool SourceText::is_part_of_constant(const Expr* expression) const {
+  SourceLocation location = expression->getBeginLoc();
+  while (sources_.isMacroArgExpansion(location))
+    location = sources_.getImmediateSpellingLoc(location);
+  if (!location.isMacroID() || sources_.isInSystemMacro(location)) return false;
+  const SrcMgr::SLocEntry& entry = sources_.getSLocEntry(sources_.getFileID(location));
+  return !entry.getExpansion().isFunctionMacroExpansion();
+}
+
+std::uint32_t SourceText::offset_in_main_file(SourceLocation location) const {
+  const auto [file, offset] = sources_.getDecomposedSpellingLoc(location);
+  return file == sources_.getMainFileID() ? offset : 0;
+}
+
 }  // namespace ferry::frontend

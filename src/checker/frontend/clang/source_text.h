@@ -33,6 +33,12 @@ class SourceText {
   // The name of the macro, if the expression is exactly one that takes no arguments.
   std::string macro_name(const clang::Expr* expression) const;
 
+  // Whether it comes from the body of such a macro.
+  bool is_part_of_constant(const clang::Expr* expression) const;
+
+  // Where the token is spelled, which for a macro is in its definition. 0 if that is elsewhere.
+  std::uint32_t offset_in_main_file(clang::SourceLocation location) const;
+
   bool is_in_library(clang::SourceLocation location) const {
     return sources_.isInSystemHeader(sources_.getExpansionLoc(location));
   }

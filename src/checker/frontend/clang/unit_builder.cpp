@@ -243,6 +243,8 @@ void UnitBuilder::build_function(const FunctionDecl* declaration) {
                                 other->hasAttr<OMPDeclareTargetDeclAttr>();
                        });
   function.is_indirect = is_indirect(best);
+  if (const FunctionDecl* first = best->getFirstDecl(); first != best && !first->isImplicit())
+    function.prototype = source.span(first->getSourceRange());
   function.takes_directive = !isa<CXXMethodDecl>(best) && !best->isTemplateInstantiation();
   function.follows_callers =
       unit.model == ir::Model::kOpenMp || function.is_inline || !function.takes_directive;
