@@ -146,8 +146,11 @@ void Ledger::close(const BlockSet& blocks) {
     for (const Range block : long_blocks) close_parts(block);
     const auto entry = sheets_.find(page.key);
     if (entry == sheets_.end()) continue;
-    entry->second.change(page.bits, nullptr, nullptr);
-    if (entry->second.empty()) sheets_.erase(entry);
+    if (entry->second.has_only(page.bits)) {
+      sheets_.erase(entry);
+    } else {
+      entry->second.change(page.bits, nullptr, nullptr);
+    }
   }
   for (const FixedBlock& block : blocks.fixed) close_parts(block.extent);
 }

@@ -13,6 +13,9 @@ class Sheet {
   explicit Sheet(Address key) : numbers_{key}, saved_{key} {}
 
   bool empty() const { return !numbers_.bits && !saved_.bits; }
+  bool has_only(const SharedBits& starts) const {
+    return all_bits_in(numbers_.bits, starts) && all_bits_in(saved_.bits, starts);
+  }
 
   // Drops the entries of the first blocks, and makes blank ones for the others.
   // `room` may offer a blank digest for each of `numbers`.

@@ -27,20 +27,25 @@ void AddressCounts::add(const AddressSet& set) {
       carry = bits_in_both(before, carry);
     }
     if (carry) counts.digits.push_back(carry);
+    may_have_shared_ |= counts.digits.size() > 1;
   }
 }
 
 void AddressCounts::subtract(const AddressSet& set) {
+  auto next = pages_.begin();
   for (const Page& page : set.pages()) {
-    Counts& counts = pages_.at(page.key);
+    const auto entry = next != pages_.end() && next->first == page.key ? next : pages_.find(page.key);
+    next = std::next(entry);
+    Counts& counts = entry->second;
     SharedBits borrow = page.bits;
     for (SharedBits& digit : counts.digits) {
       const SharedBits before = std::exchange(digit, flipped(digit, borrow));
       borrow = bits_only_in(borrow, before);
     }
     counts.counted.bits = in_any(counts.digits);
-    if (!counts.counted.bits) pages_.erase(page.key);
+    if (!counts.counted.bits) pages_.erase(entry);
   }
+  may_have_shared_ &= !pages_.empty();
 }
 
 bool AddressCounts::contains(Address address) const {
@@ -50,6 +55,7 @@ bool AddressCounts::contains(Address address) const {
 }
 
 AddressSet AddressCounts::uncounted(const AddressSet& set) const {
+  if (pages_.empty()) return set;
   std::vector<Page> pages(set.pages().begin(), set.pages().end());
   for (Page& page : pages) {
     const auto entry = pages_.find(page.key);
@@ -59,6 +65,7 @@ AddressSet AddressCounts::uncounted(const AddressSet& set) const {
 }
 
 AddressSet AddressCounts::shared(const AddressSet& set) const {
+  if (!may_have_shared_) return {};
   std::vector<Page> pages;
   for (const Page& page : set.pages()) {
     const std::span<const SharedBits> digits = pages_.at(page.key).digits;

@@ -73,6 +73,7 @@ class AddressCounts {
 
  private:
   Pages pages_;
+  bool may_have_shared_ = false;
 };
 
 }  // namespace ferry

@@ -268,19 +268,18 @@ void Mirror::require_whole(const BlockSet& blocks) const {
 void Mirror::release(const Graph& graph, bool bring_back) {
   slots_.subtract(graph.slots);
   const AddressSet loose_slots = slots_.uncounted(graph.slots);
-  const BlockSet vanishing =
-      residents_.without_borrowed(residents_.counts().held_once(graph.blocks));
-  const AddressSet staying_slots = slots_in(graph.blocks - vanishing, loose_slots);
+  const BlockSet leaving = residents_.counts().held_once(graph.blocks);
+  const BlockSet vanishing = residents_.without_borrowed(leaving);
+  const BlockSet staying = graph.blocks - vanishing;
+  const AddressSet staying_slots = slots_in(staying, loose_slots);
   const AddressSet detached = staying_slots - attached_by_program_;
   attached_by_program_ = attached_by_program_ - loose_slots;
-  const BlockSet leaving = residents_.counts().held_once(graph.blocks);
   torn_ = torn_ - leaving;
   ledger_.close(leaving);
   std::erase_if(attachments_, [&](const auto& each) { return !leaving.find(each.first).empty(); });
   residents_.table().detach(staying_slots);
   try {
     // Now that the slots are not counted, they are sent as the host has them.
-    const BlockSet staying = graph.blocks - vanishing;
     const AddressSet links =
         tearing_on_failure(staying, [&] { return holding_device_addresses(staying, detached); });
     offsets_.forget(loose_slots);
