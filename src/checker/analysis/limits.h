@@ -19,7 +19,7 @@ inline constexpr std::size_t kMostScenarios = 8;
 // is followed in only so many contexts, and is then stepped over.
 inline constexpr std::uint64_t kCheapCall = 4000;
 inline constexpr unsigned kContextsPerCostlyCall = 48;
-inline constexpr std::size_t kDeepestCall = 200;
+inline constexpr std::size_t kDeepestCall = 5000;
 inline constexpr std::size_t kMostEarlyReturns = 8;
 inline constexpr std::size_t kMostRepeats = 4;        // calls of one function that are remembered
 inline constexpr unsigned kPatientCalls = 4;          // after these, a counter of calls is widened

@@ -1,6 +1,8 @@
 #include "checker/driver/inspect.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
+#include <gnu/lib-names.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <iostream>
@@ -41,13 +43,21 @@ void take_stock(const std::vector<const ir::Unit*>& units, Outcome& outcome) {
   llvm::append_range(outcome.assumptions, assumptions);
 }
 
+// Programs declare some of its functions themselves, as they do `sched_getcpu`.
+bool is_in_c_library(const ir::Function& function, const ir::Unit& unit) {
+  static void* const library = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+  return library && unit.language == ir::Language::kC && !function.has_source &&
+         function.id == ir::id_of(function.name) && dlsym(library, function.name.c_str());
+}
+
 // Says what is known of a function whose body is missing.
 void bound_effects(ir::Function& function, const ir::Unit& unit, const Job& job) {
   if (function.body || function.origin != ir::Function::Origin::kProgram) return;
   const auto lists_it = [&](const settings::Settings& layer) {
     return settings::is_library_function(layer, function.name);
   };
-  if (llvm::any_of(job.layers, lists_it)) function.origin = ir::Function::Origin::kLibrary;
+  if (llvm::any_of(job.layers, lists_it) || is_in_c_library(function, unit))
+    function.origin = ir::Function::Origin::kLibrary;
   function.maps_nothing =
       function.has_source && llvm::none_of(unit.coverage, [&](const ir::Coverage& directive) {
         return function.declaration.contains(directive.span);

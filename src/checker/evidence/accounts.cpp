@@ -35,7 +35,7 @@ Wording wording_of(LossKind kind) {
       return {"unseen-call", "the code of '{}' was not seen",
               "check its file too, or list it under 'library_functions' in .ferry.yaml"};
     case LossKind::kUnknownCallee:
-      return {"unknown-callee", "it is not known which function this calls"};
+      return {"unknown-callee", "it is not known what this goes on to call"};
     case LossKind::kCostlyCall:
       return {"costly-call", "'{}' is too large to follow at every call"};
     case LossKind::kRecursion:

@@ -78,10 +78,16 @@ class EffectFinder {
     return addresses;
   }
 
+  Roots write(Roots addresses) {
+    if (!is_in_kernel_) add(summary_.host_writes, addresses);
+    return touch(summary_.writes, std::move(addresses));
+  }
+
   // The data may be reached by ways that no root stands for, so anything may be done to it.
   void escape(const Roots& roots) {
     const Roots all = closure(roots);
-    for (Roots* effect : {&summary_.reads, &summary_.writes, &summary_.maps}) add(*effect, all);
+    for (Roots* effect : {&summary_.reads, &summary_.writes, &summary_.host_writes, &summary_.maps})
+      add(*effect, all);
   }
 
   // No root stands for a link that the function itself makes in its caller's data.
@@ -151,7 +157,7 @@ class EffectFinder {
       case Op::kRead:
       case Op::kWrite:
         visit(node[1]);
-        touch(node.op == Op::kRead ? summary_.reads : summary_.writes, visit(node[0]));
+        node.op == Op::kRead ? touch(summary_.reads, visit(node[0])) : write(visit(node[0]));
         return {};
       case Op::kCopy:
         visit_copy(node);
@@ -174,7 +180,7 @@ class EffectFinder {
   }
 
   Roots visit_store(const Node& node) {
-    const Roots addresses = touch(summary_.writes, visit(node[0]));
+    const Roots addresses = write(visit(node[0]));
     add(summary_.reads, addresses);  // as `x += 1` does
     const Roots value = visit(node[1]);
     if (node.scalar != ir::Scalar::kAddress) return {};
@@ -183,7 +189,7 @@ class EffectFinder {
   }
 
   void visit_copy(const Node& node) {
-    const Roots to = touch(summary_.writes, visit(node[0]));
+    const Roots to = write(visit(node[0]));
     const Roots from = touch(summary_.reads, visit(node[1]));
     visit(node[2]);
     if (node.has(ir::kEitherSide)) add(summary_.moves, to | from);
@@ -203,12 +209,14 @@ class EffectFinder {
         const bool is_copy = item.action == ir::Action::kPrivate && !item.indirect;
         store_in_locals(local(item.variable), is_copy ? load(named) : named);
         add(summary_.reads, named);
-        if (item.to_host) add(summary_.writes, named);
+        add(summary_.moves, load(visit(item.holder)));
+        if (item.to_host) write(named);
         continue;
       }
       named |= visit(item.holder);
       if (item.shape == ir::Shape::kGraph) named = closure(named);
       add(summary_.moves, named);
+      if (item.to_host) add(summary_.fetches, named);
       if (lasts || item.shape == ir::Shape::kGraph) add(summary_.maps, named);
     }
     const llvm::SaveAndRestore kernel(
@@ -240,7 +248,7 @@ class EffectFinder {
     for (const Roots& argument : arguments) given |= argument;
     given = closure(given);
     touch(summary_.reads, given);
-    return touch(summary_.writes, given);
+    return write(given);
   }
 
   Roots apply(const Function& callee, llvm::ArrayRef<Roots> arguments) {
@@ -253,6 +261,8 @@ class EffectFinder {
     }
     touch(summary_.reads, translate(summary.reads, arguments));
     const Roots written = touch(summary_.writes, translate(summary.writes, arguments));
+    write(translate(summary.host_writes, arguments));
+    add(summary_.fetches, translate(summary.fetches, arguments));
     add(summary_.moves, translate(summary.moves, arguments));
     add(summary_.maps, translate(summary.maps, arguments));
     store_in_locals(written, own_blocks());

@@ -41,6 +41,8 @@ using Roots = llvm::SparseBitVector<>;  // of Root::number()
 struct Summary {
   Roots reads;
   Roots writes;
+  Roots host_writes;
+  Roots fetches;  // a clause copies it to the host
   Roots moves;    // a directive names it, or a kernel uses it
   Roots maps;     // its mapping changes in a way that lasts, or it is freed
   Roots returns;  // the result may lead to it

@@ -1,7 +1,8 @@
 // The calls that steer libferry, or only look, raise no alarm.
 // RUN: %{passes acc}
 // RUN: cp %s %t.policy.c && echo 'FERRY_POLICY(struct row, out, copyin);' >> %t.policy.c
-// RUN: ferry check %t.policy.c -- -DWRITES_OUTPUT
+// RUN: not ferry check %t.policy.c -- -DWRITES_OUTPUT | FileCheck %s --implicit-check-not=host-write-lost
+// CHECK: old value of 'r.out[7]'
 // RUN: cp %s %t.other.c && echo 'struct other { int* p; }; FERRY_POLICY(struct other, p, copyin);' >> %t.other.c
 // RUN: not ferry check %t.other.c -- -DWRITES_OUTPUT | grep -F '[host-write-lost]'
 // RUN: not ferry check %s -- -DWRITES_OUTPUT | grep -F '[host-write-lost]'

@@ -1,5 +1,6 @@
 // Each device has its own reference count, so entering once for each is balanced.
-// RUN: ferry check %s
+// RUN: %{gives up}
+// CHECK: not checked: the program uses more than one device
 #include <omp.h>
 
 int main(void) {

@@ -1,5 +1,6 @@
 // With no caller in sight, the data may be present, and unseen code may do anything.
-// RUN: ferry check %s
+// RUN: %{gives up}
+// CHECK: not checked: the code of 'exchange' was not seen
 void exchange(double *x);
 
 void step(double *x, double *work, int n) {

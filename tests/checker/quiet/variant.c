@@ -1,5 +1,6 @@
 // Which variant runs depends on the device, so the call counts as unseen code.
-// RUN: ferry check %s
+// RUN: %{gives up}
+// CHECK: not checked: it is not known what this goes on to call
 void on_device(int *x);
 #pragma omp declare variant(on_device) match(construct = {dispatch})
 void clear(int *x) { x[0] = 0; }

@@ -3,6 +3,9 @@
 // RUN: %{finds WRONG}
 #include <time.h>
 
+// The C library has this one, though the header leaves it out.
+int sched_getcpu(void);
+
 double samples[16];
 
 int main(void) {
@@ -11,6 +14,7 @@ int main(void) {
 #pragma acc parallel loop present(samples)
   for (int i = 0; i < 16; i++) samples[i] = i;
   clock_gettime(CLOCK_MONOTONIC, &now);
+  sched_getcpu();
 #ifndef WRONG
 #pragma acc update self(samples)
 #endif

@@ -9,6 +9,7 @@
 template <typename T>
 struct Aligned {
   using value_type = T;
+  int owner = 0;
   T *allocate(std::size_t n) { return static_cast<T *>(std::aligned_alloc(64, n * sizeof(T))); }
   void deallocate(T *block, std::size_t) { std::free(block); }
   bool operator==(const Aligned &) const = default;

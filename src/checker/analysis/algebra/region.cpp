@@ -158,8 +158,9 @@ bool surely_exceeds(const Polynomial& end, const Polynomial& end_of_array, const
   const bool is_fixed = symbols.value_of(end_of_array).has_value();
   Polynomial excess = symbols.fold(end - end_of_array);
   for (const SymbolId id : excess.symbols()) {
+    // The count may be `1 + extra`, so 0 is the least that a symbol in it can be.
     if (symbols[id].is_size && (is_fixed || symbols[id].kind == Symbol::Kind::kLost))
-      excess = excess.substitute(id, 1);
+      excess = excess.substitute(id, is_fixed ? 0 : 1);
   }
   return prover.less(0, excess);
 }

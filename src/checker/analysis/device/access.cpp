@@ -323,8 +323,10 @@ void touch_on_device(Machine& machine, const Access& access) {
       return;
     }
   }
-  const bool has_marks = !object.marks.empty();
-  if (!is_plain_local(machine, use.object) || (use.writes && has_marks)) machine.record(use);
+  // A write to a private copy may serve a read in the next pass, which has been reported already.
+  const Clause& privatizer = machine.trace.objects[use.object].privatized_by;
+  const bool may_serve = !object.marks.empty() || (privatizer && !privatizer.item->implicit);
+  if (!is_plain_local(machine, use.object) || (use.writes && may_serve)) machine.record(use);
   if (use.kernel) check_sharing(machine, use);
   if (object.home == Side::kHost && use.kernel) queue_use(machine, use);
   if (access.writes) {

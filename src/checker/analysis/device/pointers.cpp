@@ -67,7 +67,6 @@ Value set_by_hand(Machine& machine, const Attachment& attachment, const Origin& 
   if (!is_whole || !attachment.value->is_address())
     return Value::unknown(machine.keep({LossKind::kDevicePointer, attachment.made_at.span}));
   if (!check_target(machine, attachment, on_host, read.site.span)) return *attachment.value;
-  lose(machine, on_host, {});
   return Value::unknown(machine.keep({}));
 }
 

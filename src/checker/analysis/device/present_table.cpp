@@ -21,6 +21,11 @@ struct Lookup {
 using Result = Lookup::Result;
 
 Lookup find_mapping(const ObjectState& object, const Region& region, const Prover& prover) {
+  // A section of unknown size still lies within its array.
+  if (object.mappings.size() == 1 && object.size &&
+      covers(object.mappings.front().region, {0, *object.size}, prover) &&
+      !are_disjoint(object.mappings.front().region, region, prover))
+    return {Result::kPresent, 0};
   Lookup found;
   for (const auto& [index, mapping] : llvm::enumerate(object.mappings)) {
     if (covers(mapping.region, region, prover)) return {Result::kPresent, index};
@@ -202,9 +207,9 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
     if (!counts_once(mapping.raised_by, target, lookup)) count_up(mapping, target, lifetime);
     const bool is_sibling = mapping.created_by.execution == target.clause.execution;
     if (lookup.result == Result::kPerhaps && !item.implicit) {
-      // It may be a mapping of its own, beside the one that is known.
+      // It may be a mapping of its own, beside the one that is known, unless it makes none.
       mapping.has_known_extent = false;
-      forget_values(machine, id, {LossKind::kSomePaths, item.span});
+      if (!item.must_be_present) forget_values(machine, id, {LossKind::kSomePaths, item.span});
       if (item.to_device) lift_suspicion(machine, id, Side::kDevice);
     } else if (target.sends() && !target.meant) {
       const bool copies = item.always || (is_sibling && !item.implicit) || is_first;

@@ -89,7 +89,11 @@ Value Calls::call(const Node& node) {
 Value Calls::call_function(const Call& call) {
   const Function& callee = *call.callee;
   if (machine_.kernel) check_device_call(call.node, callee);
-  if (!callee.body) return call_unseen(machine_, call, LossKind::kUnseenCall);
+  if (!callee.body) {
+    for (const Value& argument : call.arguments)
+      note_passed_over(call.node, argument.functions, LossKind::kUnknownCallee);
+    return call_unseen(machine_, call, LossKind::kUnseenCall);
+  }
   if (const Frame* previous = stack_.last_frame_of(&callee)) return recurse(call, *previous);
   const auto cost = effort_.costs.find(&callee);
   const bool is_costly = cost != effort_.costs.end() && cost->second >= limits::kCheapCall;
@@ -101,6 +105,8 @@ Value Calls::call_function(const Call& call) {
   const summaries::Summary& summary = effort_.summaries.of(callee);
   if (std::optional<Value> result = machine_.kernel ? std::nullopt : repeats_.skip(call, summary))
     return std::move(*result);
+  if (stack_.frames().size() >= limits::kDeepestCall)
+    note_passed_over(call.node, call.callee, LossKind::kConstruct);
   if (is_left_out || !is_worth_following(call))
     return step_over(machine_, summary, call, LossKind::kCostlyCall);
   State entry = machine_.state;

@@ -213,7 +213,7 @@ void Directives::run_region(const Execution& execution, const Node& body, bool i
   interpreter_.evaluate(body);
   if (launches) finish_kernel();
   for (const ir::Item& item : directive.items) {
-    if (binds_variable(item) && machine_.state.is_live) privates.unbind({&item, &execution});
+    if (binds_variable(item)) privates.unbind({&item, &execution});
   }
 }
 

@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/limits.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -22,6 +23,21 @@ const Function* version_for(const Machine& machine, const Value& dynamic_class,
   const auto id =
       dynamic_class.is_integer() ? machine.symbols.value_of(dynamic_class.number) : std::nullopt;
   return id ? machine.trace.program.method(*id, method.value) : nullptr;
+}
+
+// Where paths have met, the class is that of either. Returns false if one is not known.
+bool collect_versions(const Machine& machine, const Polynomial& dynamic_class, const Node& method,
+                      std::vector<const Function*>& versions, int& fuel) {
+  if (const Function* version = version_for(machine, Value::integer(dynamic_class), method)) {
+    if (!llvm::is_contained(versions, version)) versions.push_back(version);
+    return true;
+  }
+  const std::optional<SymbolId> id = dynamic_class.as_symbol();
+  if (!id) return dynamic_class == 0;  // on that path there is no object
+  const Symbol& joined = machine.symbols[*id];
+  return joined.kind == Symbol::Kind::kLost && joined.left != joined.right && --fuel > 0 &&
+         collect_versions(machine, joined.left, method, versions, fuel) &&
+         collect_versions(machine, joined.right, method, versions, fuel);
 }
 
 const Function* version_in(Machine& machine, ObjectId object, const Node& method) {
@@ -77,6 +93,11 @@ Value Calls::method(const Node& node) {
     versions = either(versions, function_value(version_in(machine_, id, node), side_of(id)), 0,
                       machine_.symbols);
   if (!versions.functions.empty()) return versions;
+  versions = function_value(nullptr, machine_.side());
+  int fuel = limits::kMostAlternatives;
+  if (dynamic_class.is_integer() &&
+      collect_versions(machine_, dynamic_class.number, node, versions.functions, fuel))
+    return versions;
   const std::vector<const Function*> all = program_.versions_of(node.value);
   return function_value(all.size() == 1 && machine_.trace.root.is_entry ? all.front() : nullptr,
                         machine_.side());
@@ -109,6 +130,8 @@ Value Calls::call_each(const Node& node, const Value& callee, const std::vector<
 // In a whole program, the call graph has all that the callee can be.
 Value Calls::call_unknown(const Node& node, const std::vector<Value>& arguments) {
   const std::vector<const Function*> targets = effort_.summaries.calls.targets(node);
+  // Outside a whole program, the want of a caller is the cause.
+  if (machine_.trace.root.is_entry) note_passed_over(node, targets, LossKind::kUnknownCallee);
   const auto has_body = [](const Function* target) { return static_cast<bool>(target->body); };
   if (targets.empty() || !machine_.trace.root.is_entry || !llvm::all_of(targets, has_body))
     return call_unseen(machine_, make_call(node, nullptr, arguments), LossKind::kUnknownCallee);
@@ -117,6 +140,17 @@ Value Calls::call_unknown(const Node& node, const std::vector<Value>& arguments)
     result = step_over(machine_, effort_.summaries.of(*target), make_call(node, target, arguments),
                        LossKind::kUnknownCallee);
   return result;
+}
+
+// A callee with directives may change what either side has, and nothing would then show it.
+void Calls::note_passed_over(const Node& node, llvm::ArrayRef<const Function*> callees,
+                             LossKind why) {
+  const auto hidden = llvm::find_if(callees, [&](const Function* callee) {
+    return effort_.summaries.of(*callee).has_directives;
+  });
+  if (hidden == callees.end() || machine_.kernel || program_.shares_memory()) return;
+  const Loss* loss = machine_.keep({why, node.span});
+  machine_.record(Unjudged{loss, machine_.site(node.span), Side::kHost});
 }
 
 void Calls::check_indirect_call(const Node& node, const Value& callee) {

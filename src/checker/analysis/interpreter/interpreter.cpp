@@ -259,8 +259,10 @@ Value Interpreter::read(const Value& address, const Node& node) {
     const bool is_number = node.scalar == Scalar::kInteger;
     return is_number && !value.is_integer() ? Value::integer(machine_.lost()) : value;
   }
-  if (node.scalar == Scalar::kAddress)
+  if (node.scalar == Scalar::kAddress) {
     value = as_seen_here(machine_, address, std::move(value), node);
+    if (!machine_.kernel) value = directives_.privates.as_lent(address, std::move(value));
+  }
   // Sending a pointer that is not attached would not help, so it is not called stale.
   if (address.is_address() && value.origin && value.origin->kind == Origin::Kind::kUnattached &&
       value.origin->holder == address.object) {

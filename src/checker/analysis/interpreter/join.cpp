@@ -100,6 +100,18 @@ bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& co
   return is_lossy;
 }
 
+// Code that uses a block which only one path made is on that path, whatever it has tested since.
+void keep_lone_object(State& joined, ObjectId id, const ObjectState& object,
+                      const std::vector<Fact>& path) {
+  if (object.marks.empty() && joined.objects.find(id)) return;
+  for (Mark& mark : joined.objects.edit(id, object).marks) {
+    if (mark.is_spared) continue;
+    std::erase_if(mark.guards, [&](const Fact& guard) {
+      return llvm::is_contained(path, guard) && !llvm::is_contained(joined.facts, guard);
+    });
+  }
+}
+
 // The conditions under which one pass spared a mark say nothing of the next pass.
 bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
   Spared own = Spared::take_from(top);
@@ -121,6 +133,7 @@ void join(Machine& machine, State& state, const State& other) {
   }
   const Conditions conditions{conditions_of(machine, state, other),
                               conditions_of(machine, other, state)};
+  const std::vector<Fact> own_facts = state.facts;
   intersect(state.facts, other.facts);
   intersect(state.messages, other.messages);
   intersect(state.freed, other.freed);
@@ -131,9 +144,13 @@ void join(Machine& machine, State& state, const State& other) {
   for (const ObjectId id : differences(state, other)) {
     const ObjectState* own = machine.trace.find(state, id);
     const ObjectState* theirs = machine.trace.find(other, id);
-    if (!theirs || (own && own->is_lost)) continue;
-    if (!own || theirs->is_lost) {
-      state.objects.set(id, *theirs);
+    if (!own || !theirs) {
+      if (own || theirs)
+        keep_lone_object(state, id, own ? *own : *theirs, own ? own_facts : other.facts);
+      continue;
+    }
+    if (own->is_lost || theirs->is_lost) {
+      if (!own->is_lost) state.objects.set(id, *theirs);
       continue;
     }
     Contents contents = join_contents(machine, id, state, other);

@@ -35,6 +35,10 @@ void Privates::bind(const Clause& clause, bool is_enabled) {
   const bool launches = is_enabled && clause.execution->directive->construct == Construct::kKernel;
   if (!machine_.state.is_live) return;
   if (item.action == Action::kPrivate) return make_private(clause, launches);
+  if (item.shape == ir::Shape::kSection && item.holder) {
+    if (is_enabled) lend(clause, launches);
+    return;
+  }
   Value address = interpreter_.evaluate(item.address);
   if (is_enabled && address.is_address() && address.side == Side::kHost && !machine_.kernel) {
     const ObjectState& object = machine_.look(address.object);
@@ -57,6 +61,23 @@ void Privates::bind(const Clause& clause, bool is_enabled) {
   const ObjectId id = stack_.local(item.variable);
   machine_.begin_life(id, kPointerSize).home = launches ? Side::kDevice : machine_.side();
   store(machine_, Value::address(id), kPointerSize, address);
+}
+
+void Privates::lend(const Clause& clause, bool launches) {
+  const Value slot = interpreter_.evaluate(clause.item->holder);
+  if (!launches && slot.is_address()) return loans_.push_back({clause, slot, &stack_.top()});
+  lose(machine_, load(machine_, slot, kPointerSize, ir::Scalar::kAddress),
+       {LossKind::kConstruct, clause.item->span});
+}
+
+// The subscripts in the clause and in the body may be equal in a way that cannot be shown.
+Value Privates::as_lent(const Value& slot, Value pointer) {
+  for (const Loan& loan : loans_) {
+    if (loan.frame == &stack_.top() && slot.is_address() && loan.slot.object == slot.object &&
+        !are_disjoint({loan.slot.number, 1}, {slot.number, 1}, machine_.prover()))
+      return look_up(machine_, std::move(pointer), loan.clause, loan.clause.item->span);
+  }
+  return pointer;
 }
 
 void Privates::make_private(const Clause& clause, bool launches) {
@@ -151,6 +172,8 @@ void Privates::copy_in(const Clause& clause, const Value& original, ObjectId id,
 }
 
 void Privates::unbind(const Clause& clause) {
+  std::erase_if(loans_, [&](const Loan& loan) { return loan.clause == clause; });
+  if (!machine_.state.is_live) return;
   if (clause.item->action == Action::kPrivate) end_private(clause);
   machine_.state.objects.erase(stack_.local(clause.item->variable));
 }

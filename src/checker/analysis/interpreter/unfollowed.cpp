@@ -21,6 +21,23 @@ void havoc_values(Machine& machine, ObjectId id, const Loss& loss) {
   scramble(machine, id, Region::anywhere());
 }
 
+// Only the host's writes can leave the device's copy behind. So if that was up to date, it still is.
+void forget_device_work(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& object = machine.look(id);
+  const Loss* doubt = object.doubt;
+  const bool is_current =
+      object.pending.empty() && llvm::none_of(object.marks, [](const Mark& mark) {
+        return reader_of(mark) == Side::kDevice;
+      });
+  forget_values(machine, id, loss);
+  if (is_current && machine.look(id).doubt != doubt) machine.edit(id).doubt = doubt;
+}
+
+void havoc_on_device(Machine& machine, ObjectId id, const Loss& loss) {
+  forget_device_work(machine, id, loss);
+  scramble(machine, id, Region::anywhere());
+}
+
 void havoc_mappings(Machine& machine, ObjectId id, const Loss& loss) {
   forget_presence(machine, id, loss);
   scramble(machine, id, Region::anywhere());
@@ -126,10 +143,16 @@ Value step_over(Machine& machine, const Summary& summary, const Call& call, Loss
     (summary.has_directives ? havoc_mappings : havoc_values)(machine, id, loss);
   for (const ObjectId id : objects_of(machine, summary.maps, call))
     havoc_mappings(machine, id, loss);
-  for (const ObjectId id : objects_of(machine, summary.writes, call))
-    havoc_values(machine, id, loss);
+  for (const ObjectId id : objects_of(machine, summary.host_writes, call))
+    (machine.kernel ? havoc_on_device : havoc_values)(machine, id, loss);
   for (const ObjectId id : objects_of(machine, summary.moves, call))
-    forget_values(machine, id, loss);
+    forget_device_work(machine, id, loss);
+  for (const ObjectId id : objects_of(machine, summary.writes - summary.host_writes, call)) {
+    havoc_on_device(machine, id, loss);
+    if (why != LossKind::kNone) suspect_host_copy(machine, id, loss);
+  }
+  for (const ObjectId id : objects_of(machine, summary.fetches, call))
+    lift_suspicion(machine, id, Side::kHost);
   for (const ObjectId id : objects_of(machine, summary.reads, call))
     note_unchecked_read(machine, id, loss);
   if (summary.waits || summary.has_directives) forget_order(machine);
@@ -151,8 +174,8 @@ Value call_unseen(Machine& machine, const Call& call, LossKind why) {
     forget_order(machine);
     machine.state.aliases.clear();
   }
-  for (const ObjectId id : reachable(machine, std::move(given)))
-    (may_map ? havoc_mappings : havoc_values)(machine, id, loss);
+  const auto havoc = may_map ? havoc_mappings : machine.kernel ? havoc_on_device : havoc_values;
+  for (const ObjectId id : reachable(machine, std::move(given))) havoc(machine, id, loss);
   return unknown_result(machine, call.node, passed, loss);
 }
 

@@ -110,6 +110,13 @@ void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& regio
           {side == Side::kHost ? Side::kDevice : Side::kHost, region, machine.keep(loss)});
 }
 
+void suspect_host_copy(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& object = machine.look(id);
+  const auto is_of_host = [](const Suspicion& old) { return old.reader == Side::kHost; };
+  if (object.mappings.empty() || llvm::any_of(object.suspicions, is_of_host)) return;
+  suspect(machine.edit(id), {Side::kHost, Region::anywhere(), machine.keep(loss)});
+}
+
 void lift_suspicion(Machine& machine, ObjectId id, Side reader, const Region& region) {
   if (machine.look(id).suspicions.empty()) return;
   const Prover prover = machine.prover();

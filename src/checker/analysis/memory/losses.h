@@ -18,6 +18,9 @@ void note_vague_use(Machine& machine, ObjectId id);
 void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
                    const Loss& loss);
 
+// A kernel may have written the object.
+void suspect_host_copy(Machine& machine, ObjectId id, const Loss& loss);
+
 // `reader` may have been given the current values of these bytes.
 void lift_suspicion(Machine& machine, ObjectId id, Side reader,
                     const Region& region = Region::anywhere());

@@ -82,12 +82,18 @@ class Reader {
       }
     }
     bool is_scrambled = false;
+    bool was_cleared = false;  // on some path
     for (const Contents::Spread& spread : contents.spreads) {
       if (are_disjoint(spread.region, wanted_, prover_)) continue;
       is_scrambled = true;
       if (is_pointer(spread.value)) consider(spread.value, spread.has_offset);
+      was_cleared |= !is_pointer(spread.value) && spread.region == wanted_;
     }
+    found.may_be_null |= was_cleared;
     if (found.kind != Value::Kind::kUnset) return found;
+    if (was_cleared && contents.spreads.back().region == wanted_ &&
+        contents.spreads.back().value.is_null())
+      return Value::integer(0);
     if (contents.background == Background::kUnknown || is_scrambled) {
       return foreign(Polynomial::symbol(contents.seed), doubt_);
     }
@@ -131,10 +137,13 @@ void add_spread(Machine& machine, ObjectId id, Contents::Spread added) {
   const bool adds_pointer = is_pointer(added.value);
   std::erase_if(contents.cells, [&](const auto& entry) {
     const Region cell{entry.first, entry.second.size};
-    if (!is_pointer(entry.second.value)) return !are_disjoint(cell, added.region, prover);
+    // A pointer that is stored at an unknown subscript lands on no integer.
+    if (!is_pointer(entry.second.value) && !adds_pointer)
+      return !are_disjoint(cell, added.region, prover);
     return adds_pointer && added.region.is_exact() && covers(added.region, cell, prover);
   });
   std::erase_if(contents.spreads, [&](const Contents::Spread& old) {
+    if (added.value.is_null() && old.region == added.region) return true;
     if (is_pointer(old.value) && !(adds_pointer && added.region.is_exact())) {
       return old == added;
     }

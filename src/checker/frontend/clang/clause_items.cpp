@@ -1,5 +1,7 @@
 #include "checker/frontend/clang/clause_items.h"
 
+#include "checker/frontend/models/members.h"
+
 namespace ferry::frontend {
 namespace {
 
@@ -177,6 +179,11 @@ void Substitutes::add(const Expr* entry, ir::Item item) {
   while (base_of(whole)) whole = base_of(whole);
   if (const auto* member = dyn_cast<MemberExpr>(whole);
       member && member->getMemberDecl() != declaration) {
+    if (item.action == ir::Action::kLookUp && whole->getType()->isPointerType()) {
+      item.span = builder_.source.span(entry);
+      return items_.push_back(
+          member_look_up(std::move(item), builder_.expression(whole), builder_.add_variable({})));
+    }
     // Only a part of a variable is named, so all that can be done is to stop following it.
     items_.push_back({.action = ir::Action::kLookUp,
                       .address = ir::make(Op::kEscape, builder_.expression(whole)),

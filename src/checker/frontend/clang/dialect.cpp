@@ -87,7 +87,7 @@ class Patcher {
     if (is({"device_type", "dtype"}) && message_.starts_with("invalid value"))
       return overwrite(at_.take_while(llvm::isAlnum), "*");
     if (is({"reduction"}) && at_.starts_with("-")) return overwrite(at_.take_front(), "+");
-    if (is({"use_device"})) return unfollow(all);
+    if (is({"use_device"})) return disguise_use_device(all);
     if (message_.starts_with("use of undeclared") && is_about_scheduling(clause)) {
       for (const Clause& other : llvm::make_filter_range(all, is_about_scheduling))
         fill_in_sizes(other);
@@ -122,13 +122,13 @@ class Patcher {
   }
 
   // Clang takes no member in `use_device`, but does in `no_create`, which moves nothing either.
-  void unfollow(const std::vector<Clause>& all) {
+  void disguise_use_device(const std::vector<Clause>& all) {
     for (const Clause& clause : all) {
       if (clause.name == "host_data") overwrite(clause.name, "data");
       if (clause.name == "if_present") overwrite(clause.name);
       if (clause.name != "use_device") continue;
       overwrite(clause.whole, (" no_create" + clause.whole.substr(clause.name.size())).str());
-      patches_.back().stops_following = true;
+      patches_.back().is_use_device = true;
     }
   }
 

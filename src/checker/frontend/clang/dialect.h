@@ -23,7 +23,7 @@ struct Complaint {
 struct Patch {
   ir::Span span;
   std::string text;
-  bool stops_following = false;  // the data that is named within the span
+  bool is_use_device = false;  // the data that is named within the span
 
   auto operator<=>(const Patch&) const = default;
 };

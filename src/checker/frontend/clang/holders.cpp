@@ -105,17 +105,20 @@ class HolderCode {
     code_.push_back(ir::store(count_slot(self_), std::move(number), Scalar::kInteger).at(span_));
   }
 
-  // A vector with the program's own allocator has no block while it is empty.
+  // A vector with the program's own allocator has no block while it is empty. The allocator's
+  // state is not followed.
   Node allocate(const Node& elements) {
     if (!holder_.allocate) return ir::make(Op::kAllocate, bytes(elements)).at(span_);
-    return ir::make(Op::kIf, is_surely_zero(elements), ir::constant(0),
-                    builder_.call(holder_.allocate, {self_, elements}, span_));
+    return ir::make(
+        Op::kIf, is_surely_zero(elements), ir::constant(0),
+        builder_.call(holder_.allocate, {ir::unknown(Scalar::kAddress), elements}, span_));
   }
 
   Node release(const Node& block, const Node& elements) {
     if (!holder_.deallocate) return ir::make(Op::kFree, block).at(span_);
-    return ir::make(Op::kIf, is_surely_zero(elements), Node{},
-                    builder_.call(holder_.deallocate, {self_, block, elements}, span_));
+    return ir::make(
+        Op::kIf, is_surely_zero(elements), Node{},
+        builder_.call(holder_.deallocate, {ir::unknown(Scalar::kAddress), block, elements}, span_));
   }
 
   static Node is_surely_zero(Node number) {
@@ -396,10 +399,10 @@ const FunctionDecl* defined_method(const CXXRecordDecl* record, llvm::StringRef 
   return nullptr;
 }
 
-// An allocator with a state, or whose code is a library's, may keep the storage anywhere.
+// An allocator whose code is a library's may keep the storage anywhere.
 Holder with_own_allocator(QualType element, const CXXRecordDecl* allocator) {
   const SourceManager& sources = allocator->getASTContext().getSourceManager();
-  if (!allocator->hasDefinition() || !allocator->isEmpty() || element->isBooleanType() ||
+  if (!allocator->hasDefinition() || element->isBooleanType() ||
       sources.isInSystemHeader(allocator->getLocation()))
     return {};
   const Holder holder{.kind = Kind::kVector,

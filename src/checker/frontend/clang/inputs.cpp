@@ -28,11 +28,28 @@ const Expr* scanned_integer(const Expr* argument) {
   return is_one ? address->getSubExpr() : nullptr;
 }
 
+// `stream >> count`
+std::optional<Node> lower_extraction(FunctionBuilder& builder, const Call& call) {
+  if (call.name != "operator>>" ||
+      !cast<CXXMethodDecl>(call.callee)->getParent()->isInStdNamespace() ||
+      !call.arguments[0]->isLValue() || !call.arguments[0]->getType()->isIntegerType() ||
+      isa<ArraySubscriptExpr>(call.arguments[0]))
+    return std::nullopt;
+  const Expr* target = call.arguments[0];
+  std::vector<Node> steps;
+  Node stream = builder.remember(builder.expression(call.self), ir::Scalar::kAddress, steps);
+  steps.push_back(builder.store(builder.expression(target), option(builder, target),
+                                target->getType(), builder.source.span(target)));
+  steps.push_back(std::move(stream));
+  return ir::sequence(std::move(steps));
+}
+
 }  // namespace
 
 std::optional<Node> lower_input_call(FunctionBuilder& builder, const Call& call) {
-  const bool converts =
-      llvm::is_contained({"atoi", "atol", "atoll", "strtol", "strtoul"}, call.name);
+  if (call.self) return lower_extraction(builder, call);
+  const bool converts = llvm::is_contained(
+      {"atoi", "atol", "atoll", "strtol", "strtoul", "stoi", "stol", "stoul"}, call.name);
   const bool scans = llvm::is_contained({"scanf", "fscanf", "sscanf"}, call.name);
   if (!converts && !scans) return std::nullopt;
   std::vector<Node> arguments;

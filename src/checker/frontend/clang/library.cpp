@@ -210,9 +210,9 @@ std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call)
     if (std::optional<Node> lowered = lower_runtime_call(builder, call)) return lowered;
   }
   if (!is_library) return std::nullopt;
-  if (std::optional<Node> input = call.self ? std::nullopt : lower_input_call(builder, call))
-    return input;
+  if (std::optional<Node> input = lower_input_call(builder, call)) return input;
   std::optional<Node> lowered = lower_holder_call(builder, call);
+  if (!lowered) lowered = lower_callable_call(builder, call);
   if (!lowered && is_in_std(call.callee)) lowered = lower_complex_call(builder, call);
   if (!lowered && is_in_std(call.callee)) lowered = lower_allocator_call(builder, call);
   if (!lowered && !call.self && is_in_std(call.callee)) lowered = lower_utility(builder, call);
@@ -277,7 +277,10 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
   Node lowered = builder.expression(value);
   const QualType type = value->getType();
   if (const CXXRecordDecl* closure = type->getAsCXXRecordDecl(); closure && closure->isLambda()) {
-    return ir::make(Op::kEscape, std::move(lowered));
+    Node escape = ir::make(Op::kEscape, std::move(lowered));
+    if (closure->isGenericLambda()) return escape;
+    const ir::Id function = builder.unit.function_id(closure->getLambdaCallOperator());
+    return ir::then(std::move(escape), ir::make(Op::kFunction).valued(function));
   }
   const bool is_place = value->isGLValue() || is_aggregate(type);
   if (!is_place && (!type->isPointerType() || type->isFunctionPointerType())) return lowered;

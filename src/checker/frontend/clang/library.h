@@ -41,6 +41,11 @@ std::optional<ir::Node> lower_complex_call(FunctionBuilder& builder, const Call&
 ir::Node construct_complex(FunctionBuilder& builder, ir::Node address,
                            const clang::CXXConstructExpr* code);
 
+// callables.cpp: std::function
+std::optional<ir::Node> construct_callable(FunctionBuilder& builder, const ir::Node& address,
+                                           const clang::CXXConstructExpr* code);
+std::optional<ir::Node> lower_callable_call(FunctionBuilder& builder, const Call& call);
+
 // inputs.cpp: the calls by which a program reads its options
 std::optional<ir::Node> lower_input_call(FunctionBuilder& builder, const Call& call);
 

@@ -134,7 +134,7 @@ class LoweringAction : public ASTFrontendAction {
       UnitBuilder builder(compiler.getASTContext(), source, unit_, errors);
       for (const AbandonedPragma& pragma : pragmas_.abandoned) read_abandoned(pragma, builder);
       for (const Patch& patch : allowances_.patches()) {
-        if (patch.stops_following) builder.unfollowed_clauses.push_back(patch.span);
+        if (patch.is_use_device) builder.use_device_clauses.push_back(patch.span);
       }
       builder.build();
       for (ir::Coverage& directive : unit_.coverage)

@@ -162,6 +162,8 @@ Node FunctionBuilder::construct(Node address, const CXXConstructExpr* code) {
   const QualType type = code->getType();
   if (std::optional<Node> modelled = construct_holder(*this, address, code))
     return std::move(*modelled);
+  if (std::optional<Node> modelled = construct_callable(*this, address, code))
+    return std::move(*modelled);
   if (is_complex(type) && !constructor->isTrivial())
     return construct_complex(*this, std::move(address), code);
   if (is_complex(context.getBaseElementType(type)) && !constructor->isTrivial())

@@ -103,6 +103,7 @@ class OpenAccSyntax : public ClangSyntax {
                builder.source.pragma_span(construct->getBeginLoc()),
                builder.source.statement_span(construct)};
     std::ranges::replace(outline.name, '_', ' ');
+    restore_use_device();
     if (isa<OpenACCWaitConstruct>(construct))
       outline.clauses.push_back({.name = "wait", .index = clauses_.size()});
     if (isOpenACCComputeDirectiveKind(construct->getDirectiveKind()) ||
@@ -156,6 +157,21 @@ class OpenAccSyntax : public ClangSyntax {
     return clauses;
   }
 
+  // See dialect.cpp, which has also blanked out any `if_present`.
+  void restore_use_device() {
+    bool is_restored = false;
+    for (ClauseOutline& clause : outline.clauses) {
+      const ir::Span span = builder_.source.span(range_of(clause));
+      const auto holds_it = [&](const ir::Span& patch) {
+        return patch.contains({span.file, span.begin, span.begin});
+      };
+      if (llvm::none_of(builder_.unit.use_device_clauses, holds_it)) continue;
+      clause.name = "usedevice";
+      is_restored = true;
+    }
+    if (is_restored) outline.clauses.push_back({.name = "ifpresent"});
+  }
+
   std::vector<const Expr*> entries(const ClauseOutline& clause) const override {
     const llvm::ArrayRef<Expr*> listed = entries_of(clauses_[clause.index]);
     return {listed.begin(), listed.end()};
@@ -180,11 +196,6 @@ class OpenAccSyntax : public ClangSyntax {
         meaning.action == Action::kUpdate ||
         (meaning.action == Action::kMap && !meaning.must_be_present && !meaning.only_if_present);
     ir::Item& item = directive.items.back();
-    if (llvm::any_of(builder_.unit.unfollowed_clauses,
-                     [&](const ir::Span& clause) { return clause.contains(item.span); })) {
-      item.address = ir::make(Op::kEscape, item.pointee ? item.pointee : item.address);
-      return;
-    }
     if (!moves || item.shape == ir::Shape::kPointer || !builder_.unit.relies_on_shape(type)) return;
     item.shape = ir::Shape::kGraph;
     item.address = ir::make(Op::kEscape, std::move(item.address));

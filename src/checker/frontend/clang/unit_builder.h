@@ -50,7 +50,7 @@ class UnitBuilder {
   llvm::DenseSet<const clang::Decl*> shaped_records;
 
   // Clauses that Clang saw in place of ones that it rejects.
-  std::vector<ir::Span> unfollowed_clauses;
+  std::vector<ir::Span> use_device_clauses;
 
  private:
   void visit(const clang::Decl* declaration);

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/frontend/models/members.h"
+
 namespace ferry::frontend::fortran {
 namespace {
 
@@ -181,9 +183,15 @@ void Substitutes::add(const Entry& entry, ir::Item meaning) {
       (variable.kind != Symbol::Kind::kVariable && variable.kind != Symbol::Kind::kAssociate))
     return;
   if (entry.designator && entry.designator->find("StructureComponent")) {
+    const Place part = place_of(builder_, entry);
+    if (meaning.action == Action::kLookUp && part.descriptor) {
+      meaning.span = entry.span;
+      return items_.push_back(
+          member_look_up(std::move(meaning), part.descriptor, builder_.add_variable({})));
+    }
     // Only a part of a variable is named, so all that can be done is to stop following it.
     items_.push_back({.action = Action::kLookUp,
-                      .address = ir::make(Op::kEscape, place_of(builder_, entry).address),
+                      .address = ir::make(Op::kEscape, part.address),
                       .variable = builder_.add_variable({})});
     return;
   }

@@ -7,6 +7,8 @@
 #include <cereal/types/string.hpp>
 #include <fstream>
 
+#include "checker/frontend/flang/module_files.h"
+
 namespace ferry::frontend::fortran {
 namespace {
 
@@ -16,6 +18,7 @@ using llvm::StringRef;
 constexpr int kDefaultOpenMpVersion = 52;
 constexpr int kUnlimitedColumns = 1'000'000;
 constexpr int kLargeKind = 8;
+constexpr const char* kImports = "imports";
 constexpr const char* kDeclarationsFile = "declarations";
 
 }  // namespace
@@ -49,21 +52,48 @@ Workspace::Workspace(const project::Source& source, const Options& options)
   for (const auto& [path, text] : options.edited_files) replace(path, text);
 }
 
-// Flang looks for each module in each folder, so all go into one, unless two have the same name.
+// Flang looks for each module in each folder, so all go into one, unless two have the same name. The
+// abridged ones go into another, which is searched first.
 void Workspace::gather_modules() {
-  const fs::path imports = folder_ / "imports";
-  fs::create_directories(imports);
-  settings.module_dirs.push_back(imports);
+  const fs::path abridged = folder_ / "abridged";
+  const fs::path imports = folder_ / kImports;
+  for (const fs::path& folder : {abridged, imports}) {
+    fs::create_directories(folder);
+    settings.module_dirs.push_back(folder);
+  }
+  if (source_.needs.empty()) return;
+  const project::Outline outline = project::outline_of(source_);
+  std::set<std::string> used;
+  for (const std::string& name : outline.uses) used.insert(name.substr(0, name.find(':')));
+  const bool knows_names = read_names(outline);
   for (const std::string& path : source_.needs) {
     std::error_code has_none;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_of(path), has_none)) {
       const fs::path& file = entry.path();
+      if (file.extension() != ".mod") continue;
       std::error_code is_taken;
-      if (file.extension() == ".mod")
-        fs::create_hard_link(file, imports / file.filename(), is_taken);
+      fs::create_hard_link(file, imports / file.filename(), is_taken);
       if (is_taken) settings.module_dirs.push_back(folder_of(path));
+      if (is_taken || !fs::exists(core_of(file))) continue;
+      fs::create_hard_link(core_of(file), core_of(imports / file.filename()));
+      if (!used.contains(file.stem())) {
+        fs::create_hard_link(core_of(file), abridged / file.filename());
+      } else if (knows_names) {
+        write_excerpt(file, names_, abridged / file.filename());
+      }
     }
   }
+}
+
+// In fixed form a name may have blanks in it.
+bool Workspace::read_names(const project::Outline& outline) {
+  bool are_whole = !settings.is_fixed_form;
+  for (const fs::path& file : outline.files) {
+    if (fs::is_regular_file(file)) are_whole &= collect_names(project::read_file(file), names_);
+  }
+  for (const std::string& flag : source_.flags) are_whole &= collect_names(flag, names_);
+  for (const auto& [path, text] : options_.edited_files) collect_names(text, names_);
+  return are_whole;
 }
 
 void Workspace::apply_flags() {
@@ -136,6 +166,15 @@ DeviceDeclarations Workspace::imports() const {
 void Workspace::publish(const DeviceDeclarations& declarations) const {
   std::ofstream stream(folder_ / kDeclarationsFile, std::ios::binary);
   cereal::BinaryOutputArchive{stream}(declarations);
+  std::vector<fs::path> modules;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+    if (entry.path().extension() == ".mod") modules.push_back(entry.path());
+  }
+  for (const fs::path& file : modules) complete(file, folder_ / kImports, names_);
+  // The modules of one source may use each other, and those lines have not been shortened.
+  const bool is_submodule =
+      !modules.empty() && StringRef(modules.front().stem().string()).contains('-');
+  if (modules.size() == 1 && !is_submodule) write_core(modules.front());
 }
 
 }  // namespace ferry::frontend::fortran

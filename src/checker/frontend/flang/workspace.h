@@ -2,11 +2,14 @@
 // the files that have been edited, so the user's tree is never written to.
 #pragma once
 
+#include <llvm/ADT/StringSet.h>
+
 #include <filesystem>
 #include <set>
 
 #include "checker/frontend/flang/parser/parser.h"
 #include "checker/frontend/frontend.h"
+#include "checker/project/fortran_sources.h"
 
 namespace ferry::frontend::fortran {
 
@@ -43,11 +46,13 @@ class Workspace {
   std::string copy_of(const std::filesystem::path& path) const;
   void apply_flags();
   void gather_modules();
+  bool read_names(const project::Outline& outline);  // returns whether it has them all
 
   const project::Source& source_;
   const Options& options_;
   std::filesystem::path folder_;
   std::set<std::string> replaced_;
+  llvm::StringSet<> names_;  // in the source's text
 };
 
 }  // namespace ferry::frontend::fortran

@@ -41,3 +41,4 @@ int main(void) {
 #pragma acc exit data copyout(m[0:1]) delete(scale)
   return m->table.rows[3][3] != 6;
 }
+// CHECK: not checked: this uses the data in a way that is not followed

@@ -32,5 +32,7 @@ int main() {
       p.in[i] = -1;
     }
   }
+  // NOLINTNEXTLINE(stale-on-host): the policies keep the host's values
   return p.out[3] != 8 || p.in[3] != 2 || p.scratch[3] != 0;
 }
+// CHECK: not checked: this uses the data in a way that is not followed

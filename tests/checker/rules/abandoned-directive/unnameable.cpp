@@ -29,3 +29,4 @@ int main() {
   for (int i = 0; i < list.n; i++) list.data[i] = i;
   return list.data[7] != Field().last();
 }
+// CHECK-COUNT-2: not checked: this uses the data in a way that is not followed

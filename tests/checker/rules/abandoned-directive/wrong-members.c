@@ -33,3 +33,4 @@ int main(void) {
   for (int i = 0; i < s.faces; i++) s.area[i] = s.normal[i] = s.vertex[i] + 1;
   return s.area[1] != 1 || s.normal[1] != 1;
 }
+// CHECK: not checked: this uses the data in a way that is not followed

@@ -9,7 +9,7 @@ int main(void) {
   struct mesh m = {1, calloc(8, sizeof(double))};
   ferry_copyin(&m);
   m.steps = 2;
-  // CHECK: [pointer-overwrite]
+  // CHECK: error: {{.*}} [pointer-overwrite]
 #pragma acc update device(m)
 #pragma acc parallel loop present(m)
   for (int i = 0; i < 8; i++) m.height[i] = m.steps;
