@@ -64,8 +64,8 @@ class Analysis {
   };
 
   void start_at(const Function& root) {
-    effort_.allowance =
-        std::max(limits::kAmpleWork - std::min(spent_, limits::kAmpleWork), limits::kLittleWork);
+    const std::uint64_t ample = effort_.budget.ample_work();
+    effort_.allowance = std::max(ample - std::min(spent_, ample), limits::kLittleWork);
     if (!lasting_shortage_) lasting_shortage_ = effort_.budget.shortage();
     if (lasting_shortage_ && !effort_.budget.is_quick(root))
       return check_alone(root, *lasting_shortage_);
@@ -86,7 +86,7 @@ class Analysis {
     for (const Scenario& scenario :
          llvm::ArrayRef(first.scenarios).take_front(limits::kMostScenarios)) {
       const bool is_too_much = first.work > effort_.allowance ||
-                               spent_ + first.work > 2 * limits::kAmpleWork ||
+                               spent_ + first.work > 2 * effort_.budget.ample_work() ||
                                effort_.budget.shortage();
       if (first.work > limits::kLittleWork && is_too_much) break;
       follow(root, scenario);

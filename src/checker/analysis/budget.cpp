@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "checker/analysis/limits.h"
+#include "checker/summaries/call_graph.h"
 
 namespace ferry::analysis {
 namespace {
@@ -32,7 +33,18 @@ std::chrono::seconds time_spent() {
 }  // namespace
 
 Budget::Budget(const ir::Program& program, std::chrono::seconds limit)
-    : program_(program), limit_(limit), most_resident_(footprint().resident + limits::kMostBytes) {}
+    : program_(program), limit_(limit) {
+  std::size_t nodes = 0;
+  for (const ir::Unit* unit : program.units()) {
+    for (const ir::Function& function : unit->functions) {
+      if (program.function(function.id) == &function)
+        summaries::for_each_node(function, [&](const ir::Node&) { ++nodes; });
+    }
+  }
+  most_resident_ =
+      footprint().resident + std::max(limits::kMostBytes, nodes * limits::kMostBytesPerNode);
+  ample_work_ = std::max(limits::kAmpleWork, nodes * limits::kAmpleWorkPerNode);
+}
 
 std::optional<Shortage> Budget::shortage() const {
   const Footprint used = footprint();

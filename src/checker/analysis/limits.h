@@ -6,12 +6,11 @@
 
 namespace ferry::analysis::limits {
 
-// Work, counted in nodes evaluated.
-inline constexpr std::uint64_t kMostWork = 40'000'000;  // from one starting function
-
-// So much goes into following every call of a program, and as much again into scenarios. A start
-// that comes later than that still gets a little.
+// Work is counted in nodes evaluated. So much is ample: it goes into following every call of a
+// program, and as much again into scenarios. A start that comes later than that still gets a little.
 inline constexpr std::uint64_t kAmpleWork = 8'000'000;
+inline constexpr std::uint64_t kAmpleWorkPerNode = 12;  // of a program for which that is more
+inline constexpr std::uint64_t kMostWorkPerAmple = 5;   // from one starting function
 inline constexpr std::uint64_t kLittleWork = 50'000;
 inline constexpr std::size_t kMostScenarios = 8;
 
@@ -33,6 +32,7 @@ inline constexpr unsigned kDeepestOpenRecursion = 1;
 // counting those of their callees.
 inline constexpr std::size_t kMostQuickNodes = 20'000;
 inline constexpr std::size_t kMostBytes = std::size_t{3} << 29;  // for one program, beside its IR
+inline constexpr std::size_t kMostBytesPerNode = 256;            // if that is more
 inline constexpr std::size_t kSpareBytes = 96 << 20;             // below the process's own limit
 inline constexpr std::uint64_t kWorkBetweenChecks = 1 << 13;
 

@@ -6,6 +6,7 @@
 
 #include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/limits.h"
+#include "checker/ir/build.h"
 
 namespace ferry::analysis {
 
@@ -15,10 +16,20 @@ const ObjectState& Machine::look(ObjectId id) const {
   return found ? *found : dead;
 }
 
+// A scalar is set before it is read, so the scalars of one loop can share a name for their garbage.
+SymbolId Machine::seed_for(ObjectId id, const std::optional<Polynomial>& size) {
+  const bool is_scalar = trace.objects[id].kind == Object::Kind::kLocal && size &&
+                         size->is_constant() && size->constant_term() <= ir::kPointerSize;
+  if (!is_scalar) return symbols.lost(innermost_loop());
+  if (!scalar_seed_ || symbols[*scalar_seed_].loop != innermost_loop())
+    scalar_seed_ = symbols.lost(innermost_loop());
+  return *scalar_seed_;
+}
+
 ObjectState& Machine::begin_life(ObjectId id, std::optional<Polynomial> size, bool zeroed) {
   using Background = Contents::Background;
   const Contents contents{.background = zeroed ? Background::kZero : Background::kUnset,
-                          .seed = symbols.lost(innermost_loop())};
+                          .seed = seed_for(id, size)};
   return state.objects.set(id,
                            {.born = tick(), .home = side(), .size = size, .contents = contents});
 }

@@ -91,7 +91,10 @@ class Machine {
   const Origin* remember(Origin origin) { return &trace.origins.emplace_back(std::move(origin)); }
 
  private:
+  SymbolId seed_for(ObjectId id, const std::optional<Polynomial>& size);
+
   bool is_scenario_;
+  std::optional<SymbolId> scalar_seed_;
   Time now_ = 0;
   LoopId last_loop_ = 0;
 };

@@ -68,6 +68,8 @@ void print_states(std::ostream& out, const Trace& trace,
                  known.variable ? known.variable->name
                  : made         ? place(made)
                                 : "unseen");
+      if (object.doubt && object.doubt->span)
+        fmt::print(out, "    in doubt since {}\n", place(object.doubt->span));
       print(out, object, trace.symbols);
     });
   }

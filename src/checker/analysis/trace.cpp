@@ -47,22 +47,22 @@ ObjectId Trace::global(ir::Id id) {
   return entry->second = add({.kind = Object::Kind::kGlobal,
                               .variable = &global.variable,
                               .made_at = {global.variable.span},
-                              .initial = std::move(state)});
+                              .initial = std::make_shared<ObjectState>(std::move(state))});
 }
 
 ObjectId Trace::foreign(SymbolId pointer, bool is_family, const Loss* loss) {
   auto [entry, is_new] = foreign_.try_emplace(pointer);
   if (is_new) {
-    entry->second = add(
-        {.kind = Object::Kind::kForeign, .is_family = is_family, .initial = unknown_state(loss)});
+    entry->second = add({.kind = Object::Kind::kForeign,
+                         .is_family = is_family,
+                         .initial = std::make_shared<ObjectState>(unknown_state(loss))});
   }
   return entry->second;
 }
 
 const ObjectState* Trace::find(const State& state, ObjectId id) const {
   if (const ObjectState* found = state.objects.find(id)) return found;
-  const std::optional<ObjectState>& initial = objects[id].initial;
-  return initial ? &*initial : nullptr;
+  return objects[id].initial.get();
 }
 
 }  // namespace ferry::analysis

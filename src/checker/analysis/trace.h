@@ -29,7 +29,7 @@ struct Object {
   const ir::Variable* variable = nullptr;
   Site made_at;
   Clause privatized_by;
-  std::optional<ObjectState> initial;  // if it exists before the analysis first meets it
+  std::shared_ptr<const ObjectState> initial;  // if it exists before the analysis first meets it
 };
 
 // An ir::Axis, evaluated.

@@ -3,6 +3,10 @@
 Each program is right as it is made. Most are then broken, by leaving out a directive or by putting
 one under a condition. The sanitizer runs it with every setting of its two options. The checker
 must report nothing if all those runs are right, and must not exit 0 if any is wrong.
+A right program on which it exits 2 is counted apart.
+
+The manual's limits are kept: pointers are not swapped in a recursion, and a program that calls through
+a table of functions has no other choice to make.
 """
 
 import itertools
@@ -22,6 +26,7 @@ DIRECTIVES = {
         "send": "update device({})",
         "fetch": "update self({})",
         "kernel": "parallel loop present({})",
+        "region": "data copy({})",
     },
     "omp": {
         "enter": "target enter data map(to: {})",
@@ -29,6 +34,7 @@ DIRECTIVES = {
         "send": "target update to({})",
         "fetch": "target update from({})",
         "kernel": "target teams distribute parallel for map(alloc: {})",
+        "region": "target data map({})",
     },
 }
 
@@ -56,6 +62,7 @@ class Program:
         self.model = self.random.choice(list(DIRECTIVES))
         self.functions = []
         self.stale = set()
+        self.has_table = self.random.random() < 0.3
         body = [self.directive("enter", name) for name in ARRAYS]
         body += self.block(depth=0)
         for name in ARRAYS:
@@ -109,6 +116,24 @@ class Program:
         passes = self.random.choice(["2", "7", "n"])
         return before + [f"for (int step = 0; step < {passes}; step++) {{", *body, "}"]
 
+    def region(self, depth):
+        """The data is present already, so this copies nothing."""
+        heading = self.directive("region", self.random.choice(ARRAYS))
+        return [heading, "{", *self.block(depth + 1), "}"]
+
+    def table(self, depth):
+        before, body = self.repeatable(depth)
+        names = [self.define("void", body), self.define("void", self.repeatable(depth)[1])]
+        return before + [f"{{ void (*table[])(void) = {{{', '.join(names)}}};",
+                         f"table[{self.condition()} ? 1 : 0](); }}"]
+
+    def swap(self, depth):
+        before = self.restore(set())
+        left, right = self.random.sample(ARRAYS, 2)
+        guard = self.random.choice(["", f"if ({self.condition()}) "])
+        swap = f"{guard}{{ double *old = {left}; {left} = {right}; {right} = old; }}"
+        return before + [swap] if depth == 0 else before
+
     def define(self, parameters, body):
         name = f"part{len(self.functions)}"
         text = "\n".join(body).replace("SELF", name)
@@ -128,12 +153,13 @@ class Program:
         lines = []
         for _ in range(self.random.randint(1, 4) if depth else 5):
             if depth < 2 and self.random.random() < 0.4:
-                lines += self.random.choice([self.branch, self.loop, self.call,
-                                             self.recursion])(depth)
+                choices = [self.table] if self.has_table else [self.branch, self.swap]
+                nests = [self.loop, self.call, self.recursion, self.region]
+                lines += self.random.choice(nests + choices)(depth)
             elif self.random.random() < 0.1:
                 lines.append("total += gcd(n, 12);")
             else:
-                use = self.random.choice([self.kernel, self.kernel, self.host_read, self.host_write])
+                use = self.random.choice([self.kernel] * 2 + [self.host_read, self.host_write])
                 lines += use(self.random.choice(ARRAYS))
         return lines
 
@@ -144,7 +170,7 @@ class Program:
             return
         index = self.random.choice(updates)
         guarded = f"if ({self.condition()}) {{\n{lines[index]}\n}}"
-        lines[index] = self.random.choice(["", guarded])
+        lines[index] = "" if self.has_table else self.random.choice(["", guarded])
         self.text = "\n".join(lines) + "\n"
 
 
@@ -158,7 +184,7 @@ def is_right(source, model):
 
 def main():
     folder, count = Path(sys.argv[1]), int(sys.argv[2])
-    verdicts = {"right": 0, "wrong": 0, "false alarm": 0, "missed": 0}
+    verdicts = {"right": 0, "wrong": 0, "false alarm": 0, "missed": 0, "given up": 0}
     for seed in range(count):
         program = Program(seed)
         program.mutate()
@@ -167,7 +193,7 @@ def main():
         status = subprocess.run(["ferry", "check", "--no-cache", source],
                                 capture_output=True).returncode
         if is_right(source, program.model):
-            verdict = "right" if status == 0 else "false alarm"
+            verdict = ["right", "false alarm", "given up"][status]
         else:
             verdict = "wrong" if status != 0 else "missed"
         verdicts[verdict] += 1

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/device/access.h"
+#include "checker/analysis/device/present_table.h"
 #include "checker/analysis/memory/losses.h"
 
 namespace ferry::analysis {
@@ -54,11 +55,25 @@ bool reaches_data(const Machine& machine, const Value& address) {
           }));
 }
 
+// Whether any access to the block would be right.
+bool is_beyond_doubt(const Machine& machine, ObjectId id, const Access& access) {
+  if (is_kernels_own(machine, id)) return true;
+  const ObjectState& object = machine.look(id);
+  const bool is_current = llvm::none_of(
+      object.marks, [](const Mark& mark) { return reader_of(mark) == Side::kDevice; });
+  return is_wholly_present(machine, id) && !object.doubt && object.pending.empty() &&
+         (is_current || access.writes);
+}
+
 const Loss* doubt_about(Machine& machine, const Access& access) {
   const Value& address = access.address;
   if (address.loss) return address.loss;
   if (!address.points_somewhere()) return machine.keep({LossKind::kUnknownPointer, access.span});
-  if (!address.is_address()) return machine.keep({LossKind::kOneOfSeveral, access.span});
+  if (!address.is_address()) {
+    const auto is_fine = [&](ObjectId id) { return is_beyond_doubt(machine, id, access); };
+    if (llvm::all_of(address.candidates, is_fine)) return nullptr;
+    return machine.keep({LossKind::kOneOfSeveral, access.span});
+  }
   const ObjectState& object = machine.look(address.object);
   if (object.doubt || !object.may_be_present) return object.doubt;
   const bool is_mapped = llvm::any_of(object.mappings, [](const Mapping& mapping) {

@@ -20,10 +20,14 @@ struct Lookup {
 };
 using Result = Lookup::Result;
 
+bool is_mapped_whole(const ObjectState& object, const Prover& prover) {
+  return object.mappings.size() == 1 && object.size &&
+         covers(object.mappings.front().region, {0, *object.size}, prover);
+}
+
 Lookup find_mapping(const ObjectState& object, const Region& region, const Prover& prover) {
   // A section of unknown size still lies within its array.
-  if (object.mappings.size() == 1 && object.size &&
-      covers(object.mappings.front().region, {0, *object.size}, prover) &&
+  if (is_mapped_whole(object, prover) &&
       !are_disjoint(object.mappings.front().region, region, prover))
     return {Result::kPresent, 0};
   Lookup found;
@@ -182,8 +186,16 @@ void drop_lone_pointers(Machine& machine, ObjectId id, const Region& region) {
   });
 }
 
+// A region leaves data that is present as it found it, so it need not be known which block it names.
+bool changes_nothing(const Machine& machine, const Target& target, Lifetime lifetime) {
+  const bool is_vague = target.is_one_of_many || !target.address.is_address();
+  return is_vague && lifetime == Lifetime::kStructured && !target.item().always &&
+         llvm::all_of(target.address.targets(),
+                      [&](ObjectId id) { return is_wholly_present(machine, id); });
+}
+
 void map(Machine& machine, Target& target, Lifetime lifetime) {
-  if (!resolves(machine, target)) return;
+  if (changes_nothing(machine, target, lifetime) || !resolves(machine, target)) return;
   const ObjectId id = target.address.object;
   const ir::Item& item = target.item();
   if (!fits_object(machine, target)) return lose(machine, target.address, {});
@@ -463,6 +475,10 @@ std::optional<bool> is_present(const Machine& machine, ObjectId id, const Region
   if (result == Result::kPresent) return true;
   if (result == Result::kAbsent && !object.may_be_present) return false;
   return std::nullopt;
+}
+
+bool is_wholly_present(const Machine& machine, ObjectId id) {
+  return is_mapped_whole(machine.look(id), machine.prover());
 }
 
 void end_storage(Machine& machine, ObjectId id, const ir::Span& span, bool is_freed) {

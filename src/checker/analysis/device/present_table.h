@@ -46,6 +46,8 @@ void update(Machine& machine, const Target& target);
 // Whether the bytes are present, if that is known.
 std::optional<bool> is_present(const Machine& machine, ObjectId id, const Region& region);
 
+bool is_wholly_present(const Machine& machine, ObjectId id);
+
 // The object is freed or goes out of scope.
 void end_storage(Machine& machine, ObjectId id, const ir::Span& span, bool is_freed);
 

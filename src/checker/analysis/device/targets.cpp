@@ -92,7 +92,7 @@ std::vector<Target> blocks_of(Machine& machine, const Target& root) {
   const bool is_single = root.address.is_address() && !machine.is_one_of_many(root.address);
   std::vector<Target> blocks;
   for (const ObjectId id : reachable(machine, root.address.targets())) {
-    const std::optional<ObjectState>& initial = machine.trace.objects[id].initial;
+    const ObjectState* initial = machine.trace.objects[id].initial.get();
     if (machine.trace.objects[id].kind == Object::Kind::kForeign) {
       lose(machine, Value::address(id), *initial->doubt);
     } else if (is_single) {

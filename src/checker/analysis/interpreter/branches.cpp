@@ -8,9 +8,19 @@
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
+namespace {
 
 using ir::Node;
 using ir::Op;
+
+// Whether the join with `other` will leave a pointer that may lead to either of two mapped blocks.
+bool picks_mapped_data(const Machine& machine, const State& other) {
+  return other.is_live && machine.state.is_live &&
+         llvm::any_of(moved_pointers(machine.trace, machine.state, other),
+                      [&](ObjectId id) { return !machine.look(id).mappings.empty(); });
+}
+
+}  // namespace
 
 Value Interpreter::evaluate_control(const Node& node) {
   switch (node.op) {
@@ -185,13 +195,15 @@ Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> tak
   const State& other = arms.not_taken;
   const bool other_ends_program =
       machine_.state.is_live != other.is_live && jumps_made_ == jumps_before;
+  const bool picks_data = !choices.empty() && picks_mapped_data(machine_, other);
   const unsigned losses_before = machine_.lossy_joins;
   const SymbolId first_joined = machine_.symbols.count();
   join(machine_, machine_.state, other);
   for (Fact& fact : machine_.state.facts) {
     if (other_ends_program && !llvm::is_contained(common, fact)) fact.is_choice = false;
   }
-  if (machine_.lossy_joins != losses_before && machine_.data_operations != operations_before) {
+  if (picks_data ||
+      (machine_.lossy_joins != losses_before && machine_.data_operations != operations_before)) {
     for (const OpenChoice& choice : choices) scenarios.offer(choice, is_switch, machine_.symbols);
   }
   Value result = either(first, second, machine_.innermost_loop(), machine_.symbols);

@@ -124,6 +124,8 @@ Value Calls::call_each(const Node& node, const Value& callee, const std::vector<
     postdate_clearings(machine_, outcome, before, began);
     join(machine_, machine_.state, outcome);
   }
+  for (const State& outcome : outcomes)
+    suspect_dropped_marks(machine_, outcome, {LossKind::kUnknownCallee, node.span});
   return result;
 }
 

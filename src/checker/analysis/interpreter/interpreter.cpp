@@ -106,7 +106,7 @@ Value Interpreter::evaluate(const Node& node) {
 
 // A small function is checked whatever the time.
 void Interpreter::check_budget() {
-  if (work_ > limits::kMostWork) throw TooComplex{};
+  if (work_ > limits::kMostWorkPerAmple * effort.budget.ample_work()) throw TooComplex{};
   const std::optional<Shortage> shortage = effort.budget.shortage();
   if (!shortage || work_ < limits::kLittleWork) return;
   const bool has_more_time = scenarios.is(Scenario::Kind::kAlone) && !effort.budget.is_overdrawn();

@@ -192,11 +192,10 @@ std::optional<Value> Widener::widened(const Value& before, const Value& after, c
   // A block that each pass allocates anew has no counterpart at the top.
   const auto is_new = [&](ObjectId id) { return !machine_.trace.find(top, id) || is_fleeting(id); };
   const bool is_new_block = after.is_address() && is_new(after.object);
-  Value value = either(before, is_new_block ? Value{.kind = Value::Kind::kAmbiguous} : after, loop_,
-                       machine_.symbols);
-  std::erase_if(value.candidates, is_new);
+  Value value = either(before, is_new_block ? anywhere_else() : after, loop_, machine_.symbols);
+  if (std::erase_if(value.candidates, is_new) > 0) value.loss = anywhere_else().loss;
   if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
-      before.candidates == value.candidates)
+      before.candidates == value.candidates && before.loss == value.loss)
     return std::nullopt;
   if (value.is_address()) {
     const bool moves = !before.is_address() || value.number != before.number;

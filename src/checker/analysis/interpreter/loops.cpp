@@ -28,22 +28,6 @@ Symbol counter_symbol(LoopId loop, const Polynomial& first, const Polynomial& la
           .takes_all_values = true};
 }
 
-// Whether pointers that were set at `start` now point to other blocks.
-bool pointers_moved(const Trace& trace, const State& start, const State& now) {
-  bool moved = false;
-  start.objects.for_each_difference(now.objects, [&](ObjectId id) {
-    const ObjectState* before = trace.find(start, id);
-    const ObjectState* after = trace.find(now, id);
-    if (!before || !after) return;
-    for (const auto& [offset, cell] : before->contents.cells) {
-      const auto later = after->contents.cells.find(offset);
-      if (!cell.value.is_address() || later == after->contents.cells.end()) continue;
-      moved |= later->second.value.is_address() && later->second.value.object != cell.value.object;
-    }
-  });
-  return moved;
-}
-
 }  // namespace
 
 class Interpreter::Loop {
@@ -264,7 +248,7 @@ class Interpreter::Loop {
         machine_.loops.pop_back();
         return;
       }
-      if (period == 0 && !pointers_moved(machine_.trace, before_phases_, machine_.state))
+      if (period == 0 && moved_pointers(machine_.trace, before_phases_, machine_.state).empty())
         period = done;
     }
     follow_later_passes(done, std::max(period, 1));

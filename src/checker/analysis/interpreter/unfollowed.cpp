@@ -21,18 +21,6 @@ void havoc_values(Machine& machine, ObjectId id, const Loss& loss) {
   scramble(machine, id, Region::anywhere());
 }
 
-// Only the host's writes can leave the device's copy behind. So if that was up to date, it still is.
-void forget_device_work(Machine& machine, ObjectId id, const Loss& loss) {
-  const ObjectState& object = machine.look(id);
-  const Loss* doubt = object.doubt;
-  const bool is_current =
-      object.pending.empty() && llvm::none_of(object.marks, [](const Mark& mark) {
-        return reader_of(mark) == Side::kDevice;
-      });
-  forget_values(machine, id, loss);
-  if (is_current && machine.look(id).doubt != doubt) machine.edit(id).doubt = doubt;
-}
-
 void havoc_on_device(Machine& machine, ObjectId id, const Loss& loss) {
   forget_device_work(machine, id, loss);
   scramble(machine, id, Region::anywhere());
@@ -59,7 +47,10 @@ Value unknown_result(Machine& machine, const ir::Node& call, const std::vector<O
   const bool is_input = loss.kind == LossKind::kLibraryCall;
   const SymbolId result = is_input ? machine.symbols.input(loop) : machine.symbols.lost(loop);
   if (call.scalar == ir::Scalar::kInteger) return Value::integer(Polynomial::symbol(result));
-  if (call.scalar != ir::Scalar::kAddress) return {};
+  const ir::Node* statement = machine.step ? machine.step->node : nullptr;
+  const bool is_discarded =
+      statement && statement->op == ir::Op::kStatement && &(*statement)[0] == &call;
+  if (call.scalar != ir::Scalar::kAddress || is_discarded) return {};
   if (machine.kernel) return Value::unknown(machine.keep(loss));
   for (const ObjectId id : sources) lose(machine, Value::address(id), loss);
   Value address =

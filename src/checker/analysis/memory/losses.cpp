@@ -56,6 +56,17 @@ void forget_values(Machine& machine, ObjectId id, const Loss& loss) {
   if (is_news) machine.record(Forgotten{id});
 }
 
+void forget_device_work(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& object = machine.look(id);
+  const Loss* doubt = object.doubt;
+  const bool is_current =
+      object.pending.empty() && llvm::none_of(object.marks, [](const Mark& mark) {
+        return reader_of(mark) == Side::kDevice;
+      });
+  forget_values(machine, id, loss);
+  if (is_current && machine.look(id).doubt != doubt) machine.edit(id).doubt = doubt;
+}
+
 void forget_presence(Machine& machine, ObjectId id, const Loss& loss) {
   const ObjectState& before = machine.look(id);
   if (before.is_lost) return;
@@ -100,7 +111,7 @@ void note_vague_use(Machine& machine, ObjectId id) {
 
 void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
                    const Loss& loss) {
-  forget_values(machine, id, loss);
+  (side == Side::kDevice ? forget_device_work : forget_values)(machine, id, loss);
   lift_suspicion(machine, id, side);
   const ObjectState& object = machine.look(id);
   const bool has_two_copies =
@@ -108,6 +119,22 @@ void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& regio
   if (object.is_lost || object.home == Side::kDevice || !has_two_copies) return;
   suspect(machine.edit(id),
           {side == Side::kHost ? Side::kDevice : Side::kHost, region, machine.keep(loss)});
+}
+
+void suspect_dropped_marks(Machine& machine, const State& path, const Loss& loss) {
+  if (!path.is_live) return;
+  path.objects.for_each_difference(State(machine.state).objects, [&](ObjectId id) {
+    const ObjectState* object = path.objects.find(id);
+    if (!object || machine.look(id).is_lost) return;
+    for (const Mark& mark : object->marks) {
+      const std::optional<Side> reader = reader_of(mark);
+      const bool remains = llvm::any_of(machine.look(id).marks, [&](const Mark& other) {
+        return other.kind == mark.kind && other.is_spared == mark.is_spared;
+      });
+      if (reader && !remains && mark.exceptions.empty() && !mark.is_probe)
+        suspect(machine.edit(id), {*reader, mark.region, machine.keep(loss)});
+    }
+  });
 }
 
 void suspect_host_copy(Machine& machine, ObjectId id, const Loss& loss) {

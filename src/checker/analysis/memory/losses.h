@@ -11,12 +11,19 @@ void forget_values(Machine& machine, ObjectId id, const Loss& loss);
 void forget_presence(Machine& machine, ObjectId id, const Loss& loss);
 void lose(Machine& machine, const Value& address, const Loss& loss);
 
+// Like forget_values(), after code that writes only on the device. Only the host's writes can leave
+// the device's copy behind, so if that was up to date, it still is.
+void forget_device_work(Machine& machine, ObjectId id, const Loss& loss);
+
 // The object may have been used here.
 void note_vague_use(Machine& machine, ObjectId id);
 
 // `side` may have written the object, at some of these bytes.
 void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
                    const Loss& loss);
+
+// The current state is a join of `path` and others, and it is not known whether a run takes that path.
+void suspect_dropped_marks(Machine& machine, const State& path, const Loss& loss);
 
 // A kernel may have written the object.
 void suspect_host_copy(Machine& machine, ObjectId id, const Loss& loss);

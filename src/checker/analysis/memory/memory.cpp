@@ -232,7 +232,7 @@ Value load(Machine& machine, const Value& address, std::int64_t size, Scalar sca
   if (address.kind != Value::Kind::kAmbiguous || scalar != Scalar::kAddress) {
     return peek(machine.trace, machine.state, address, size, scalar);
   }
-  Value found{.kind = Value::Kind::kAmbiguous};
+  Value found = anywhere_else();
   for (const ObjectId candidate : address.candidates) {
     llvm::append_range(found.candidates, pointees(machine.look(candidate).contents));
   }
@@ -319,6 +319,11 @@ void copy_contents(Machine& machine, const Value& to, const Value& from, const P
   }
 }
 
+Value anywhere_else() {
+  static const Loss loss{LossKind::kOneOfSeveral};
+  return {.kind = Value::Kind::kAmbiguous, .loss = &loss};
+}
+
 Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbols) {
   if (left == right || right.kind == Value::Kind::kUnset) return left;
   if (left.kind == Value::Kind::kUnset) return right;
@@ -342,6 +347,10 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
     return result;
   }
   result = {.kind = Value::Kind::kAmbiguous, .side = std::max(left.side, right.side)};
+  const auto is_pinned_down = [](const Value& value) {
+    return value.points_somewhere() && !value.loss;
+  };
+  if (!is_pinned_down(left) || !is_pinned_down(right)) result.loss = anywhere_else().loss;
   std::ranges::set_union(left.targets(), right.targets(), std::back_inserter(result.candidates));
   return result;
 }
@@ -367,6 +376,22 @@ void for_each_differing_cell(
     if (!left_cells.contains(offset))
       visit(offset, cell.size, implied(left, offset, cell), cell.value);
   }
+}
+
+std::vector<ObjectId> moved_pointers(const Trace& trace, const State& left, const State& right) {
+  std::vector<ObjectId> blocks;
+  left.objects.for_each_difference(right.objects, [&](ObjectId id) {
+    const ObjectState* first = trace.find(left, id);
+    const ObjectState* second = trace.find(right, id);
+    if (!first || !second) return;
+    for (const auto& [offset, cell] : first->contents.cells) {
+      const auto other = second->contents.cells.find(offset);
+      if (!cell.value.is_address() || other == second->contents.cells.end()) continue;
+      if (other->second.value.is_address() && other->second.value.object != cell.value.object)
+        blocks.push_back(cell.value.object);
+    }
+  });
+  return blocks;
 }
 
 std::vector<ObjectId> pointees(const Contents& contents) {

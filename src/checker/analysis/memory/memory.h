@@ -28,11 +28,17 @@ void scramble(Machine& machine, ObjectId id, const Region& region);
 void copy_contents(Machine& machine, const Value& to, const Value& from, const Polynomial& bytes,
                    ir::Id type);
 
+// An ambiguous address has a loss if it may also lie in none of its candidates. This one has none yet.
+Value anywhere_else();
+
 // A value that may be either. `loop` is where the choice between them is made.
 Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbols);
 
 std::vector<ObjectId> pointees(const Contents& contents);
 std::vector<ObjectId> reachable(const Machine& machine, std::vector<ObjectId> roots);
+
+// The blocks to which some pointer leads in `left`, when it leads to another in `right`.
+std::vector<ObjectId> moved_pointers(const Trace& trace, const State& left, const State& right);
 
 // Calls visit(offset, size, left value, right value) for the cells on which two states disagree.
 void for_each_differing_cell(

@@ -80,8 +80,11 @@ Node FunctionBuilder::call_expression(const CallExpr* code, Node result) {
       parts.callee && unit.is_library(parts.callee) && !is_transparent(parts.callee);
   std::vector<Node> steps;
   std::vector<Node> arguments;
-  if (parts.result) arguments.push_back(parts.result);
+  if (parts.result)
+    arguments.push_back(is_opaque ? library_object(parts.result, code->getType()) : parts.result);
   Node self = parts.self ? expression(parts.self) : Node{};
+  if (self && is_opaque && method)
+    self = library_object(std::move(self), method->getFunctionObjectParameterType());
   const bool is_virtual =
       is_dispatched(code, method) && !is_opaque && !is_devirtualized(parts, method);
   if (is_virtual) self = remember(std::move(self), Scalar::kAddress, steps);

@@ -46,6 +46,7 @@ std::optional<Node> lower_complex_call(FunctionBuilder& builder, const Call& cal
     return std::nullopt;
 
   std::vector<Node> steps;
+  steps.reserve(call.arguments.size());
   for (const Expr* value : call.arguments) steps.push_back(read(builder, value));
   Node result = ir::unknown(scalar_of(call.code->getType()));
   if (call.self) {

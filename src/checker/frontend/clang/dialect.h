@@ -23,7 +23,7 @@ struct Complaint {
 struct Patch {
   ir::Span span;
   std::string text;
-  bool is_use_device = false;  // the data that is named within the span
+  bool is_use_device = false;  // the span now says `no_create`
 
   auto operator<=>(const Patch&) const = default;
 };

@@ -4,6 +4,8 @@
 #include <llvm/Support/Path.h>
 #include "checker/frontend/clang/third_party.h"
 
+#include "checker/frontend/clang/third_party.h"
+
 namespace ferry::frontend {
 namespace {
 
@@ -193,6 +195,19 @@ llvm::StringRef header_of(const FunctionDecl* function) {
       sources.getFilename(sources.getExpansionLoc(declared->getLocation())));
 }
 
+bool is_like_c(const FunctionDecl* function) {
+  return function->isExternC() || function->getBuiltinID() ||
+         (function->getIdentifier() && is_third_party_name(function->getName()));
+}
+
+// Such as `&settings.rank`, through which a library sets that member and no other.
+bool is_address_of_number_member(const Expr* value) {
+  const auto* address = dyn_cast<UnaryOperator>(value->IgnoreParens());
+  return address && address->getOpcode() == UO_AddrOf &&
+         isa<MemberExpr>(address->getSubExpr()->IgnoreParens()) &&
+         address->getSubExpr()->getType()->isArithmeticType();
+}
+
 // Devices can print, but have no files, processes or clocks.
 bool needs_operating_system(const FunctionDecl* function, llvm::StringRef name) {
   const llvm::StringRef header = header_of(function);
@@ -273,8 +288,17 @@ bool is_transparent(const NamedDecl* declaration) {
                     "to_address", "__to_address", "for_each"});
 }
 
+Node library_object(Node address, QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const bool is_self_contained = record && record->hasDefinition() && is_in_std(record) &&
+                                 !record->isTriviallyCopyable() && !is_transparent(record) &&
+                                 !holder_of(type) && record->getName() != "function";
+  if (!is_self_contained) return address;
+  return ir::make(Op::kUnknown, std::move(address)).yielding(Scalar::kAddress);
+}
+
 Node library_argument(FunctionBuilder& builder, const Expr* value, const FunctionDecl* callee) {
-  Node lowered = builder.expression(value);
+  Node lowered = library_object(builder.expression(value), value->getType());
   const QualType type = value->getType();
   if (const CXXRecordDecl* closure = type->getAsCXXRecordDecl(); closure && closure->isLambda()) {
     Node escape = ir::make(Op::kEscape, std::move(lowered));
@@ -293,9 +317,13 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
       (pointee->isArrayType() && pointee->getArrayElementTypeNoTypeQual()->isAnyCharacterType());
   const bool only_prints = callee->getNameAsString().ends_with("printf") ||
                            callee->getOverloadedOperator() == OO_LessLess;
-  if (!callee->isExternC() && !callee->getBuiltinID() && !is_text && !only_prints &&
-      !is_algorithm(callee))
+  if (!is_like_c(callee) && !is_text && !only_prints && !is_algorithm(callee))
     return ir::make(Op::kEscape, std::move(lowered));
+  if (is_address_of_number_member(value) && !pointee.isConstQualified()) {
+    return ir::make(Op::kWrite, std::move(lowered), builder.size_of(pointee))
+        .with(ir::kPerhaps)
+        .at(builder.source.span(value));
+  }
   const bool is_written_out = writes_out_its_arrays(callee->getNameAsString());
   if (is_written_out || (is_text && pointee.isConstQualified() && !only_prints))
     return ir::make(Op::kRead, std::move(lowered), ir::constant(1)).at(builder.source.span(value));

@@ -35,6 +35,10 @@ bool is_transparent(const clang::NamedDecl* declaration);
 ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
                           const clang::FunctionDecl* callee);
 
+// The address of an object, as a library's code gets it. A string, a stream or the like holds nothing
+// that is followed, so its address is hidden, and the call leaves the struct around it alone.
+ir::Node library_object(ir::Node address, clang::QualType type);
+
 // complex.cpp: std::complex, which is lowered as one number
 bool is_complex(clang::QualType type);
 std::optional<ir::Node> lower_complex_call(FunctionBuilder& builder, const Call& call);

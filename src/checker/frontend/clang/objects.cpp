@@ -177,11 +177,12 @@ Node FunctionBuilder::construct(Node address, const CXXConstructExpr* code) {
         .at(span);
   }
   const auto construct_one = [&](Node object) {
-    std::vector<Node> arguments{std::move(object)};
+    const bool is_opaque = unit.is_library(constructor) && !is_transparent(constructor);
+    std::vector<Node> arguments{is_opaque ? library_object(std::move(object), type)
+                                          : std::move(object)};
     for (const Expr* value : code->arguments()) {
-      arguments.push_back(unit.is_library(constructor) && !is_transparent(constructor)
-                              ? library_argument(*this, value, constructor)
-                              : expression(value));
+      arguments.push_back(is_opaque ? library_argument(*this, value, constructor)
+                                    : expression(value));
     }
     return call(constructor, std::move(arguments), span);
   };

@@ -49,7 +49,7 @@ class UnitBuilder {
   // The types that hold an abandoned shape or policy directive.
   llvm::DenseSet<const clang::Decl*> shaped_records;
 
-  // Clauses that Clang saw in place of ones that it rejects.
+  // Those that name a member, which Clang was shown as `no_create`.
   std::vector<ir::Span> use_device_clauses;
 
  private:

@@ -58,14 +58,18 @@ std::optional<Use> as_use(StringRef line) {
   return Use{module, local, remote.empty() ? local : remote};
 }
 
+// Whether the line may come before the module's first declaration.
+bool is_in_heading(StringRef line) {
+  return line.starts_with("!") || line.starts_with("module ") || line.starts_with("use");
+}
+
 // The names that a module only passes on. A generic name that it merges or extends is its own.
 llvm::StringMap<Use> passed_on(StringRef body) {
   llvm::StringMap<Use> uses;
   llvm::StringMap<unsigned> mentions;
   bool is_at_top = true;
   for (StringRef line : llvm::split(body, '\n')) {
-    if (line.starts_with("!") || (is_at_top && line.starts_with("module "))) continue;
-    is_at_top &= line.starts_with("use");
+    is_at_top &= is_in_heading(line);
     if (const std::optional<Use> use = is_at_top ? as_use(line) : std::nullopt) {
       uses[use->local] = *use;
       line = use->local;
@@ -174,9 +178,13 @@ bool collect_names(StringRef text, llvm::StringSet<>& names) {
 void write_excerpt(const fs::path& module_file, const llvm::StringSet<>& names,
                    const fs::path& excerpt) {
   std::string text = excerpt_of(body_of(module_file), names);
-  const std::size_t end = std::min(text.find("\ncontains\n"), text.rfind("\nend\n"));
-  text.insert(end, fmt::format("\ninteger(4),parameter::{}{}=0_4", kRest.str(),
-                               module_file.stem().string()));
+  std::size_t after_uses = 0;
+  for (const StringRef line : lines_of(text)) {
+    if (!is_in_heading(line)) break;
+    after_uses += line.size() + 1;
+  }
+  text.insert(after_uses, fmt::format("integer(4),parameter::{}{}=0_4\n", kRest.str(),
+                                      module_file.stem().string()));
   write_module(excerpt, text);
 }
 

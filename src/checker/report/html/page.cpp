@@ -21,8 +21,8 @@ std::string unchecked_section(Page& page) {
   std::string items;
   for (const std::string& assumption : page.outcome.assumptions)
     items += fmt::format("<li>{}</li>\n", escaped(assumption));
-  for (const Note& note :
-       llvm::concat<const Note>(page.outcome.unchecked(), page.outcome.left_out()))
+  for (const Note& note : llvm::concat<const Note>(
+           page.outcome.unchecked(), page.outcome.approximations(), page.outcome.left_out()))
     items += fmt::format("<li>{} {}</li>\n", page.link(note.span), escaped(note.message));
   if (items.empty()) items = "<li>Everything was checked.</li>";
   return fmt::format("<h2 id='unchecked'>Not checked</h2>\n<ul class='card'>{}</ul>\n", items);
