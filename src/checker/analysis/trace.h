@@ -32,6 +32,7 @@ struct Object {
   Clause privatized_by;
   std::optional<Time> first_written;   // by the host, on any path
   std::optional<ObjectState> initial;  // if it exists before the analysis first meets it
+  std::shared_ptr<const ObjectState> initial;  // if it exists before the analysis first meets it
 };
 
 // An ir::Axis, evaluated.

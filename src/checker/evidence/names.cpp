@@ -332,8 +332,16 @@ std::optional<Data> Names::section(const std::string& name, const Polynomial& ba
                                    const Region& region) const {
   if (!region.is_bounded() || element_size == 0) return std::nullopt;
   // Rounds outwards, so that one member of each element gives whole elements.
-  const Polynomial::Division first = (region.start - base).divide(element_size);
-  const Polynomial::Division last = (region.end() - 1 - base).divide(element_size);
+  const auto element_at = [&](const Polynomial& offset) {
+    // Within a row of a matrix, a macro such as COLUMNS only says which byte it is.
+    const auto [quotient, remainder] = offset.divide(element_size);
+    const Polynomial::Division rest = trace_.symbols.fold(remainder).divide(element_size);
+    return remainder.any_symbol([&](SymbolId id) { return trace_.symbols[id].name.empty(); })
+               ? Polynomial::Division{quotient, remainder}
+               : Polynomial::Division{quotient + rest.quotient, rest.remainder};
+  };
+  const Polynomial::Division first = element_at(region.start - base);
+  const Polynomial::Division last = element_at(region.end() - 1 - base);
   if (!first.remainder.is_constant() || !last.remainder.is_constant()) return std::nullopt;
   has_guessed_ = false;
   const auto lower = spell(first.quotient);

@@ -91,6 +91,9 @@ Span CLayout::with_pragmas(Span statement) const {
       "^# *pragma +(acc +(wait|update|enter|exit|init|set|shutdown|cache|declare|routine)|"
       "omp +(barrier|taskwait|taskyield|flush|end|declare|threadprivate|requires|cancel|scan|"
       "target +(update|enter|exit))|(GCC|clang) +diagnostic|once|message|STDC|region|endregion)");
+  // A construct of the model that is checked is a statement of its own, around this one.
+  const bool is_openmp = changes_.program->reader_of(statement.file).model == Model::kOpenMp;
+  const llvm::Regex own_model(is_openmp ? "^# *pragma +omp " : "^# *pragma +acc ");
   int open_conditions = 0;
   bool has_pragma = false;
   for (std::uint32_t top = statement.begin;;) {
@@ -101,7 +104,7 @@ Span CLayout::with_pragmas(Span statement) const {
     const StringRef word = code.drop_front().ltrim();
     const bool is_pragma = code.starts_with("_Pragma") ? sources().text(statement.file)[end - 1] == ')'
                                                        : code.starts_with("#") && word.starts_with("pragma");
-    if (is_pragma ? stands_alone.match(code) : !code.starts_with("#")) break;
+    if (is_pragma ? stands_alone.match(code) || own_model.match(code) : !code.starts_with("#")) break;
     open_conditions += word.starts_with("endif") ? 1 : word.starts_with("if") ? -1 : 0;
     if (open_conditions < 0 || (open_conditions == 0 && word.starts_with("el"))) break;
     has_pragma |= is_pragma;

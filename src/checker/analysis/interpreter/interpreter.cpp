@@ -104,7 +104,7 @@ Value Interpreter::evaluate(const Node& node) {
 
 // A small function is checked whatever the time.
 void Interpreter::check_budget() {
-  if (work_ > limits::kMostWork) throw TooComplex{};
+  if (work_ > limits::kMostWorkPerAmple * effort.budget.ample_work()) throw TooComplex{};
   const std::optional<Shortage> shortage = effort.budget.shortage();
   if (!shortage || work_ < limits::kLittleWork) return;
   const bool has_more_time = scenarios.is(Scenario::Kind::kAlone) && !effort.budget.is_overdrawn();
@@ -257,8 +257,10 @@ Value Interpreter::read(const Value& address, const Node& node) {
     const bool is_number = node.scalar == Scalar::kInteger;
     return is_number && !value.is_integer() ? Value::integer(machine_.lost()) : value;
   }
-  if (node.scalar == Scalar::kAddress)
+  if (node.scalar == Scalar::kAddress) {
     value = as_seen_here(machine_, address, std::move(value), node);
+    if (!machine_.kernel) value = directives_.privates.as_lent(address, std::move(value));
+  }
   // Sending a pointer that is not attached would not help, so it is not called stale.
   if (address.is_address() && value.origin && value.origin->kind == Origin::Kind::kUnattached &&
       value.origin->holder == address.object) {

@@ -82,12 +82,18 @@ class Reader {
       }
     }
     bool is_scrambled = false;
+    bool was_cleared = false;  // on some path
     for (const Contents::Spread& spread : contents.spreads) {
       if (are_disjoint(spread.region, wanted_, prover_)) continue;
       is_scrambled = true;
       if (is_pointer(spread.value)) consider(spread.value, spread.has_offset);
+      was_cleared |= !is_pointer(spread.value) && spread.region == wanted_;
     }
+    found.may_be_null |= was_cleared;
     if (found.kind != Value::Kind::kUnset) return found;
+    if (was_cleared && contents.spreads.back().region == wanted_ &&
+        contents.spreads.back().value.is_null())
+      return Value::integer(0);
     if (contents.background == Background::kUnknown || is_scrambled) {
       return foreign(Polynomial::symbol(contents.seed), doubt_);
     }
@@ -131,10 +137,13 @@ void add_spread(Machine& machine, ObjectId id, Contents::Spread added) {
   const bool adds_pointer = is_pointer(added.value);
   std::erase_if(contents.cells, [&](const auto& entry) {
     const Region cell{entry.first, entry.second.size};
-    if (!is_pointer(entry.second.value)) return !are_disjoint(cell, added.region, prover);
+    // A pointer that is stored at an unknown subscript lands on no integer.
+    if (!is_pointer(entry.second.value) && !adds_pointer)
+      return !are_disjoint(cell, added.region, prover);
     return adds_pointer && added.region.is_exact() && covers(added.region, cell, prover);
   });
   std::erase_if(contents.spreads, [&](const Contents::Spread& old) {
+    if (added.value.is_null() && old.region == added.region) return true;
     if (is_pointer(old.value) && !(adds_pointer && added.region.is_exact())) {
       return old == added;
     }
@@ -223,7 +232,7 @@ Value load(Machine& machine, const Value& address, std::int64_t size, Scalar sca
   if (address.kind != Value::Kind::kAmbiguous || scalar != Scalar::kAddress) {
     return peek(machine.trace, machine.state, address, size, scalar);
   }
-  Value found{.kind = Value::Kind::kAmbiguous};
+  Value found = anywhere_else();
   for (const ObjectId candidate : address.candidates) {
     llvm::append_range(found.candidates, pointees(machine.look(candidate).contents));
   }
@@ -310,6 +319,11 @@ void copy_contents(Machine& machine, const Value& to, const Value& from, const P
   }
 }
 
+Value anywhere_else() {
+  static const Loss loss{LossKind::kOneOfSeveral};
+  return {.kind = Value::Kind::kAmbiguous, .loss = &loss};
+}
+
 Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbols) {
   if (left == right || right.kind == Value::Kind::kUnset) return left;
   if (left.kind == Value::Kind::kUnset) return right;
@@ -333,6 +347,10 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
     return result;
   }
   result = {.kind = Value::Kind::kAmbiguous, .side = std::max(left.side, right.side)};
+  const auto is_pinned_down = [](const Value& value) {
+    return value.points_somewhere() && !value.loss;
+  };
+  if (!is_pinned_down(left) || !is_pinned_down(right)) result.loss = anywhere_else().loss;
   std::ranges::set_union(left.targets(), right.targets(), std::back_inserter(result.candidates));
   return result;
 }
@@ -358,6 +376,22 @@ void for_each_differing_cell(
     if (!left_cells.contains(offset))
       visit(offset, cell.size, implied(left, offset, cell), cell.value);
   }
+}
+
+std::vector<ObjectId> moved_pointers(const Trace& trace, const State& left, const State& right) {
+  std::vector<ObjectId> blocks;
+  left.objects.for_each_difference(right.objects, [&](ObjectId id) {
+    const ObjectState* first = trace.find(left, id);
+    const ObjectState* second = trace.find(right, id);
+    if (!first || !second) return;
+    for (const auto& [offset, cell] : first->contents.cells) {
+      const auto other = second->contents.cells.find(offset);
+      if (!cell.value.is_address() || other == second->contents.cells.end()) continue;
+      if (other->second.value.is_address() && other->second.value.object != cell.value.object)
+        blocks.push_back(cell.value.object);
+    }
+  });
+  return blocks;
 }
 
 std::vector<ObjectId> pointees(const Contents& contents) {

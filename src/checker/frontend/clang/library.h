@@ -35,11 +35,20 @@ bool is_transparent(const clang::NamedDecl* declaration);
 ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
                           const clang::FunctionDecl* callee);
 
+// The address of an object, as a library's code gets it. A string, a stream or the like holds nothing
+// that is followed, so its address is hidden, and the call leaves the struct around it alone.
+ir::Node library_object(ir::Node address, clang::QualType type);
+
 // complex.cpp: std::complex, which is lowered as one number
 bool is_complex(clang::QualType type);
 std::optional<ir::Node> lower_complex_call(FunctionBuilder& builder, const Call& call);
 ir::Node construct_complex(FunctionBuilder& builder, ir::Node address,
                            const clang::CXXConstructExpr* code);
+
+// callables.cpp: std::function
+std::optional<ir::Node> construct_callable(FunctionBuilder& builder, const ir::Node& address,
+                                           const clang::CXXConstructExpr* code);
+std::optional<ir::Node> lower_callable_call(FunctionBuilder& builder, const Call& call);
 
 // inputs.cpp: the calls by which a program reads its options
 std::optional<ir::Node> lower_input_call(FunctionBuilder& builder, const Call& call);

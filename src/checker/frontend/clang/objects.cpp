@@ -162,6 +162,8 @@ Node FunctionBuilder::construct(Node address, const CXXConstructExpr* code) {
   const QualType type = code->getType();
   if (std::optional<Node> modelled = construct_holder(*this, address, code))
     return std::move(*modelled);
+  if (std::optional<Node> modelled = construct_callable(*this, address, code))
+    return std::move(*modelled);
   if (is_complex(type) && !constructor->isTrivial())
     return construct_complex(*this, std::move(address), code);
   if (is_complex(context.getBaseElementType(type)) && !constructor->isTrivial())
@@ -175,11 +177,12 @@ Node FunctionBuilder::construct(Node address, const CXXConstructExpr* code) {
         .at(span);
   }
   const auto construct_one = [&](Node object) {
-    std::vector<Node> arguments{std::move(object)};
+    const bool is_opaque = unit.is_library(constructor) && !is_transparent(constructor);
+    std::vector<Node> arguments{is_opaque ? library_object(std::move(object), type)
+                                          : std::move(object)};
     for (const Expr* value : code->arguments()) {
-      arguments.push_back(unit.is_library(constructor) && !is_transparent(constructor)
-                              ? library_argument(*this, value, constructor)
-                              : expression(value));
+      arguments.push_back(is_opaque ? library_argument(*this, value, constructor)
+                                    : expression(value));
     }
     return call(constructor, std::move(arguments), span);
   };
