@@ -31,7 +31,6 @@ struct Object {
   Site made_at;
   Clause privatized_by;
   std::optional<Time> first_written;   // by the host, on any path
-  std::optional<ObjectState> initial;  // if it exists before the analysis first meets it
   std::shared_ptr<const ObjectState> initial;  // if it exists before the analysis first meets it
 };
 

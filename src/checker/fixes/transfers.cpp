@@ -22,8 +22,13 @@ std::optional<report::Fix> copy_back(const Evidence& evidence, const Mark& mark,
   const Clause& clause = mark.missed;
   const ir::Item& item = *clause.item;
   Rewriter rewriter = evidence.rewriter();
-  if (item.action == ir::Action::kUpdate || (item.action == ir::Action::kPrivate && !item.implicit))
-    return std::nullopt;
+  if (item.action == ir::Action::kPrivate && !item.implicit) return std::nullopt;
+  if (item.action == ir::Action::kUpdate) {
+    if (item.shape == ir::Shape::kGraph) return std::nullopt;
+    // It may have been meant to go the other way.
+    rewriter.change_item(directive_of(clause), item, Direction{false, true});
+    return rewriter.finish(false);
+  }
   if (item.implicit && item.action == ir::Action::kPrivate && mark.parallel_loop)
     return share_among_iterations(evidence, mark);
   if (item.implicit) {
