@@ -33,7 +33,7 @@ std::optional<report::Fix> map_around_call(const Evidence& evidence, const Absen
   if (!whole || update.directive->construct != ir::Construct::kUpdate) return std::nullopt;
   const auto statements = statements_since(update.site, made_at.time);
   for (const Step* step : llvm::reverse(statements)) {
-    if (step->function != statements.front()->function || step->function == update.site.step->function) continue;
+    if (step->function == update.site.step->function) continue;
     const std::optional<Data> data = evidence.names(update.before, step).data(absent.object, *whole);
     if (!data || data->is_call || !can_enclose(*step->node)) continue;
     Rewriter rewriter = evidence.rewriter();

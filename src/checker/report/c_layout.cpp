@@ -284,7 +284,9 @@ Declaration CLayout::for_device(Model model, const ir::Function& function) {
       });
   const bool is_definition = function.has_source && !function.prototype;
   const StringRef statement = is_definition ? "" : sources().text(with_semicolon(first));
-  if (!llvm::Regex(R"(^[^(]*,|\)[[:space:]]*,)").match(statement))
+  const bool stands_alone = !llvm::Regex(R"(^[^(]*,|\)[[:space:]]*,)").match(statement) &&
+                            with_specifiers(first) == first;
+  if (is_definition || stands_alone)
     return {with_specifiers(first), "#pragma acc routine seq"};
   return {with_semicolon(first), {}, fmt::format("#pragma acc routine({}) seq", function.name)};
 }
