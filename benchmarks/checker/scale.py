@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks a generated program of many files, and a tenth of it, beside Clang's parse of the same.
 
-The program is shaped like a simulation. Each file owns some arrays, which it maps once, and has many
-routines with a kernel or a host loop. One time loop calls them all. The last file forgets an update,
-so a run that does not find that mistake does not count. Times are CPU seconds, with child processes.
+The program is shaped like a simulation. Each file owns some arrays, which it maps once, and has
+many routines with a kernel or a host loop. One time loop calls them all. The last file forgets a
+copy back, and a run must find just that mistake. Times are CPU seconds, with child processes.
 """
 
 import argparse
@@ -139,7 +139,8 @@ def main() -> None:
     parser.add_argument("--files", type=int, default=500, help="of the larger program")
     options = parser.parse_args()
     small = measure(options.files // 10, options)
-    print(f"ten times the program takes {measure(options.files, options) / small:.1f} times as long")
+    large = measure(options.files, options)
+    print(f"ten times the program takes {large / small:.1f} times as long")
 
 
 if __name__ == "__main__":

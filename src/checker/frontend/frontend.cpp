@@ -68,6 +68,8 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
                                  const Options& options, Cache& cache) {
   std::vector<ir::Unit> units(sources.size());
   std::set<std::tuple<std::string_view, ir::Model, std::size_t>> unfinished;
+  // Results stay packed until the last child has started, since a fork costs by the page.
+  std::map<std::size_t, std::string> packed;
   std::list<work::Task> tasks;
   for (std::size_t index = 0; index < sources.size(); ++index) {
     const project::Source& source = sources[index];
@@ -81,8 +83,11 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
       continue;
     }
     const auto finish = [&, index](const work::Ending& ending) {
-      units[index] = ending.has_succeeded ? ir::deserialize(ending.result)
-                                          : failed_unit(source, ending.signal, options);
+      if (ending.has_succeeded) {
+        packed[index] = ending.result;
+      } else {
+        units[index] = failed_unit(source, ending.signal, options);
+      }
       unfinished.erase({source.path, source.model, source.configuration});
       if (options.on_progress) options.on_progress(units.size() - unfinished.size(), units.size());
     };
@@ -91,6 +96,7 @@ std::vector<ir::Unit> parse_each(const std::vector<project::Source>& sources,
         {[&] { return parse_in_child(source, options, cache); }, finish, has_its_modules});
   }
   work::run_in_children(std::move(tasks), options.jobs);
+  for (auto& [index, bytes] : packed) units[index] = ir::deserialize(std::exchange(bytes, {}));
   return units;
 }
 

@@ -27,8 +27,19 @@ struct Object {
         gives.push_back(function.id);
       }
     }
-    for (const ir::Global& global : unit.globals)
-      (global.is_defined ? gives : needs).push_back(global.id);
+    for (const ir::Global& global : unit.globals) note(global);
+  }
+
+  // Old C code has `int table[4];` in a header, and leaves it to one file to give the values.
+  void note(const ir::Global& global) {
+    (global.is_defined ? gives : needs).push_back(global.id);
+    if (unit->language != ir::Language::kC || !global.is_defined || !global.is_exported) return;
+    const ir::Id values = ~global.id;
+    if (global.initializer) {
+      gives.push_back(values);
+    } else if (global.variable.span.file != unit->id) {
+      needs.push_back(values);
+    }
   }
 
   const ir::Unit* unit;

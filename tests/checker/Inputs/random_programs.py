@@ -5,8 +5,8 @@ one under a condition. The sanitizer runs it with every setting of its two optio
 must report nothing if all those runs are right, and must not exit 0 if any is wrong.
 A right program on which it exits 2 is counted apart.
 
-The manual's limits are kept: pointers are not swapped in a recursion, and a program that calls through
-a table of functions has no other choice to make.
+The manual's limits are kept: pointers are not swapped in a recursion, and a program that calls
+through a table of functions has no other choice to make.
 """
 
 import itertools

@@ -34,7 +34,7 @@ int main() {
   // CHECK: :[[@LINE+1]]:{{.*}} [stale-on-host]
   double total = std::abs(waves[2]);
   // CHECK: :[[@LINE+1]]:{{.*}} [stale-on-host]
-  total += weights.sum();
+  total += (weights * 1.0).sum();
   // CHECK: :[[@LINE+1]]:{{.*}} [stale-on-host]
   total += lanes[2];
   return total != 22;

@@ -81,7 +81,7 @@ Value Calls::call(const Node& node) {
   if (!machine_.state.is_live) return {};
   if (callee.functions.empty() || callee.functions.size() > limits::kMostAlternatives)
     return call_unknown(node, arguments);
-  if (machine_.kernel) check_indirect_call(node, callee);
+  if (machine_.kernel) check_indirect_call(node, callee, node[0].op == ir::Op::kMethod);
   if (callee.functions.size() > 1) return call_each(node, callee, arguments);
   return call_function(make_call(node, callee.functions.front(), std::move(arguments)));
 }

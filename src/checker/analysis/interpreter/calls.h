@@ -41,7 +41,7 @@ class Calls {
   Value call_unknown(const ir::Node& node, const std::vector<Value>& arguments);
   void note_passed_over(const ir::Node& node, llvm::ArrayRef<const ir::Function*> callees,
                         LossKind why);
-  void check_indirect_call(const ir::Node& node, const Value& callee);
+  void check_indirect_call(const ir::Node& node, const Value& callee, bool is_virtual);
   void check_device_call(const ir::Node& node, const ir::Function& callee);
 
   Interpreter& interpreter_;

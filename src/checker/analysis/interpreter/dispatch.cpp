@@ -34,8 +34,9 @@ bool collect_versions(const Machine& machine, const Polynomial& dynamic_class, c
   }
   const std::optional<SymbolId> id = dynamic_class.as_symbol();
   if (!id) return dynamic_class == 0;  // on that path there is no object
+  --fuel;
   const Symbol& joined = machine.symbols[*id];
-  return joined.kind == Symbol::Kind::kLost && joined.left != joined.right && --fuel > 0 &&
+  return joined.kind == Symbol::Kind::kLost && joined.left != joined.right && fuel > 0 &&
          collect_versions(machine, joined.left, method, versions, fuel) &&
          collect_versions(machine, joined.right, method, versions, fuel);
 }
@@ -59,6 +60,14 @@ std::vector<Value> narrow_self(Machine& machine, const Node& method, const Funct
                 [&](ObjectId id) { return version_in(machine, id, method) != version; });
   if (self->candidates.size() == 1) *self = Value::address(self->candidates.front(), self->side);
   return arguments;
+}
+
+// If so, no kernel has constructed an object there.
+bool holds_only_hosts_values(const ObjectState& object) {
+  return !object.may_be_present && !object.doubt && object.mappings.size() == 1 &&
+         object.mappings.front().created_by && object.mappings.front().created_by.item->to_device &&
+         llvm::none_of(object.marks,
+                       [](const Mark& mark) { return reader_of(mark) == Side::kHost; });
 }
 
 // The callees of one call may run in any order, pass after pass. So what one clears, no other's
@@ -99,6 +108,10 @@ Value Calls::method(const Node& node) {
       collect_versions(machine_, dynamic_class.number, node, versions.functions, fuel))
     return versions;
   const std::vector<const Function*> all = program_.versions_of(node.value);
+  if (machine_.kernel && !all.empty() && holder.is_address() &&
+      side_of(holder.object) == Side::kHost &&
+      holds_only_hosts_values(machine_.look(holder.object)))
+    check_indirect_call(node[0], function_value(all.front(), Side::kHost), true);
   return function_value(all.size() == 1 && machine_.trace.root.is_entry ? all.front() : nullptr,
                         machine_.side());
 }
@@ -155,11 +168,11 @@ void Calls::note_passed_over(const Node& node, llvm::ArrayRef<const Function*> c
   machine_.record(Unjudged{loss, machine_.site(node.span), Side::kHost});
 }
 
-void Calls::check_indirect_call(const Node& node, const Value& callee) {
+void Calls::check_indirect_call(const Node& node, const Value& callee, bool is_virtual) {
   const bool is_translated = llvm::any_of(callee.functions, std::mem_fn(&Function::is_indirect));
   if (callee.side == Side::kDevice || is_translated || program_.shares_memory()) return;
-  machine_.report(HostCodeAddress{machine_.site(node.span), callee.functions.front(),
-                                  node[0].op == Op::kMethod, machine_.kernel});
+  machine_.report(HostCodeAddress{machine_.site(node.span), callee.functions.front(), is_virtual,
+                                  machine_.kernel});
 }
 
 void Calls::check_device_call(const Node& node, const Function& callee) {

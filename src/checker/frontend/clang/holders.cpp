@@ -65,6 +65,8 @@ class HolderCode {
     return finish(release(data(), count()));
   }
 
+  Node read_all() { return finish(ir::make(Op::kRead, data(), bytes(count())).at(span_)); }
+
   Node call(const Call& call) {
     if (std::optional<Node> value = holder_.is_valarray ? on_all_elements(call) : std::nullopt)
       return finish(std::move(*value));
@@ -458,6 +460,11 @@ std::optional<Node> construct_holder(FunctionBuilder& builder, const Node& addre
   if (!holder) return std::nullopt;
   const std::vector<const Expr*> arguments(code->arg_begin(), code->arg_end());
   return HolderCode(builder, address, holder, builder.source.span(code)).construct(arguments);
+}
+
+Node read_elements(FunctionBuilder& builder, Node address, const Holder& holder,
+                   const ir::Span& span) {
+  return HolderCode(builder, std::move(address), holder, span).read_all();
 }
 
 Node destroy_holder(FunctionBuilder& builder, Node address, const Holder& holder,

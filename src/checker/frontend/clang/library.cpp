@@ -245,9 +245,10 @@ bool is_host_only(const FunctionDecl* function) {
   const std::string name = function->getNameAsString();
   if (const auto* method = dyn_cast<CXXMethodDecl>(function)) {
     const llvm::StringRef owner = method->getParent()->getName();
-    return is_in_std(method) && (is_one_of(owner, {"basic_ostream", "basic_istream"}) ||
-                                 (owner == "vector" && is_one_of(name, {"push_back", "emplace_back",
-                                                                        "resize", "reserve"})));
+    return is_in_std(method) &&
+           (name == "now" || is_one_of(owner, {"basic_ostream", "basic_istream"}) ||
+            (owner == "vector" &&
+             is_one_of(name, {"push_back", "emplace_back", "resize", "reserve"})));
   }
   return name.starts_with("MPI_") || needs_operating_system(function, name) ||
          is_one_of(name, {"calloc", "realloc", "posix_memalign", "aligned_alloc", "strdup", "rand",
@@ -306,6 +307,8 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
     const ir::Id function = builder.unit.function_id(closure->getLambdaCallOperator());
     return ir::then(std::move(escape), ir::make(Op::kFunction).valued(function));
   }
+  if (const Holder holder = holder_of(type); holder.is_valarray && type.isConstQualified())
+    return read_elements(builder, std::move(lowered), holder, builder.source.span(value));
   const bool is_place = value->isGLValue() || is_aggregate(type);
   if (!is_place && (!type->isPointerType() || type->isFunctionPointerType())) return lowered;
   const QualType pointee = is_place ? type : type->getPointeeType();

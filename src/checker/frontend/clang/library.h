@@ -79,6 +79,8 @@ inline constexpr std::int64_t kVectorCountOffset = 8;
 Holder holder_of(clang::QualType type);
 std::optional<ir::Node> construct_holder(FunctionBuilder& builder, const ir::Node& address,
                                          const clang::CXXConstructExpr* code);
+ir::Node read_elements(FunctionBuilder& builder, ir::Node address, const Holder& holder,
+                       const ir::Span& span);
 ir::Node destroy_holder(FunctionBuilder& builder, ir::Node address, const Holder& holder,
                         const ir::Span& span);
 std::optional<ir::Node> lower_holder_call(FunctionBuilder& builder, const Call& call);

@@ -50,7 +50,9 @@ void transfer_items(FunctionBuilder& builder, const Tree& list, bool is_input) {
 void receive(FunctionBuilder& builder, const Place& variable) {
   if (!variable.axes.empty() || scalar_of(variable.type) != ir::Scalar::kInteger)
     return builder.touch(variable, Op::kWrite);
-  const ir::Id option = ir::id_of(builder.source.text(variable.span, ""));
+  // The members of a namelist all have the span of its name.
+  const ir::Id option = ir::id_of(builder.source.text(variable.span, "") +
+                                  (variable.symbol ? variable.symbol->name : ""));
   builder.emit(ir::store(variable.address,
                          ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(option),
                          ir::Scalar::kInteger, variable.type.size)
