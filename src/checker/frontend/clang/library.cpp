@@ -245,10 +245,10 @@ bool is_host_only(const FunctionDecl* function) {
   const std::string name = function->getNameAsString();
   if (const auto* method = dyn_cast<CXXMethodDecl>(function)) {
     const llvm::StringRef owner = method->getParent()->getName();
-    return is_in_std(method) &&
-           (name == "now" || is_one_of(owner, {"basic_ostream", "basic_istream"}) ||
-            (owner == "vector" &&
-             is_one_of(name, {"push_back", "emplace_back", "resize", "reserve"})));
+    if (name == "now" && owner.ends_with("_clock")) return true;
+    return is_in_std(method) && (is_one_of(owner, {"basic_ostream", "basic_istream"}) ||
+                                 (owner == "vector" && is_one_of(name, {"push_back", "emplace_back",
+                                                                        "resize", "reserve"})));
   }
   return name.starts_with("MPI_") || needs_operating_system(function, name) ||
          is_one_of(name, {"calloc", "realloc", "posix_memalign", "aligned_alloc", "strdup", "rand",
