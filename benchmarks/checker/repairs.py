@@ -33,6 +33,8 @@ FURTHER_MISTAKES = [
     (r"firstprivate\(|reduction\(\+: ", "private("),
     (r" reduction\([^)]*\)", ""),
 ]
+# No compiler builds these mutants, and they are no mistakes in mapping.
+REFUSED = re.compile(r"enter data.*(map\(from|copyout)|exit data.*(map\(to:|copyin)")
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ def variants(subject: Subject, options: argparse.Namespace) -> list[str]:
     text = subject.text
     chance = random.Random(f"{options.seed} {subject.name}")
     pools = [[each.text for each in mutants_of(text, common.is_fortran(Path(subject.name)))]]
+    pools[0] = [each for each in pools[0] if not REFUSED.search(each)]
     if subject.is_generated:
         pools.append([text[:match.start()] + replacement + text[match.end():]
                       for pattern, replacement in FURTHER_MISTAKES

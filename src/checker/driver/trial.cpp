@@ -95,11 +95,13 @@ std::vector<Trial::Index> Trial::applied() const {
 }
 
 std::optional<Trial::Index> Trial::author_of(const Finding& finding) const {
+  const bool is_about_section = llvm::is_contained(kRulesOnSections, finding.rule);
   const auto points_into = [&](const Span& text) {
-    const auto is_inside = [&](const Span& place) { return text.contains(first_byte(place)); };
-    return is_inside(finding.span) ||
-           llvm::any_of(finding.notes, [&](const report::Note& note) { return is_inside(note.span); }) ||
-           (overlap(text, finding.span) && llvm::is_contained(kRulesOnSections, finding.rule));
+    const auto is_there = [&](const Span& place) {
+      return text.contains(first_byte(place)) || (is_about_section && overlap(text, place));
+    };
+    return is_there(finding.span) ||
+           llvm::any_of(finding.notes, [&](const report::Note& note) { return is_there(note.span); });
   };
   for (const auto& [index, attempt] : attempts_) {
     if (llvm::any_of(attempt.written, points_into)) return index;

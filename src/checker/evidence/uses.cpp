@@ -7,13 +7,13 @@ namespace {
 
 using ir::Construct;
 
+}  // namespace
+
 const Use* device_use(const Event& event) {
   const auto* wrong = std::get_if<WrongSide>(&event);
   const Use* use = wrong ? &wrong->use : std::get_if<Use>(&event);
   return use && use->side == Side::kDevice ? use : nullptr;
 }
-
-}  // namespace
 
 DeviceUses device_uses(const Evidence& evidence, ObjectId object, Time from, Time to) {
   DeviceUses uses;

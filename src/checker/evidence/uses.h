@@ -5,6 +5,9 @@
 
 namespace ferry::evidence {
 
+// Null for any other event.
+const Use* device_use(const Event& event);
+
 // What device code does with an object between two times, whether or not it was mapped.
 struct DeviceUses {
   const Use* first = nullptr;

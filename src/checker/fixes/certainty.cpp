@@ -8,20 +8,46 @@
 // both x[0:n] and x[0:100] may be right. So the function is followed once more, with its arguments and
 // its macros left open, and only what holds in that trace is certain. If the section depends on what
 // the callers allocate, the whole program is followed in that way, and must reach every call.
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/fixes/fixes.h"
 
 namespace ferry::fixes {
 namespace {
 
-// Other macros may bring in code that no trace has seen.
+// Names and numbers, each with the character that follows it.
+std::set<std::pair<llvm::StringRef, char>> words_of(llvm::StringRef text) {
+  const auto is_in_word = [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '.'; };
+  std::set<std::pair<llvm::StringRef, char>> words;
+  for (text = text.drop_until(is_in_word); !text.empty(); text = text.drop_until(is_in_word)) {
+    const llvm::StringRef word = text.take_while(is_in_word);
+    text = text.drop_front(word.size());
+    words.emplace(word, text.ltrim().empty() ? ' ' : text.ltrim().front());
+  }
+  return words;
+}
+
+// Such as an index macro that an #if defines in one way or another.
+bool uses_variable_macro(const Evidence& evidence, const ir::Span& span) {
+  const ir::Unit& unit = evidence.trace.program.reader_of(span.file);
+  return llvm::any_of(words_of(evidence.sources.text(span)), [&](const auto& word) {
+    if (word.second != '(') return false;
+    const std::string definition = "define " + word.first.str() + "(";
+    std::size_t count = 0;
+    for (const ir::Id file : llvm::make_first_range(unit.files))
+      count += llvm::StringRef(evidence.sources.text(file)).count(definition);
+    return count > 1;
+  });
+}
+
+// Other macros may bring in code that no trace has seen. A test for the model only guards directives.
 bool has_conditional_code(const Evidence& evidence, const ir::Span& span) {
   for (llvm::StringRef rest = evidence.sources.text(span); rest.contains('#');) {
     rest = rest.split('#').second.ltrim();
-    if (rest.starts_with("if")) return true;
+    const llvm::StringRef line = rest.split('\n').first;
+    if (line.starts_with("if") && !line.contains("_OPENACC") && !line.contains("_OPENMP")) return true;
   }
-  return false;
+  return span && uses_variable_macro(evidence, span);
 }
 
 bool has_every_call(const Evidence& general, const ir::Directive& directive) {
@@ -39,17 +65,40 @@ bool has_every_call(const Evidence& general, const ir::Directive& directive) {
   });
 }
 
-bool calls_unseen_code(const ir::Program& program, const ir::Node& code,
-                       std::set<const ir::Function*>& seen) {
-  if (code.op == ir::Op::kCall) {
-    const ir::Function* callee =
-        code[0].op == ir::Op::kFunction ? program.function(code[0].value) : nullptr;
-    if (!callee || (!callee->body && callee->origin == ir::Function::Origin::kProgram)) return true;
-    if (seen.insert(callee).second && calls_unseen_code(program, callee->body, seen)) return true;
+// Walks some code and all that it calls.
+class Survey {
+ public:
+  Survey(const Evidence& evidence, const ir::Node& code) : evidence_(evidence) { visit(code, false); }
+
+  bool is_whole = true;          // no other build has more of it
+  std::set<ir::Span> unguarded;  // the places that no test leads past
+
+ private:
+  // Returns whether it may jump past what follows.
+  bool visit(const ir::Node& code, bool is_guarded) {
+    if (code.op == ir::Op::kCall) visit_callee(code[0], is_guarded);
+    if (!is_guarded) unguarded.insert(code.span);
+    const bool tests = llvm::is_contained({ir::Op::kIf, ir::Op::kAnd, ir::Op::kOr}, code.op);
+    bool jumps = code.op == ir::Op::kJump;
+    for (const auto& [index, part] : llvm::enumerate(code.operands))
+      jumps |= visit(part, is_guarded || jumps || (tests && index > 0));
+    return jumps;
   }
-  return llvm::any_of(code.operands,
-                      [&](const ir::Node& part) { return calls_unseen_code(program, part, seen); });
-}
+
+  void visit_callee(const ir::Node& name, bool is_guarded) {
+    const ir::Function* callee =
+        name.op == ir::Op::kFunction ? evidence_.trace.program.function(name.value) : nullptr;
+    const bool is_own = callee && callee->origin == ir::Function::Origin::kProgram;
+    if (!callee || (is_own && (!callee->body || has_conditional_code(evidence_, callee->declaration)))) {
+      is_whole = false;
+    } else if (seen_.emplace(callee, is_guarded).second) {
+      visit(callee->body, is_guarded);
+    }
+  }
+
+  const Evidence& evidence_;
+  std::set<std::pair<const ir::Function*, bool>> seen_;
+};
 
 }  // namespace
 
@@ -57,10 +106,10 @@ bool holds_in_general(const Evidence& evidence, const Execution& execution,
                       llvm::function_ref<bool(const Evidence&)> holds) {
   const ir::Directive& directive = *execution.directive;
   if (!execution.site.step) return false;
-  const ir::Span body{directive.extent.file, directive.span.end, directive.extent.end};
-  // An `#endif` that only closes the directive's own `#if` hides nothing.
-  if (has_conditional_code(evidence, body)) return false;
   const ir::Function& function = *execution.site.step->function;
+  ir::Span up_to_end = function.declaration;
+  if (up_to_end.contains(directive.extent)) up_to_end.end = directive.extent.end;
+  if (has_conditional_code(evidence, up_to_end)) return false;
   const Evidence* alone = evidence.in_general(function);
   if (alone && !alone->runs_of(directive).empty() && holds(*alone)) return true;
   const ir::Function& root = evidence.trace.root;
@@ -73,7 +122,7 @@ Time end_of_life(const Evidence& evidence, const Clause& clause) {
   return is_structured(clause) ? end_of(evidence, *clause.execution) : ~Time{0};
 }
 
-bool has_all_uses(const Evidence& evidence, const Clause& clause) {
+bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId object, const Region& hull) {
   const ir::Function& root = evidence.trace.root;
   if (!is_structured(clause) && !root.is_entry) return false;
   const Time end = end_of_life(evidence, clause);
@@ -82,10 +131,49 @@ bool has_all_uses(const Evidence& evidence, const Clause& clause) {
     return time_of(clause) <= access->site.time && access->site.time <= end &&
            (is_gap(kind) || kind == LossKind::kUnknownPointer || kind == LossKind::kOneOfSeveral);
   };
-  std::set<const ir::Function*> seen;
-  const ir::Node& code = is_structured(clause) ? *clause.execution->site.step->node : root.body;
-  return llvm::none_of(evidence.all<Unjudged>(), may_be_one) &&
-         !calls_unseen_code(evidence.trace.program, code, seen);
+  const Survey survey(evidence, is_structured(clause) ? *clause.execution->site.step->node : root.body);
+  if (!survey.is_whole || llvm::any_of(evidence.all<Unjudged>(), may_be_one)) return false;
+  // A caller for which a test fails may pass a shorter array.
+  bool reaches_start = false;
+  bool reaches_end = false;
+  for (const Event* event : evidence.history(object)) {
+    const Use* use = device_use(*event);
+    // A stride that is passed in may be negative.
+    const auto has_open_stride = [](const Region::Repeat& repeat) { return !repeat.stride.is_constant(); };
+    if (use && llvm::any_of(use->region.repeats, has_open_stride)) return false;
+    if (!use || !survey.unguarded.contains(use->site.span)) continue;
+    reaches_start |= evidence.prover().equal(use->region.start, hull.start);
+    reaches_end |= evidence.prover().equal(use->region.end(), hull.end());
+  }
+  return reaches_start && reaches_end;
+}
+
+bool has_only_own_numbers(const Evidence& evidence, const Clause& clause, const Data& section) {
+  const ir::Span& code = is_structured(clause) ? directive_of(clause).extent
+                                               : clause.execution->site.step->function->declaration;
+  const auto written = words_of(evidence.sources.text(code));
+  const std::string subscript = syntax::subscript(section);
+  return llvm::all_of(llvm::make_first_range(words_of(subscript)), [&](llvm::StringRef word) {
+    // Offsets such as -1 and +1 add up.
+    const bool is_halo = word == "2" && !llvm::StringRef(subscript).contains("2 *");
+    return !llvm::isDigit(word.front()) || word == "0" || word == "1" || is_halo ||
+           llvm::is_contained(llvm::make_first_range(written), word);
+  });
+}
+
+bool is_in_every_build(const Evidence& evidence, const ir::Function& function, const ir::Span& place,
+                       const ir::Span& earlier) {
+  ir::Span before = function.declaration;
+  if (!before.contains(place)) return false;
+  if (before.contains(earlier) && earlier.end <= place.begin) before.begin = earlier.end;
+  before.end = place.begin;
+  int depth = 0;
+  for (llvm::StringRef rest = evidence.sources.text(before); rest.contains('#');) {
+    rest = rest.split('#').second.ltrim();
+    if (rest.starts_with("if") || (depth == 0 && rest.starts_with("el"))) ++depth;
+    if (rest.starts_with("endif")) depth = std::max(depth - 1, 0);
+  }
+  return depth == 0;
 }
 
 bool names_all_in_each_run(const Evidence& evidence, const Execution& execution, const Data& data) {

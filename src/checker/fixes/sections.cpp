@@ -31,7 +31,7 @@ struct Range {
   Region region;
   Data data;
   bool is_all_written = false;  // by the device
-  bool is_sure = false;         // no access that the trace lacks can lie outside it
+  bool is_sure = false;         // see is_sure_hull
 };
 
 // A region needs what its kernels use. Data that stays mapped needs one range for all its life.
@@ -51,7 +51,7 @@ std::optional<Range> infer_range(const Evidence& evidence, const NamedWithoutRan
   }
   std::optional<Range> used;
   if (uses.hull && !leaves_array(evidence, clause, id, *uses.hull)) {
-    used = {*uses.hull, {}, uses.writes_all, has_all_uses(evidence, clause)};
+    used = {*uses.hull, {}, uses.writes_all, is_sure_hull(evidence, clause, id, *uses.hull)};
     if (clause.item->to_device && evidence.prover().less(base, uses.hull->start))
       used->region = {base, uses.hull->end() - base};
   } else if (uses.hull) {
@@ -87,21 +87,43 @@ std::optional<Range> common_range(const Evidence& evidence, const ir::Item& item
   return common;
 }
 
-// Whether each run of the clause, with this section, holds all that its kernels use.
-bool suffices_in_each_run(const Evidence& evidence, const ir::Directive& directive,
-                          const ir::Item& item, const Data& section) {
-  const std::vector<const Named*> runs = in_each_run<Named>(evidence, item);
-  return runs.size() == evidence.runs_of(directive).size() && llvm::all_of(runs, [&](const Named* run) {
-    const Clause& clause = run->clause;
-    const Time end = end_of_life(evidence, clause);
-    const std::optional<Region> used = device_uses(evidence, run->object, time_of(clause), end).hull;
-    if (!used || !has_all_uses(evidence, clause))
-      return false;
-    const Region from_old_start{run->region.start, used->end() - run->region.start};
-    const bool keeps_start = evidence.prover().at_most(run->region.start, used->start);
-    const auto needed = evidence.section(clause, run->base, keeps_start ? from_old_start : *used);
-    return needed && syntax::section(*needed) == syntax::section(section);
-  });
+// Gives all the clauses the range that this trace shows the first to need. They may be another trace's.
+std::optional<report::Fix> write_range(const Evidence& evidence, const Clause& first,
+                                       llvm::ArrayRef<const NamedWithoutRange*> clauses,
+                                       bool is_general) {
+  const ir::Item& item = *first.item;
+  const std::optional<Range> range = common_range(evidence, item);
+  if (!range) return std::nullopt;
+  const auto own_runs = in_each_run<NamedWithoutRange>(evidence, item);
+  const auto runs = evidence.of<NamedWithoutRange>(own_runs.front()->pointee.object);
+  // Whatever comes back must have gone to the device, unless a kernel sets it.
+  std::optional<Direction> direction;
+  if (is_structured(first) && item.to_host && !item.to_device && !range->is_all_written)
+    direction = {true, true};
+  Rewriter rewriter = evidence.rewriter();
+  for (const NamedWithoutRange* wanted : clauses) {
+    const auto run = llvm::find_if(
+        runs, [&](const NamedWithoutRange* each) { return each->clause.item == wanted->clause.item; });
+    if (run == runs.end()) return std::nullopt;
+    const Clause& clause = (*run)->clause;
+    const auto data = evidence.section(clause, (*run)->pointee.number, range->region);
+    if (!data) return std::nullopt;
+    rewriter.change_item(directive_of(clause), *clause.item, direction, data);
+  }
+  return rewriter.finish(is_general && range->is_sure && has_only_own_numbers(evidence, first, range->data) &&
+                         own_runs.size() == evidence.runs_of(directive_of(first)).size());
+}
+
+// Whether that run of a clause needs just this section, and loses nothing by it.
+bool needs_just(const Evidence& evidence, const Named& run, const Data& section) {
+  const Clause& clause = run.clause;
+  const Prover prover = evidence.prover();
+  const std::optional<Region> used =
+      device_uses(evidence, run.object, time_of(clause), end_of_life(evidence, clause)).hull;
+  if (!used || !is_sure_hull(evidence, clause, run.object, *used)) return false;
+  const std::optional<Region> both = hull_of(run.region, *used, prover);
+  const auto needed = both ? evidence.section(clause, run.base, *both) : std::nullopt;
+  return needed && syntax::section(*needed) == syntax::section(section);
 }
 
 bool is_certain_widening(const Evidence& evidence, const Clause& clause, ObjectId object,
@@ -110,8 +132,10 @@ bool is_certain_widening(const Evidence& evidence, const Clause& clause, ObjectI
   const auto named = llvm::find_if(runs, [&](const Named* run) { return run->clause == clause; });
   const auto section =
       named == runs.end() ? std::nullopt : evidence.section(clause, (*named)->base, wanted);
-  return section && holds_in_general(evidence, *clause.execution, [&](const Evidence& general) {
-    return suffices_in_each_run(general, directive_of(clause), *clause.item, *section);
+  return section && has_only_own_numbers(evidence, clause, *section) && holds_in_general(evidence, *clause.execution, [&](const Evidence& general) {
+    const std::vector<const Named*> each = in_each_run<Named>(general, *clause.item);
+    return each.size() == general.runs_of(directive_of(clause)).size() &&
+           llvm::all_of(each, [&](const Named* run) { return needs_just(general, *run, *section); });
   });
 }
 
@@ -197,33 +221,13 @@ std::optional<report::Fix> cover_uses(const Evidence& evidence, const OutsideMap
 
 std::optional<report::Fix> add_range(const Evidence& evidence, const NamedWithoutRange& named,
                                      llvm::ArrayRef<const NamedWithoutRange*> clauses) {
-  const ir::Item& item = *named.clause.item;
   std::optional<report::Fix> fix;
-  const auto fix_from = [&](const Evidence& source) {
-    const std::optional<Range> range = common_range(source, item);
-    if (!range) return false;
-    const NamedWithoutRange& first = *in_each_run<NamedWithoutRange>(source, item).front();
-    Rewriter rewriter = source.rewriter();
-    for (const NamedWithoutRange* other : clauses) {
-      const auto runs = source.of<NamedWithoutRange>(first.pointee.object);
-      const auto run = std::ranges::find(runs, other->clause.item, [](const NamedWithoutRange* event) { return event->clause.item; });
-      const auto data = run == runs.end() ? std::nullopt
-                            : source.section((*run)->clause, (*run)->pointee.number, range->region);
-      if (!data) return false;
-      // Whatever comes back must have gone to the device, unless a kernel sets it.
-      const bool must_send = is_structured(other->clause) && item.to_host && !item.to_device && !range->is_all_written;
-      rewriter.change_item(directive_of(other->clause), *other->clause.item,
-                           must_send ? std::optional(Direction{true, true}) : std::nullopt, data);
-    }
-    const bool is_general = &source != &evidence && range->is_sure &&
-        in_each_run<NamedWithoutRange>(source, item).size() == source.runs_of(directive_of(named.clause)).size();
-    fix = rewriter.finish(is_general);
+  const auto is_certain = [&](const Evidence& general) {
+    fix = write_range(general, named.clause, clauses, true);
     return fix && fix->is_certain;
   };
-  if (holds_in_general(evidence, *named.clause.execution, fix_from)) return fix;
-  fix.reset();
-  fix_from(evidence);
-  return fix;
+  if (holds_in_general(evidence, *named.clause.execution, is_certain)) return fix;
+  return write_range(evidence, named.clause, clauses, false);
 }
 
 std::optional<report::Fix> cover_both(const Evidence& evidence, ObjectId object,

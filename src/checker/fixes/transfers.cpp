@@ -136,7 +136,6 @@ std::optional<report::Fix> shrink_transfer(const Evidence& evidence, const Trans
   const Clause& clause = transfer.clause;
   Rewriter rewriter = evidence.rewriter();
   resize_clause(evidence, rewriter, clause, transfer.object, used);
-  rewriter.note_loss();
   return rewriter.finish(false);
 }
 

@@ -5,10 +5,11 @@ namespace ferry::fixes {
 
 std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) {
   const Execution& started = *race.pending.execution;
-  const auto queue =
-      started.queues.size() == 1 && started.directive->queues.front().op == ir::Op::kConstant
-          ? started.directive->queues.front().value
-          : -1;
+  const std::vector<ir::Node>& queues = started.directive->queues;
+  // A macro may name another queue in another build.
+  const bool is_literal = queues.size() == 1 && queues[0].op == ir::Op::kConstant &&
+                          queues[0].text.empty() && !queues[0].span.in_macro;
+  const std::int64_t queue = is_literal && started.queues.size() == 1 ? queues[0].value : -1;
   Rewriter rewriter = evidence.rewriter();
   const bool ends_region = race.execution && race.execution->site.time < started.site.time;
   const auto statements = ends_region ? statements_since(started.site, race.execution->site.time)
@@ -24,7 +25,8 @@ std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) 
   } else {
     rewriter.insert_before(place, line);
   }
-  return rewriter.finish(true);
+  return rewriter.finish(statements.empty() ||
+                         is_in_every_build(evidence, *statements.front()->function, place, started.directive->span));
 }
 
 }  // namespace ferry::fixes

@@ -22,6 +22,14 @@ Span end_of(const Span& span) {
   return {span.file, span.end, span.end, span.in_macro};
 }
 
+// Such as `UNROLL(4)` or `_Pragma("ivdep")`, with no semicolon.
+bool is_lone_macro(StringRef line) {
+  static const llvm::Regex form(R"(^([[:alpha:]_][[:alnum:]_]*) *(\(.*\))?$)");
+  llvm::SmallVector<StringRef> parts;
+  return form.match(line, &parts) &&
+         !llvm::is_contained({"if", "else", "for", "while", "do", "switch"}, parts[1]);
+}
+
 class CLayout : public Layout {
  public:
   using Layout::Layout;
@@ -102,8 +110,8 @@ Span CLayout::with_pragmas(Span statement) const {
     const Position line = start_of_logical_line(statement.file, end - 1);
     const StringRef code = StringRef(line.line_text).ltrim();
     const StringRef word = code.drop_front().ltrim();
-    const bool is_pragma = code.starts_with("_Pragma") ? sources().text(statement.file)[end - 1] == ')'
-                                                       : code.starts_with("#") && word.starts_with("pragma");
+    const StringRef whole = sources().text({statement.file, line.line_begin, end});
+    const bool is_pragma = code.starts_with("#") ? word.starts_with("pragma") : is_lone_macro(whole.trim());
     if (is_pragma ? stands_alone.match(code) || own_model.match(code) : !code.starts_with("#")) break;
     open_conditions += word.starts_with("endif") ? 1 : word.starts_with("if") ? -1 : 0;
     if (open_conditions < 0 || (open_conditions == 0 && word.starts_with("el"))) break;

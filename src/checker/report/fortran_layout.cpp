@@ -16,6 +16,12 @@ using llvm::StringRef;
 constexpr std::size_t kLongestLine = 132;
 constexpr std::size_t kFixedMargin = 6;
 
+// 1 for an #if, and -1 for its end.
+int nesting_of(StringRef line) {
+  if (!line.consume_front("#")) return 0;
+  return line.ltrim().starts_with("if") ? 1 : line.ltrim().starts_with("endif") ? -1 : 0;
+}
+
 class FortranLayout : public Layout {
  public:
   FortranLayout(Changes& changes, const ir::Unit& unit)
@@ -195,15 +201,18 @@ class FortranLayout : public Layout {
         llvm::Regex::IgnoreCase);
     static const llvm::Regex end("[$a-z][[:blank:]]+end[[:blank:]]", llvm::Regex::IgnoreCase);
     std::uint32_t top = position.line_begin;
+    int open_conditions = 0;
+    bool has_hint = false;
     while (position.line > 1) {
       position = sources().position(file, position.line_begin - 1);
       const StringRef line = position.line_text;
-      const bool is_code = !form_.is_directive(line) && !form_.code_of(line).empty();
-      if (hint.match(line) && !end.match(line)) {
-        top = position.line_begin;
-      } else if (is_code || line.starts_with("#")) {
-        break;
-      }
+      open_conditions -= nesting_of(line);
+      const bool is_hint = hint.match(line) && !end.match(line);
+      const bool is_code = !form_.is_directive(line) && !form_.code_of(line).empty() && !line.starts_with("#");
+      if (open_conditions < 0 || (is_code && !is_hint)) break;
+      has_hint |= is_hint;
+      if (has_hint && open_conditions == 0) top = position.line_begin;
+      has_hint &= open_conditions > 0;
     }
     return top;
   }
@@ -213,12 +222,17 @@ class FortranLayout : public Layout {
     static const llvm::Regex end(
         R"(^[[:blank:]]*[!c*]\$(omp|acc)[[:blank:]]+end[[:blank:]]*([a-z ]* )?(do|simd|loop|atomic))",
         llvm::Regex::IgnoreCase);
-    const Position last = sources().position(statement.file, statement.end);
-    const std::size_t line_end = sources().text(statement.file).find('\n', statement.end);
-    if (line_end == std::string_view::npos) return last;
-    const Position next = sources().position(statement.file, line_end + 1);
-    if (!end.match(next.line_text)) return last;
-    return sources().position(statement.file, next.line_begin + next.line_text.size());
+    const StringRef text = sources().text(statement.file);
+    int open_conditions = 0;
+    bool has_end = false;
+    for (const StringRef line : llvm::drop_begin(llvm::split(text.substr(statement.end), '\n'))) {
+      open_conditions += nesting_of(line);
+      has_end |= end.match(line);
+      if (open_conditions < 0 || (!end.match(line) && !line.starts_with("#"))) break;
+      if (has_end && open_conditions == 0)
+        return sources().position(statement.file, line.rtrim('\r').end() - text.data());
+    }
+    return sources().position(statement.file, statement.end);
   }
 
   StringRef text_around(const Span& statement) const {

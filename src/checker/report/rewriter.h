@@ -47,7 +47,7 @@ class Rewriter {
 
   // Nothing, if a change was not possible, as within a macro.
   std::optional<Fix> finish(bool is_certain);
-  void note_loss() { takes_away_ = true; }  // as when a section shrinks
+  void note_loss() { takes_away_ = true; }  // as when a new region keeps inner clauses from copying
   void give_up() { changes_.has_failed = true; }
 
   ir::Language language(const ir::Span& place) const;

@@ -14,6 +14,21 @@ Clause culprit(const Event& event) {
   return wrong ? clause_without_range(*wrong) : Clause{};
 }
 
+// The exit's section shows that the entry was meant for the elements, even if each kernel maps them.
+bool is_left_with_range(const Context& context, const NamedWithoutRange& entry) {
+  if (directive_of(entry.clause).construct != ir::Construct::kEnter) return false;
+  for (const Named* named : context.of<Named>(entry.pointee.object)) {
+    const ir::Construct construct = directive_of(named->clause).construct;
+    if (construct == ir::Construct::kEnter) return false;
+    if (construct == ir::Construct::kExit && time_of(named->clause) > time_of(entry.clause)) {
+      const ObjectState* object = context.trace.find(named->clause.execution->before, named->object);
+      return named->clause.item->name == entry.clause.item->name && object &&
+             object->mappings.empty() && !object->may_be_present;
+    }
+  }
+  return false;
+}
+
 // An entry and its exit need the same section.
 std::vector<const NamedWithoutRange*> of_same_mapping(const Context& context,
                                                       const NamedWithoutRange& named) {
@@ -57,7 +72,7 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
 void check_missing_range(Context& context) {
   for (const NamedWithoutRange* named : context.all<NamedWithoutRange>()) {
     const auto is_its_fault = [&](const Event* event) { return culprit(*event) == named->clause; };
-    if (llvm::any_of(context.history(named->pointee.object), is_its_fault))
+    if (llvm::any_of(context.history(named->pointee.object), is_its_fault) || is_left_with_range(context, *named))
       report_clause(context, *named);
   }
 }

@@ -60,8 +60,9 @@ void ProgramSends::note_mapping(Range section, const IsPresent& is_present) {
 
 ProgramSends::Record* ProgramSends::record_around(Range section) {
   auto entry = records_.upper_bound(section.start);
-  const bool is_found = entry != records_.begin() && (--entry)->second.section.contains(section);
-  return is_found ? &entry->second : nullptr;
+  if (entry == records_.begin()) return nullptr;
+  --entry;
+  return entry->second.section.contains(section) ? &entry->second : nullptr;
 }
 
 void ProgramSends::forget(Range section) {
