@@ -100,7 +100,7 @@ Span CLayout::with_pragmas(Span statement) const {
       "omp +(barrier|taskwait|taskyield|flush|end|declare|threadprivate|requires|cancel|scan|"
       "target +(update|enter|exit))|(GCC|clang) +diagnostic|once|message|STDC|region|endregion)");
   // A construct of the model that is checked is a statement of its own, around this one.
-  const bool is_openmp = changes_.program->reader_of(statement.file).model == Model::kOpenMp;
+  const bool is_openmp = changes_.program && changes_.program->reader_of(statement.file).model == Model::kOpenMp;
   const llvm::Regex own_model(is_openmp ? "^# *pragma +omp " : "^# *pragma +acc ");
   int open_conditions = 0;
   bool has_pragma = false;
