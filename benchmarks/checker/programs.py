@@ -1,8 +1,8 @@
 """Makes seeded random programs that map their data rightly, in C, C++ and Fortran.
 
-Each has what tempts a fix to do harm: routines with callers of different sizes, a macro that is 0 in
-one build, kernels that skip elements or follow indices, labels, and pragmas on loops. It prints sums
-of its arrays.
+Each has what tempts a fix to do harm: routines with callers of different sizes, a macro that is 0
+in one build, kernels that skip elements or follow indices, labels, and pragmas on loops. It prints
+sums of its arrays.
 """
 
 import random

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Measures what the fixes do to right programs and to their mutants.
 
-A program is right if, built with the sanitizer, it exits 0 and prints what it does on shared memory.
-A fix does harm if a right program is wrong after it, or one that built no longer builds. A fixed
-program must not be both wrong and called clean.
+A program is right if, built with the sanitizer, it exits 0 and prints what it does on shared
+memory. A fix does harm if a right program is wrong after it, or one that built no longer builds. A
+fixed program must not be both wrong and called clean.
 """
 
 import argparse
@@ -173,8 +173,10 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the programs that end badly")
     options = parser.parse_args()
 
+    counts: Counter[tuple[str, str]] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
-        counts = sum(pool.map(lambda each: judge(each, options), subjects(options)), Counter())
+        for more in pool.map(lambda each: judge(each, options), subjects(options)):
+            counts += more
     for mode in MODES:
         own = Counter({verdict: n for (kind, verdict), n in counts.items() if kind == mode})
         harmless = own["not reported"] + own["right and left"] + own["right and changed"]
