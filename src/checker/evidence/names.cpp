@@ -201,6 +201,12 @@ bool Names::serves_purpose(const Data& data) const {
   return !data.is_guess || purpose_ == Purpose::kMessage || !function_ || function_->is_entry;
 }
 
+std::optional<Data> Names::data_as(const std::string& name, const Region& region) const {
+  const auto base = std::ranges::find(bases_, name, &Base::text);
+  if (base == bases_.end()) return std::nullopt;
+  return section(name, base->address.number, base->element_size, base->axes, region);
+}
+
 std::optional<Value> Names::base_of(const std::string& name) const {
   const auto base = std::ranges::find(bases_, name, &Base::text);
   return base == bases_.end() ? std::nullopt : std::optional(base->address);

@@ -25,6 +25,22 @@ std::optional<report::Fix> map_further_out(const Evidence& evidence, const Execu
   return std::nullopt;
 }
 
+// An entry of no elements was surely meant to have some.
+std::optional<report::Fix> fill_empty_section(const Evidence& evidence, ObjectId object,
+                                              const Execution& kernel) {
+  for (const Named* named : evidence.of<Named>(object)) {
+    const Clause& clause = named->clause;
+    if (directive_of(clause).construct != ir::Construct::kEnter || time_of(clause) > kernel.site.time ||
+        evidence.trace.symbols.value_of(named->region.size) != 0)
+      continue;
+    const std::optional<Region> whole = whole_object(evidence, clause.execution->before, object);
+    Rewriter rewriter = evidence.rewriter();
+    if (whole) resize_clause(evidence, rewriter, clause, object, *whole);
+    return rewriter.finish(false);
+  }
+  return std::nullopt;
+}
+
 // A routine that updates its argument expects its caller to have mapped that.
 std::optional<report::Fix> map_around_call(const Evidence& evidence, const Absent& absent) {
   const Execution& update = *absent.clause.execution;
@@ -64,13 +80,20 @@ std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSi
   }
   const DeviceUses uses =
       device_uses(evidence, origin.target, kernel.site.time, end_of(evidence, kernel));
-  const Names names = evidence.names(kernel);
-  std::optional<Data> data = uses.hull ? names.data(origin.target, *uses.hull) : std::nullopt;
+  if (auto fix = fill_empty_section(evidence, origin.target, kernel)) return fix;
+  const auto named = [&, names = evidence.names(kernel)](const Region& region) {
+    // GCC looks a kernel's pointer up before it maps what another name stands for.
+    std::optional<Data> data = names.data(origin.target, region);
+    const bool is_alias = data && origin.kind == Origin::Kind::kLookUp && origin.clause &&
+                          origin.clause.item->name != data->name && names.base_of(origin.clause.item->name);
+    return is_alias ? names.data_as(origin.clause.item->name, region) : data;
+  };
+  std::optional<Data> data = uses.hull ? named(*uses.hull) : std::nullopt;
   Direction direction = uses.needed();
   const std::optional<Region> whole = whole_object(evidence, kernel.before, origin.target);
   const bool reaches_members = uses.hull && data && data->is_whole();
   if (const auto all = whole && (!data || data->is_guess || reaches_members)
-                           ? names.data(origin.target, *whole)
+                           ? named(*whole)
                            : std::nullopt) {
     if (!names_all_in_each_run(evidence, kernel, *all)) return std::nullopt;
     data = all;

@@ -2,6 +2,22 @@
 #include "checker/fixes/fixes.h"
 
 namespace ferry::fixes {
+namespace {
+
+// An earlier copy may race with the queue too, at elements that the analysis cannot pin down.
+Site first_possible_conflict(const Evidence& evidence, const Race& race) {
+  const Time started = race.pending.execution->site.time;
+  for (const Transferred* copy : evidence.all<Transferred>()) {
+    const Execution& execution = *copy->clause.execution;
+    if (execution.site.time <= started || execution.is_asynchronous) continue;
+    if (execution.site.time >= race.site.time) break;
+    const ObjectState* object = evidence.trace.find(execution.before, copy->object);
+    if (object && !object->pending.empty()) return execution.site;
+  }
+  return race.site;
+}
+
+}  // namespace
 
 std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) {
   const Execution& started = *race.pending.execution;
@@ -13,7 +29,7 @@ std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) 
   Rewriter rewriter = evidence.rewriter();
   const bool ends_region = race.execution && race.execution->site.time < started.site.time;
   const auto statements = ends_region ? statements_since(started.site, race.execution->site.time)
-                                      : statements_since(race.site, started.site.time);
+                                      : statements_since(first_possible_conflict(evidence, race), started.site.time);
   const ir::Span place =
       statements.empty() ? started.directive->extent : statements.front()->node->span;
   const std::string line = syntax::wait(evidence.language(place), started.directive->model,
