@@ -101,7 +101,28 @@ const Loss* Machine::keep(Loss loss) {
   return trace.keep(loss);
 }
 
+void Machine::choose_callee() {
+  const Polynomial choice = lost();
+  callee_choices_.insert(choice);
+  assume({choice});
+}
+
+std::size_t Machine::count_callee_choices(std::vector<Fact> guards) const {
+  llvm::append_range(guards, choices());
+  std::set<Polynomial> made;
+  for (const Fact& guard : guards) {
+    if (callee_choices_.contains(guard.subject)) made.insert(guard.subject);
+  }
+  return made.size();
+}
+
 void Machine::report(Event event) {
+  // One option may choose the callees of two calls, so that this pair of them never runs.
+  const auto* read = std::get_if<OutdatedRead>(&event);
+  if (read && count_callee_choices(read->mark.guards) > 1) {
+    const Use& use = read->use;
+    return record(Unjudged{keep({LossKind::kUnknownCallee}), use.site, use.side, true});
+  }
   // A scenario has already made one free choice, and a second might contradict it.
   if (!is_scenario_ || choices().empty() || is_feasible({})) record(std::move(event));
 }

@@ -88,11 +88,17 @@ class Machine {
   // Records a fault, if the path to it is credible.
   void report(Event event);
 
+  // Assumes that a call has one of its several callees.
+  void choose_callee();
+
   const Origin* remember(Origin origin) { return &trace.origins.emplace_back(std::move(origin)); }
 
  private:
   SymbolId seed_for(ObjectId id, const std::optional<Polynomial>& size);
 
+  std::size_t count_callee_choices(std::vector<Fact> guards) const;
+
+  std::set<Polynomial> callee_choices_;
   bool is_scenario_;
   std::optional<SymbolId> scalar_seed_;
   Time now_ = 0;

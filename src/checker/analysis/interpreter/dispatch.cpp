@@ -123,7 +123,7 @@ Value Calls::call_each(const Node& node, const Value& callee, const std::vector<
   std::vector<State> outcomes;
   for (const Function* function : callee.functions) {
     machine_.state = before;
-    machine_.assume({machine_.lost()});
+    machine_.choose_callee();
     const bool is_virtual = node[0].op == Op::kMethod;
     const Value value = call_function(
         make_call(node, function,
