@@ -13,8 +13,7 @@ Site first_possible_conflict(const Evidence& evidence, const Race& race) {
     if (execution.site.time >= race.site.time) break;
     const ObjectState* object = evidence.trace.find(execution.before, copy->object);
     const auto is_queued = [&](const Use* use) {
-      return use->kernel && use->kernel->is_asynchronous && started <= use->site.time &&
-             use->site.time < execution.site.time;
+      return use->kernel && use->kernel->is_asynchronous && use->site.time < execution.site.time;
     };
     if ((object && !object->pending.empty()) || llvm::any_of(evidence.of<Use>(copy->object), is_queued))
       return execution.site;
