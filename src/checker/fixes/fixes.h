@@ -91,7 +91,7 @@ std::string update_member(const Evidence& evidence, const State& state, const St
 
 // updates.cpp
 std::optional<report::Fix> add_update(const Evidence& evidence, const State& state, ObjectId object,
-                                      const Mark& mark, const Site& read, Side destination);
+                                      const Mark& mark, const Site& sure_read, Side destination);
 std::optional<report::Fix> widen_transfer(const Evidence& evidence, const Transferred& transfer,
                                           const Mark& mark, const Use& read);
 

@@ -144,6 +144,19 @@ bool insert_update(const Evidence& evidence, const Update& update,
   return !line.empty();
 }
 
+// An earlier read may need the update too, at elements that the analysis cannot pin down.
+Site first_possible_read(const Evidence& evidence, ObjectId object, const Mark& mark,
+                         const Site& read, Side side) {
+  for (const Use* use : evidence.of<Use>(object)) {
+    if (use->site.time >= read.time) break;
+    if (use->side == side && !use->writes && !use->region.is_exact() &&
+        use->site.time > std::max(mark.site.time, mark.renewed) &&
+        !are_disjoint(use->region, mark.region, evidence.prover()))
+      return use->site;
+  }
+  return read;
+}
+
 bool lies_under_test(const ir::Node& code, const ir::Node* wanted, bool is_tested = false) {
   if (&code == wanted) return is_tested;
   is_tested |= llvm::is_contained({ir::Op::kIf, ir::Op::kLoop, ir::Op::kCount}, code.op);
@@ -167,8 +180,9 @@ bool runs_before_each(const Execution& execution, const Site& read) {
 }  // namespace
 
 std::optional<report::Fix> add_update(const Evidence& evidence, const State& state, ObjectId id,
-                                      const Mark& mark, const Site& read, Side destination) {
+                                      const Mark& mark, const Site& sure_read, Side destination) {
   Rewriter rewriter = evidence.rewriter();
+  const Site read = sure_read.step ? first_possible_read(evidence, id, mark, sure_read, destination) : sure_read;
   Time mapped = 0;
   for (const Mapping& mapping : evidence.trace.find(state, id)->mappings) {
     if (mapping.created_by) mapped = std::max(mapped, time_of(mapping.created_by));
