@@ -78,16 +78,20 @@ BlockSet BlockCounts::set_of(Range block) const {
                : BlockSet{.heap = AddressSet::of({block.start})};
 }
 
+bool BlockCounts::clashes(Range extent) const {
+  const Held* held = fixed_overlapping(extent);
+  return held && !held->block.extent.contains(extent);
+}
+
 void BlockCounts::reconcile(std::vector<FixedBlock>& blocks) const {
   for (FixedBlock& block : blocks) {
-    const Held* held = fixed_overlapping(block.extent);
-    if (held && !held->block.extent.contains(block.extent)) {
+    if (clashes(block.extent)) {
       throw Error(FERRY_ERROR_PARTIALLY_PRESENT,
                   "it overlaps another variable that is still mapped. Call ferry_delete or "
                   "ferry_copyout before a mapped variable goes out of scope",
                   {.block = block.extent.start});
     }
-    if (held) block = held->block;
+    if (const Held* held = fixed_overlapping(block.extent)) block = held->block;
   }
   blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
 }

@@ -28,6 +28,8 @@ class BlockCounts {
   // Just this held block.
   BlockSet set_of(Range block) const;
 
+  // Whether the extent overlaps a held variable, and does not lie within it.
+  bool clashes(Range extent) const;
   // A stack object can be known by two extents. Replaces each block by the held one that takes it
   // in, if there is one, and throws if they only overlap.
   void reconcile(std::vector<FixedBlock>& blocks) const;
