@@ -76,7 +76,7 @@ static void send_after_a_task(void) {
   {
 #pragma omp task depend(out : a[0])
     for (int i = 0; i < 8; i++) a[i] = 1;
-#pragma omp target update to(a [0:8]) depend(in : a[0])
+#pragma omp target update to(a[0 : 8]) depend(in : a[0])
   }
   a[1] = 7;
   ferry_copyout(a);

@@ -30,7 +30,7 @@ struct Object {
   const ir::Variable* variable = nullptr;
   Site made_at;
   Clause privatized_by;
-  std::optional<Time> first_written;   // by the host, on any path
+  std::optional<Time> first_written;           // by the host, on any path
   std::shared_ptr<const ObjectState> initial;  // if it exists before the analysis first meets it
 };
 

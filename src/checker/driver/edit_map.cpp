@@ -69,7 +69,8 @@ Span EditMap::moved(const Span& span) const {
     return {span.file, offset - before.end + after.end, offset - before.end + after.end + 1};
   };
   const Span first = moved_byte(span.begin);
-  return {span.file, first.begin, span.end > span.begin ? moved_byte(span.end - 1).end : first.begin};
+  return {span.file, first.begin,
+          span.end > span.begin ? moved_byte(span.end - 1).end : first.begin};
 }
 
 }  // namespace ferry::driver

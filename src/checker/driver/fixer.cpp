@@ -68,7 +68,8 @@ std::vector<Finding> Fixer::unasked_findings() {
   Job thorough = job_;
   thorough.rules = usual;
   std::vector<Finding> findings = inspect(thorough, sources_).findings;
-  std::erase_if(findings, [&](const Finding& finding) { return job_.rules.contains(finding.rule); });
+  std::erase_if(findings,
+                [&](const Finding& finding) { return job_.rules.contains(finding.rule); });
   for (Finding& finding : findings) finding.fix.reset();
   return findings;
 }
@@ -88,7 +89,8 @@ void Fixer::try_fixes(std::vector<Index> fixes) {
   Trial trial(current_, sources_);
   std::vector<std::pair<Index, const Finding*>> first_round;
   first_round.reserve(fixes.size());
-  for (const Index index : fixes) first_round.emplace_back(index, &current_.outcome.findings[index]);
+  for (const Index index : fixes)
+    first_round.emplace_back(index, &current_.outcome.findings[index]);
   trial.apply(first_round);
   Checked after = check();
   Trial::Verdict verdict = follow_up(trial, after);

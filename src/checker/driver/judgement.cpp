@@ -29,7 +29,8 @@ void serialize(auto& archive, ferry::report::Fix& fix) {
 
 void serialize(auto& archive, ferry::rules::Candidate& candidate) {
   ferry::report::Finding& finding = candidate.finding;
-  archive(finding.rule, finding.span, finding.message, finding.notes, finding.fix, candidate.causes, candidate.follows_from);
+  archive(finding.rule, finding.span, finding.message, finding.notes, finding.fix, candidate.causes,
+          candidate.follows_from);
 }
 
 void serialize(auto& archive, ferry::report::Loss& loss) {

@@ -100,8 +100,9 @@ std::optional<Trial::Index> Trial::author_of(const Finding& finding) const {
     const auto is_there = [&](const Span& place) {
       return text.contains(first_byte(place)) || (is_about_section && overlap(text, place));
     };
-    return is_there(finding.span) ||
-           llvm::any_of(finding.notes, [&](const report::Note& note) { return is_there(note.span); });
+    return is_there(finding.span) || llvm::any_of(finding.notes, [&](const report::Note& note) {
+             return is_there(note.span);
+           });
   };
   for (const auto& [index, attempt] : attempts_) {
     if (llvm::any_of(attempt.written, points_into)) return index;
@@ -128,7 +129,8 @@ void Trial::blame(const Finding& finding, Verdict& verdict) const {
 Trial::Verdict Trial::judge(const Checked& after) const {
   Verdict verdict{.common_fault = what_was_lost(before_.outcome, after.outcome)};
   if (!verdict.common_fault.empty()) return verdict;
-  for (const Finding& finding : llvm::concat<const Finding>(after.outcome.findings, after.unasked)) {
+  for (const Finding& finding :
+       llvm::concat<const Finding>(after.outcome.findings, after.unasked)) {
     const auto is_it = [&](const Tracked& target) { return target.is(finding); };
     const auto failed = llvm::find_if(
         attempts_, [&](const auto& entry) { return llvm::any_of(entry.second.targets, is_it); });

@@ -56,7 +56,8 @@ const Evidence* Evidence::in_general(const ir::Function& root) const {
   const auto [entry, is_new] = general_.try_emplace(&root);
   General& general = entry->second;
   if (is_new && trace.generalise) general.trace = trace.generalise(root);
-  if (is_new && general.trace) general.evidence = std::make_unique<Evidence>(*general.trace, sources);
+  if (is_new && general.trace)
+    general.evidence = std::make_unique<Evidence>(*general.trace, sources);
   return general.evidence.get();
 }
 

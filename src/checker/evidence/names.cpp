@@ -35,7 +35,8 @@ std::string plus(const std::string& text, std::int64_t constant) {
 
 }  // namespace
 
-Names::Names(Trace& trace, const State& state, const Step* step, const report::Sources& sources, Purpose purpose)
+Names::Names(Trace& trace, const State& state, const Step* step, const report::Sources& sources,
+             Purpose purpose)
     : trace_(trace), state_(state), sources_(sources), purpose_(purpose) {
   if (!step) return;
   function_ = step->function;
@@ -185,7 +186,9 @@ bool Names::is_own_number(const Polynomial& count, std::int64_t element_size) co
   constexpr std::int64_t kHalo = 2;
   const std::int64_t number = count.constant_term();
   if (!count.is_constant() || number <= 1 || !function_) return true;
-  const auto is_in_word = [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '.'; };
+  const auto is_in_word = [](char letter) {
+    return llvm::isAlnum(letter) || letter == '_' || letter == '.';
+  };
   for (llvm::StringRef rest = sources_.text(function_->declaration); !rest.empty();) {
     const llvm::StringRef word = rest.take_while(is_in_word);
     std::int64_t written = 0;
@@ -356,7 +359,8 @@ std::optional<Data> Names::section(const std::string& name, const Polynomial& ba
   if (!axes.empty())
     return bounded_section(std::move(data), axes, region.start - base, region.end() - 1 - base);
   data.is_guess = has_guessed_ || !is_own_number(last.quotient - first.quotient + 1, element_size);
-  return syntax::can_write_section(data) && serves_purpose(data) ? std::optional(data) : std::nullopt;
+  return syntax::can_write_section(data) && serves_purpose(data) ? std::optional(data)
+                                                                 : std::nullopt;
 }
 
 std::optional<Data> Names::shortest_section(ObjectId object, const Region& region,

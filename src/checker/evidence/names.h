@@ -30,7 +30,8 @@ class Names {
                                            const analysis::Region& region) const;
 
   // Likewise, but only by way of the array or pointer of that name.
-  std::optional<report::Data> data_as(const std::string& name, const analysis::Region& region) const;
+  std::optional<report::Data> data_as(const std::string& name,
+                                      const analysis::Region& region) const;
 
   // Where element 0 of the array or pointer of that name lies.
   std::optional<analysis::Value> base_of(const std::string& name) const;

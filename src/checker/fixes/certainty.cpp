@@ -17,7 +17,9 @@ namespace {
 
 // Names and numbers, each with the character that follows it.
 std::set<std::pair<llvm::StringRef, char>> words_of(llvm::StringRef text) {
-  const auto is_in_word = [](char letter) { return llvm::isAlnum(letter) || letter == '_' || letter == '.'; };
+  const auto is_in_word = [](char letter) {
+    return llvm::isAlnum(letter) || letter == '_' || letter == '.';
+  };
   std::set<std::pair<llvm::StringRef, char>> words;
   for (text = text.drop_until(is_in_word); !text.empty(); text = text.drop_until(is_in_word)) {
     const llvm::StringRef word = text.take_while(is_in_word);
@@ -45,7 +47,8 @@ bool has_conditional_code(const Evidence& evidence, const ir::Span& span) {
   for (llvm::StringRef rest = evidence.sources.text(span); rest.contains('#');) {
     rest = rest.split('#').second.ltrim();
     const llvm::StringRef line = rest.split('\n').first;
-    if (line.starts_with("if") && !line.contains("_OPENACC") && !line.contains("_OPENMP")) return true;
+    if (line.starts_with("if") && !line.contains("_OPENACC") && !line.contains("_OPENMP"))
+      return true;
   }
   return span && uses_variable_macro(evidence, span);
 }
@@ -68,7 +71,9 @@ bool has_every_call(const Evidence& general, const ir::Directive& directive) {
 // Walks some code and all that it calls.
 class Survey {
  public:
-  Survey(const Evidence& evidence, const ir::Node& code) : evidence_(evidence) { visit(code, false); }
+  Survey(const Evidence& evidence, const ir::Node& code) : evidence_(evidence) {
+    visit(code, false);
+  }
 
   bool is_whole = true;          // no other build has more of it
   std::set<ir::Span> unguarded;  // the places that no test leads past
@@ -89,7 +94,8 @@ class Survey {
     const ir::Function* callee =
         name.op == ir::Op::kFunction ? evidence_.trace.program.function(name.value) : nullptr;
     const bool is_own = callee && callee->origin == ir::Function::Origin::kProgram;
-    if (!callee || (is_own && (!callee->body || has_conditional_code(evidence_, callee->declaration)))) {
+    if (!callee ||
+        (is_own && (!callee->body || has_conditional_code(evidence_, callee->declaration)))) {
       is_whole = false;
     } else if (seen_.emplace(callee, is_guarded).second) {
       visit(callee->body, is_guarded);
@@ -122,7 +128,8 @@ Time end_of_life(const Evidence& evidence, const Clause& clause) {
   return is_structured(clause) ? end_of(evidence, *clause.execution) : ~Time{0};
 }
 
-bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId object, const Region& hull) {
+bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId object,
+                  const Region& hull) {
   const ir::Function& root = evidence.trace.root;
   if (!is_structured(clause) && !root.is_entry) return false;
   const Time end = end_of_life(evidence, clause);
@@ -131,7 +138,8 @@ bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId objec
     return time_of(clause) <= access->site.time && access->site.time <= end &&
            (is_gap(kind) || kind == LossKind::kUnknownPointer || kind == LossKind::kOneOfSeveral);
   };
-  const Survey survey(evidence, is_structured(clause) ? *clause.execution->site.step->node : root.body);
+  const Survey survey(evidence,
+                      is_structured(clause) ? *clause.execution->site.step->node : root.body);
   if (!survey.is_whole || llvm::any_of(evidence.all<Unjudged>(), may_be_one)) return false;
   // A caller for which a test fails may pass a shorter array.
   bool reaches_start = false;
@@ -139,7 +147,9 @@ bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId objec
   for (const Event* event : evidence.history(object)) {
     const Use* use = device_use(*event);
     // A stride that is passed in may be negative.
-    const auto has_open_stride = [](const Region::Repeat& repeat) { return !repeat.stride.is_constant(); };
+    const auto has_open_stride = [](const Region::Repeat& repeat) {
+      return !repeat.stride.is_constant();
+    };
     if (use && llvm::any_of(use->region.repeats, has_open_stride)) return false;
     if (!use || !survey.unguarded.contains(use->site.span)) continue;
     reaches_start |= evidence.prover().equal(use->region.start, hull.start);
@@ -161,8 +171,8 @@ bool has_only_own_numbers(const Evidence& evidence, const Clause& clause, const 
   });
 }
 
-bool is_in_every_build(const Evidence& evidence, const ir::Function& function, const ir::Span& place,
-                       const ir::Span& earlier) {
+bool is_in_every_build(const Evidence& evidence, const ir::Function& function,
+                       const ir::Span& place, const ir::Span& earlier) {
   ir::Span before = function.declaration;
   if (!before.contains(place)) return false;
   if (before.contains(earlier) && earlier.end <= place.begin) before.begin = earlier.end;

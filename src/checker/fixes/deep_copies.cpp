@@ -145,7 +145,8 @@ void remove_own_copies(const Evidence& evidence, Rewriter& rewriter, const Shall
     }
     for (const Named* named : evidence.of<Named>(graph[index])) {
       const Clause& clause = named->clause;
-      const bool is_dynamic = !is_structured(clause) && clause.item->action != ir::Action::kUpdate &&
+      const bool is_dynamic = !is_structured(clause) &&
+                              clause.item->action != ir::Action::kUpdate &&
                               clause.item->shape != ir::Shape::kGraph;
       if (is_dynamic && time_of(clause) >= time_of(copy.clause))
         removed[&directive_of(clause)].emplace(clause.item, clause);

@@ -14,12 +14,13 @@ bool holds_in_general(const Evidence& evidence, const Execution& execution,
 // By when the clause's mapping has ended.
 Time end_of_life(const Evidence& evidence, const Clause& clause);
 // Whether kernels always touch both ends of the hull while that mapping lasts, and nothing beyond.
-bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId object, const Region& hull);
+bool is_sure_hull(const Evidence& evidence, const Clause& clause, ObjectId object,
+                  const Region& hull);
 // Whether the section has no number that a `sizeof`, a shift or a template's argument may have given.
 bool has_only_own_numbers(const Evidence& evidence, const Clause& clause, const Data& section);
 // Whether no #if leaves out the place in a build that has the earlier one.
-bool is_in_every_build(const Evidence& evidence, const ir::Function& function, const ir::Span& place,
-                       const ir::Span& earlier);
+bool is_in_every_build(const Evidence& evidence, const ir::Function& function,
+                       const ir::Span& place, const ir::Span& earlier);
 // Whether `data`, which names all of an allocation here, does so in each run of the directive.
 bool names_all_in_each_run(const Evidence& evidence, const Execution& execution, const Data& data);
 

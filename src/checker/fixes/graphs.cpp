@@ -49,7 +49,8 @@ std::optional<Place> find_block(const Evidence& evidence, const State& state, co
       if (!member.is_accessor && !member.name.empty()) queue.back().path.push_back(member.name);
     }
     if (type.kind != Kind::kPointer && type.kind != Kind::kDescriptor) continue;
-    const Value pointee = peek(evidence.trace, state, place.address, sizeof(void*), ir::Scalar::kAddress);
+    const Value pointee =
+        peek(evidence.trace, state, place.address, sizeof(void*), ir::Scalar::kAddress);
     if (!pointee.is_address() || !seen.insert(pointee.object).second) continue;
     queue.push_back({pointee, type.element, place.path});
     if (pointee.object == target) return queue.back();
@@ -65,7 +66,8 @@ std::string update_member(const Evidence& evidence, const State& state, const St
   const auto blocks = evidence.all<Mapped>();
   const auto root = std::ranges::find(blocks, call, &Mapped::clause);
   if (root == blocks.end()) return {};
-  const std::optional<Data> name = evidence.names(state, step).data((*root)->object, (*root)->region);
+  const std::optional<Data> name =
+      evidence.names(state, step).data((*root)->object, (*root)->region);
   std::optional<Place> block =
       find_block(evidence, state, {Value::address((*root)->object), call.item->type}, object);
   if (!name || !block) return {};

@@ -30,7 +30,8 @@ std::optional<report::Fix> fill_empty_section(const Evidence& evidence, ObjectId
                                               const Execution& kernel) {
   for (const Named* named : evidence.of<Named>(object)) {
     const Clause& clause = named->clause;
-    if (directive_of(clause).construct != ir::Construct::kEnter || time_of(clause) > kernel.site.time ||
+    if (directive_of(clause).construct != ir::Construct::kEnter ||
+        time_of(clause) > kernel.site.time ||
         evidence.trace.symbols.value_of(named->region.size) != 0)
       continue;
     const std::optional<Region> whole = whole_object(evidence, clause.execution->before, object);
@@ -50,7 +51,8 @@ std::optional<report::Fix> map_around_call(const Evidence& evidence, const Absen
   const auto statements = statements_since(update.site, made_at.time);
   for (const Step* step : llvm::reverse(statements)) {
     if (step->function == update.site.step->function) continue;
-    const std::optional<Data> data = evidence.names(update.before, step).data(absent.object, *whole);
+    const std::optional<Data> data =
+        evidence.names(update.before, step).data(absent.object, *whole);
     if (!data || data->is_call || !can_enclose(*step->node)) continue;
     Rewriter rewriter = evidence.rewriter();
     rewriter.enclose(step->node->span, update.directive->model, {true, true}, *data);
@@ -85,16 +87,16 @@ std::optional<report::Fix> map_on_kernel(const Evidence& evidence, const WrongSi
     // GCC looks a kernel's pointer up before it maps what another name stands for.
     std::optional<Data> data = names.data(origin.target, region);
     const bool is_alias = data && origin.kind == Origin::Kind::kLookUp && origin.clause &&
-                          origin.clause.item->name != data->name && names.base_of(origin.clause.item->name);
+                          origin.clause.item->name != data->name &&
+                          names.base_of(origin.clause.item->name);
     return is_alias ? names.data_as(origin.clause.item->name, region) : data;
   };
   std::optional<Data> data = uses.hull ? named(*uses.hull) : std::nullopt;
   Direction direction = uses.needed();
   const std::optional<Region> whole = whole_object(evidence, kernel.before, origin.target);
   const bool reaches_members = uses.hull && data && data->is_whole();
-  if (const auto all = whole && (!data || data->is_guess || reaches_members)
-                           ? named(*whole)
-                           : std::nullopt) {
+  if (const auto all =
+          whole && (!data || data->is_guess || reaches_members) ? named(*whole) : std::nullopt) {
     if (!names_all_in_each_run(evidence, kernel, *all)) return std::nullopt;
     data = all;
     direction.to_device = true;

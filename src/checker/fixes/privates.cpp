@@ -13,8 +13,9 @@ std::optional<ObjectId> original_of(const Evidence& evidence, const Clause& clau
 
 bool leads_into(const ir::Node& address, std::int64_t variable) {
   if (address.op == ir::Op::kLocal) return address.value == variable;
-  return address.op != ir::Op::kLoad &&
-         llvm::any_of(address.operands, [&](const ir::Node& part) { return leads_into(part, variable); });
+  return address.op != ir::Op::kLoad && llvm::any_of(address.operands, [&](const ir::Node& part) {
+           return leads_into(part, variable);
+         });
 }
 
 // The first code that stores in the variable, or may.

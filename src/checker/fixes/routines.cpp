@@ -21,7 +21,8 @@ bool has_unfit_directive(const Evidence& evidence, const Function& function, ir:
   const llvm::StringRef text = evidence.sources.text(function.declaration);
   const auto moves_data = [](const ir::Directive& directive) {
     return directive.construct != ir::Construct::kRegion ||
-           llvm::any_of(directive.items, [](const ir::Item& item) { return item.action != ir::Action::kPrivate; });
+           llvm::any_of(directive.items,
+                        [](const ir::Item& item) { return item.action != ir::Action::kPrivate; });
   };
   return llvm::any_of(function.directives, moves_data) ||
          (model == ir::Model::kOpenAcc && (openmp.match(text) || parallel_loop.match(text)));
@@ -40,7 +41,8 @@ std::optional<Needs> needs_of(const Evidence& evidence, const Function& root, ir
   bool is_fit = true;
   for (std::size_t index = 0; index < needs.functions.size() && is_fit; ++index) {
     const Function& function = *needs.functions[index];
-    is_fit = function.body && (function.on_device || !has_unfit_directive(evidence, function, model));
+    is_fit =
+        function.body && (function.on_device || !has_unfit_directive(evidence, function, model));
     summaries::for_each_node(function, [&](const ir::Node& node) {
       if (node.op == ir::Op::kGlobal) {
         const ir::Global& global = program.global(node.value);
@@ -48,8 +50,11 @@ std::optional<Needs> needs_of(const Evidence& evidence, const Function& root, ir
         is_fit &= global.is_defined;
         needs.globals.insert(global.id);
       }
-      const Function* callee = node.op == ir::Op::kFunction ? program.function(node.value) : nullptr;
-      if (!callee || callee->origin == Function::Origin::kLibrary || (callee->on_device && !callee->body)) return;
+      const Function* callee =
+          node.op == ir::Op::kFunction ? program.function(node.value) : nullptr;
+      if (!callee || callee->origin == Function::Origin::kLibrary ||
+          (callee->on_device && !callee->body))
+        return;
       is_fit &= callee->origin == Function::Origin::kProgram;
       needs.functions.insert(callee);
     });
@@ -73,7 +78,8 @@ std::optional<report::Fix> declare_for_device(const Evidence& evidence, const No
     for (const Function& function : unit->functions) {
       const bool needs_directive = (function.id == event.function->id && !event.global) ||
                                    (model == ir::Model::kOpenAcc && function.takes_directive);
-      if (needs_directive && !function.on_device && needs->functions.contains(program.function(function.id)))
+      if (needs_directive && !function.on_device &&
+          needs->functions.contains(program.function(function.id)))
         rewriter.put_on_device(model, function);
     }
   }

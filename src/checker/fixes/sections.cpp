@@ -57,7 +57,8 @@ std::optional<Range> infer_range(const Evidence& evidence, const NamedWithoutRan
   } else if (uses.hull) {
     return std::nullopt;
   }
-  auto candidates = is_structured(clause) ? std::array{used, allocated} : std::array{allocated, used};
+  auto candidates =
+      is_structured(clause) ? std::array{used, allocated} : std::array{allocated, used};
   if (named.needs_elements && object && object->mappings.size() == 1 &&
       object->mappings.front().region.is_bounded())
     candidates = {Range{object->mappings.front().region, {}, true, true}};
@@ -102,15 +103,17 @@ std::optional<report::Fix> write_range(const Evidence& evidence, const Clause& f
     direction = {true, true};
   Rewriter rewriter = evidence.rewriter();
   for (const NamedWithoutRange* wanted : clauses) {
-    const auto run = llvm::find_if(
-        runs, [&](const NamedWithoutRange* each) { return each->clause.item == wanted->clause.item; });
+    const auto run = llvm::find_if(runs, [&](const NamedWithoutRange* each) {
+      return each->clause.item == wanted->clause.item;
+    });
     if (run == runs.end()) return std::nullopt;
     const Clause& clause = (*run)->clause;
     const auto data = evidence.section(clause, (*run)->pointee.number, range->region);
     if (!data) return std::nullopt;
     rewriter.change_item(directive_of(clause), *clause.item, direction, data);
   }
-  return rewriter.finish(is_general && range->is_sure && has_only_own_numbers(evidence, first, range->data) &&
+  return rewriter.finish(is_general && range->is_sure &&
+                         has_only_own_numbers(evidence, first, range->data) &&
                          own_runs.size() == evidence.runs_of(directive_of(first)).size());
 }
 
@@ -132,11 +135,13 @@ bool is_certain_widening(const Evidence& evidence, const Clause& clause, ObjectI
   const auto named = llvm::find_if(runs, [&](const Named* run) { return run->clause == clause; });
   const auto section =
       named == runs.end() ? std::nullopt : evidence.section(clause, (*named)->base, wanted);
-  return section && has_only_own_numbers(evidence, clause, *section) && holds_in_general(evidence, *clause.execution, [&](const Evidence& general) {
-    const std::vector<const Named*> each = in_each_run<Named>(general, *clause.item);
-    return each.size() == general.runs_of(directive_of(clause)).size() &&
-           llvm::all_of(each, [&](const Named* run) { return needs_just(general, *run, *section); });
-  });
+  return section && has_only_own_numbers(evidence, clause, *section) &&
+         holds_in_general(evidence, *clause.execution, [&](const Evidence& general) {
+           const std::vector<const Named*> each = in_each_run<Named>(general, *clause.item);
+           return each.size() == general.runs_of(directive_of(clause)).size() &&
+                  llvm::all_of(
+                      each, [&](const Named* run) { return needs_just(general, *run, *section); });
+         });
 }
 
 }  // namespace
@@ -211,7 +216,8 @@ std::optional<report::Fix> cover_uses(const Evidence& evidence, const OutsideMap
   if (!wanted) wanted = whole_object(evidence, clause.execution->before, object);
   if (!wanted) return std::nullopt;
   // Whatever comes back must have gone to the device, unless a kernel sets it.
-  const DeviceUses uses = device_uses(evidence, object, time_of(clause), end_of_life(evidence, clause));
+  const DeviceUses uses =
+      device_uses(evidence, object, time_of(clause), end_of_life(evidence, clause));
   const bool is_all_written =
       uses.writes_all && uses.hull && covers(*uses.hull, *wanted, evidence.prover());
   return widen_mapping(evidence, object, outside.mapping, *wanted,

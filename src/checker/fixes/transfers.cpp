@@ -144,7 +144,8 @@ std::optional<report::Fix> hoist_transfer(const Evidence& evidence, const Transf
   const auto data = evidence.names(clause.execution->before, transfer.loop)
                         .data(transfer.object, transfer.region);
   Rewriter rewriter = evidence.rewriter();
-  if (!data || !is_structured(clause) || data->is_call || !can_enclose(*transfer.loop->node)) return std::nullopt;
+  if (!data || !is_structured(clause) || data->is_call || !can_enclose(*transfer.loop->node))
+    return std::nullopt;
   // The new region must hold every section that the loop names.
   for (const Named* named : evidence.of<Named>(transfer.object)) {
     const Step* step = named->clause.execution->site.step;

@@ -99,7 +99,8 @@ std::string update_statement(const Evidence& evidence, const Update& update) {
   const std::optional<Region> region =
       is_family ? std::nullopt : region_to_update(evidence, update);
   if (mapping && mapping->by_library && (is_family || region == mapping->region)) {
-    std::string call = update_member(evidence, update.state, update.step, update.object, update.mark, direction);
+    std::string call =
+        update_member(evidence, update.state, update.step, update.object, update.mark, direction);
     if (!call.empty()) return call;
   }
   const std::optional<Data> data = region ? names.data(update.object, *region) : std::nullopt;
@@ -119,11 +120,13 @@ bool attach_again(const Evidence& evidence, const Update& update, const std::vec
                   llvm::function_ref<void(const std::string&)> insert) {
   const ObjectState& holder = *evidence.trace.find(update.state, update.object);
   const auto is_attached_often = [&](const Attachment& attachment) {
-    return attachment.count > 1 && !are_disjoint(attachment.slots, update.mark.region, evidence.prover());
+    return attachment.count > 1 &&
+           !are_disjoint(attachment.slots, update.mark.region, evidence.prover());
   };
   if (update.destination != Side::kDevice || !update.mark.region.repeats.empty() ||
       evidence.trace.program.unit(update.step->function->unit).model != ir::Model::kOpenAcc ||
-      llvm::any_of(holder.attachments, is_attached_often) || llvm::any_of(pointers, std::mem_fn(&Data::is_call)))
+      llvm::any_of(holder.attachments, is_attached_often) ||
+      llvm::any_of(pointers, std::mem_fn(&Data::is_call)))
     return false;
   for (const Data& pointer : pointers) {
     insert(syntax::attachment_call(false, pointer));
@@ -182,20 +185,27 @@ bool runs_before_each(const Execution& execution, const Site& read) {
 std::optional<report::Fix> add_update(const Evidence& evidence, const State& state, ObjectId id,
                                       const Mark& mark, const Site& sure_read, Side destination) {
   Rewriter rewriter = evidence.rewriter();
-  const Site read = sure_read.step ? first_possible_read(evidence, id, mark, sure_read, destination) : sure_read;
+  const Site read =
+      sure_read.step ? first_possible_read(evidence, id, mark, sure_read, destination) : sure_read;
   Time mapped = 0;
   for (const Mapping& mapping : evidence.trace.find(state, id)->mappings) {
     if (mapping.created_by) mapped = std::max(mapped, time_of(mapping.created_by));
   }
   for (const Step* step :
        statements_since(read, std::max({mapped, mark.site.time, mark.renewed}))) {
-    const auto insert = [&](const std::string& line) { rewriter.insert_before(step->node->span, line); };
-    if (insert_update(evidence, {state, id, mark, destination, step}, insert)) return rewriter.finish(false);
+    const auto insert = [&](const std::string& line) {
+      rewriter.insert_before(step->node->span, line);
+    };
+    if (insert_update(evidence, {state, id, mark, destination, step}, insert))
+      return rewriter.finish(false);
   }
   for (const Step* step : statements_since(mark.site, mapped)) {
     if (is_around(step, read)) continue;
-    const auto insert = [&](const std::string& line) { rewriter.insert_after(step->node->span, line); };
-    if (insert_update(evidence, {state, id, mark, destination, step}, insert)) return rewriter.finish(false);
+    const auto insert = [&](const std::string& line) {
+      rewriter.insert_after(step->node->span, line);
+    };
+    if (insert_update(evidence, {state, id, mark, destination, step}, insert))
+      return rewriter.finish(false);
   }
   return std::nullopt;
 }

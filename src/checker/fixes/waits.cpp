@@ -15,7 +15,8 @@ Site first_possible_conflict(const Evidence& evidence, const Race& race) {
     const auto is_queued = [&](const Use* use) {
       return use->kernel && use->kernel->is_asynchronous && use->site.time < execution.site.time;
     };
-    if ((object && !object->pending.empty()) || llvm::any_of(evidence.of<Use>(copy->object), is_queued))
+    if ((object && !object->pending.empty()) ||
+        llvm::any_of(evidence.of<Use>(copy->object), is_queued))
       return execution.site;
   }
   return race.site;
@@ -32,8 +33,9 @@ std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) 
   const std::int64_t queue = is_literal && started.queues.size() == 1 ? queues[0].value : -1;
   Rewriter rewriter = evidence.rewriter();
   const bool ends_region = race.execution && race.execution->site.time < started.site.time;
-  const auto statements = ends_region ? statements_since(started.site, race.execution->site.time)
-                                      : statements_since(first_possible_conflict(evidence, race), started.site.time);
+  const auto statements =
+      ends_region ? statements_since(started.site, race.execution->site.time)
+                  : statements_since(first_possible_conflict(evidence, race), started.site.time);
   const ir::Span place =
       statements.empty() ? started.directive->extent : statements.front()->node->span;
   const std::string line = syntax::wait(evidence.language(place), started.directive->model,
@@ -45,8 +47,9 @@ std::optional<report::Fix> add_wait(const Evidence& evidence, const Race& race) 
   } else {
     rewriter.insert_before(place, line);
   }
-  return rewriter.finish(statements.empty() ||
-                         is_in_every_build(evidence, *statements.front()->function, place, started.directive->span));
+  return rewriter.finish(
+      statements.empty() ||
+      is_in_every_build(evidence, *statements.front()->function, place, started.directive->span));
 }
 
 }  // namespace ferry::fixes

@@ -87,7 +87,8 @@ void serialize(auto& archive, Function& function) {
           function.follows_callers, function.takes_directive, function.is_inline,
           function.parameters, function.variables, function.directives, function.body,
           function.host, function.heading, function.last_declaration, function.constants,
-          function.needs_directive, function.is_indirect, function.maps_nothing, function.prototype);
+          function.needs_directive, function.is_indirect, function.maps_nothing,
+          function.prototype);
 }
 
 void serialize(auto& archive, Coverage& coverage) {
@@ -119,7 +120,8 @@ void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
           unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
           unit.has_unread_policies, unit.abandoned, unit.invocations, unit.assumptions,
-          unit.language, unit.line_length, unit.infers_mappings, unit.has_command, unit.policies, unit.compiler);
+          unit.language, unit.line_length, unit.infers_mappings, unit.has_command, unit.policies,
+          unit.compiler);
   if (!leaves_out_places) archive(unit.constants);
 }
 

@@ -43,7 +43,7 @@ class CDialect : public Dialect {
   }
 
   std::string library_call(std::string_view routine, const Data& root,
- const std::vector<std::string>& member_path) const override {
+                           const std::vector<std::string>& member_path) const override {
     if (member_path.empty()) return fmt::format("{}({});", routine, address(root));
     return fmt::format("{}({}, \"{}\");", routine, address(root), fmt::join(member_path, "."));
   }

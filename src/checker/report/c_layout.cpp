@@ -76,7 +76,8 @@ std::uint32_t CLayout::end_of_code_before(ir::Id file, std::uint32_t offset) con
   StringRef before = StringRef(sources().text(file)).take_front(offset).rtrim();
   while (!before.empty()) {
     const std::uint32_t line_begin = sources().position(file, before.size() - 1).line_begin;
-    const std::size_t comment = before.ends_with("*/") ? before.rfind("/*") : before.find("//", line_begin);
+    const std::size_t comment =
+        before.ends_with("*/") ? before.rfind("/*") : before.find("//", line_begin);
     if (comment == StringRef::npos || before.slice(line_begin, comment).count('"') % 2 == 1) break;
     before = before.take_front(comment).rtrim();
   }
@@ -100,7 +101,8 @@ Span CLayout::with_pragmas(Span statement) const {
       "omp +(barrier|taskwait|taskyield|flush|end|declare|threadprivate|requires|cancel|scan|"
       "target +(update|enter|exit))|(GCC|clang) +diagnostic|once|message|STDC|region|endregion)");
   // A construct of the model that is checked is a statement of its own, around this one.
-  const bool is_openmp = changes_.program && changes_.program->reader_of(statement.file).model == Model::kOpenMp;
+  const bool is_openmp =
+      changes_.program && changes_.program->reader_of(statement.file).model == Model::kOpenMp;
   const llvm::Regex own_model(is_openmp ? "^# *pragma +omp " : "^# *pragma +acc ");
   int open_conditions = 0;
   bool has_pragma = false;
@@ -111,8 +113,10 @@ Span CLayout::with_pragmas(Span statement) const {
     const StringRef code = StringRef(line.line_text).ltrim();
     const StringRef word = code.drop_front().ltrim();
     const StringRef whole = sources().text({statement.file, line.line_begin, end});
-    const bool is_pragma = code.starts_with("#") ? word.starts_with("pragma") : is_lone_macro(whole.trim());
-    if (is_pragma ? stands_alone.match(code) || own_model.match(code) : !code.starts_with("#")) break;
+    const bool is_pragma =
+        code.starts_with("#") ? word.starts_with("pragma") : is_lone_macro(whole.trim());
+    if (is_pragma ? stands_alone.match(code) || own_model.match(code) : !code.starts_with("#"))
+      break;
     open_conditions += word.starts_with("endif") ? 1 : word.starts_with("if") ? -1 : 0;
     if (open_conditions < 0 || (open_conditions == 0 && word.starts_with("el"))) break;
     has_pragma |= is_pragma;
@@ -130,8 +134,9 @@ Span CLayout::with_specifiers(Span declaration) const {
     if (end == 0 || StringRef(";{}").contains(text[end - 1])) return declaration;
     const Position line = start_of_logical_line(declaration.file, end - 1);
     const StringRef code = text.slice(line.line_begin, end).ltrim();
-    const bool is_prefix = sources().position(declaration.file, declaration.begin).line == line.line ||
-                           code.ends_with("]]") || code.ends_with("\"");
+    const bool is_prefix =
+        sources().position(declaration.file, declaration.begin).line == line.line ||
+        code.ends_with("]]") || code.ends_with("\"");
     if (code.empty() || code.starts_with("#") || !is_prefix) return declaration;
     const StringRef own = code.substr(code.find_last_of(";{}") + 1).ltrim();
     declaration.begin = own.data() - text.data();
@@ -286,16 +291,15 @@ Declaration CLayout::for_device(Model model, const ir::Function& function) {
   }
   // GCC wants the directive before the first use, and outside any function.
   const Span& first = function.prototype ? function.prototype : function.declaration;
-  changes_.has_failed |= llvm::any_of(
-      changes_.program->unit(function.unit).functions, [&](const ir::Function& other) {
+  changes_.has_failed |=
+      llvm::any_of(changes_.program->unit(function.unit).functions, [&](const ir::Function& other) {
         return other.has_source && other.id != function.id && other.declaration.contains(first);
       });
   const bool is_definition = function.has_source && !function.prototype;
   const StringRef statement = is_definition ? "" : sources().text(with_semicolon(first));
   const bool stands_alone = !llvm::Regex(R"(^[^(]*,|\)[[:space:]]*,)").match(statement) &&
                             with_specifiers(first) == first;
-  if (is_definition || stands_alone)
-    return {with_specifiers(first), "#pragma acc routine seq"};
+  if (is_definition || stands_alone) return {with_specifiers(first), "#pragma acc routine seq"};
   return {with_semicolon(first), {}, fmt::format("#pragma acc routine({}) seq", function.name)};
 }
 

@@ -20,7 +20,7 @@ class Dialect {
   virtual std::string directive(ir::Model model, std::string_view words) const = 0;
   virtual std::string runtime_call(std::string_view routine, const Data& data) const = 0;
   virtual std::string library_call(std::string_view routine, const Data& root,
- const std::vector<std::string>& member_path) const = 0;
+                                   const std::vector<std::string>& member_path) const = 0;
   virtual std::string attachment(bool attaches, const Data& data) const = 0;
 
   // `code` begins with an assignment to the variable.

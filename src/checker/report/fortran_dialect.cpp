@@ -49,7 +49,7 @@ class FortranDialect : public Dialect {
   }
 
   std::string library_call(std::string_view routine, const Data& root,
- const std::vector<std::string>& member_path) const override {
+                           const std::vector<std::string>& member_path) const override {
     if (member_path.empty()) return fmt::format("call {}({})", routine, root.name);
     return fmt::format("call {}({}, '{}')", routine, root.name, fmt::join(member_path, "%"));
   }

@@ -208,7 +208,8 @@ class FortranLayout : public Layout {
       const StringRef line = position.line_text;
       open_conditions -= nesting_of(line);
       const bool is_hint = hint.match(line) && !end.match(line);
-      const bool is_code = !form_.is_directive(line) && !form_.code_of(line).empty() && !line.starts_with("#");
+      const bool is_code =
+          !form_.is_directive(line) && !form_.code_of(line).empty() && !line.starts_with("#");
       if (open_conditions < 0 || (is_code && !is_hint)) break;
       has_hint |= is_hint;
       if (has_hint && open_conditions == 0) top = position.line_begin;

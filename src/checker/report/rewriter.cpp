@@ -83,7 +83,8 @@ void Rewriter::change_item(const ir::Directive& directive, const ir::Item& item,
   }
   const Direction old{item.to_device, item.to_host};
   if (direction == old && !item.must_be_present) direction.reset();
-  takes_away_ |= direction && (direction->to_host != old.to_host || direction->to_device < old.to_device);
+  takes_away_ |=
+      direction && (direction->to_host != old.to_host || direction->to_device < old.to_device);
   takes_away_ |= range && item.shape == ir::Shape::kSection;
   has_guess_ |= range && range->is_guess;
   // A name in the old section may be right, and its value wrong.

@@ -40,8 +40,8 @@ class OpenFile {
   }
 
   bool has_old_text() const {
-    const auto text =
-        llvm::MemoryBuffer::getOpenFile(descriptor_, revision_.path, -1, false, /*IsVolatile=*/true);
+    const auto text = llvm::MemoryBuffer::getOpenFile(descriptor_, revision_.path, -1, false,
+                                                      /*IsVolatile=*/true);
     if (!text) fail(revision_, text.getError());
     return (*text)->getBuffer() == revision_.old_text;
   }
@@ -81,9 +81,9 @@ class OpenFile {
 };
 
 [[noreturn]] void refuse(const Revision& revision, bool has_written_others) {
-  throw std::runtime_error(fmt::format("'{}' was saved while it was being checked, so {}; run again",
-                                       revision.name,
-                                       has_written_others ? "it was left alone" : "no file was changed"));
+  throw std::runtime_error(
+      fmt::format("'{}' was saved while it was being checked, so {}; run again", revision.name,
+                  has_written_others ? "it was left alone" : "no file was changed"));
 }
 
 }  // namespace

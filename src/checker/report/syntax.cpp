@@ -106,7 +106,7 @@ std::string attachment_call(bool attaches, const Data& data) {
 }
 
 std::string deep_copy_call(Construct construct, Direction direction, const Data& root,
- const std::vector<std::string>& member_path) {
+                           const std::vector<std::string>& member_path) {
   const std::string name = construct == Construct::kUpdate
                                ? (direction.to_host ? "update_host" : "update_device")
                                : keyword(Model::kOpenAcc, construct, direction);

@@ -59,7 +59,7 @@ std::string data_statement(ir::Model model, ir::Construct construct, Direction d
                            const Data& data, bool as_call = false, bool finalizes = false);
 std::string attachment_call(bool attaches, const Data& data);
 std::string deep_copy_call(ir::Construct construct, Direction direction, const Data& root,
- const std::vector<std::string>& member_path = {});
+                           const std::vector<std::string>& member_path = {});
 std::string wait(ir::Language language, ir::Model model, std::string_view queue);
 
 // "+" if `code` begins with `sum += x` or `sum = sum + x`, and so on. Empty if it is no reduction.

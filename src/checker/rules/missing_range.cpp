@@ -21,7 +21,8 @@ bool is_left_with_range(const Context& context, const NamedWithoutRange& entry) 
     const ir::Construct construct = directive_of(named->clause).construct;
     if (construct == ir::Construct::kEnter) return false;
     if (construct == ir::Construct::kExit && time_of(named->clause) > time_of(entry.clause)) {
-      const ObjectState* object = context.trace.find(named->clause.execution->before, named->object);
+      const ObjectState* object =
+          context.trace.find(named->clause.execution->before, named->object);
       return named->clause.item->name == entry.clause.item->name && object &&
              object->mappings.empty() && !object->may_be_present;
     }
@@ -72,7 +73,8 @@ void report_clause(Context& context, const NamedWithoutRange& named) {
 void check_missing_range(Context& context) {
   for (const NamedWithoutRange* named : context.all<NamedWithoutRange>()) {
     const auto is_its_fault = [&](const Event* event) { return culprit(*event) == named->clause; };
-    if (llvm::any_of(context.history(named->pointee.object), is_its_fault) || is_left_with_range(context, *named))
+    if (llvm::any_of(context.history(named->pointee.object), is_its_fault) ||
+        is_left_with_range(context, *named))
       report_clause(context, *named);
   }
 }

@@ -7,7 +7,8 @@ namespace {
 
 void note_size(const Context& context, Draft& draft, const Mapping& mapping) {
   const ir::Item& item = *mapping.created_by.item;
-  const auto mapped = context.section(mapping.created_by, mapping.region.start, mapping.region, Purpose::kMessage);
+  const auto mapped =
+      context.section(mapping.created_by, mapping.region.start, mapping.region, Purpose::kMessage);
   if (!mapped || mapped->length.empty()) return;
   const bool is_single = mapped->length == "1";
   if (is_single && item.name.ends_with(']')) {

@@ -37,7 +37,8 @@ struct llvm::yaml::MappingTraits<ferry::settings::Settings> {
     if (!is_contained({"", "auto", "separate", "shared"}, settings.memory))
       file.setError("'memory' must be auto, separate or shared");
     if (!settings.compiler.empty() && !is_contained(ferry::ir::kCompilerNames, settings.compiler))
-      file.setError(fmt::format("'compiler' must be one of {}", fmt::join(ferry::ir::kCompilerNames, ", ")));
+      file.setError(
+          fmt::format("'compiler' must be one of {}", fmt::join(ferry::ir::kCompilerNames, ", ")));
   }
 };
 

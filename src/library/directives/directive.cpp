@@ -21,8 +21,8 @@ Holds::Count count_of(Construct construct, const Clause& clause) {
                                                               : Holds::Count::kDynamic;
 }
 
-void record_copies(const ferry_runtime_& runtime, int device, std::span<const Clause> clauses, Side to,
-                   Launch launch) {
+void record_copies(const ferry_runtime_& runtime, int device, std::span<const Clause> clauses,
+                   Side to, Launch launch) {
   const bool maps = launch.construct != Construct::kUpdate;
   const auto lock = Library::instance().lock();
   ProgramSends& sends = ProgramSends::on(runtime.model, device);
@@ -53,7 +53,8 @@ bool Directive::may_matter() {
   return !heap::is_unrecorded && !is_in_runtime && Library::has_mapped();
 }
 
-void Directive::note_copies(Launch launch, Side to, const std::function<std::vector<Clause>()>& read) {
+void Directive::note_copies(Launch launch, Side to,
+                            const std::function<std::vector<Clause>()>& read) {
   const Construct construct = launch.construct;
   const bool maps = to == Side::kDevice &&
                     (construct == Construct::kEnterData || construct == Construct::kRegionStart);

@@ -149,7 +149,8 @@ void start_region(Model model, std::optional<Launch> launch, Clauses clauses,
   OpenRegions& open = open_regions[static_cast<size_t>(model)];
   ++open.depth;
   if (launch)
-    Directive::note_copies(*launch, Side::kDevice, [&] { return read_clauses(clauses, launch->construct); });
+    Directive::note_copies(*launch, Side::kDevice,
+                           [&] { return read_clauses(clauses, launch->construct); });
   if (!launch || !Directive::may_matter()) return forward(clauses, false);
   Directive directive(*launch, read_clauses(clauses, launch->construct));
   carry_out(directive, launch->construct, clauses, forward);

@@ -32,7 +32,8 @@ void data_directive(int device, size_t count, void** addresses, size_t* sizes,
   // What it sends is noted first, so the tasks that write that must have ended.
   const auto sends = [](unsigned short kind) { return (kind & kTo) != 0; };
   if (depend && construct != Construct::kExitData && std::any_of(kinds, kinds + count, sends)) {
-    static const auto wait = reinterpret_cast<void (*)(void**)>(find_in_libgomp("GOMP_taskwait_depend"));
+    static const auto wait =
+        reinterpret_cast<void (*)(void**)>(find_in_libgomp("GOMP_taskwait_depend"));
     wait(depend);
   }
   perform_with_flags(IsUpdate ? Construct::kUpdate : construct, device,

@@ -64,7 +64,8 @@ void perform(Construct construct, int64_t device, bool is_queued, Clauses clause
     Directive directive(launch, read());
     std::vector<int64_t> types(clauses.types, clauses.types + clauses.count);
     for (size_t i = 0; i < types.size(); ++i) {
-      if (directive.clauses()[i].rest == Clause::Rest::kNoCopy) types[i] &= ~(kTo | kFrom | kAlways);
+      if (directive.clauses()[i].rest == Clause::Rest::kNoCopy)
+        types[i] &= ~(kTo | kFrom | kAlways);
     }
     call(types.data(), directive.must_wait());
     directive.finish();

@@ -35,14 +35,17 @@ class Joiner {
 
   // Most gaps are the allocator's few bytes, which need no question asked.
   [[gnu::flatten]] void add(const Page& page) {
-    const bool has_barrier = barrier_ != joining_.barriers.end() && *barrier_ < page.key + kPageSpan;
-    const size_t widest = joining_.only_empty_gaps ? std::min(joining_.widest_gap, heap::kAlignment - 1)
-                                                   : joining_.widest_gap;
+    const bool has_barrier =
+        barrier_ != joining_.barriers.end() && *barrier_ < page.key + kPageSpan;
+    const size_t widest = joining_.only_empty_gaps
+                              ? std::min(joining_.widest_gap, heap::kAlignment - 1)
+                              : joining_.widest_gap;
     const size_t sure_gaps = has_barrier ? 0 : widest + 1;
     const uint8_t* const codes = &heap::region_of(page.key)->byte(page.key);
     Address end = open_.end;
     page.for_each(kEverywhere, [&](Address start) {
-      const Address next_end = start + heap::size_from(codes[start % kPageSpan / heap::kAlignment], start);
+      const Address next_end =
+          start + heap::size_from(codes[start % kPageSpan / heap::kAlignment], start);
       if (start - end >= sure_gaps) [[unlikely]] {
         open_.end = end;
         add(Range{start, next_end});

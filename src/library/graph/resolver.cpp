@@ -318,9 +318,12 @@ const Type* Resolver::type_behind(Address slot, const Link& link) {
     // An uninitialised pointer must not fail the call. It may land anywhere, and on a stack it is
     // often an old pointer to a live block.
     const std::optional<Block> holder = locator_.known_block(slot);
-    const bool is_credible = block->storage == Block::Storage::kHeap && pointer == block->room.start &&
-                             holder && holder->storage == Block::Storage::kHeap;
-    return is_credible || link.kind == Link::Kind::kVectorBegin ? &type : program().untyped_pointer().target;
+    const bool is_credible = block->storage == Block::Storage::kHeap &&
+                             pointer == block->room.start && holder &&
+                             holder->storage == Block::Storage::kHeap;
+    return is_credible || link.kind == Link::Kind::kVectorBegin
+               ? &type
+               : program().untyped_pointer().target;
   }
   const Address table = read_slot(slot + link.extra);
   const Type*& type = fortran_types_[table];

@@ -72,11 +72,11 @@ void ArrayPart::examine(Image fetched, Decisions& decisions) {
     const auto is_changed = [&](size_t tile) {
       return std::atomic_ref(digests_[tile]).load(std::memory_order_relaxed) == kChanged;
     };
-    uint64_t digest = index % tiles_in_row_ > 0 && is_changed(index - 1) ? kChanged : digests_[index];
+    uint64_t digest =
+        index % tiles_in_row_ > 0 && is_changed(index - 1) ? kChanged : digests_[index];
     if (has_changed(digest, image))
       std::atomic_ref(digests_[index]).store(kChanged, std::memory_order_relaxed);
-    if (digest == kChanged ||
-        (decisions.named && is_named(index, *decisions.named))) {
+    if (digest == kChanged || (decisions.named && is_named(index, *decisions.named))) {
       decisions.bring_back(image);
     } else if (tiles_in_row_ > 1 && (decisions.starts_afresh() || !image.equals_host())) {
       decisions.undecided.push_back(image.host);

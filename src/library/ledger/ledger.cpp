@@ -87,8 +87,9 @@ void Ledger::open(const Graph& graph, const BlockSet& blocks) {
     sheets.push_back(&sheets_.try_emplace(sheets_.end(), page.key, page.key)->second);
   }
   std::vector<size_t> first_digests(pages.size() + 1);
-  workers::for_each(pages.size(), kPagesPerBatch,
-                    [&](size_t index) { first_digests[index + 1] = count_bits(*pages[index].bits); });
+  workers::for_each(pages.size(), kPagesPerBatch, [&](size_t index) {
+    first_digests[index + 1] = count_bits(*pages[index].bits);
+  });
   std::partial_sum(first_digests.begin(), first_digests.end(), first_digests.begin());
   // Thousands of allocations on many threads would take as long as the copy.
   const std::shared_ptr<uint64_t> digests = zeroed<uint64_t>(first_digests.back());
@@ -100,7 +101,8 @@ void Ledger::open(const Graph& graph, const BlockSet& blocks) {
     const SharedBits small = bits_only_in(page.bits, AddressSet::of(long_starts).bits_at(page.key));
     const SharedBits& structured = graph.views.structured.bits_at(page.key);
     sheets[index]->change(page.bits, bits_only_in(small, structured),
-                          bits_in_both(small, structured), {digests, digests.get() + first_digests[index]});
+                          bits_in_both(small, structured),
+                          {digests, digests.get() + first_digests[index]});
     if (long_starts.empty()) return;
     const std::scoped_lock lock(mutex);
     for (const Address start : long_starts) {
@@ -219,7 +221,8 @@ bool Ledger::may_differ_on_host(std::span<const Column> fields) const {
     const SavedCopy* copy = copy_at(heap::find(each.first), each.first);
     bool differs = false;
     if (!copy) return differs;
-    each.for_each_in(copy->span(), [&](Range field) { differs |= !copy->image().part(field).equals_host(); });
+    each.for_each_in(copy->span(),
+                     [&](Range field) { differs |= !copy->image().part(field).equals_host(); });
     return differs;
   });
 }

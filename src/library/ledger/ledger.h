@@ -61,7 +61,12 @@ class Ledger {
    public:
     Return(Ledger& ledger, const BlockSet& blocks, const Views& views,
            const Decisions::Terms& terms)
-        : ledger_(ledger), blocks_(blocks), views_(views), terms_(terms), all_(terms), number_(++ledger.returns_) {}
+        : ledger_(ledger),
+          blocks_(blocks),
+          views_(views),
+          terms_(terms),
+          all_(terms),
+          number_(++ledger.returns_) {}
 
     // Threads call this at the same time.
     void examine(Image fetched);

@@ -26,12 +26,14 @@ void for_each_block(const Page& page, Range range, const PageBits& wanted, Visit
 
 }  // namespace
 
-void Sheet::change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved, std::shared_ptr<uint64_t> room) {
+void Sheet::change(const SharedBits& dropped, const SharedBits& numbers, const SharedBits& saved,
+                   std::shared_ptr<uint64_t> room) {
   change_numbers(bits_only_in(numbers_.bits, dropped), numbers, std::move(room));
   change_saved(bits_only_in(saved_.bits, dropped), saved);
 }
 
-void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added, std::shared_ptr<uint64_t> room) {
+void Sheet::change_numbers(const SharedBits& kept, const SharedBits& added,
+                           std::shared_ptr<uint64_t> room) {
   if (kept == numbers_.bits && !added) return;
   const Page now{numbers_.key, bits_in_either(kept, added)};
   size_t count = 0;

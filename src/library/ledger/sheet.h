@@ -45,7 +45,8 @@ class Sheet {
   template <typename Visit>
   void for_each_array(Image image, const PageBits& wanted, Visit visit);
   size_t rank_of(Address address) const;
-  void change_numbers(const SharedBits& kept, const SharedBits& added, std::shared_ptr<uint64_t> room);
+  void change_numbers(const SharedBits& kept, const SharedBits& added,
+                      std::shared_ptr<uint64_t> room);
   void change_saved(const SharedBits& kept, const SharedBits& added);
 
   Page numbers_;

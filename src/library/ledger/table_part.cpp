@@ -116,10 +116,12 @@ void TablePart::examine(Image fetched, Decisions& decisions) {
 void TablePart::examine_tile(size_t tile, Image fetched, Decisions& decisions) {
   thread_local std::vector<uint64_t> before;
   before.resize(columns_.size());
-  for (size_t column = 0; column < columns_.size(); ++column) before[column] = state(tile, column).digest;
+  for (size_t column = 0; column < columns_.size(); ++column)
+    before[column] = state(tile, column).digest;
   note_changes(tile, digests_of(tile, fetched, fetched));
   for (size_t column = 0; column < columns_.size() && !decisions.named; ++column) {
-    if (!state(tile, column).is_as_sent) bring_back_column(tile, column, before[column], fetched, decisions);
+    if (!state(tile, column).is_as_sent)
+      bring_back_column(tile, column, before[column], fetched, decisions);
   }
 }
 
@@ -237,7 +239,8 @@ bool TablePart::host_can_stand_in(size_t tile, const Touch& touch, const Digests
   const std::span known = rows_.subspan(rows_of(tile).first, touch.rows.size());
   if (std::ranges::count(known, kChanged) == std::ssize(known)) return true;
   for (size_t i = 0; i < known.size(); ++i) {
-    if (touch.rows[i] == Touch::Share::kNone && known[i] != shortened(on_host.rows[i])) return false;
+    if (touch.rows[i] == Touch::Share::kNone && known[i] != shortened(on_host.rows[i]))
+      return false;
   }
   return true;
 }
@@ -264,7 +267,8 @@ void TablePart::note_changes(size_t tile, const Digests& on_device) {
   }
   for (size_t column = 0; column < columns_.size(); ++column) {
     ColumnState& known = state(tile, column);
-    known.is_as_sent &= std::exchange(known.digest, on_device.columns[column]) == on_device.columns[column];
+    known.is_as_sent &=
+        std::exchange(known.digest, on_device.columns[column]) == on_device.columns[column];
   }
 }
 

@@ -80,7 +80,8 @@ class Planner {
       note_doubt(step, Kind::kSuspect,
                  "its policy has no effect, since another member reaches the same block");
     }
-    if (step.link->target->kind == Type::Kind::kDeclared && step.target->objects.type->is_untyped()) {
+    if (step.link->target->kind == Type::Kind::kDeclared &&
+        step.target->objects.type->is_untyped()) {
       note_doubt(step, Kind::kSuspect,
                  "its type '" + title(*step.link->target) +
                      "' is only declared, so the pointers behind it are guessed at");

@@ -34,7 +34,8 @@ void AddressCounts::add(const AddressSet& set) {
 void AddressCounts::subtract(const AddressSet& set) {
   auto next = pages_.begin();
   for (const Page& page : set.pages()) {
-    const auto entry = next != pages_.end() && next->first == page.key ? next : pages_.find(page.key);
+    const auto entry =
+        next != pages_.end() && next->first == page.key ? next : pages_.find(page.key);
     next = std::next(entry);
     Counts& counts = entry->second;
     SharedBits borrow = page.bits;

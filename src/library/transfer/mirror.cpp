@@ -297,7 +297,8 @@ void Mirror::release(const Graph& graph, bool bring_back) {
   residents_.release(graph.blocks, bring_back);
 }
 
-std::vector<Range> Mirror::host_changes_in(Graph& graph, const BlockSet& blocks, const Fields& fields) {
+std::vector<Range> Mirror::host_changes_in(Graph& graph, const BlockSet& blocks,
+                                           const Fields& fields) {
   if (!ledger_.may_differ_on_host(fields.all())) return {};
   HostValues host_values(graph, HostValues::Naming::kNone, residents_.map(), attachments_, ledger_);
   return mover_.host_changes(blocks, {graph.views, host_values});

@@ -33,7 +33,8 @@ bool ProgramSends::Record::describes(size_t index, const std::byte* bytes) const
 bool ProgramSends::Record::describes_host() const {
   std::atomic<bool> differs = false;
   workers::for_each(digests.size(), kTilesPerBatch, [&](size_t index) {
-    if (digests[index] != kChanged && !describes(index, bytes_at(tile(index).start))) differs = true;
+    if (digests[index] != kChanged && !describes(index, bytes_at(tile(index).start)))
+      differs = true;
   });
   return !differs;
 }
@@ -111,7 +112,8 @@ void ProgramSends::note_tile(Record& record, size_t index, Range part, const Fet
     }
   }
   std::vector<std::byte>& copy = record.copies[index];
-  heap::sanitizer::copy_unchecked(&copy[part.start - tile.start], bytes_at(part.start), part.size());
+  heap::sanitizer::copy_unchecked(&copy[part.start - tile.start], bytes_at(part.start),
+                                  part.size());
   digest = digest_of(tile, copy.data());
 }
 

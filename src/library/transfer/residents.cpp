@@ -32,8 +32,9 @@ bool has_many_others(const AddressSet& held, const AddressSet& wanted) {
 template <void (*Visit)(Address)>
 void for_each_heap_block(const BlockSet& blocks) {
   const std::span<const Page> pages = blocks.heap.pages();
-  workers::for_each(pages.size(), kPagesPerBatch,
-                    [&](size_t page) { pages[page].for_each(kEverywhere, [](Address start) { Visit(start); }); });
+  workers::for_each(pages.size(), kPagesPerBatch, [&](size_t page) {
+    pages[page].for_each(kEverywhere, [](Address start) { Visit(start); });
+  });
 }
 
 BlockSet blocks_of(const BlockSet& all, std::span<const Segment> segments) {

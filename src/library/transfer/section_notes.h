@@ -13,8 +13,7 @@ namespace ferry {
 
 class SectionNotes {
  public:
-  SectionNotes(const Mover& mover, Ledger& ledger)
-      : mover_(mover), ledger_(ledger) {}
+  SectionNotes(const Mover& mover, Ledger& ledger) : mover_(mover), ledger_(ledger) {}
 
   // A send is about to begin, or a copy back has ended. Unless this may wait for the device, the
   // host's bytes stand in for the device's.

@@ -256,7 +256,8 @@ std::vector<Objects> Roots::without_swapped(Mapping& holder, std::vector<Objects
     const size_t offset = std::ranges::find_if(each.type->links, &Link::is_followed)->offset;
     for (size_t i = 0; i < each.count; ++i) {
       const Address slot = each.at(i) + offset;
-      const bool is_swapped = any_contains(written, slot) && !counts().find(read_slot(slot)).empty();
+      const bool is_swapped =
+          any_contains(written, slot) && !counts().find(read_slot(slot)).empty();
       if (!is_swapped) rest.push_back({each.type, each.at(i), 1, each.stride, each.block});
     }
   }

@@ -78,7 +78,8 @@ void recognise_vector(Type& record) {
     begin->extra = end->offset - begin->offset;
     // The end of the capacity comes next. libc++ wraps it up with the allocator.
     for (Link& cursor : record.links) {
-      const bool is_cursor = cursor.offset == end->offset || cursor.offset == end->offset + kPointerSize;
+      const bool is_cursor =
+          cursor.offset == end->offset || cursor.offset == end->offset + kPointerSize;
       if (!is_cursor || cursor.target != begin->target) continue;
       cursor.kind = Link::Kind::kVectorCursor;
       cursor.extra = cursor.offset - begin->offset;

@@ -91,7 +91,9 @@ TEST(OwnDirectives, FirstDirectiveOfAThread) {
   const auto patch = std::make_unique<Patch>(Patch{.u = numbers.data()});
   ferry_copyin(patch.get());
   numbers[0] = 3;
-  std::thread([&] { update_directive(std::span(numbers).first(2), Side::kDevice, acc_async_sync); }).join();
+  std::thread([&] {
+    update_directive(std::span(numbers).first(2), Side::kDevice, acc_async_sync);
+  }).join();
   numbers[0] = 0;
   ferry_update_host(patch.get(), "u");
   EXPECT_EQ(numbers[0], 3);

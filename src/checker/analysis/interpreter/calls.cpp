@@ -52,7 +52,8 @@ Clause exit_of(const Trace& trace, const State& at_end, ObjectId id, Time since)
   } else if (trace.objects[id].variable) {
     for (const auto& event : llvm::reverse(trace.events)) {
       const auto* unmapped = std::get_if<Unmapped>(event.get());
-      if (!unmapped || (unmapped->object != id && unmapped->clause.execution->site.time >= since)) continue;
+      if (!unmapped || (unmapped->object != id && unmapped->clause.execution->site.time >= since))
+        continue;
       exit = unmapped->clause;
       break;
     }

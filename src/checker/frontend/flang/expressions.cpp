@@ -72,8 +72,7 @@ Node FunctionBuilder::bare_value(const Tree& expression) {
 Node FunctionBuilder::constant(const Tree& expression) {
   Node number = ir::constant(*expression.constant);
   const Tree* name = expression[0].is("Designator") ? expression[0].child("Name") : nullptr;
-  if (name && expression.type.category == Category::kInteger)
-    number.text = name->text;
+  if (name && expression.type.category == Category::kInteger) number.text = name->text;
   return number;
 }
 
