@@ -45,7 +45,8 @@ int main(void) {
   tree->root = build(tree->bodies, kBodies);
   ferry_copyin(tree);
   const uintptr_t before = (uintptr_t)tree->bodies;
-  tree->bodies = realloc(tree->bodies, kBodies * sizeof(Body));
+  Body* bodies = realloc(tree->bodies, kBodies * sizeof(Body));
+  tree->bodies = bodies;
   if ((uintptr_t)tree->bodies != before) tree->root = build(tree->bodies, kBodies);
   ferry_update_device(tree);
   DEVICE_ONCE(tree) {
