@@ -15,6 +15,8 @@ inline constexpr double kBranchOdds = 0.25;
 inline constexpr double kCopyLatency = 4096;  // the bytes that one more copy has to save
 inline constexpr double kMostSmallCopies = 16;
 inline constexpr double kLatencyOfManyCopies = 1e9;
+inline constexpr double kShareOfHalo = 0.1;   // of an array, where a list or a range picks elements
+inline constexpr double kLargestShare = 0.5;  // beyond it, all the elements move
 inline constexpr double kSmallVariable = 256;
 
 }  // namespace ferry::placement::limits

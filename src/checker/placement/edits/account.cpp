@@ -110,7 +110,7 @@ void Accountant::note_repetition(const Transfer& transfer, std::set<std::string>
   const Event& cause = *transfer.need->cause;
   const std::string what =
       line.spelling.text() +
-      (line.spelling.members.empty() ? "" : " (" + line.spelling.members + ")");
+      (line.spelling.members.empty() ? "" : " (" + llvm::join(line.spelling.members, ", ") + ")");
   notes.insert(
       fmt::format("{}: note: '{}' is {} within a loop of kernels, because the host {} it here",
                   place(own_code_at(cause, line)), llvm::StringRef(what).ltrim('&').str(),

@@ -137,7 +137,7 @@ void Stripper::strip(const ir::Function& function) {
 void Stripper::strip_call(const Node& statement) {
   static const llvm::Regex moves_data(
       R"(^(if \(((acc_is_present|allocated)\([^ ]*\)|([][[:alnum:]_.>*-]| [-+*] |(data|get)\(\))+)\) )?(call +)?(acc_((p|present_or_)?(copyin|create)|copyout|delete|update_(device|self)|attach|detach))"
-      R"((_finalize)?|ferry_(copyin|create|copyout|delete|update_(device|host)|policy))(_async)? *\([^;]*\);?$)",
+      R"((_finalize)?|ferry_(copyin|create|copyout|delete|update_(device|host)(_elements)?|policy))(_async)? *\([^;]*\);?$)",
       llvm::Regex::IgnoreCase);
   const StringRef text = sources_.text(statement.span);
   if (!text.take_front(200).contains_insensitive("acc_") &&

@@ -236,23 +236,28 @@ void Writer::add_policies(const Line& line) {
 }
 
 void Writer::add_library_calls(const std::vector<const Line*>& lines) {
-  std::map<std::string, std::vector<const Line*>> by_root;
-  for (const Line* line : lines) by_root[line->spelling.name].push_back(line);
-  for (const auto& [root, calls] : by_root) {
+  std::map<std::pair<std::string, std::string>, std::vector<const Line*>> by_root;
+  for (const Line* line : lines)
+    by_root[{line->spelling.name, line->spelling.elements}].push_back(line);
+  for (const auto& [key, calls] : by_root) {
+    const auto& [root, elements] = key;
     const Line& line = *calls.front();
     std::set<StringRef> members;
     for (const Line* call : calls)
-      members.insert(llvm::split(call->spelling.members, ", ").begin(),
-                     llvm::split(call->spelling.members, ", ").end());
+      members.insert(call->spelling.members.begin(), call->spelling.members.end());
+    const bool is_of_all =
+        llvm::any_of(calls, [](const Line* call) { return call->spelling.members.empty(); });
     const char quote = is_fortran() ? '\'' : '"';
     const std::string list =
-        members.contains("") ? "" : fmt::format(", {0}{1}{0}", quote, llvm::join(members, ", "));
+        is_of_all ? "" : fmt::format(", {0}{1}{0}", quote, llvm::join(members, ", "));
     const char* const routines[][2] = {{"ferry_create", "ferry_copyin"},
                                        {"ferry_update_device", "ferry_update_device"},
                                        {"ferry_update_host", "ferry_update_host"},
                                        {"ferry_delete", "ferry_copyout"}};
     add_policies(line);
-    add_call(routines[static_cast<int>(motion_)][line.copies ? 1 : 0], root + list, guard_of(line));
+    const std::string routine = routines[static_cast<int>(motion_)][line.copies ? 1 : 0];
+    add_call(routine + (is_fortran() && !elements.empty() ? "_elements" : ""),
+             root + list + (elements.empty() ? "" : ", " + elements), guard_of(line));
   }
 }
 

@@ -79,6 +79,7 @@ class Symbols {
 
   Time since(const Polynomial& number) const;
   std::optional<SymbolId> base_of(const Polynomial& address) const;
+  Offsets offsets_of(const Polynomial& number) const;
   Targets targets_of(const Polynomial& address) const;
 
   std::optional<std::int64_t> difference(const Polynomial& left, const Polynomial& right) const;
@@ -91,7 +92,6 @@ class Symbols {
  private:
   Polynomial defined(Symbol::Kind kind, const Polynomial& definition, std::int64_t limit = 0);
   Polynomial opened(Polynomial number, llvm::function_ref<bool(const Symbol&)> is_opened) const;
-  Offsets offsets_of(const Polynomial& number) const;
 
   std::deque<Symbol> symbols_;
   Time now_ = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/ir/build.h"
 
@@ -29,20 +30,6 @@ struct View {
   std::optional<Polynomial> holder;
 };
 
-// Opens the symbols that keep the bytes from dividing, as in `bytes = n * sizeof(double)`.
-std::optional<Polynomial> in_elements(Polynomial bytes, std::int64_t size, const Symbols& symbols) {
-  for (;;) {
-    const auto [quotient, remainder] = bytes.divide(size);
-    if (remainder == 0) return quotient;
-    const auto ids = remainder.symbols();
-    const auto* const next = llvm::find_if(ids, [&](SymbolId id) {
-      return symbols[id].definition && !symbols[id].definition->is_constant();
-    });
-    if (next == ids.end() || bytes.is_unwieldy()) return std::nullopt;
-    bytes = bytes.substitute(*next, *symbols[*next].definition);
-  }
-}
-
 std::optional<std::string> c_section(const Polynomial& offset, const Polynomial& bytes,
                                      std::int64_t size, const Symbols& symbols,
                                      const Names& names) {
@@ -53,6 +40,10 @@ std::optional<std::string> c_section(const Polynomial& offset, const Polynomial&
   const std::optional<std::string> first = length ? names.number(*lower) : std::nullopt;
   const std::optional<std::string> count = first ? names.number(*length) : std::nullopt;
   return count ? std::optional(fmt::format("[{}:{}]", *first, *count)) : std::nullopt;
+}
+
+std::string as_int(const std::string& text) {
+  return llvm::all_of(text, llvm::isDigit) ? text : "int(" + text + ")";
 }
 
 class Speller {
@@ -78,6 +69,7 @@ class Speller {
   std::optional<std::string> label(const View& view) const;
   std::optional<std::string> fortran_section(const View& view) const;
   std::optional<Spelling> member() const;
+  std::optional<std::string> elements() const;
   std::optional<Spelling> root(const View& view) const;
 
   const Datum& datum_;
@@ -290,12 +282,42 @@ std::optional<Spelling> Speller::member() const {
   return std::nullopt;
 }
 
+// libferry's Fortran takes only default integers, and in C no count below zero.
+std::optional<std::string> Speller::elements() const {
+  const Elements& values = datum_.elements;
+  Polynomial first = values.first;
+  std::string list;
+  if (values.index_size != 0) {
+    const std::vector<Name> entries = names_.objects_at(values.first);
+    const auto entry = llvm::find_if(entries, [&](const Name& name) {
+      return !name.array.empty() && names_.type_of(name).kind == TypeKind::kInteger &&
+             names_.type_of(name).size == values.index_size;
+    });
+    if (entry == entries.end()) return std::nullopt;
+    std::tie(list, first) = std::tie(entry->array, entry->index);
+  }
+  const Polynomial count =
+      values.may_be_negative ? symbols_.operation(ir::Op::kMaximum, values.count, 0) : values.count;
+  const std::optional<std::string> from = names_.number(first);
+  const std::optional<std::string> rest =
+      names_.number(names_.is_fortran() ? first + values.count - 1 : count);
+  if (!from || !rest) return std::nullopt;
+  if (!names_.is_fortran())
+    return list.empty()
+               ? fmt::format("ferry_range({}, {})", *from, *rest)
+               : fmt::format("ferry_list({}, {})", first == 0 ? list : list + " + " + *from, *rest);
+  if (list.empty()) return fmt::format("first={}, last={}", as_int(*from), as_int(*rest));
+  const std::string section = fmt::format("{}({}:{})", list, *from, *rest);
+  return "indices=" + (values.index_size == 4 ? section : as_int(section));
+}
+
 std::optional<Spelling> Speller::root(const View& view) const {
   const bool is_pointer = view.holder && !names_.is_fortran();
   const bool is_object = view.element == 0;
   Spelling spelling{.name = view.name.text,
                     .route = view.name.route,
                     .type = is_object ? view.name.type : view.element,
+                    .rank = view.axes.size(),
                     .is_pointer = is_pointer,
                     .may_fault = view.name.may_fault};
   const std::optional<Hull> block = usage_.block_of(datum_.base);
@@ -312,11 +334,11 @@ std::optional<Spelling> Speller::root(const View& view) const {
   }
   if (is_object && !names_.is_fortran() && group_.how.mode == Mode::kLibrary)
     spelling.name = "&" + spelling.name;
-  if (datum_.form != Form::kGraphMember) return spelling;
-  const std::optional<std::string> paths =
-      member_paths(datum_, spelling.type, usage_, names_.is_fortran());
-  if (!paths) return std::nullopt;
-  spelling.members = *paths;
+  if (!datum_.is_of_members()) return spelling;
+  const std::optional<std::string> picked = datum_.form == Form::kElements ? elements() : "";
+  if (!picked || spelling.type != datum_.root_type) return std::nullopt;
+  spelling.members = datum_.members;
+  spelling.elements = *picked;
   return spelling;
 }
 
@@ -354,6 +376,19 @@ std::optional<Spelling> Speller::spell() const {
 }
 
 }  // namespace
+
+std::optional<Polynomial> in_elements(Polynomial bytes, std::int64_t size, const Symbols& symbols) {
+  for (;;) {
+    const auto [quotient, remainder] = bytes.divide(size);
+    if (remainder == 0) return quotient;
+    const auto ids = remainder.symbols();
+    const auto* const next = llvm::find_if(ids, [&](SymbolId id) {
+      return symbols[id].definition && !symbols[id].definition->is_constant();
+    });
+    if (next == ids.end() || bytes.is_unwieldy()) return std::nullopt;
+    bytes = bytes.substitute(*next, *symbols[*next].definition);
+  }
+}
 
 std::optional<Spelling> spell(const Datum& datum, const Group& group, const Usage& usage,
                               const Names& names) {

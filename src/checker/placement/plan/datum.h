@@ -6,13 +6,29 @@
 
 namespace ferry::placement {
 
+// How a statement names the root of a graph.
+struct Root {
+  ir::Id type = 0;  // of one element, if it is an array
+  bool is_fortran = false;
+  std::size_t rank = 0;  // in Fortran
+};
+
+// The values of the subscript `i` in a path: a range, or a list of integers of `index_size` bytes.
+struct Elements {
+  Polynomial first;  // subscript, or the list's address
+  Polynomial count;
+  std::int64_t index_size = 0;
+  bool may_be_negative = false;  // the count
+};
+
 struct Datum {
   enum class Form : std::uint8_t {
     kWhole,        // all of the block that `base` leads into
     kSection,      // the bytes of `hull`
     kMember,       // likewise, and they are one member of a struct that holds links
     kGraph,        // all that the root `base` leads to
-    kGraphMember,  // the members of that graph in which `targets` lie
+    kGraphMember,  // the `members` of that graph
+    kElements,     // likewise, but only some of their `elements`
     kLabel,        // no bytes, but a name by which to find the block, as to unmap it
   };
 
@@ -22,16 +38,22 @@ struct Datum {
   Targets targets;
   std::int64_t size = kFar;
   ObjectSet objects;  // the tracked ones among the targets
+  std::vector<std::string> members;
+  ir::Id root_type = 0;  // from which those are counted
+  Elements elements;
 
-  bool is_of_graph() const { return form == Form::kGraph || form == Form::kGraphMember; }
+  bool is_of_members() const { return form == Form::kGraphMember || form == Form::kElements; }
+  bool is_of_graph() const { return form == Form::kGraph || is_of_members(); }
 };
 
 struct Spelling {
   std::string name;
   std::string subscript;
-  std::string members;  // for libferry
+  std::vector<std::string> members;  // for libferry
+  std::string elements;  // the arguments that pick some of them
   Route route;
   ir::Id type = 0;           // of the data, or of one element
+  std::size_t rank = 0;      // of a root in Fortran
   bool needs_alias = false;  // no clause takes the name, so a local pointer stands for it
   bool is_pointer = false;
   bool may_fault = false;        // see Name
@@ -49,8 +71,7 @@ std::optional<Spelling> spell(const Datum& datum, const Group& group, const Usag
 std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t element_size,
                                          const Usage& usage, const Names& names);
 
-// The paths by which libferry reaches the targets from a root, such as "cell.state".
-std::optional<std::string> member_paths(const Datum& datum, ir::Id root_type, const Usage& usage,
-                                        bool is_fortran);
+// Opens the symbols that keep the bytes from dividing, as in `bytes = n * sizeof(double)`.
+std::optional<Polynomial> in_elements(Polynomial bytes, std::int64_t size, const Symbols& symbols);
 
 }  // namespace ferry::placement

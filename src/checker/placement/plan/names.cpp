@@ -26,6 +26,7 @@ bool is_in_scope(const ir::Span& scope, const Position& position) {
 Name stepped(Name name, std::optional<Offsets> step) {
   name.route.steps.push_back(step);
   name.pointer.clear();
+  name.array.clear();
   return name;
 }
 
@@ -168,18 +169,22 @@ void Names::descend_to_element(Name array, const Polynomial& first, const Polyno
   const std::int64_t size = type_of(array).size;
   if (size == 0) return;
   const auto [index, within] = offset.divide(size);
+  const std::string whole = array.text.starts_with('*') ? "(" + array.text + ")" : array.text;
   if (index == 0 && !array.pointer.empty()) {
+    std::tie(array.array, array.index) = std::pair(whole, 0);
     array.text = "*" + array.pointer;
     return descend(std::move(array), within, found);
   }
   const std::optional<std::string> subscript = number(index + first);
   if (!subscript || array.text == "this") return;
-  if (array.text.starts_with('*')) array.text = "(" + array.text + ")";
+  array.text = whole;
   if (array.text.ends_with(".data()"))
     array.text.resize(array.text.size() - std::strlen(".data()"));
   array.text += is_fortran() ? "(" + *subscript + ")" : "[" + *subscript + "]";
   array.has_subscript = true;
-  descend(stepped(std::move(array), Offsets::any() * Offsets::exactly(size)), within, found);
+  Name element = stepped(std::move(array), Offsets::any() * Offsets::exactly(size));
+  std::tie(element.array, element.index) = std::pair(whole, index + first);
+  descend(std::move(element), within, found);
 }
 
 Name Names::member(Name owner, const ir::Type::Member& member) const {

@@ -21,6 +21,8 @@ struct Route {
 struct Name {
   std::string text;
   std::string pointer;  // if the text is `*pointer`
+  std::string array;    // if it is one of that array's elements
+  Polynomial index;
   ir::Id type = 0;
   Route route;
   int members = 0;

@@ -1,5 +1,8 @@
 #include "checker/placement/plan/options.h"
 
+#include "checker/placement/plan/elements.h"
+#include "checker/placement/plan/shape.h"
+
 namespace ferry::placement {
 namespace {
 
@@ -44,21 +47,16 @@ void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& 
   }
 }
 
-void add_of_graph(const Need& need, const Usage& usage, const Groups& groups,
-                  std::vector<Option>& options) {
-  const Datum graph = graph_of(*need.root, usage, groups);
+void add_of_members(const Need& need, const Root& root, const Step& statement, const Usage& usage,
+                    std::vector<Option>& options) {
   const ObjectSet objects = usage.tracked_of(need.targets);
-  if (need.group->is_graph && !need.is_of_all) {
-    const bool is_in_struct = usage.has_links(objects);
-    options.push_back({{Form::kGraphMember,
-                        *need.root,
-                        {},
-                        is_in_struct ? need.targets : Targets::anywhere_in(objects),
-                        is_in_struct ? need.size : kFar,
-                        objects},
-                       usage.estimate_bytes(objects)});
-  }
-  options.push_back({graph, usage.estimate_bytes(graph.objects) + 1});
+  const bool is_in_struct = usage.has_links(objects);
+  if (const std::optional<Datum> members =
+          members_holding(is_in_struct ? need.targets : Targets::anywhere_in(objects),
+                          is_in_struct ? need.size : kFar, *need.root, root, usage))
+    options.push_back({*members, usage.estimate_bytes(members->objects)});
+  if (std::optional<Option> elements = option_of_elements(need, root, statement, usage))
+    options.push_back(std::move(*elements));
 }
 
 }  // namespace
@@ -68,11 +66,11 @@ Datum whole_of(SymbolId base, const Usage& usage) {
   return {Form::kWhole, base, usage.block_of(base), Targets::anywhere_in(objects), kFar, objects};
 }
 
-std::vector<Option> options_for(const Need& need, const std::optional<Region>& region, Time horizon,
-                                const Usage& usage, const Groups& groups) {
+std::vector<Option> options_for(const Need& need, const Outlook& outlook, const Usage& usage,
+                                const Groups& groups, RootNamer name_root) {
   const Symbols& symbols = usage.flow.symbols;
   const auto is_steady = [&](const std::optional<SymbolId>& pointer) {
-    return pointer && symbols[*pointer].since < horizon;
+    return pointer && symbols[*pointer].since < outlook.horizon;
   };
   const Group& group = *need.group;
   const bool uses_library = group.how.mode == Mode::kLibrary;
@@ -85,14 +83,18 @@ std::vector<Option> options_for(const Need& need, const std::optional<Region>& r
       options.back().datum.form = Form::kLabel;
     return options;
   }
-  if (is_steady(need.base)) add_of_block(need, *need.base, region, usage, options);
+  if (is_steady(need.base)) add_of_block(need, *need.base, outlook.region, usage, options);
   const ObjectSet objects = usage.tracked_of(need.targets);
   const std::optional<SymbolId> sole =
       objects.count() == 1 ? usage.sole_instance(objects.find_first()) : std::nullopt;
   if (sole != need.base && is_steady(sole)) add_of_block(need, *sole, std::nullopt, usage, options);
   // libferry's first send of an array is the one that maps it.
   if (uses_library && need.is_first) options.clear();
-  if (uses_library && is_steady(need.root)) add_of_graph(need, usage, groups, options);
+  if (!uses_library || !is_steady(need.root)) return options;
+  const Datum graph = graph_of(*need.root, usage, groups);
+  if (const std::optional<Root> root = group.is_graph ? name_root(graph) : std::nullopt)
+    add_of_members(need, *root, *outlook.step, usage, options);
+  options.push_back({graph, usage.estimate_bytes(graph.objects) + 1});
   return options;
 }
 

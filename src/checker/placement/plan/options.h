@@ -1,6 +1,7 @@
 // The data that could be moved to meet a need, from the narrowest on, with what each would cost.
 #pragma once
 
+#include "checker/placement/plan/search.h"
 #include "checker/placement/plan/transfer.h"
 
 namespace ferry::placement {
@@ -11,10 +12,19 @@ struct Option {
   bool is_overwritten = false;  // the host sets all of it, so it needs no fetch first
 };
 
-// `region` and `horizon` are those of the statement at which the need would be met: what it
-// accesses, and the start of the outermost loop within it.
-std::vector<Option> options_for(const Need& need, const std::optional<Region>& region, Time horizon,
-                                const Usage& usage, const Groups& groups);
+// How a need looks from a statement around it.
+struct Outlook {
+  const Step* step = nullptr;
+  std::optional<Region> region;
+  Time horizon = kNoHorizon;  // the start of the outermost loop within the statement
+  bool is_repeated = false;
+  bool is_conditional = false;
+};
+
+using RootNamer = llvm::function_ref<std::optional<Root>(const Datum& graph)>;
+
+std::vector<Option> options_for(const Need& need, const Outlook& outlook, const Usage& usage,
+                                const Groups& groups, RootNamer name_root);
 
 Datum whole_of(SymbolId base, const Usage& usage);
 

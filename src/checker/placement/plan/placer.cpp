@@ -1,6 +1,7 @@
 #include "checker/placement/plan/placer.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/placement/limits.h"
 #include "checker/placement/plan/options.h"
@@ -28,15 +29,6 @@ struct Choice {
   std::optional<Spelling> before;
   std::optional<Spelling> after;
   double cost = 0;  // each time
-};
-
-// How a need looks from a statement around it.
-struct Outlook {
-  const Step* step = nullptr;
-  std::optional<Region> region;
-  Time horizon = kNoHorizon;
-  bool is_repeated = false;  // within the statement
-  bool is_conditional = false;
 };
 
 // The points of one object's barriers, in order.
@@ -87,6 +79,7 @@ class Placer {
   void meet(const Need& need);
   std::vector<Outlook> outlooks(const Need& need) const;
   bool can_pass(const Need& need, const Step& step) const;
+  std::vector<Option> options(const Need& need, const Outlook& outlook);
   std::optional<Choice> choose(const Need& need, const Outlook& outlook, const Pin* pin);
   bool is_clear(const Need& need, const Outlook& outlook, const Datum& datum, bool sends);
   const std::optional<Spelling>& spelled(const Datum& datum, const Need& need,
@@ -109,6 +102,7 @@ class Placer {
   std::map<std::tuple<PointId, Form, SymbolId, Polynomial, Polynomial, const Need*>,
            std::optional<Spelling>>
       spellings_;
+  std::map<std::pair<const Need*, const Step*>, std::vector<Option>> graph_options_;
   std::map<std::tuple<Position, Motion, std::string>, Line> lines_;
   std::vector<const Need*> unmet_;
   bool has_changed_ = false;
@@ -227,10 +221,26 @@ void Placer::meet(const Need& need) {
   if (is_wanted && !need.is_optional) unmet_.push_back(&need);
 }
 
+// Those of a graph are costly to find, and each round asks for them again.
+std::vector<Option> Placer::options(const Need& need, const Outlook& outlook) {
+  const Step& step = *outlook.step;
+  if (const auto known = graph_options_.find({&need, &step}); known != graph_options_.end())
+    return known->second;
+  const auto name_root = [&](const Datum& graph) -> std::optional<Root> {
+    const std::optional<Site>& site = step.before ? step.before : step.after;
+    const std::optional<Spelling>& root = spelled(graph, need, site);
+    if (!root) return std::nullopt;
+    return Root{root->type, Names(usage_, sources_, *site).is_fortran(), root->rank};
+  };
+  std::vector<Option> found = options_for(need, outlook, usage_, groups_, name_root);
+  if (need.group->is_graph) graph_options_[{&need, &step}] = found;
+  return found;
+}
+
 std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, const Pin* pin) {
   const Step& step = *outlook.step;
   std::optional<Choice> best;
-  for (Option& option : options_for(need, outlook.region, outlook.horizon, usage_, groups_)) {
+  for (const Option& option : options(need, outlook)) {
     const Datum& datum = option.datum;
     if ((pin && pin->form != datum.form) || bans_.contains({*key_of(need, step), datum.form}))
       continue;
@@ -252,6 +262,7 @@ std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, c
     if (stands_after) choice.after = spelled(datum, need, step.after);
     if ((stands_before && !choice.before) || (stands_after && !choice.after)) continue;
     const std::optional<Spelling>& spelling = choice.before ? choice.before : choice.after;
+    choice.cost += spelling && spelling->needs_alias ? 1 : 0;
     if (!outlook.is_conditional || !spelling || !spelling->may_fault) best = std::move(choice);
   }
   return best;
@@ -291,7 +302,7 @@ const std::optional<Spelling>& Placer::spelled(const Datum& datum, const Need& n
   const Hull hull = datum.hull.value_or(Hull());
   const auto [entry, is_new] =
       spellings_.try_emplace({site->point, datum.form, datum.base, hull.start, hull.bytes,
-                              datum.form == Form::kGraphMember ? &need : nullptr});
+                              datum.is_of_members() ? &need : nullptr});
   if (is_new) entry->second = spell(datum, *need.group, usage_, Names(usage_, sources_, *site));
   const bool has_call =
       datum.is_of_graph() ||
@@ -325,7 +336,7 @@ void Placer::add_transfer(const Need& need, const Choice& choice, Motion motion)
   const std::string text =
       choice.datum.form == Form::kLabel
           ? spelling.name
-          : spelling.text() + (choice.datum.is_of_graph() ? " " + spelling.members : "");
+          : spelling.text() + (choice.datum.is_of_graph() ? " " : "") + llvm::join(spelling.members, ",") + spelling.elements;
   Line& line = lines_.try_emplace({site.position, motion, text}, site.position, motion, spelling)
                    .first->second;
   if (line.spelling.subscript != spelling.subscript) line.spelling.subscript = "[0:1]";

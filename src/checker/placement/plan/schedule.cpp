@@ -68,6 +68,7 @@ bool Schedule::covers(const Datum& outer, const Datum& inner, Time horizon) cons
   const ObjectSet bases = usage.tracked_of(symbols[outer.base].targets);
   const bool is_only_one = symbols[outer.base].targets.size() == 1 && usage.are_single(bases) &&
                            (symbols[outer.base].is_storage() || !outer.is_of_graph());
+  if (outer.form == Form::kElements) return false;
   if (outer.form == Form::kGraphMember) {
     return (has_same_base || is_only_one) && outer.objects.contains(inner.objects) &&
            (outer.size == kFar ||

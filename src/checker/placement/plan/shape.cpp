@@ -1,16 +1,14 @@
 #include "checker/placement/plan/shape.h"
 
-#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/ir/build.h"
-#include "checker/placement/plan/datum.h"
 
 namespace ferry::placement {
 namespace {
 
 using TypeKind = ir::Type::Kind;
-using Path = std::vector<std::string>;
 
 struct Leaf {
   Path path;
@@ -45,6 +43,10 @@ std::vector<Leaf> leaves_of(ir::Id type, const ir::Program& program) {
   add_leaves({.offsets = Offsets::any() * Offsets::exactly(program.type(type).size)}, program,
              leaves, type);
   return leaves;
+}
+
+bool is_pointer(const Leaf& leaf) {
+  return leaf.type->kind == TypeKind::kPointer || leaf.type->kind == TypeKind::kDescriptor;
 }
 
 // Finds every way from a root to some targets. Where a pointer leads to the start of an array that
@@ -94,9 +96,7 @@ class PathFinder {
     for (const Leaf& leaf : leaves_of(type, usage_.flow.pointers.program)) {
       if (!may_overlap(Targets(object, leaf.offsets), leaf.type->size, datum_.targets, datum_.size))
         continue;
-      if (leaf.path.empty() || leaf.type->kind == TypeKind::kPointer ||
-          leaf.type->kind == TypeKind::kDescriptor)
-        return false;
+      if (leaf.path.empty() || is_pointer(leaf)) return false;
       Path longer = path;
       llvm::append_range(longer, leaf.path);
       paths.insert(std::move(longer));
@@ -111,12 +111,31 @@ class PathFinder {
   ObjectSet owned_;
 };
 
+// Adds to the datum what the path leads to in the object.
+void add_moved(ObjectId object, ir::Id type, llvm::ArrayRef<std::string> path, const Usage& usage,
+               std::set<std::pair<ObjectId, std::size_t>>& seen, Datum& datum) {
+  if (!seen.emplace(object, path.size()).second) return;
+  const bool is_tracked = usage.tracked.test(object);
+  if (is_tracked && path.empty()) datum.targets.add(Target{object, Offsets::any()});
+  for (const Leaf& leaf : leaves_of(type, usage.flow.pointers.program)) {
+    const std::size_t common = std::min(path.size(), leaf.path.size());
+    if (path.take_front(common) != llvm::ArrayRef(leaf.path).take_front(common)) continue;
+    if (is_pointer(leaf)) {
+      for (const Target& next : usage.flow.pointers.load(Targets(object, leaf.offsets)))
+        add_moved(next.object, leaf.type->element, path.drop_front(common), usage, seen, datum);
+    } else if (is_tracked && !path.empty() && common == path.size()) {
+      datum.targets.add(Target{object, leaf.offsets});
+      datum.size = std::max(datum.size == kFar ? 0 : datum.size, leaf.type->size);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Slot> slots_of(ObjectId object, ir::Id type, const Usage& usage) {
   std::vector<Slot> slots;
   for (const Leaf& leaf : leaves_of(type, usage.flow.pointers.program)) {
-    if (leaf.type->kind != TypeKind::kPointer && leaf.type->kind != TypeKind::kDescriptor) continue;
+    if (!is_pointer(leaf)) continue;
     const bool is_followed =
         usage.tracked.test(object) && llvm::any_of(usage[object].links, [&](const Link& link) {
           return may_overlap(link.offsets, ir::kPointerSize, leaf.offsets, ir::kPointerSize);
@@ -127,17 +146,32 @@ std::vector<Slot> slots_of(ObjectId object, ir::Id type, const Usage& usage) {
   return slots;
 }
 
-std::optional<std::string> member_paths(const Datum& datum, ir::Id root_type, const Usage& usage,
-                                        bool is_fortran) {
-  PathFinder finder(datum, usage);
-  for (const ObjectId root : usage.tracked_of(usage.flow.symbols[datum.base].targets)) {
-    if (!finder.visit(root, root_type, {})) return std::nullopt;
+bool has_pointers(ir::Id type, const ir::Program& program) {
+  return llvm::any_of(leaves_of(type, program), is_pointer);
+}
+
+std::optional<Datum> members_holding(const Targets& targets, std::int64_t size, SymbolId base,
+                                     const Root& root, const Usage& usage) {
+  const Datum wanted{Datum::Form::kGraphMember, base, {}, targets, size, usage.tracked_of(targets)};
+  PathFinder finder(wanted, usage);
+  for (const ObjectId object : usage.tracked_of(usage.flow.symbols[base].targets)) {
+    if (!finder.visit(object, root.type, {})) return std::nullopt;
   }
-  std::vector<std::string> texts;
-  texts.reserve(finder.paths.size());
-  for (const Path& path : finder.paths)
-    texts.push_back(fmt::format("{}", fmt::join(path, is_fortran ? "%" : ".")));
-  return texts.empty() ? std::nullopt : std::optional(fmt::format("{}", fmt::join(texts, ", ")));
+  if (finder.paths.empty()) return std::nullopt;
+  return members_along(finder.paths, base, root, usage);
+}
+
+Datum members_along(const std::set<Path>& paths, SymbolId base, const Root& root,
+                    const Usage& usage) {
+  Datum datum{.form = Datum::Form::kGraphMember, .base = base, .root_type = root.type};
+  for (const Path& path : paths) {
+    std::set<std::pair<ObjectId, std::size_t>> seen;
+    for (const Target& target : usage.flow.symbols[base].targets)
+      add_moved(target.object, root.type, path, usage, seen, datum);
+    datum.members.push_back(llvm::join(path, root.is_fortran ? "%" : "."));
+  }
+  datum.objects = datum.targets.objects();
+  return datum;
 }
 
 }  // namespace ferry::placement

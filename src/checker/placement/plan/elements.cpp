@@ -1,0 +1,206 @@
+#include "checker/placement/plan/elements.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "checker/placement/limits.h"
+#include "checker/placement/plan/designator.h"
+#include "checker/placement/plan/shape.h"
+
+namespace ferry::placement {
+namespace {
+
+// One subscript that could be `i`.
+struct Pick {
+  const Selector* selector = nullptr;
+  const Subscript* subscript = nullptr;
+  Elements values;
+  double share = 1;  // of the array
+};
+
+class Picker {
+ public:
+  Picker(const Need& access, const Root& root, const Step& statement, const Usage& usage)
+      : access_(access),
+        root_(root),
+        statement_(statement),
+        usage_(usage),
+        event_(*access.event),
+        symbols_(usage.flow.symbols) {}
+
+  std::optional<Option> option() const;
+
+ private:
+  bool is_unconditional() const;
+  Time horizon() const;
+  std::optional<Elements> run_of(const Polynomial& start, std::int64_t size) const;
+  std::optional<Polynomial> entry_of(const Polynomial& index) const;
+  std::optional<Elements> list_of(const Polynomial& index) const;
+  double share_of(const Elements& values, const Subscript& subscript) const;
+  std::optional<Pick> best_pick(const Designator& designator) const;
+  bool is_overwritten(const Designator& designator, const Pick& pick) const;
+  std::string text_of(const Selector& selector, const Pick& pick) const;
+
+  const Need& access_;
+  const Root& root_;
+  const Step& statement_;
+  const Usage& usage_;
+  const Event& event_;
+  Symbols& symbols_;
+};
+
+// The start of the outermost loop within the statement.
+Time Picker::horizon() const {
+  Time start = ~Time{0};
+  for (const Step* loop : loops_around(event_.step)) {
+    if (statement_.holds(loop->first)) start = loop->start;
+  }
+  return start;
+}
+
+// A subscript that the host may pass over may be out of bounds, which libferry would not take.
+bool Picker::is_unconditional() const {
+  for (const Step* step = event_.step; step != statement_.parent; step = step->parent) {
+    const bool is_even = step->range && symbols_.since(step->range->count) < horizon();
+    if (step->kind == Step::Kind::kBranch || step->leaves_early ||
+        (step->kind == Step::Kind::kLoop && !is_even))
+      return false;
+  }
+  return event_.region && event_.region->is_sure;
+}
+
+// The values that `start` takes within the statement, if they follow each other at that distance.
+std::optional<Elements> Picker::run_of(const Polynomial& start, std::int64_t size) const {
+  const std::optional<Region> all = swept_to({start, size}, event_, statement_, symbols_);
+  if (!all) return std::nullopt;
+  const Hull hull = hull_of(*all, symbols_);
+  if (all->repeats.size() == 1 && symbols_.are_equal(all->repeats[0].stride, size))
+    return Elements{hull.start, all->repeats[0].count, 0, hull.may_be_negative};
+  const std::optional<Polynomial> count = in_elements(hull.bytes, size, symbols_);
+  return hull.is_exact && count ? std::optional(Elements{hull.start, *count}) : std::nullopt;
+}
+
+// The address from which the subscript was loaded.
+std::optional<Polynomial> Picker::entry_of(const Polynomial& index) const {
+  const std::optional<SymbolId> value = symbols_.opened_since(index, horizon()).as_symbol();
+  if (!value || symbols_[*value].kind != Symbol::Kind::kLoaded) return std::nullopt;
+  return symbols_[*value].operands[0];
+}
+
+std::optional<Elements> Picker::list_of(const Polynomial& index) const {
+  const std::optional<Polynomial> entry = entry_of(index);
+  if (!entry) return std::nullopt;
+  const Polynomial& address = *entry;
+  for (const std::int64_t size : {4, 8}) {
+    std::optional<Elements> list = run_of(address, size);
+    if (!list ||
+        !symbols_.are_equal(usage_.flow.memory.load(event_.state, address, size, false), index) ||
+        !is_unchanged(address, size, false, event_, statement_, usage_.flow) ||
+        usage_.device_touches(&Facts::device_writes, symbols_.targets_of(address), size))
+      continue;
+    list->index_size = size;
+    return list;
+  }
+  return std::nullopt;
+}
+
+// A count that has nothing to do with the extent may be another name for it, if the range starts
+// where arrays do.
+double Picker::share_of(const Elements& values, const Subscript& subscript) const {
+  const Polynomial count = symbols_.value_of(values.count);
+  const std::optional<Polynomial>& extent = subscript.extent;
+  const auto is_in_extent = [&](SymbolId id) { return symbols_.value_of(*extent).mentions(id); };
+  if (count.is_constant() || (extent && count.any_symbol(is_in_extent)))
+    return symbols_.estimate(count) /
+           (extent ? std::max(symbols_.estimate(*extent), 1.0) : limits::kUnknownNumber);
+  const bool may_be_all = values.index_size == 0 && symbols_.value_of(values.first).is_constant();
+  return may_be_all ? 1 : limits::kShareOfHalo;
+}
+
+// The path takes all the elements of the arrays before `i`, so `i` has to fit in each of them.
+std::optional<Pick> Picker::best_pick(const Designator& designator) const {
+  std::optional<Pick> best;
+  bool is_one_array = true;
+  for (const Selector& selector : designator.selectors) {
+    bool is_one_element = true;
+    for (const Subscript& subscript : selector.subscripts) {
+      const bool fits = subscript.index && (subscript.is_uniform ||
+                                            (is_one_array && (is_one_element || root_.is_fortran)));
+      std::optional<Elements> values = fits ? run_of(*subscript.index, 1) : std::nullopt;
+      if (fits && !values) values = list_of(*subscript.index);
+      const double share = values ? share_of(*values, subscript) : 1;
+      const bool is_root_struct = selector.member.empty() && subscript.index == 0 &&
+                                  !subscript.extent && selector.subscripts.size() == 1;
+      if (!is_root_struct && share < (best ? best->share : limits::kLargestShare))
+        best = Pick{&selector, &subscript, *values, share};
+      is_one_element &= is_root_struct || symbols_.are_equal(subscript.extent.value_or(0), 1);
+    }
+    is_one_array &= is_one_element;
+  }
+  return best;
+}
+
+// Each other subscript has to take all its values, in loops of its own.
+bool Picker::is_overwritten(const Designator& designator, const Pick& pick) const {
+  std::vector<Polynomial> movers{pick.values.index_size == 0 ? *pick.subscript->index
+                                                             : *entry_of(*pick.subscript->index)};
+  for (const Selector& selector : designator.selectors) {
+    for (const Subscript& subscript : selector.subscripts) {
+      if (!subscript.index || &subscript == pick.subscript) continue;
+      const std::optional<Elements> values = run_of(*subscript.index, 1);
+      if (!values || !symbols_.are_equal(values->count, subscript.extent.value_or(0))) return false;
+      movers.push_back(*subscript.index);
+    }
+  }
+  const auto varies_one = [&](const Step* loop) {
+    return !statement_.holds(loop->first) || llvm::count_if(movers, [&](const Polynomial& mover) {
+                                               return symbols_.opened_since(mover, loop->start)
+                                                   .mentions(loop->range->counter);
+                                             }) == 1;
+  };
+  return designator.fills_element && llvm::all_of(loops_around(event_.step), varies_one);
+}
+
+// Such as "state", "u[][i]" or "u(:, i)".
+std::string Picker::text_of(const Selector& selector, const Pick& pick) const {
+  std::vector<std::string> subscripts;
+  for (const Subscript& subscript : selector.subscripts) {
+    if (&selector != pick.selector || (!root_.is_fortran && &subscript > pick.subscript)) break;
+    subscripts.emplace_back(&subscript == pick.subscript ? "i" : root_.is_fortran ? ":" : "");
+  }
+  if (!subscripts.empty())
+    return selector.member + (root_.is_fortran ? "(" + llvm::join(subscripts, ", ") + ")"
+                                               : "[" + llvm::join(subscripts, "][") + "]");
+  const bool is_root_array = selector.member.empty() && !root_.is_fortran &&
+                             (selector.subscripts.size() > 1 || selector.subscripts[0].index != 0);
+  return is_root_array ? "[]" : selector.member;
+}
+
+std::optional<Option> Picker::option() const {
+  if (access_.event != access_.cause || event_.is_nonblocking || !is_unconditional())
+    return std::nullopt;
+  const std::optional<Designator> designator = designator_of(access_, root_, statement_, usage_);
+  const std::optional<Pick> pick = designator ? best_pick(*designator) : std::nullopt;
+  if (!pick) return std::nullopt;
+  Path path;
+  std::vector<std::string> texts;
+  for (const Selector& selector : designator->selectors) {
+    if (!selector.member.empty()) path.push_back(selector.member);
+    if (std::string text = text_of(selector, *pick); !text.empty()) texts.push_back(text);
+  }
+  Datum datum = members_along({path}, *access_.root, root_, usage_);
+  datum.form = Datum::Form::kElements;
+  datum.members = {llvm::join(texts, root_.is_fortran ? "%" : ".")};
+  datum.elements = pick->values;
+  const double bytes = usage_.estimate_bytes(datum.objects) * pick->share;
+  return Option{std::move(datum), bytes, is_overwritten(*designator, *pick)};
+}
+
+}  // namespace
+
+std::optional<Option> option_of_elements(const Need& access, const Root& root,
+                                         const Step& statement, const Usage& usage) {
+  return Picker(access, root, statement, usage).option();
+}
+
+}  // namespace ferry::placement
