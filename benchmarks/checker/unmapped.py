@@ -1,8 +1,8 @@
 """Random programs that have kernels and no data directives, for `ferry map`.
 
 Each is right where host and device share memory. Its arrays are stored in several ways, and a time
-loop mixes kernels with host code that reads, writes, swaps and reallocates them. All values are
-small integers, so the output does not depend on the order of a sum.
+loop mixes kernels with host code that reads, writes, swaps and reallocates them. Some also have a
+mesh of cells, of which the host picks a few. All values are small integers, so the output does not depend on the order of a sum.
 """
 
 import random
@@ -16,6 +16,8 @@ C_PRELUDE = """#include <stdio.h>
 {includes}
 #define N {size}
 typedef struct {{ int n, scale; long *u, *v, *spare; }} Grid;
+typedef struct {{ long *state, height, slope[2]; }} Cell;
+typedef struct {{ int n, border[6]; Cell *cell; }} Mesh;
 long table[16], offset;
 {globals}
 
@@ -62,6 +64,25 @@ static void advance(Grid *grid) {{
 {kernel}
   for (int i = 0; i < grid->n; i++) grid->u[i] = (grid->u[i] + grid->scale * grid->v[i]) % 1000;
 }}
+static void build(Mesh *mesh, int n) {{
+  mesh->n = n;
+  mesh->cell = (Cell *)calloc(n, sizeof(Cell));
+  for (int i = 0; i < n; i++) mesh->cell[i].state = make(3);
+  for (int i = 0; i < 6; i++) mesh->border[i] = (i * 29 + 5) % n;
+}}
+static void relax(Mesh *mesh) {{
+{kernel}
+  for (int i = 0; i < mesh->n; i++) {{
+    Cell *cell = &mesh->cell[i];
+    cell->state[1] = (cell->state[1] + cell->state[0] + cell->height + i) % 1000;
+    cell->slope[1] = (cell->slope[1] + cell->slope[0] + cell->state[2] + 1) % 1000;
+  }}
+}}
+static long survey(const Mesh *mesh) {{
+  long total = 0;
+  for (int i = 0; i < mesh->n; i++) total += peek(3, mesh->cell[i].state) + mesh->cell[i].slope[1];
+  return total;
+}}
 """
 
 FORTRAN_PRELUDE = """module state
@@ -71,7 +92,16 @@ FORTRAN_PRELUDE = """module state
     integer :: n, scale
     integer(8), allocatable :: u(:), v(:), spare(:)
   end type
+  type cell_type
+    integer(8), allocatable :: state(:)
+    integer(8) :: height, slope(2)
+  end type
+  type mesh_type
+    integer :: n, border(6)
+    type(cell_type), allocatable :: cell(:)
+  end type
   integer(8) :: table(0:15), offset
+  integer(8), allocatable :: plane(:, :)
 {globals}
 contains
   integer(8) function look_up(x)
@@ -145,6 +175,38 @@ contains
       grid%u(i) = mod(grid%u(i) + grid%scale * grid%v(i), 1000_8)
     end do
   end subroutine
+  subroutine build(mesh, n)
+    type(mesh_type), intent(inout) :: mesh
+    integer :: n, i
+    mesh%n = n
+    allocate(mesh%cell(n), plane(0:4, n))
+    plane = 1
+    do i = 1, n
+      allocate(mesh%cell(i)%state(3))
+      mesh%cell(i)%state = 0
+      mesh%cell(i)%height = 0
+      mesh%cell(i)%slope = 0
+    end do
+    mesh%border = [(mod(i * 29 + 5, n) + 1, i = 1, 6)]
+  end subroutine
+  subroutine relax(mesh)
+    type(mesh_type), intent(inout) :: mesh
+    integer :: i
+{kernel}
+    do i = 1, mesh%n
+      mesh%cell(i)%state(2) = mod(sum(mesh%cell(i)%state) + mesh%cell(i)%height + i, 1000_8)
+      mesh%cell(i)%slope(2) = mod(sum(mesh%cell(i)%slope) + plane(1, i), 1000_8)
+      plane(3, i) = mod(plane(3, i) + plane(2, i), 1000_8)
+    end do
+  end subroutine
+  integer(8) function survey(mesh)
+    type(mesh_type), intent(in) :: mesh
+    integer :: i
+    survey = sum(plane)
+    do i = 1, mesh%n
+      survey = survey + mesh%cell(i)%state(2) + mesh%cell(i)%slope(2)
+    end do
+  end function
 end module
 """
 
@@ -205,12 +267,29 @@ C_GRID_STEPS = [
     "grid.spare[0] += step;",
     "{{\nlong *old = grid.u;\ngrid.u = grid.v;\ngrid.v = old;\n}}",
 ]
+C_MESH_STEPS = [
+    *["relax(&mesh);"] * 4,
+    "for (int i = 0; i < 6; i++) check += mesh.cell[mesh.border[i]].state[1];",
+    "for (int i = 1; i < {c}; i++) mesh.cell[mesh.border[i]].slope[0] = step + i;",
+    "for (int i = 0; i < 6; i++)\nif (i % 2) mesh.cell[mesh.border[i]].state[2] = step;",
+    "for (int i = 0; i < 6; i++)\nmesh.cell[mesh.border[i]].height = mesh.border[i] = i + {c};",
+    "for (int i = {low}; i < {high}; i++)\nfor (int j = 0; j < 3; j++) mesh.cell[i].state[j] = j;",
+    "for (int i = {low}; i < {high}; i++) mesh.cell[i].state[0] = {x}[i] % 7;",
+    "for (int i = 0; i < 3; i++) mesh.cell[{low} + i].state[i] = step;",
+    "mesh.cell[{low}].height = mesh.cell[{high} - 1].slope[1] % 9;",
+    "mesh.border[{c}] = step;",
+]
 C_HEAP_STEPS = [
     "{{\nlong *old = {x};\n{x} = {y};\n{y} = old;\n}}",
     "{x} = (long *)realloc({x}, (n + step + {c}) * sizeof(long));",
     "free({x});\n{x} = make(n);",
 ]
-VECTOR_STEPS = ["{x}.push_back(step);", "{x}.swap({y});", "{x} = {y};", "{x}.resize(n + step);"]
+VECTOR_STEPS = ["{x}.push_back(step);", "{x}.swap({y});", "{x} = {y};", "{x}.resize(n + step);",
+                "{x}.insert({x}.begin() + {c}, step);",
+                "{x}.push_back({c});\n{x}.erase({x}.begin());",
+                "for (long &each : {x}) each = each % 17 + {c};",
+                "std::transform({x}.begin(), {x}.begin() + n, {y}.begin(),\n"
+                "[&](long each) {{ return each % 19 + step; }});"]
 
 FORTRAN_STEPS = [
     "call blend(n, {x}, {y}, {c})",
@@ -245,6 +324,19 @@ FORTRAN_GRID_STEPS = [
     "grid%spare(1) = grid%spare(1) + step",
     "call move_alloc(grid%u, old)\ncall move_alloc(grid%v, grid%u)\ncall move_alloc(old, grid%v)",
 ]
+FORTRAN_MESH_STEPS = [
+    *["call relax(mesh)"] * 4,
+    "do i = 1, 6\ncheck = check + mesh%cell(mesh%border(i))%state(2)\nend do",
+    "do i = 2, {c}\nmesh%cell(mesh%border(i))%slope(1) = step + i\nend do",
+    "do i = {low} + 1, {high}\nmesh%cell(i)%state(:) = {c}\nend do",
+    "do i = {low} + 1, {high}\nmesh%cell(i)%state(1) = mod({x}(i), 7_8)\nend do",
+    "mesh%cell({high})%height = mod(mesh%cell({low} + 1)%slope(2), 9_8)",
+    "mesh%border({c}) = step + 1",
+    "plane(2, {high}) = step + {c}",
+    "plane(1:2, {low} + 1) = mod(plane(3, {high}), 9_8)",
+    "plane(:, {high}) = plane(:, {low} + 1)",
+    "plane(1, :) = step",
+]
 FORTRAN_HEAP_STEPS = [
     "call move_alloc({x}, old)\ncall move_alloc({y}, {x})\ncall move_alloc(old, {y})",
     "deallocate({x})\nallocate({x}(n))\n{x} = {c}",
@@ -265,6 +357,7 @@ class Program:
     suffix: str
     model: str
     has_grid: bool
+    has_mesh: bool
     storage: dict[str, str] = field(default_factory=dict)  # by array
 
     @property
@@ -297,6 +390,8 @@ class Program:
             steps, arrays = FORTRAN_HEAP_STEPS if self.is_fortran else C_HEAP_STEPS, heap
         elif 0.23 <= roll < 0.35 and len(vectors) > 1:
             steps, arrays = VECTOR_STEPS, vectors
+        elif roll >= 0.5 and self.has_mesh:
+            steps = FORTRAN_MESH_STEPS if self.is_fortran else C_MESH_STEPS
         x, y = chance.sample(arrays, 2)
         low, high = chance.choice([("0", "n"), ("0", "8"), ("n / 2", "n"), ("1", "n / 4"),
                                    ("(n - 6)", "n"), ("step", "(step + 5)")])
@@ -330,11 +425,12 @@ class Program:
         return ["int main(int argc, char **argv) {",
                 "int n = argc > 1 ? atoi(argv[1]) : N, step = 0;",
                 "long check = 0;", *self.parts(1), *grid,
+                *(["Mesh mesh;", "build(&mesh, n);"] if self.has_mesh else []),
                 *(f"fill(n, {name}, {index + 2});" for index, name in enumerate(unset)),
                 self.block(1, 2), "for (step = 0; step < 6; step++) {", self.block(2, 4),
                 self.block(2, 4), "}", self.block(1, 2),
                 *(f'printf("%ld %ld\\n", check, peek(n, {name}));' for name in self.shown()),
-                *self.parts(3),
+                *(['printf("%ld\\n", survey(&mesh));'] if self.has_mesh else []), *self.parts(3),
                 *(["free(grid.u), free(grid.v), free(grid.spare);"] if self.has_grid else []),
                 "return 0;", "}"]
 
@@ -343,14 +439,17 @@ class Program:
         grid = ["grid%n = n", "grid%scale = 1", "allocate(grid%u(n), grid%v(n), grid%spare(4))",
                 "grid%spare = 0"] if self.has_grid else []
         return ["program main", "use state", "implicit none", "type(grid_type) :: grid",
+                "type(mesh_type) :: mesh",
                 f"integer(8), allocatable :: {', '.join(name + '(:)' for name in own)}",
                 "integer(8) :: check", "integer :: n, step, i, k1, k2",
                 "n = size0 - command_argument_count()", "check = 0", "step = 0", "table = 1",
                 "offset = 0", *self.parts(1), *grid,
+                *(["call build(mesh, n)"] if self.has_mesh else []),
                 *(f"call fill(n, {name}, {index + 2})" for index, name in enumerate(self.arrays())),
                 self.block(1, 2), "do step = 0, 5", self.block(2, 4), self.block(2, 4), "end do",
                 self.block(1, 2), *(f"print *, check, peek(n, {name})" for name in self.shown()),
-                *self.parts(3), "end program"]
+                *(["print *, survey(mesh)"] if self.has_mesh else []), *self.parts(3),
+                "end program"]
 
     def shown(self) -> Lines:
         arrays = self.arrays()
@@ -360,7 +459,7 @@ class Program:
         kernel, queued, wait = DIRECTIVES[self.model, self.is_fortran]
         prelude = (FORTRAN_PRELUDE if self.is_fortran else C_PRELUDE).format(
             size=self.chance.choice([64, 3000]), kernel=kernel, globals="\n".join(self.parts(0)),
-            includes="#include <vector>" if self.suffix == ".cpp" else "")
+            includes="#include <algorithm>\n#include <vector>" if self.suffix == ".cpp" else "")
         main = "\n".join(self.fortran_main() if self.is_fortran else self.c_main())
         main = main.replace("KERNEL", kernel).replace("QUEUED", kernel + queued)
         return prelude + main.replace("WAIT", wait) + "\n"
@@ -370,7 +469,7 @@ def generate(seed: int) -> tuple[str, str]:
     """Returns a file's name and its text."""
     chance = random.Random(seed)
     program = Program(chance, chance.choice([".c", ".cpp", ".f90"]), chance.choice(["acc", "omp"]),
-                      chance.random() < 0.4)
+                      chance.random() < 0.4, chance.random() < 0.3)
     for name in "abcd"[:chance.randint(2, 4)]:
         is_vector = program.suffix == ".cpp" and chance.random() < 0.4
         program.storage[name] = "vector" if is_vector else chance.choice(list(program.kinds))

@@ -158,8 +158,9 @@ void Mapper::plan(const Functions& reached, Editor& editor, bool& is_final) {
     if (!plan.refusals.empty()) return;
     if (!plan.globals_to_declare.empty()) {
       is_final = false;
-      return placement::declare_for_device(reached, plan.globals_to_declare, editor);
+      return placement::declare_globals(reached, plan.globals_to_declare, editor);
     }
+    placement::declare_routines(reached, editor);
     placement::write(plan, editor);
     for (const placement::Kernel& kernel : flow->kernels) models_.insert(kernel.directive->model);
     is_final &= !editor.only_makes_room();
@@ -174,9 +175,9 @@ void Mapper::plan(const Functions& reached, Editor& editor, bool& is_final) {
 }
 
 bool Mapper::map() {
-  edit(placement::strip);
   edit([](const Functions& reached, Editor& editor) {
-    placement::declare_for_device(reached, {}, editor);
+    placement::strip(reached, editor);
+    placement::declare_globals(reached, {}, editor);
   });
   for (int round = 1; errors.empty(); ++round) {
     bool is_final = true;
@@ -200,18 +201,16 @@ void Mapper::check() {
   std::erase_if(job_.sources, [&](const project::Source& source) {
     return !models_.contains(source.model) && with_kernels.contains(source.path);
   });
-  const report::Outcome outcome = inspect(job_, sources_);
+  report::Outcome outcome = inspect(job_, sources_);
+  std::erase_if(outcome.findings, std::not_fn(is_about_mappings));
+  if (outcome.findings.empty()) return;
   edit([&](const Functions& reached, Editor& editor) {
     llvm::copy_if(outcome.findings, std::back_inserter(findings),
                   [&](const report::Finding& finding) {
                     const auto is_dead = [&](const report::Note& note) {
                       return is_in_dead_code(note.span, reached, editor.program);
                     };
-                    // libferry unmaps a block that is freed, so it may be left to do that.
-                    const bool is_left_to_library =
-                        account.uses_library && finding.rule == "unbalanced-mapping";
-                    return is_about_mappings(finding) && !is_left_to_library &&
-                           !is_dead({finding.span}) && llvm::none_of(finding.notes, is_dead);
+                    return !is_dead({finding.span}) && llvm::none_of(finding.notes, is_dead);
                   });
   });
   if (!findings.empty())

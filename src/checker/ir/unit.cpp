@@ -63,7 +63,8 @@ void serialize(auto& archive, Directive& directive) {
 }
 
 void serialize(auto& archive, Type::Member& member) {
-  archive(member.name, member.offset, member.type, member.is_public, member.is_accessor);
+  archive(member.name, member.offset, member.type, member.is_public, member.is_accessor,
+          member.is_reference);
 }
 
 void serialize(auto& archive, Type& type) {
@@ -73,7 +74,8 @@ void serialize(auto& archive, Type& type) {
 
 void serialize(auto& archive, Variable& variable) {
   archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
-          variable.scope, variable.is_optional, variable.is_assumed_size, variable.is_packed);
+          variable.scope, variable.is_optional, variable.is_assumed_size, variable.is_polymorphic,
+          variable.is_packed);
 }
 
 void serialize(auto& archive, Global& global) {

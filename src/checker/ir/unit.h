@@ -24,7 +24,8 @@ struct Type {
     std::int64_t offset = 0;
     Id type = 0;
     bool is_public = true;
-    bool is_accessor = false;  // `name` is a call, as for the data and size of a container
+    bool is_accessor = false;   // `name` is a call, as for the data and size of a container
+    bool is_reference = false;  // a pointer whose name stands for what it points at
   };
 
   Kind kind = Kind::kOther;
@@ -58,6 +59,7 @@ struct Variable {
   Span scope;                // where the name can be used; empty for a copy that a directive made
   bool is_optional = false;  // a reference that may be null
   bool is_assumed_size = false;  // a descriptor whose last extent means nothing
+  bool is_polymorphic = false;   // in Fortran
   bool is_packed = false;        // a copy of the section at `span`, made for a call
 };
 

@@ -37,14 +37,14 @@ class MemberSelector {
 
   void visit_part(ObjectId id, const Region& part, ir::Id type_id, bool is_chosen) {
     const ir::Type& type = machine_.trace.program.type(type_id);
-    if (is_chosen) targets_.push_back({clause_, Value::address(id), part});
     for (const ir::Type::Member& member : type.members) {
       Region inner = part;
       inner.start = part.start + member.offset;
       inner.size = machine_.trace.program.type(member.type).size;
-      const bool is_descriptor = type.kind == ir::Type::Kind::kDescriptor;
-      visit_part(id, inner, member.type,
-                 is_descriptor ? is_chosen : is_selected_(type_id, member.name));
+      const bool is_named = !is_chosen && type.kind != ir::Type::Kind::kDescriptor &&
+                            is_selected_(type_id, member.name);
+      if (is_named) targets_.push_back({clause_, Value::address(id), inner});
+      visit_part(id, inner, member.type, is_chosen || is_named);
     }
     if (type.kind != ir::Type::Kind::kPointer) return;
     const Value slot =

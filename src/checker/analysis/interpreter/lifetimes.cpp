@@ -11,11 +11,16 @@ namespace {
 
 using ir::Node;
 
-// libferry unmaps a block that has moved, which loses nothing unless the device was ahead.
+// libferry itself unmaps storage that has ended.
 bool is_left_to_library(const ObjectState& block) {
   if (block.mappings.size() != 1 || !block.pending.empty()) return false;
   const Mapping& mapping = block.mappings.front();
-  return mapping.graphs > 0 && mapping.graphs == mapping.dynamic + mapping.structured &&
+  return mapping.graphs > 0 && mapping.graphs == mapping.dynamic + mapping.structured;
+}
+
+// The values of a block that moves are still wanted, so the device must not be ahead.
+bool can_move(const ObjectState& block) {
+  return is_left_to_library(block) &&
          std::ranges::find(block.marks, Mark::Kind::kDeviceNewer, &Mark::kind) == block.marks.end();
 }
 
@@ -65,7 +70,7 @@ Value Interpreter::resize(const Node& node) {
     const bool moves =
         is_single &&
         (!keeps_room || (size && machine_.prover().at_most(*size, bytes)) || size == 0);
-    if (moves && !is_left_to_library(machine_.look(id))) end_storage(machine_, id, node.span, true);
+    if (moves && !can_move(machine_.look(id))) end_storage(machine_, id, node.span, true);
     if (!machine_.look(id).mappings.empty())
       forget_presence(machine_, id, {moves ? LossKind::kNone : LossKind::kSomePaths, node.span});
     machine_.symbols.use_as_size(bytes);
@@ -93,7 +98,8 @@ void Interpreter::free(const Node& node) {
     touch(machine_, {address, {address.number, 1}, node.span, Side::kHost, true});
     return;
   }
-  end_storage(machine_, address.object, node.span, true);
+  if (!is_left_to_library(machine_.look(address.object)))
+    end_storage(machine_, address.object, node.span, true);
   const ObjectState& block = machine_.look(address.object);
   const bool is_family = machine_.trace.objects[address.object].is_family;
   if (block.may_be_present && block.mappings.empty() && !is_family) {
@@ -112,7 +118,8 @@ void Interpreter::end_life(const Node& node) {
   evaluate(node[1]);
   if (!machine_.state.is_live) return;
   const bool program_ends = frame().function->is_entry && machine_.loops.empty();
-  if (!program_ends && machine_.look(id).was_mapped) end_storage(machine_, id, node.span, false);
+  if (!program_ends && machine_.look(id).was_mapped && !is_left_to_library(machine_.look(id)))
+    end_storage(machine_, id, node.span, false);
   machine_.state.objects.erase(id);
 }
 

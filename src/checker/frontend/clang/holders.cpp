@@ -11,6 +11,46 @@ using ir::Op;
 using ir::Scalar;
 using Kind = Holder::Kind;
 
+// Whether the program has no code of its own that runs as a vector copies or moves such an element.
+bool is_copied_quietly(QualType type) {
+  if (const ArrayType* array = type->getAsArrayTypeUnsafe())
+    return is_copied_quietly(array->getElementType());
+  if (const Holder holder = holder_of(type))
+    return holder.kind != Kind::kVector || (!holder.allocate && is_copied_quietly(holder.element));
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || record->isTriviallyCopyable() || record->isInStdNamespace()) return true;
+  return !record->hasUserDeclaredCopyConstructor() && !record->hasUserDeclaredMoveConstructor() &&
+         !record->hasUserDeclaredDestructor() &&
+         llvm::all_of(
+             record->bases(),
+             [](const CXXBaseSpecifier& base) { return is_copied_quietly(base.getType()); }) &&
+         llvm::all_of(record->fields(),
+                      [](const FieldDecl* field) { return is_copied_quietly(field->getType()); });
+}
+
+const CXXConstructorDecl* copier_of(QualType type, bool moves) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || !is_copied_quietly(type)) return nullptr;
+  const auto found = llvm::find_if(record->ctors(), [&](const CXXConstructorDecl* constructor) {
+    return constructor->isDefined() &&
+           (moves ? constructor->isMoveConstructor() : constructor->isCopyConstructor());
+  });
+  return found == record->ctors().end() ? nullptr : *found;
+}
+
+const CXXStdInitializerListExpr* list_in(llvm::ArrayRef<const Expr*> arguments) {
+  return arguments.empty() ? nullptr
+                           : dyn_cast<CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit());
+}
+
+// Such an address needs no temporary, which would keep `i < mesh.cells.size()` from being a limit.
+bool is_member_of_variable(const Node& address) {
+  if (address.op == Op::kAdd)
+    return address[1].op == Op::kConstant && is_member_of_variable(address[0]);
+  return address.op == Op::kLocal || address.op == Op::kGlobal ||
+         (address.op == Op::kLoad && address[0].op == Op::kLocal);
+}
+
 // One holder object, and the code that works on it.
 class HolderCode {
  public:
@@ -18,7 +58,9 @@ class HolderCode {
       : builder_(builder),
         holder_(holder),
         span_(span),
-        self_(builder.remember(std::move(address), Scalar::kAddress, code_)) {}
+        self_(is_member_of_variable(address)
+                  ? std::move(address)
+                  : builder.remember(std::move(address), Scalar::kAddress, code_)) {}
 
   Node finish(Node value = {}) {
     if (code_.empty()) return value;
@@ -49,15 +91,14 @@ class HolderCode {
     note_values(bytes(has_count ? value_of(arguments[0]) : ir::constant(1)));
     if (arguments.empty())
       code_.push_back(construct_default(builder_, data(), holder_.element, span_));
-    if (!arguments.empty() && !has_count) construct_element(arguments);
+    if (!arguments.empty() && !has_count) construct_element(data(), arguments);
     return finish();
   }
 
   Node destroy() {
     if (holder_.kind == Kind::kUniquePointer)
       return finish(delete_object(builder_, data(), holder_.element, holder_.holds_array, span_));
-    if (holder_.kind != Kind::kVector)
-      return finish(ir::make(Op::kFree, data()).with(ir::kPerhaps));
+    if (holder_.kind != Kind::kVector) return drop_share();
     if (holder_.element.isDestructedType()) {
       code_.push_back(builder_.each_pass(count(), [&](Node index) {
         return builder_.destroy(element(std::move(index)), holder_.element, span_);
@@ -83,15 +124,27 @@ class HolderCode {
                holder_of(call.arguments[0]->getType()).kind == holder_.kind) {
       assign(call.arguments[0]);
     } else if (holder_.kind == Kind::kVector) {
-      change_vector(call);
+      return change_vector(call);
     } else {
       return change_pointer(call);
     }
-    if (call.result) code_.push_back(ir::make(Op::kEscape, call.result));
     return finish(call.name == "operator=" ? self_ : Node{});
   }
 
  private:
+  // It is not known whether this is the last owner.
+  Node drop_share() {
+    const CXXRecordDecl* record = holder_.element->getAsCXXRecordDecl();
+    const CXXDestructorDecl* destructor =
+        record && record->hasDefinition() ? record->getDestructor() : nullptr;
+    if (destructor && destructor->isUserProvided() && !builder_.unit.is_library(destructor) &&
+        !holder_.holds_array) {
+      code_.push_back(ir::make(Op::kIf, ir::make(Op::kAnd, data(), ir::unknown()),
+                               builder_.destroy(data(), holder_.element, span_), Node{}));
+    }
+    return finish(ir::make(Op::kFree, data()).with(ir::kPerhaps));
+  }
+
   Node count_slot(Node holder) const {
     return ir::add(std::move(holder), ir::constant(kVectorCountOffset));
   }
@@ -191,11 +244,20 @@ class HolderCode {
         return row.finish();
       }));
     } else if (!holder_.element.isTriviallyCopyableType(builder_.context)) {
-      code_.push_back(ir::then(ir::make(Op::kEscape, source), ir::make(Op::kEscape, data())));
+      const CXXConstructorDecl* copier = copier_of(holder_.element, false);
+      if (!copier)
+        return code_.push_back(
+            ir::then(ir::make(Op::kEscape, source), ir::make(Op::kEscape, data())));
+      code_.push_back(builder_.each_pass(count(), [&](const Node& index) {
+        return builder_.call(
+            copier, {element(index), advances ? ir::add(source, bytes(index)) : source}, span_);
+      }));
     } else if (advances) {
       code_.push_back(ir::make(Op::kCopy, data(), source, bytes(count())).at(span_));
     } else {
-      if (!holder_.element->isArithmeticType()) code_.push_back(ir::make(Op::kEscape, source));
+      code_.push_back(is_flat(holder_.element)
+                          ? ir::make(Op::kRead, source, bytes(ir::constant(1))).at(span_)
+                          : ir::make(Op::kEscape, source));
       code_.push_back(ir::make(Op::kWrite, data(), bytes(count())).at(span_));
     }
   }
@@ -213,31 +275,34 @@ class HolderCode {
     }
   }
 
+  Node length_of(const CXXStdInitializerListExpr* list) const {
+    return ir::constant(
+        builder_.context.getAsConstantArrayType(list->getSubExpr()->getType())->getZExtSize());
+  }
+
+  void copy_list(const CXXStdInitializerListExpr* list) {
+    copy_elements(
+        builder_.remember(builder_.expression(list->getSubExpr()), Scalar::kAddress, code_), true);
+  }
+
   void construct_vector(llvm::ArrayRef<const Expr*> arguments) {
     const bool has_count = !arguments.empty() && arguments[0]->getType()->isIntegerType();
-    const auto* list = arguments.empty()
-                           ? nullptr
-                           : dyn_cast<CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit());
-    const bool is_plain = holder_.element->isArithmeticType();
-    if (list && is_plain) {
-      set_count(ir::constant(
-          builder_.context.getAsConstantArrayType(list->getSubExpr()->getType())->getZExtSize()));
-      code_.push_back(builder_.expression(list->getSubExpr()));
-    } else {
-      set_count(has_count           ? value_of(arguments[0])
-                : arguments.empty() ? ir::constant(0)
-                                    : ir::unknown());
-    }
+    const CXXStdInitializerListExpr* list = list_in(arguments);
+    set_count(list                ? length_of(list)
+              : has_count         ? value_of(arguments[0])
+              : arguments.empty() ? ir::constant(0)
+                                  : ir::unknown());
     set_data(allocate(count()));
-    if (!arguments.empty()) note_values(bytes(count()));
-    if (has_count) fill(arguments.drop_front());
-    if (!has_count && !list && is_plain) read_ranges(arguments);
-    if (!has_count && !arguments.empty() && !is_plain) give_up(arguments);
+    if (list) return copy_list(list);
+    if (arguments.empty()) return;
+    note_values(bytes(count()));
+    if (has_count) return fill(arguments.drop_front());
+    is_flat(holder_.element) ? read_ranges(arguments) : give_up(arguments);
   }
 
   // The library has set the elements, to values that are not followed.
   void note_values(Node size) {
-    if (holder_.element.isTrivialType(builder_.context) || is_complex(holder_.element))
+    if (holder_.element.isTrivialType(builder_.context) || is_flat(holder_.element))
       code_.push_back(ir::make(Op::kWrite, data(), std::move(size)).with(ir::kPerhaps).at(span_));
   }
 
@@ -248,8 +313,16 @@ class HolderCode {
       code_.push_back(is_position ? ir::make(Op::kRead, position(builder_, argument), ir::unknown())
                                         .with(ir::kPerhaps)
                                         .at(span_)
-                                  : builder_.expression(argument));
+                                  : value_or_place(argument));
     }
+  }
+
+  // Reads an argument that holds no pointers.
+  Node value_or_place(const Expr* argument) {
+    const QualType type = argument->getType();
+    if (!is_aggregate(type)) return value_of(argument);
+    if (!is_flat(type)) return builder_.expression(argument);
+    return ir::make(Op::kRead, builder_.expression(argument), builder_.size_of(type)).at(span_);
   }
 
   // The count comes last, after the value or the array to copy.
@@ -280,9 +353,34 @@ class HolderCode {
                     all(Op::kWrite), self_);
   }
 
-  void construct_element(llvm::ArrayRef<const Expr*> arguments) {
+  // Makes an element from the arguments of `push_back`, `emplace_back` or `make_shared`.
+  void construct_element(const Node& address, llvm::ArrayRef<const Expr*> arguments) {
+    const QualType type = holder_.element;
+    const bool is_copy = arguments.size() == 1 &&
+                         builder_.context.hasSameUnqualifiedType(arguments[0]->getType(), type);
+    if (const Holder inner = holder_of(type)) {
+      code_.push_back(HolderCode(builder_, address, inner, span_).construct(arguments));
+    } else if (is_copy && type.isTriviallyCopyableType(builder_.context)) {
+      code_.push_back(
+          ir::make(Op::kCopy, address, builder_.expression(arguments[0]), bytes(ir::constant(1)))
+              .valued(builder_.unit.type_id(type))
+              .at(span_));
+    } else if (is_flat(type) && llvm::all_of(arguments, is_flat_value)) {
+      read_ranges(arguments);
+      code_.push_back(ir::make(Op::kWrite, address, bytes(ir::constant(1))).at(span_));
+    } else {
+      call_constructor(address, arguments, is_copy);
+    }
+  }
+
+  static bool is_flat_value(const Expr* argument) { return is_flat(argument->getType()); }
+
+  void call_constructor(const Node& address, llvm::ArrayRef<const Expr*> arguments, bool is_copy) {
     std::vector<const CXXConstructorDecl*> matches;
-    if (const CXXRecordDecl* record = holder_.element->getAsCXXRecordDecl()) {
+    if (is_copy) {
+      if (const CXXConstructorDecl* copier = copier_of(holder_.element, arguments[0]->isXValue()))
+        matches.push_back(copier);
+    } else if (const CXXRecordDecl* record = holder_.element->getAsCXXRecordDecl()) {
       for (const CXXConstructorDecl* constructor : record->ctors()) {
         if (constructor->getNumParams() == arguments.size() && constructor->isUsed() &&
             !constructor->isCopyOrMoveConstructor())
@@ -290,7 +388,7 @@ class HolderCode {
       }
     }
     if (matches.size() != 1) return give_up(arguments);
-    std::vector<Node> values{data()};
+    std::vector<Node> values{address};
     for (const auto& [argument, parameter] : llvm::zip(arguments, matches[0]->parameters())) {
       const bool by_address =
           parameter->getType()->isReferenceType() || is_aggregate(argument->getType());
@@ -309,14 +407,6 @@ class HolderCode {
     Node first = ir::store(self_, allocate(elements), Scalar::kAddress).at(span_);
     code_.push_back(
         ir::make(Op::kIf, is_surely_zero(data()), std::move(first), ir::make(Op::kEscape, data())));
-  }
-
-  // Moves a smart pointer into a new element, or makes one there.
-  void append_holder(llvm::ArrayRef<const Expr*> arguments) {
-    make_room(ir::add(count(), ir::constant(1)));
-    code_.push_back(HolderCode(builder_, element(count()), holder_of(holder_.element), span_)
-                        .construct(arguments));
-    set_count(ir::add(count(), ir::constant(1)));
   }
 
   void assign(const Expr* source) {
@@ -343,35 +433,72 @@ class HolderCode {
       exchange(count_slot(self_), count_slot(other), Scalar::kInteger);
   }
 
-  void change_vector(const Call& call) {
-    const llvm::ArrayRef<const Expr*> arguments = call.arguments;
-    const bool has_count = !arguments.empty() && arguments[0]->getType()->isIntegerType();
-    if (call.name == "reserve") return make_room(value_of(arguments[0]));
-    if (call.name == "clear") return set_count(ir::constant(0));
-    if (call.name == "pop_back") return set_count(ir::subtract(count(), ir::constant(1)));
-    if (has_count && (call.name == "resize" || call.name == "assign")) {
-      set_count(value_of(arguments[0]));
-      make_room(count());
-      const bool keeps_values =
-          call.name == "resize" && holder_.element.isTrivialType(builder_.context);
-      if (!keeps_values) fill(arguments.drop_front());
-      return;
-    }
-    const bool appends = call.name == "push_back" || call.name == "emplace_back";
-    const Kind inner = holder_of(holder_.element).kind;
-    if (appends && (inner == Kind::kUniquePointer || inner == Kind::kSharedPointer))
-      return append_holder(arguments);
-    if (!appends || arguments.size() != 1 ||
-        !builder_.context.hasSameUnqualifiedType(arguments[0]->getType(), holder_.element) ||
-        !holder_.element.isTriviallyCopyableType(builder_.context)) {
-      return give_up(arguments);
-    }
+  void resize(const Call& call) {
+    set_count(value_of(call.arguments[0]));
+    make_room(count());
+    const bool keeps_values =
+        call.name == "resize" && holder_.element.isTrivialType(builder_.context);
+    if (!keeps_values) fill(llvm::ArrayRef(call.arguments).drop_front());
+  }
+
+  void append(llvm::ArrayRef<const Expr*> arguments) {
     make_room(ir::add(count(), ir::constant(1)));
-    code_.push_back(ir::make(Op::kCopy, element(count()), builder_.expression(arguments[0]),
-                             bytes(ir::constant(1)))
-                        .valued(builder_.unit.type_id(holder_.element))
-                        .at(span_));
+    construct_element(builder_.remember(element(count()), Scalar::kAddress, code_), arguments);
     set_count(ir::add(count(), ir::constant(1)));
+  }
+
+  // Such as `insert` and `erase`, which may shift any of the elements.
+  void rearrange(const Call& call) {
+    read_ranges(call.arguments);
+    const auto all = [&](Op op) {
+      return ir::make(op, data(), bytes(count())).with(ir::kPerhaps).at(span_);
+    };
+    if (call.name != "assign") code_.push_back(all(Op::kRead));
+    const Node old_count = builder_.remember(count(), Scalar::kInteger, code_);
+    if (call.name == "erase") {
+      code_.push_back(all(Op::kWrite));
+      return set_count(ir::make(Op::kMinimum, old_count, ir::unknown()));
+    }
+    set_count(ir::unknown());
+    make_room(count());
+    code_.push_back(all(Op::kWrite));
+  }
+
+  // An iterator of another container would hide the range that it reads.
+  static bool is_plain_argument(const Expr* argument) {
+    const QualType type = argument->getType();
+    return type->isPointerType() || holder_of(type).kind == Kind::kIterator || is_flat(type) ||
+           list_in(argument);
+  }
+
+  Node change_vector(const Call& call) {
+    const llvm::ArrayRef<const Expr*> arguments = call.arguments;
+    const auto is = [&](std::initializer_list<llvm::StringRef> names) {
+      return llvm::is_contained(names, call.name);
+    };
+    if (is({"reserve", "shrink_to_fit"})) {
+      make_room(arguments.empty() ? ir::unknown() : value_of(arguments[0]));
+    } else if (is({"clear", "pop_back"})) {
+      set_count(is({"clear"}) ? ir::constant(0) : ir::subtract(count(), ir::constant(1)));
+    } else if (is({"resize", "assign"}) && arguments[0]->getType()->isIntegerType()) {
+      resize(call);
+    } else if (is({"operator=", "assign"}) && list_in(arguments)) {
+      set_count(length_of(list_in(arguments)));
+      make_room(count());
+      copy_list(list_in(arguments));
+    } else if (is({"push_back", "emplace_back"}) && is_copied_quietly(holder_.element)) {
+      append(arguments);
+      return finish(element(ir::subtract(count(), ir::constant(1))));
+    } else if (is({"insert", "erase", "assign"}) && is_flat(holder_.element) &&
+               llvm::all_of(arguments, is_plain_argument)) {
+      rearrange(call);
+      const Node somewhere = ir::add(data(), ir::unknown());
+      return finish(call.result ? ir::store(call.result, somewhere, Scalar::kAddress) : Node{});
+    } else {
+      give_up(arguments);
+    }
+    if (call.result) code_.push_back(ir::make(Op::kEscape, call.result));
+    return finish(is({"operator="}) ? self_ : Node{});
   }
 
   Node change_pointer(const Call& call) {

@@ -1,8 +1,7 @@
-// Memory functions and algorithms of the C and C++ libraries.
+// Memory functions of the C and C++ libraries.
 #include "checker/frontend/clang/library.h"
 
 #include <llvm/Support/Path.h>
-#include "checker/frontend/clang/third_party.h"
 
 #include "checker/frontend/clang/third_party.h"
 
@@ -125,53 +124,6 @@ std::optional<Node> lower_allocator_call(FunctionBuilder& builder, const Call& c
       .at(span);
 }
 
-bool is_position(const Expr* value) {
-  return value->getType()->isPointerType() ||
-         holder_of(value->getType()).kind == Holder::Kind::kIterator;
-}
-
-// Algorithms on a range of plain numbers, called with no function to apply.
-std::optional<Node> lower_algorithm(FunctionBuilder& builder, const Call& call) {
-  const auto& arguments = call.arguments;
-  const bool is_counted = is_one_of(call.name, {"fill_n", "copy_n"});
-  if (arguments.size() < 2 || !is_position(arguments[0]) ||
-      (!is_counted && !is_position(arguments[1])))
-    return std::nullopt;
-  const Holder iterator = holder_of(arguments[0]->getType());
-  const QualType element = iterator ? iterator.element : arguments[0]->getType()->getPointeeType();
-  const bool takes_function = llvm::any_of(arguments, [](const Expr* value) {
-    return !is_position(value) && !value->getType()->isArithmeticType() &&
-           !is_complex(value->getType());
-  });
-  const bool reads =
-      is_one_of(call.name, {"accumulate", "reduce", "count", "equal", "inner_product",
-                            "max_element", "min_element", "sort", "reverse", "copy", "copy_n"});
-  const bool writes = is_one_of(call.name, {"fill", "fill_n", "iota", "sort", "reverse"});
-  if ((!element->isArithmeticType() && !is_complex(element)) || takes_function ||
-      (!reads && !writes))
-    return std::nullopt;
-
-  const ir::Span span = builder.source.span(call.code);
-  std::vector<Node> code;
-  const Node first = builder.remember(position(builder, arguments[0]), Scalar::kAddress, code);
-  const Node bytes = builder.remember(
-      is_counted ? ir::multiply(builder.expression(arguments[1]), builder.size_of(element))
-                 : ir::subtract(position(builder, arguments[1]), first),
-      Scalar::kInteger, code);
-  if (reads) code.push_back(ir::make(Op::kRead, first, bytes).at(span));
-  if (writes) code.push_back(ir::make(Op::kWrite, first, bytes).at(span));
-  if (arguments.size() > 2 && is_position(arguments[2])) {
-    code.push_back(ir::make(call.name.starts_with("copy") ? Op::kWrite : Op::kRead,
-                            position(builder, arguments[2]), bytes)
-                       .at(span));
-  }
-  Node found = is_position(call.code) ? ir::add(first, ir::unknown())
-                                      : ir::unknown(scalar_of(call.code->getType()));
-  code.push_back(call.result ? ir::store(call.result, std::move(found), Scalar::kAddress)
-                             : std::move(found));
-  return ir::sequence(std::move(code));
-}
-
 std::optional<Node> lower_utility(FunctionBuilder& builder, const Call& call) {
   const auto& arguments = call.arguments;
   if (arguments.size() == 1 && is_one_of(call.name, {"move", "forward", "addressof", "__addressof",
@@ -261,23 +213,6 @@ bool is_host_only(const FunctionDecl* function) {
          is_one_of(name, {"calloc", "realloc", "posix_memalign", "aligned_alloc", "strdup", "rand",
                           "srand", "rand_r", "random", "drand48", "erand48", "lrand48", "getenv",
                           "setenv", "system", "atexit", "qsort"});
-}
-
-bool is_algorithm(const FunctionDecl* function) {
-  return is_in_std(function) && !isa<CXXMethodDecl>(function) &&
-         is_one_of(function->getNameAsString(), {"accumulate",     "all_of",
-                                                 "any_of",         "copy",
-                                                 "copy_n",         "count",
-                                                 "count_if",       "equal",
-                                                 "exclusive_scan", "fill",
-                                                 "fill_n",         "generate",
-                                                 "generate_n",     "inclusive_scan",
-                                                 "inner_product",  "iota",
-                                                 "is_sorted",      "none_of",
-                                                 "partial_sum",    "reduce",
-                                                 "reverse",        "shuffle",
-                                                 "sort",           "stable_sort",
-                                                 "transform",      "transform_reduce"});
 }
 
 bool is_transparent(const NamedDecl* declaration) {

@@ -25,9 +25,6 @@ struct Call {
 std::optional<ir::Node> lower_known_call(FunctionBuilder& builder, const Call& call);
 bool is_host_only(const clang::FunctionDecl* function);
 
-// Whether it works on a range, and keeps no address, as std::transform does.
-bool is_algorithm(const clang::FunctionDecl* function);
-
 // Whether it is simple enough to be lowered from the library's own source, as std::array is.
 bool is_transparent(const clang::NamedDecl* declaration);
 
@@ -38,6 +35,15 @@ ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
 // The address of an object, as a library's code gets it. A string, a stream or the like holds nothing
 // that is followed, so its address is hidden, and the call leaves the struct around it alone.
 ir::Node library_object(ir::Node address, clang::QualType type);
+
+// algorithms.cpp
+std::optional<ir::Node> lower_algorithm(FunctionBuilder& builder, const Call& call);
+
+// Whether it works on a range, and keeps no address, as std::transform does.
+bool is_algorithm(const clang::FunctionDecl* function);
+
+// Whether a value of the type is just numbers, and is copied byte by byte.
+bool is_flat(clang::QualType type);
 
 // complex.cpp: std::complex, which is lowered as one number
 bool is_complex(clang::QualType type);

@@ -86,6 +86,16 @@ Node FunctionBuilder::initialize_aggregate(Node address, QualType type, const Ex
     return initialize_list(address, type, list->getInitExprs(), list);
   if (const auto* made = dyn_cast<CXXConstructExpr>(initializer))
     return construct(std::move(address), made);
+  if (const auto* base = dyn_cast<CXXInheritedCtorInitExpr>(initializer)) {
+    std::vector<Node> arguments{std::move(address)};
+    for (const ParmVarDecl* parameter : definition_->parameters()) {
+      const QualType own = parameter->getType();
+      arguments.push_back(own->isReferenceType() || is_aggregate(own)
+                              ? address_of(parameter)
+                              : load(address_of(parameter), own, base));
+    }
+    return call(base->getConstructor(), std::move(arguments), span);
+  }
   if (const auto* list = dyn_cast<CXXStdInitializerListExpr>(initializer)) {
     const auto count = context.getAsConstantArrayType(list->getSubExpr()->getType())->getZExtSize();
     return ir::then(ir::store(address, expression(list->getSubExpr()), Scalar::kAddress),

@@ -401,7 +401,8 @@ void UnitBuilder::describe_members(const RecordDecl* record, std::int64_t offset
     const bool is_public =
         !is_hidden && field->getAccess() != AS_private && field->getAccess() != AS_protected;
     type.members.push_back({field->getNameAsString(), offset + offset_of(field),
-                            type_id(field->getType()), is_public});
+                            type_id(field->getType()), is_public, false,
+                            field->getType()->isReferenceType()});
   }
 }
 

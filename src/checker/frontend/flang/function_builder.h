@@ -228,6 +228,7 @@ class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
   void allocate(const Place& target, Place model, const ir::Span& span);
   void initialize(const Place& data);
   void deallocate(const Place& target, const ir::Span& span);
+  void finalize_by_class(const Place& data, const ir::Span& span);
   void finalize(const Place& data, const ir::Span& span);
   void nullify(const Place& pointer);
   void move_allocation(const Place& from, const Place& to, const ir::Span& span);

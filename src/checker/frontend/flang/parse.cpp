@@ -115,6 +115,7 @@ ir::Unit parse_with_flang(const project::Source& source, const Options& options)
   std::vector<ir::Coverage> stretches;
   if (recovered.parsed) {
     UnitBuilder builder(unit, text, recovered.declarations, recovered.damage);
+    builder.types.visible = &recovered.parsed->types;
     builder.offloading = source.offloading;
     builder.offloads_concurrent_loops = project::concurrent_offload(source).has_value();
     builder.build(*recovered.parsed->program);

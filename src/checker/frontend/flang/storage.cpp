@@ -148,11 +148,27 @@ void FunctionBuilder::deallocate(const Place& target, const ir::Span& span) {
   data.address = address;
   const Node is_absent = ir::make(Op::kSurely, ir::make(Op::kEqual, address, ir::constant(0)));
   emit(ir::make(Op::kIf, is_absent, Node{}, collect([&] {
-                  finalize(data, span);
+                  finalize_by_class(data, span);
                   emit(ir::make(Op::kFree, address).at(span));
                   // It is no change that the device would need to hear of.
                   emit(store_word(target.descriptor, 0, ir::constant(0), Scalar::kAddress));
                 })));
+}
+
+// An extension may add a final procedure, or allocatable components.
+void FunctionBuilder::finalize_by_class(const Place& data, const ir::Span& span) {
+  Node code = collect([&] { finalize(data, span); });
+  const bool may_be_extended = data.type.is_polymorphic && data.type.derived && data.axes.empty();
+  for (const DerivedType* extension : may_be_extended ? types.extensions_of(*data.type.derived)
+                                                      : std::vector<const DerivedType*>()) {
+    Place whole = data;
+    whole.type.derived = extension;
+    if (!extension->finalizer && !types.has_component(whole.type, needs_finalizing)) continue;
+    const Node is_it = ir::make(Op::kEqual, load_word(data.descriptor, word::kClass),
+                                ir::constant(types.class_id(whole.type)));
+    code = ir::make(Op::kIf, is_it, collect([&] { finalize(whole, span); }), std::move(code));
+  }
+  emit(std::move(code));
 }
 
 void FunctionBuilder::finalize(const Place& data, const ir::Span& span) {

@@ -72,6 +72,11 @@ std::int64_t Types::alignment_of(const Symbol& symbol) {
              : std::clamp<std::int64_t>(symbol.type.size, 1, ir::kPointerSize);
 }
 
+const DerivedType* parent_of(const DerivedType& type) {
+  const Symbol* first = type.components.empty() ? nullptr : type.components.front();
+  return first && first->is_parent ? first->type.derived : nullptr;
+}
+
 const Types::Layout& Types::layout(const DerivedType& type) {
   if (const auto known = layouts_.find(&type); known != layouts_.end()) return known->second;
   Layout made;
@@ -98,9 +103,19 @@ std::optional<Component> Types::find_component(const DerivedType& type, std::str
   for (const Component& component : components(type)) {
     if (component.symbol->name == name) return component;
   }
-  const Symbol* parent = type.components.empty() ? nullptr : type.components.front();
-  if (!parent || !parent->is_parent || !parent->type.derived) return std::nullopt;
+  if (!parent_of(type)) return std::nullopt;
+  const Symbol* parent = type.components.front();
   return parent->name == name ? Component{parent} : find_component(*parent->type.derived, name);
+}
+
+std::vector<const DerivedType*> Types::extensions_of(const DerivedType& type) const {
+  std::vector<const DerivedType*> found;
+  for (const DerivedType& other : *visible) {
+    for (const DerivedType* above = parent_of(other); above; above = parent_of(*above)) {
+      if (above == &type) found.push_back(&other);
+    }
+  }
+  return found;
 }
 
 bool Types::has_component(const DataType& type, bool (*matches)(const Symbol&)) {

@@ -2,6 +2,7 @@
 // would give them; every pointer or allocatable is an ir::descriptor.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <optional>
@@ -26,6 +27,8 @@ bool is_aggregate(const Symbol& symbol);
 
 std::int64_t descriptor_size(std::size_t rank);
 
+const DerivedType* parent_of(const DerivedType& type);
+
 struct Component {
   const Symbol* symbol = nullptr;
   std::int64_t offset = 0;
@@ -44,6 +47,10 @@ class Types {
   // With those of its parent in the parent's place.
   const std::vector<Component>& components(const DerivedType& type);
   std::optional<Component> find_component(const DerivedType& type, std::string_view name);
+
+  // Those that extend it, among the types that this file can see.
+  std::vector<const DerivedType*> extensions_of(const DerivedType& type) const;
+  const std::deque<DerivedType>* visible = nullptr;
 
   // Whether the type, or a type within it, has a component of which this is true.
   bool has_component(const DataType& type, bool (*matches)(const Symbol&));

@@ -73,7 +73,8 @@ ir::Variable FunctionBuilder::describe(const Symbol& variable, bool is_reference
           .span = source.span(variable.declared_at),
           .scope = blocks_.back().span,
           .is_optional = variable.is_optional && !is_described(variable),
-          .is_assumed_size = variable.shape == Symbol::Shape::kAssumedSize};
+          .is_assumed_size = variable.shape == Symbol::Shape::kAssumedSize,
+          .is_polymorphic = variable.type.is_polymorphic};
 }
 
 // The parameters are where a result goes, if it is not a plain number, and then the dummies.

@@ -62,6 +62,7 @@ class Offloader {
     return words_of(editor_.sources.text(span), editor_.is_fortran(span.file));
   }
   void consider(const Node& code, const ir::Function& function);
+  bool goes_by_iterators(const ir::Directive& loop) const;
   std::string obstacle_in_clauses(const ir::Directive& loop) const;
   std::string obstacle_in_calls(const Functions& callees);
   std::string obstacle_in(const Node& code, const ir::Span& extent, const ir::Span& own) const;
@@ -104,6 +105,8 @@ void Offloader::consider(const Node& code, const ir::Function& function) {
   const bool is_loop = written.size() > 1 && (written[1].name == "for" || written[1].name == "do");
   std::string obstacle =
       is_loop ? obstacle_in_clauses(loop) : "it is a parallel region, and not one loop";
+  if (obstacle.empty() && model_ == Model::kOpenAcc && goes_by_iterators(loop))
+    obstacle = "OpenACC needs a loop with a counter";
   if (obstacle.empty()) obstacle = obstacle_in(code, loop.extent, loop.span);
   if (obstacle.empty()) obstacle = obstacle_in_calls(callees);
   if (!obstacle.empty())
@@ -113,6 +116,13 @@ void Offloader::consider(const Node& code, const ir::Function& function) {
   for (const ir::Function* callee : callees) {
     if (callee->body) rewrite_atomics(callee->declaration);
   }
+}
+
+bool Offloader::goes_by_iterators(const ir::Directive& loop) const {
+  static const llvm::Regex heading(R"(^[^(]*for[[:space:]]*\([^;?]*([^:;]:[^:]|begin *\())");
+  const ir::Span rest{loop.extent.file, std::max(loop.span.end, loop.extent.begin),
+                      loop.extent.end};
+  return !editor_.is_fortran(rest.file) && heading.match(editor_.sources.text(rest));
 }
 
 std::string Offloader::obstacle_in_clauses(const ir::Directive& loop) const {

@@ -8,7 +8,8 @@ namespace {
 
 using ir::Op;
 
-Functions device_functions(const Functions& reached, summaries::CallGraph& calls) {
+Functions device_functions(const Functions& reached, const ir::Program& program) {
+  summaries::CallGraph calls(program);
   Functions called;
   for (const ir::Function* function : reached) {
     for_each_node(function->body, [&](const ir::Node& node) {
@@ -57,39 +58,59 @@ bool needs_directive(const ir::Function& function, ir::Model model) {
          (model == ir::Model::kOpenMp && function.has_source && !function.is_inline);
 }
 
+// Several files may see one declaration in a header, which is edited once.
+class Declarer {
+ public:
+  explicit Declarer(Editor& editor) : editor_(editor) {}
+
+  // `span` is where to refuse if it cannot be done; empty if it need not be.
+  void declare(const auto& thing, ir::Model model, const ir::Span& span) {
+    report::Rewriter rewriter(editor_.sources, &editor_.program);
+    rewriter.put_on_device(model, thing);
+    const std::optional<report::Fix> fix = rewriter.finish(true);
+    if (!fix) {
+      if (span)
+        editor_.refusals.insert({span, "the device needs this, and it cannot be declared there"});
+      return;
+    }
+    if (!llvm::all_of(fix->edits, [&](const report::Edit& edit) { return made_.contains(edit); }))
+      editor_.add(fix->edits);
+    made_.insert(fix->edits.begin(), fix->edits.end());
+  }
+
+ private:
+  Editor& editor_;
+  std::set<report::Edit> made_;
+};
+
 }  // namespace
 
-void declare_for_device(const Functions& reached, std::set<ir::Id> globals, Editor& editor) {
+void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor& editor) {
   const ir::Program& program = editor.program;
-  summaries::CallGraph calls(program);
-  const Functions functions = device_functions(reached, calls);
-  for (const ir::Function* function : functions) {
+  for (const ir::Function* function : device_functions(reached, program)) {
     for_each_node(function->body, [&](const ir::Node& node) {
       if (node.op == Op::kGlobal) globals.insert(node.value);
     });
   }
-  std::set<report::Edit> made;
-  const auto declare = [&](const auto& thing, ir::Model model, const ir::Span& span) {
-    report::Rewriter rewriter(editor.sources, &program);
-    rewriter.put_on_device(model, thing);
-    const std::optional<report::Fix> fix = rewriter.finish(true);
-    if (!fix && span)
-      editor.refusals.insert({span, "the device needs this, and it cannot be declared there"});
-    if (fix &&
-        !llvm::all_of(fix->edits, [&](const report::Edit& edit) { return made.contains(edit); }))
-      editor.add(fix->edits);
-    if (fix) made.insert(fix->edits.begin(), fix->edits.end());
-  };
+  Declarer declarer(editor);
   for (const ir::Unit* unit : program.units()) {
     for (const ir::Global& global : unit->globals) {
       if (globals.contains(global.id) && needs_declaring(global, program) &&
           !is_declared_in_header(global, *unit, program))
-        declare(with_first_value(global, program), unit->model, global.variable.span);
+        declarer.declare(with_first_value(global, program), unit->model, global.variable.span);
     }
+  }
+}
+
+void declare_routines(const Functions& reached, Editor& editor) {
+  const ir::Program& program = editor.program;
+  const Functions functions = device_functions(reached, program);
+  Declarer declarer(editor);
+  for (const ir::Unit* unit : program.units()) {
     for (const ir::Function& function : unit->functions) {
       if (functions.contains(program.function(function.id)) &&
           needs_directive(function, unit->model))
-        declare(function, unit->model, function.has_source ? function.span : ir::Span());
+        declarer.declare(function, unit->model, function.has_source ? function.span : ir::Span());
     }
   }
 }

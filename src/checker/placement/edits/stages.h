@@ -20,8 +20,10 @@ std::vector<report::Note> offload(ir::Model model, Editor& editor);
 // stripping.cpp: takes out the data directives, clauses and calls that are there.
 void strip(const Functions& reached, Editor& editor);
 
-// routines.cpp: builds for the device the functions that kernels call, and the globals that those use.
-void declare_for_device(const Functions& reached, std::set<ir::Id> globals, Editor& editor);
+// routines.cpp: builds for the device the functions that kernels call, and puts there the globals that
+// those use, with any others that are given.
+void declare_routines(const Functions& reached, Editor& editor);
+void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor& editor);
 
 // writing.cpp
 void write(const Plan& plan, Editor& editor);

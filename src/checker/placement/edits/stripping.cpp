@@ -34,6 +34,15 @@ bool is_same_place(const Node& left, const Node& right) {
          std::ranges::equal(left.operands, right.operands, is_same_place);
 }
 
+// Fortran's front end gives a size as a product.
+std::optional<std::int64_t> constant_of(const Node& number) {
+  if (number.op == Op::kConstant) return number.value;
+  if (number.op != Op::kMultiply) return std::nullopt;
+  const std::optional<std::int64_t> left = constant_of(number[0]);
+  const std::optional<std::int64_t> right = constant_of(number[1]);
+  return left && right ? std::optional(*left * *right) : std::nullopt;
+}
+
 ScalarUse use_of(const Node& address, const Node& kernel, const ir::Function& function) {
   ScalarUse use;
   const auto sets_it = [&](const Node& node) {
@@ -99,7 +108,7 @@ bool Stripper::is_kept(const ir::Span& span) const {
 bool Stripper::is_scalar(const ir::Item& item) const {
   const ir::Type& type = editor_.program.type(item.type);
   return item.shape == ir::Shape::kWhole && type.kind <= ir::Type::Kind::kInteger && !item.holder &&
-         item.axes.empty() && ir::is_number(item.bytes, type.size) &&
+         item.axes.empty() && constant_of(item.bytes) == type.size &&
          StringRef(item.name).find_first_of(".%-[(") == StringRef::npos;
 }
 
@@ -136,7 +145,7 @@ void Stripper::strip(const ir::Function& function) {
 
 void Stripper::strip_call(const Node& statement) {
   static const llvm::Regex moves_data(
-      R"(^(if \(((acc_is_present|allocated)\([^ ]*\)|([][[:alnum:]_.>*-]| [-+*] |(data|get)\(\))+)\) )?(call +)?(acc_((p|present_or_)?(copyin|create)|copyout|delete|update_(device|self)|attach|detach))"
+      R"(^(if \(((acc_is_present|allocated)\([^ ]*\)|([][[:alnum:]_.>*-]| [-+*] |(data|get)\(\)|\(char\*\))+)\) )?(call +)?(acc_((p|present_or_)?(copyin|create)|copyout|delete|update_(device|self)|attach|detach))"
       R"((_finalize)?|ferry_(copyin|create|copyout|delete|update_(device|host)(_elements)?|policy))(_async)? *\([^;]*\);?$)",
       llvm::Regex::IgnoreCase);
   const StringRef text = sources_.text(statement.span);

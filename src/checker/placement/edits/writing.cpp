@@ -182,6 +182,7 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
   const bool is_c = editor_.sources.path(unit_.id).ends_with(".c");
   add(editor_.marked(position_.statement.file, "{"));
   std::vector<Entry> entries;
+  std::vector<std::string> conditional;
   for (const Line* line : lines) {
     const Spelling& spelling = line->spelling;
     std::string alias = last_word(spelling.name) + "_data";
@@ -189,9 +190,19 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
     taken += alias + " ";
     add(fmt::format("  {} {} = {};", is_c ? "__typeof__(" + spelling.name + ")" : "auto", alias,
                     spelling.name));
-    entries.push_back({alias, alias + spelling.subscript, line->copies});
+    // A vector that has been cleared is still mapped, and a section of no elements would not find it.
+    const bool finds_vector =
+        motion_ == Motion::kUnmap && !line->copies && !spelling.length.empty();
+    const Entry entry{alias, alias + (finds_vector ? "[0:1]" : spelling.subscript), line->copies};
+    // GCC's OpenACC aborts if it is to map no elements.
+    if (motion_ == Motion::kMap && spelling.may_be_empty && is_openacc()) {
+      conditional.push_back(fmt::format("{} if({} > 0)", joined(entry, false), spelling.length));
+    } else {
+      entries.push_back(entry);
+    }
   }
   add_directives(entries, llvm::any_of(lines, std::mem_fn(&Line::may_be_absent)));
+  for (const std::string& line : conditional) add(line);
   add("}");
 }
 

@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "checker/ir/build.h"
 #include "checker/placement/flow/walker.h"
 #include "checker/placement/limits.h"
 
@@ -206,7 +207,32 @@ void Walker::loop(const Node& node) {
   });
 }
 
+// A pointer that steps through an array, as in a range-based `for`, gets a counter of elements.
+bool Walker::count_elements(const Node& node) {
+  const Polynomial pointer = evaluate(node[0][0]);
+  const Polynomial first = load(node[0], pointer);
+  const Polynomial limit = evaluate(node[1]);
+  const Polynomial stride = symbols_.value_of(evaluate(node[2]));
+  const auto [count, rest] = (limit - first).divide(stride);
+  if (!stride.is_constant() || stride.constant_term() <= 0 || rest != 0 ||
+      !symbols_.base_of(first) || symbols_.base_of(first) != symbols_.base_of(limit))
+    return false;
+  repeat(node, symbols_.estimate(count), [&](Step& step) {
+    const bool is_fixed = evaluate(node[1]) == limit;
+    const Path end = cursor_.path;
+    if (is_fixed && cursor_.path) {
+      step.range = {*symbols_.unknown().as_symbol(), 0, count};
+      state() = flow_.memory.store(state(), pointer, ir::kPointerSize,
+                                   first + Polynomial::symbol(step.range->counter) * stride, true);
+    }
+    evaluate(node[3]);
+    return end;
+  });
+  return true;
+}
+
 void Walker::count(const Node& node) {
+  if (node[0].scalar == ir::Scalar::kAddress && count_elements(node)) return;
   const Polynomial counter = evaluate(node[0][0]);
   Polynomial first = load(node[0], counter);
   if (first.as_symbol() && symbols_[*first.as_symbol()].kind == Symbol::Kind::kStored &&

@@ -98,6 +98,25 @@ void Walker::bind(const ir::Item& item) {
   }
 }
 
+// gfortran maps a section with gaps up to where its next column would start. For the row `q(2, :)`,
+// that is past the end of `q`. An array whose strides are not known is taken to have no gaps.
+bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
+  Polynomial bytes = pointers_.program.type(array.type).size;
+  bool has_gaps = false;
+  for (const ir::Axis& axis : array.axes) {
+    const Polynomial stride = evaluate(axis.stride);
+    if (bytes == 0 || !axis.extent ||
+        (stride.as_symbol() && !symbols_[*stride.as_symbol()].definition))
+      return false;
+    has_gaps |= !symbols_.are_equal(stride, bytes);
+    bytes = symbols_.multiply(stride, evaluate(axis.extent));
+  }
+  const std::optional<SymbolId> base = symbols_.base_of(address);
+  if (!has_gaps || !base || !symbols_[*base].bytes) return has_gaps;
+  const Polynomial room = Polynomial::symbol(*base) + *symbols_[*base].bytes - (address + bytes);
+  return !symbols_.are_equal(room, 0) && !is_rising(symbols_.value_of(room));
+}
+
 void Walker::note_captures(Kernel& kernel) {
   for (const ir::Item& item : kernel.directive->items) {
     if (item.provisional) continue;
@@ -118,7 +137,7 @@ void Walker::note_captures(Kernel& kernel) {
       if (is_set_first(*kernel.code, item.variable) != true)
         kernel.captures.push_back({&item, flow_.memory.load_pointer(state(), address), true});
     } else if (item.action == Action::kMap || item.action == Action::kLookUp) {
-      kernel.captures.push_back({&item, address});
+      kernel.captures.push_back({&item, address, false, may_overshoot(item, address)});
     }
   }
 }

@@ -138,6 +138,7 @@ struct Kernel {
     const ir::Item* item = nullptr;
     Polynomial address;  // of the data
     bool is_pointer = false;
+    bool may_overshoot = false;  // see Walker::may_overshoot
   };
 
   const ir::Directive* directive = nullptr;

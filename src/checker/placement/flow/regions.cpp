@@ -3,17 +3,13 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace ferry::placement {
-namespace {
 
-// Symbols in a stride are sizes, which are not negative.
 bool is_rising(const Polynomial& stride) {
   return stride.is_constant() ? stride.constant_term() > 0
                               : llvm::all_of(stride.terms(), [](const Polynomial::Term& term) {
                                   return term.coefficient > 0;
                                 });
 }
-
-}  // namespace
 
 std::optional<Region> swept(Region region, const std::optional<Range>& range, Time start,
                             Symbols& symbols) {

@@ -15,6 +15,9 @@ struct Hull {
   Polynomial end() const { return start + bytes; }
 };
 
+// Whether it is positive, given that its symbols are sizes.
+bool is_rising(const Polynomial& stride);
+
 // Nothing, if the region moves in another way than evenly with the counter.
 std::optional<Region> swept(Region region, const std::optional<Range>& range, Time start,
                             Symbols& symbols);

@@ -257,6 +257,15 @@ void Walker::end_life(const Node& node) {
   if (node.op == Op::kEndLife) evaluate(node[1]);
   if (Event* death = access(Kind::kDeath, address, std::nullopt, node.span))
     death->is_perhaps = node.has(ir::kPerhaps);
+  if (node.op == Op::kEndLife || !node.has(ir::kPerhaps) || !cursor_.path) return;
+  // The last `shared_ptr` to an object also frees what its members hold.
+  const ObjectSet own = symbols_.targets_of(address).objects();
+  for (const ObjectId object : pointers_.reachable_from(own) - own) {
+    const Targets held(object, Offsets::any());
+    if (pointers_.objects[object].kind == Object::Kind::kBlock && may_be_on_device(held))
+      cursor_.record(
+          {.kind = Kind::kDeath, .span = node.span, .targets = held, .is_perhaps = true});
+  }
 }
 
 }  // namespace ferry::placement

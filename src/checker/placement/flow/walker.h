@@ -79,6 +79,7 @@ class Walker {
   Polynomial branch(const ir::Node& node);
   Polynomial perhaps(llvm::ArrayRef<std::function<Polynomial()>> arms);
   void loop(const ir::Node& node);
+  bool count_elements(const ir::Node& node);
   void count(const ir::Node& node);
   void repeat(const ir::Node& node, double rounds, llvm::function_ref<Path(Step&)> round);
   void jump(std::int64_t label);
@@ -99,6 +100,7 @@ class Walker {
   void directive(const ir::Node& node);
   void launch(const ir::Node& node, const ir::Directive& directive);
   void bind(const ir::Item& item);
+  bool may_overshoot(const ir::Item& array, const Polynomial& address);
   void note_captures(Kernel& kernel);
   void keep(const ir::Directive& directive);
 

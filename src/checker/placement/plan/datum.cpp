@@ -42,8 +42,14 @@ std::optional<std::string> c_section(const Polynomial& offset, const Polynomial&
   return count ? std::optional(fmt::format("[{}:{}]", *first, *count)) : std::nullopt;
 }
 
+// Empty, unless the name is that of a vector's elements.
+std::string length_of(const Name& name) {
+  llvm::StringRef text = name.text;
+  return name.is_call && text.consume_back(kVectorData) ? text.str() + "size()" : "";
+}
+
 std::string as_int(const std::string& text) {
-  return llvm::all_of(text, llvm::isDigit) ? text : "int(" + text + ")";
+  return llvm::all_of(llvm::StringRef(text).ltrim('-'), llvm::isDigit) ? text : "int(" + text + ")";
 }
 
 class Speller {
@@ -61,9 +67,11 @@ class Speller {
  private:
   std::vector<View> views() const;
   void add_descriptor(View view, std::vector<View>& found) const;
+  void add_pointer(View view, std::vector<View>& found) const;
   bool fits_clause(const Name& name) const;
   bool leaks_pointer(const View& view) const;
   bool is_loose_member(const View& view) const;
+  bool may_be_empty(const View& view) const;
   bool shows_all(const View& view) const;
   std::optional<std::string> subscript(const View& view) const;
   std::optional<std::string> label(const View& view) const;
@@ -99,6 +107,15 @@ void Speller::add_descriptor(View view, std::vector<View>& found) const {
   found.push_back(std::move(view));
 }
 
+// Neither a clause nor libferry takes a `void*`, so it is read as bytes.
+void Speller::add_pointer(View view, std::vector<View>& found) const {
+  if (is_void(program_.type(view.element))) {
+    view.name.text = "(char*)" + view.name.text;
+    view.name.is_call = true;
+  }
+  found.push_back(std::move(view));
+}
+
 std::vector<View> Speller::views() const {
   std::vector<View> found;
   const Polynomial base = Polynomial::symbol(datum_.base);
@@ -127,8 +144,8 @@ std::vector<View> Speller::views() const {
                 holder};
       if (type.kind == TypeKind::kDescriptor && !view.name.is_number)
         add_descriptor(std::move(view), found);
-      else if (type.kind == TypeKind::kPointer && !names_.is_fortran())
-        found.push_back(std::move(view));
+      else if (type.kind == TypeKind::kPointer && !names_.is_fortran() && !view.name.is_reference)
+        add_pointer(std::move(view), found);
     }
   }
   // A pointer to a vector's elements is stale once they have moved.
@@ -182,6 +199,17 @@ bool Speller::is_loose_member(const View& view) const {
          !usage_.changes_link({.targets = symbols_.targets_of(*view.holder), .size = 1});
 }
 
+// A length that the program has given is taken to be positive, like any array's.
+bool Speller::may_be_empty(const View& view) const {
+  if (length_of(view.name).empty() || !usage_.moves(datum_.base, usage_.flow.steps.front()))
+    return false;
+  const Polynomial length = names_.word(*view.holder, ir::kPointerSize);
+  const std::optional<SymbolId> unknown = length.as_symbol();
+  return symbols_.is_at_most(length, 0) ||
+         (unknown && !symbols_[*unknown].definition &&
+          symbols_[*unknown].holders.front() == *view.holder + ir::kPointerSize);
+}
+
 // Whether the name alone stands for all of the block, or for all that the pointer can reach of it.
 bool Speller::shows_all(const View& view) const {
   if (!view.bytes) return false;
@@ -229,7 +257,8 @@ std::optional<std::string> Speller::fortran_section(const View& view) const {
     const std::optional<std::string> from = names_.number(first);
     const std::optional<std::string> to = is_last ? names_.number(first + count - 1) : from;
     if (!from || !to) return std::nullopt;
-    subscripts[axis] = *from + ":" + *to;
+    // gfortran takes a section of two dimensions for whole columns, so `u(4:4, 4:4)` would not do.
+    subscripts[axis] = is_last ? *from + ":" + *to : *from;
     if (is_last) return fmt::format("({})", fmt::join(subscripts, ", "));
     offset = within;
   }
@@ -248,12 +277,9 @@ std::optional<std::string> Speller::label(const View& view) const {
 }
 
 std::optional<std::string> Speller::subscript(const View& view) const {
-  if (const std::string& text = view.name.text;
-      view.name.is_call && text.ends_with(kVectorData) && datum_.form != Form::kSection)
-    // A vector that has been cleared is still mapped, and a section of no elements would not find it.
-    return datum_.form == Form::kLabel
-               ? "[0:1]"
-               : fmt::format("[0:{}size()]", text.substr(0, text.size() - kVectorData.size()));
+  if (const std::string length = length_of(view.name);
+      !length.empty() && datum_.form != Form::kSection)
+    return "[0:" + length + "]";
   if (datum_.form == Form::kLabel) return label(view);
   if (datum_.form == Form::kWhole && shows_all(view)) return "";
   if (names_.is_fortran())
@@ -319,10 +345,12 @@ std::optional<Spelling> Speller::root(const View& view) const {
                     .type = is_object ? view.name.type : view.element,
                     .rank = view.axes.size(),
                     .is_pointer = is_pointer,
+                    .may_be_empty = may_be_empty(view),
                     .may_fault = view.name.may_fault};
   const std::optional<Hull> block = usage_.block_of(datum_.base);
   if (!is_pointer && !shows_all(view)) return std::nullopt;
-  if (is_pointer && program_.type(view.element).size == 0) return std::nullopt;
+  const ir::Type& element = program_.type(view.element);
+  if (is_pointer && (element.size == 0 || is_void(element))) return std::nullopt;
   if (const Polynomial start = block ? block->start : Polynomial::symbol(datum_.base);
       is_pointer && start != view.origin) {
     const std::optional<Polynomial> index =
@@ -364,10 +392,12 @@ std::optional<Spelling> Speller::spell() const {
         name.is_call || name.has_subscript || name.members > 1 || name.text.starts_with('*');
     return Spelling{.name = name.text,
                     .subscript = *section,
+                    .length = length_of(name),
                     .route = name.route,
                     .type = view.element,
                     .needs_alias = is_far && view.holder && !names_.is_fortran(),
                     .is_pointer = view.holder.has_value(),
+                    .may_be_empty = may_be_empty(view),
                     .may_fault = name.may_fault,
                     .leaks_pointer = leaks_pointer(view),
                     .is_loose_member = is_loose_member(view)};
@@ -376,6 +406,10 @@ std::optional<Spelling> Speller::spell() const {
 }
 
 }  // namespace
+
+bool is_void(const ir::Type& type) {
+  return type.kind == TypeKind::kOther && type.size == 1;
+}
 
 std::optional<Polynomial> in_elements(Polynomial bytes, std::int64_t size, const Symbols& symbols) {
   for (;;) {

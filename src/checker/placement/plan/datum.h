@@ -50,12 +50,14 @@ struct Spelling {
   std::string name;
   std::string subscript;
   std::vector<std::string> members;  // for libferry
-  std::string elements;  // the arguments that pick some of them
+  std::string elements;              // the arguments that pick some of them
+  std::string length;                // if it is a vector's elements
   Route route;
   ir::Id type = 0;           // of the data, or of one element
   std::size_t rank = 0;      // of a root in Fortran
   bool needs_alias = false;  // no clause takes the name, so a local pointer stands for it
   bool is_pointer = false;
+  bool may_be_empty = false;     // a vector that grows
   bool may_fault = false;        // see Name
   bool leaks_pointer = false;    // if a directive maps it, so it takes a call
   bool is_loose_member = false;  // its struct is not mapped with it, as GCC expects in a directive
@@ -70,6 +72,8 @@ std::optional<Spelling> spell(const Datum& datum, const Group& group, const Usag
 // The section of all of a pointer's block, such as "[0:n]".
 std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t element_size,
                                          const Usage& usage, const Names& names);
+
+bool is_void(const ir::Type& type);
 
 // Opens the symbols that keep the bytes from dividing, as in `bytes = n * sizeof(double)`.
 std::optional<Polynomial> in_elements(Polynomial bytes, std::int64_t size, const Symbols& symbols);

@@ -45,7 +45,7 @@ class Reader {
   }
   bool is_root(SymbolId block) const;
   bool find_hops(const Region& region, ObjectSet passed);
-  std::vector<Axis> axes_of_block(const Hop& hop, const ir::Type* pointer) const;
+  std::vector<Axis> axes_of_block(const Hop& hop, const ir::Type* pointer);
   std::vector<Axis> axes_of_array(const ir::Type& array) const;
   std::optional<Hull> hull_of_part(const Polynomial& start) const;
   std::optional<Polynomial> take_index(const Polynomial& stride);
@@ -102,7 +102,7 @@ bool Reader::find_hops(const Region& region, ObjectSet passed) {
 }
 
 // `pointer` is null for the root.
-std::vector<Axis> Reader::axes_of_block(const Hop& hop, const ir::Type* pointer) const {
+std::vector<Axis> Reader::axes_of_block(const Hop& hop, const ir::Type* pointer) {
   const std::int64_t size = program_.type(type_).size;
   std::vector<Axis> axes;
   if (!pointer || pointer->kind == TypeKind::kPointer) {
@@ -125,6 +125,7 @@ std::vector<Axis> Reader::axes_of_block(const Hop& hop, const ir::Type* pointer)
     axes.push_back({load(word::kLower), load(word::kExtent), stride, false});
     dense = symbols_.multiply(dense, load(word::kExtent));
   }
+  bytes_ = dense;
   return axes;
 }
 

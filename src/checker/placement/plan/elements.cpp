@@ -37,6 +37,7 @@ class Picker {
   std::optional<Polynomial> entry_of(const Polynomial& index) const;
   std::optional<Elements> list_of(const Polynomial& index) const;
   double share_of(const Elements& values, const Subscript& subscript) const;
+  bool is_long(const Subscript& subscript) const;
   std::optional<Pick> best_pick(const Designator& designator) const;
   bool is_overwritten(const Designator& designator, const Pick& pick) const;
   std::string text_of(const Selector& selector, const Pick& pick) const;
@@ -117,6 +118,11 @@ double Picker::share_of(const Elements& values, const Subscript& subscript) cons
   return may_be_all ? 1 : limits::kShareOfHalo;
 }
 
+// Many short arrays move faster whole than in pieces.
+bool Picker::is_long(const Subscript& subscript) const {
+  return subscript.extent && symbols_.estimate(*subscript.extent) >= limits::kShortestRow;
+}
+
 // The path takes all the elements of the arrays before `i`, so `i` has to fit in each of them.
 std::optional<Pick> Picker::best_pick(const Designator& designator) const {
   std::optional<Pick> best;
@@ -124,8 +130,9 @@ std::optional<Pick> Picker::best_pick(const Designator& designator) const {
   for (const Selector& selector : designator.selectors) {
     bool is_one_element = true;
     for (const Subscript& subscript : selector.subscripts) {
-      const bool fits = subscript.index && (subscript.is_uniform ||
-                                            (is_one_array && (is_one_element || root_.is_fortran)));
+      const bool is_alone = is_one_array && (is_one_element || root_.is_fortran);
+      const bool fits =
+          subscript.index && (is_alone || (subscript.is_uniform && is_long(subscript)));
       std::optional<Elements> values = fits ? run_of(*subscript.index, 1) : std::nullopt;
       if (fits && !values) values = list_of(*subscript.index);
       const double share = values ? share_of(*values, subscript) : 1;
@@ -153,10 +160,10 @@ bool Picker::is_overwritten(const Designator& designator, const Pick& pick) cons
     }
   }
   const auto varies_one = [&](const Step* loop) {
-    return !statement_.holds(loop->first) || llvm::count_if(movers, [&](const Polynomial& mover) {
-                                               return symbols_.opened_since(mover, loop->start)
-                                                   .mentions(loop->range->counter);
-                                             }) == 1;
+    return !statement_.holds(loop->first) ||
+           llvm::count_if(movers, [&](const Polynomial& mover) {
+             return symbols_.opened_since(mover, loop->start).mentions(loop->range->counter);
+           }) == 1;
   };
   return designator.fills_element && llvm::all_of(loops_around(event_.step), varies_one);
 }

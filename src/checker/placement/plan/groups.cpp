@@ -142,7 +142,23 @@ void demote(const Group& group, const ir::Span& span, const std::string& reason,
 
 Groups::Groups(const Usage& usage, Demotions& demotions) : usage_(usage), demotions_(demotions) {
   partition();
-  while (spread_copies()) partition();
+  while (spread_copies() || hand_vectors_to_library()) partition();
+}
+
+// A directive maps a vector's elements, but libferry wants its spare room too. So where libferry
+// copies a struct with each kernel, it also has to keep the vectors that grow in it.
+bool Groups::hand_vectors_to_library() {
+  bool has_changed = false;
+  for (const auto& [holder, how] : demotions_) {
+    ObjectSet own;
+    own.set(holder);
+    for (const ObjectId array : how.mode == Mode::kPerKernel ? linked_from(own) : ObjectSet()) {
+      if (usage_[array].moves.empty() || demotions_[array].mode >= Mode::kLibrary) continue;
+      demotions_[array] = {Mode::kLibrary};
+      has_changed = true;
+    }
+  }
+  return has_changed;
 }
 
 // A global pointer that only ever gets new blocks is attached along with each.

@@ -53,6 +53,7 @@ class Groups {
   void find_roots(Group& group) const;
   bool is_simple_struct(const Group& group) const;
   bool spread_copies();
+  bool hand_vectors_to_library();
 
   const Usage& usage_;
   Demotions& demotions_;

@@ -66,7 +66,10 @@ void add_waits(Schedule& schedule) {
 void note_absences(Schedule& schedule, std::vector<Failure>& failures) {
   const Usage& usage = schedule.usage;
   for (Line& line : schedule.lines) {
-    if (line.is_dropped || line.motion == Motion::kMap) continue;
+    if (line.is_dropped) continue;
+    // An empty vector may have no block.
+    line.may_be_absent |= line.spelling.may_be_empty;
+    if (line.motion == Motion::kMap) continue;
     for (const Transfer& transfer : line.transfers) {
       const Symbol& pointer = usage.flow.symbols[transfer.datum.base];
       line.may_be_absent |= may_be_absent(transfer, schedule);

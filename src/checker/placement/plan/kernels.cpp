@@ -18,6 +18,13 @@ struct Captured {
   const std::string& name() const { return capture().item->name; }
 };
 
+bool is_polymorphic(const Captured& variable) {
+  return llvm::any_of(
+      variable.kernel().site.activation->function().variables, [&](const ir::Variable& own) {
+        return own.is_polymorphic && llvm::StringRef(own.name).equals_insensitive(variable.name());
+      });
+}
+
 class KernelPlanner {
  public:
   KernelPlanner(Plan& plan, const report::Sources& sources, const FitsLine& fits)
@@ -26,7 +33,12 @@ class KernelPlanner {
   void plan();
 
  private:
+  const ir::Unit& unit_of(const Kernel& kernel) const {
+    return flow_.pointers.program.unit(kernel.site.activation->function().unit);
+  }
   void add(const Captured& variable, bool is_aliased);
+  const char* obstacle_to(const Captured& variable) const;
+  bool is_untyped(const Captured& variable) const;
   std::optional<std::string> common_section(const Captured& variable) const;
   std::string empty_section(const Captured& variable) const;
   bool is_changed(const Kernel& kernel, const ObjectSet& objects) const;
@@ -73,9 +85,16 @@ void KernelPlanner::plan() {
   }
 }
 
+bool KernelPlanner::is_untyped(const Captured& variable) const {
+  const ir::Program& program = flow_.pointers.program;
+  return variable.capture().is_pointer &&
+         is_void(program.type(program.type(variable.capture().item->type).element));
+}
+
 // Nothing, if the launches need different ones.
 std::optional<std::string> KernelPlanner::common_section(const Captured& variable) const {
   if (!variable.capture().is_pointer) return variable.name() == "this" ? "[0:1]" : "";
+  if (is_untyped(variable)) return std::nullopt;
   const ir::Program& program = flow_.pointers.program;
   std::set<std::optional<std::string>> sections;
   for (const auto& [kernel, capture] : variable.launches) {
@@ -107,7 +126,32 @@ std::string KernelPlanner::empty_section(const Captured& variable) const {
   return fmt::format("[{}:0]", first);
 }
 
+// Why no clause can give the kernel this variable, with {0} for its name. Null if one can.
+const char* KernelPlanner::obstacle_to(const Captured& variable) const {
+  const bool is_openacc = variable.kernel().directive->model == ir::Model::kOpenAcc;
+  if (is_openacc && is_untyped(variable))
+    return "no clause can name the data of '{0}', which is a void*; give it a type before the "
+           "kernel";
+  if (!unit_of(variable.kernel()).may_be_built_by(ir::Compiler::kGcc)) return nullptr;
+  if (!is_openacc && is_polymorphic(variable))
+    return "gfortran cannot give an OpenMP kernel the polymorphic '{0}'; hand its arrays to a "
+           "procedure that has the kernel, or declare '{0}' with 'type'";
+  // OpenMP settles for the part that is present.
+  const bool needs_all =
+      is_openacc || plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
+  if (needs_all && llvm::any_of(llvm::make_second_range(variable.launches),
+                                std::mem_fn(&Kernel::Capture::may_overshoot)))
+    return "'{0}' has gaps here, so gfortran would map it past its array's end; pass the whole "
+           "array";
+  return nullptr;
+}
+
 void KernelPlanner::add(const Captured& variable, bool is_aliased) {
+  if (const char* obstacle = obstacle_to(variable)) {
+    plan_.refusals.insert(
+        {variable.kernel().directive->span, fmt::format(fmt::runtime(obstacle), variable.name())});
+    return;
+  }
   KernelPlan& clauses = plan_.kernels[variable.kernel().directive->span];
   const std::optional<std::string> section = common_section(variable);
   const bool is_declared = usage_[variable.objects.find_first()].is_declared;
@@ -157,8 +201,7 @@ void KernelPlanner::surround(const Kernel& kernel, const Group& group, const Dat
 void KernelPlanner::copy_with_library(const Captured& variable) {
   const Kernel& kernel = variable.kernel();
   const ir::Program& program = flow_.pointers.program;
-  const bool is_c =
-      program.unit(kernel.site.activation->function().unit).language == ir::Language::kC;
+  const bool is_c = unit_of(kernel).language == ir::Language::kC;
   const bool is_pointer = variable.capture().is_pointer;
   const bool is_address =
       is_pointer || variable.name() == "this" ||
@@ -169,7 +212,10 @@ void KernelPlanner::copy_with_library(const Captured& variable) {
   }
   const bool is_written = llvm::any_of(
       variable.launches, [&](const auto& launch) { return is_changed(*launch.first, travelling); });
-  const Spelling root{.name = (is_c && !is_address ? "&" : "") + variable.name(),
+  const Spelling root{.name = (is_untyped(variable)  ? "(char*)"
+                               : is_c && !is_address ? "&"
+                                                     : "") +
+                              variable.name(),
                       .is_pointer = is_pointer};
   surround(kernel, plan_.groups->of(variable.objects),
            {.form = Datum::Form::kGraph, .objects = travelling}, root, Motion::kMap, Motion::kUnmap,

@@ -45,7 +45,7 @@ bool can_merge(const Line& line, Motion copy, const Usage& usage) {
   if (line.motion == Motion::kSend && is_openmp && line.spelling.leaks_pointer &&
       !line.calls_library())
     return false;
-  if (line.motion == Motion::kFetch && line.spelling.name.ends_with("data()")) return false;
+  if (line.motion == Motion::kFetch && !line.spelling.length.empty()) return false;
   if (line.motion != copy || copy == Motion::kMap) return true;
   return form == Form::kWhole ||
          (form == Form::kGraph && (copy == Motion::kSend || line.calls_library()));

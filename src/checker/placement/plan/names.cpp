@@ -27,6 +27,7 @@ Name stepped(Name name, std::optional<Offsets> step) {
   name.route.steps.push_back(step);
   name.pointer.clear();
   name.array.clear();
+  name.is_reference = false;
   return name;
 }
 
@@ -146,7 +147,8 @@ void Names::add_pointees(const Polynomial& holder, const Polynomial& address, in
   for (const Name& pointer : objects_at(holder, depth + 1)) {
     const ir::Type& type = type_of(pointer);
     Name data = stepped(pointer, std::nullopt);
-    if (type.kind == TypeKind::kDescriptor && type.size == ir::descriptor::kAxes) {
+    if (pointer.is_reference ||
+        (type.kind == TypeKind::kDescriptor && type.size == ir::descriptor::kAxes)) {
       data.type = type.element;
       descend(std::move(data), offset, found);
     } else if (type.kind == TypeKind::kDescriptor &&
@@ -202,6 +204,7 @@ Name Names::member(Name owner, const ir::Type::Member& member) const {
   if (is_transparent) part.pointer = pointer;
   part.type = member.type;
   part.is_call |= member.is_accessor;
+  part.is_reference = member.is_reference;
   ++part.members;
   return part;
 }

@@ -27,9 +27,10 @@ struct Name {
   Route route;
   int members = 0;
   bool has_subscript = false;
-  bool may_fault = false;  // it goes through a pointer that may be null
-  bool is_call = false;    // such as v.data()
-  bool is_number = false;  // an inquiry such as size(a, 1), which has no type
+  bool may_fault = false;     // it goes through a pointer that may be null
+  bool is_call = false;       // such as v.data()
+  bool is_reference = false;  // a member whose text stands for what it points at
+  bool is_number = false;     // an inquiry such as size(a, 1), which has no type
 };
 
 class Names {
@@ -63,6 +64,7 @@ class Names {
   void descend_to_element(Name array, const Polynomial& first, const Polynomial& offset,
                           std::vector<Name>& found) const;
   std::optional<std::string> held(SymbolId id) const;
+  std::optional<std::string> before_step(SymbolId id) const;
   std::optional<std::string> factor(SymbolId id) const;
   std::optional<std::string> operation(const Symbol& symbol) const;
   std::optional<std::string> sum(const Polynomial& value) const;

@@ -81,12 +81,23 @@ std::optional<std::string> Names::held(SymbolId id) const {
   return best;
 }
 
+// After `p[n++] = x`, the subscript is `n - 1`.
+std::optional<std::string> Names::before_step(SymbolId id) const {
+  for (const std::int64_t step : {1, -1}) {
+    const std::optional<SymbolId> next = flow_.symbols.find_stored(Polynomial::symbol(id) + step);
+    if (const std::optional<std::string> name = next ? held(*next) : std::nullopt)
+      return *name + (step > 0 ? " - 1" : " + 1");
+  }
+  return std::nullopt;
+}
+
 // A plain number is written only in the function that it comes from, where it is changed with it.
 std::optional<std::string> Names::factor(SymbolId id) const {
   const Symbol& symbol = flow_.symbols[id];
   if (symbol.kind == Kind::kConstant && sees_constant(symbol)) return symbol.text;
   if (std::optional<std::string> name = held(id)) return name;
   if (symbol.kind == Kind::kOperation) return operation(symbol);
+  if (std::optional<std::string> old = before_step(id)) return old;
   if (!symbol.definition || symbol.kind == Kind::kConstant) return std::nullopt;
   if (symbol.definition->is_constant() && symbol.activation != site.activation) return std::nullopt;
   return sum(*symbol.definition);

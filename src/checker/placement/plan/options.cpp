@@ -38,6 +38,10 @@ void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& 
   const double bytes =
       whole.hull ? symbols.estimate(whole.hull->bytes) : usage.estimate_bytes(whole.objects);
   options.push_back({whole, need.is_first ? 0 : bytes, is_all && hull->is_exact});
+  // A vector that grows in this loop is mapped anew as a whole, which is best done once, outside it.
+  const std::vector<const Step*> loops = loops_around(need.event->step);
+  if (need.kind == Need::Kind::kWrite && !loops.empty() && usage.moves(base, *loops.front()))
+    return;
   // Where the host only may access a section, that may lie outside the array.
   if (hull && !hull->may_be_negative &&
       (region->is_sure || (whole.hull && contains(*whole.hull, *hull, symbols)))) {

@@ -262,7 +262,7 @@ std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, c
     if (stands_after) choice.after = spelled(datum, need, step.after);
     if ((stands_before && !choice.before) || (stands_after && !choice.after)) continue;
     const std::optional<Spelling>& spelling = choice.before ? choice.before : choice.after;
-    choice.cost += spelling && spelling->needs_alias ? 1 : 0;
+    choice.cost += spelling && spelling->needs_alias ? cost * limits::kPenaltyOfAlias : 0;
     if (!outlook.is_conditional || !spelling || !spelling->may_fault) best = std::move(choice);
   }
   return best;
@@ -333,10 +333,10 @@ void Placer::add_transfer(const Need& need, const Choice& choice, Motion motion)
   const Site& site = is_before ? *choice.step->before : *choice.step->after;
   const Spelling& spelling = is_before ? *choice.before : *choice.after;
   // The extent of what is unmapped is only for the reader, and may differ from call to call.
-  const std::string text =
-      choice.datum.form == Form::kLabel
-          ? spelling.name
-          : spelling.text() + (choice.datum.is_of_graph() ? " " : "") + llvm::join(spelling.members, ",") + spelling.elements;
+  const std::string text = choice.datum.form == Form::kLabel
+                               ? spelling.name
+                               : spelling.text() + (choice.datum.is_of_graph() ? " " : "") +
+                                     llvm::join(spelling.members, ",") + spelling.elements;
   Line& line = lines_.try_emplace({site.position, motion, text}, site.position, motion, spelling)
                    .first->second;
   if (line.spelling.subscript != spelling.subscript) line.spelling.subscript = "[0:1]";
@@ -350,7 +350,8 @@ void Placer::add_transfer(const Need& need, const Choice& choice, Motion motion)
         (is_before ? barriers_[object].fetches : barriers_[object].sends).insert(site.point).second;
 }
 
-// In a call that does not need the line, it has to name data that is never mapped.
+// In a call that does not need the line, it has to name data that is never mapped. Only OpenACC can
+// say that this is meant.
 bool Placer::suits_other_calls(Line& line) const {
   const Mode mode = line.group().how.mode;
   if (llvm::any_of(line.transfers, [&](const Transfer& transfer) {
@@ -366,8 +367,9 @@ bool Placer::suits_other_calls(Line& line) const {
         line.spelling.route.follow(*site->activation->frame, usage_.flow.pointers);
     const bool is_same_code =
         &site->activation->function() == &line.first().site.activation->function();
-    if (!is_same_code || line.motion == Motion::kMap || line.first().datum.is_of_graph() ||
-        !usage_.tracked_of(named).empty())
+    const bool is_openacc = Names(usage_, sources_, *site).unit.model == ir::Model::kOpenAcc;
+    if (!is_same_code || !is_openacc || line.motion == Motion::kMap ||
+        line.first().datum.is_of_graph() || !usage_.tracked_of(named).empty())
       return false;
     line.may_be_absent = true;
   }

@@ -9,8 +9,8 @@ using Path = std::vector<std::string>;  // of members
 
 // One pointer of an object. Arrays, vectors and smart pointers on the way to it have no name.
 struct Slot {
-  Path path;  // from the object's type
-  ir::Id owner = 0;               // the struct that has the last of those members
+  Path path;         // from the object's type
+  ir::Id owner = 0;  // the struct that has the last of those members
   ir::Id pointee = 0;
   Targets value;
   bool is_followed = false;  // by a kernel

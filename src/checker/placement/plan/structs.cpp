@@ -32,7 +32,7 @@ std::optional<Part> part_for(const Link& link, const Transfer& transfer, const S
   if (!array || (maps && !usage.flow.symbols[*array].is_storage())) return std::nullopt;
   for (const Name& name : names.objects_at(holder)) {
     const ir::Type& type = names.type_of(name);
-    if (name.members != 1 || name.is_call || name.has_subscript ||
+    if (name.members != 1 || name.is_call || name.has_subscript || name.is_reference ||
         name.route.variable != transfer.line->spelling.route.variable ||
         (type.kind != TypeKind::kPointer && type.kind != TypeKind::kDescriptor))
       continue;

@@ -106,7 +106,12 @@ void Usage::find_links(const Event& read) {
   for (const Target& target : read.targets) {
     if (!tracked.test(target.object)) continue;
     std::vector<Link>& links = facts_[target.object].links;
-    for (const Object::Cell& cell : flow.pointers.objects[target.object].cells) {
+    const Object& object = flow.pointers.objects[target.object];
+    // Code that is not followed may have put any pointer there.
+    if (object.has_escaped && read.is_pointer &&
+        std::ranges::find(links, target.offsets, &Link::offsets) == links.end())
+      links.push_back({target.offsets, flow.pointers.unknown_pointer()});
+    for (const Object::Cell& cell : object.cells) {
       if (may_overlap(cell.offsets, ir::kPointerSize, target.offsets, read.size) &&
           cell.value.objects().intersects(tracked) &&
           std::ranges::find(links, cell.offsets, &Link::offsets) == links.end())
@@ -255,7 +260,8 @@ double Usage::estimate_bytes(const ObjectSet& objects) const {
     const Facts& facts = facts_.at(object);
     if (facts.births.empty()) continue;
     const Event& birth = *facts.births.front();
-    total += flow.symbols.estimate(birth.region->bytes) *
+    const double least = facts.moves.empty() ? 0 : limits::kUnknownNumber * ir::kPointerSize;
+    total += std::max(flow.symbols.estimate(birth.region->bytes), least) *
              (facts.is_single ? 1 : std::max(birth.step->frequency, 1.0));
   }
   return total;

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "checker/ir/build.h"
+#include "checker/placement/limits.h"
 #include "checker/placement/pointers/points_to.h"
 
 namespace ferry::placement {
@@ -58,6 +59,7 @@ class Solver {
   Value call(const Node& node);
   Targets enter(const Node& call, const ir::Function& callee, llvm::ArrayRef<Value> arguments);
   Targets call_library(const Node& call, llvm::ArrayRef<Value> arguments);
+  bool has_cells(const Targets& address) const;
   void copy(const Targets& to, const Targets& from, std::int64_t size);
   void directive(const Node& node);
   void bind(const ir::Item& item);
@@ -78,12 +80,14 @@ class Solver {
   Context* context_ = nullptr;
   std::vector<Frame*> open_;
   std::unordered_set<const Frame*> visited_;
+  int passes_ = 0;
   bool has_changed_ = false;
   bool gathers_writes_ = false;
 };
 
 bool Solver::pass() {
   has_changed_ = false;
+  ++passes_;
   visited_.clear();
   for (const ir::Global* global : pointers_.program.globals()) {
     if (global->initializer) run(pointers_.startup(*global), global->initializer);
@@ -274,6 +278,15 @@ Value Solver::allocate(const Node& node) {
   return {Targets(block)};
 }
 
+bool Solver::has_cells(const Targets& address) const {
+  return llvm::all_of(address, [&](const Target& target) {
+    const std::vector<Object::Cell>& cells = pointers_.objects[target.object].cells;
+    return std::ranges::find(cells, target.offsets, &Object::Cell::offsets) != cells.end();
+  });
+}
+
+// With no size known, `memcpy(&s.v, &s.u, size)` would move each pointer further on in every pass.
+// So in the end, a new place for a pointer stands for the whole object.
 void Solver::copy(const Targets& to, const Targets& from, std::int64_t size) {
   touch(from);
   for (const Target& source : from) {
@@ -284,7 +297,9 @@ void Solver::copy(const Targets& to, const Targets& from, std::int64_t size) {
       if (!may_overlap(cell.offsets, ir::kPointerSize, source.offsets, size)) continue;
       Offsets within = cell.offsets + source.offsets * Offsets::exactly(-1);
       if (within.stride >= size) within = Offsets::exactly(within.sample);
-      put(to.shifted(within), cell.value);
+      const bool may_run_on =
+          size == kFar && passes_ > limits::kMostExactPasses && !has_cells(to.shifted(within));
+      put(to.shifted(may_run_on ? Offsets::any() : within), cell.value);
     }
   }
 }
