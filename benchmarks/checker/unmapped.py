@@ -342,6 +342,8 @@ FORTRAN_HEAP_STEPS = [
     "deallocate({x})\nallocate({x}(n))\n{x} = {c}",
 ]
 
+CXX_HEADERS = {"std::transform": "algorithm", "std::vector": "vector"}
+
 DIRECTIVES = {
     ("acc", False): ("#pragma acc parallel loop", " async(1)", "#pragma acc wait"),
     ("acc", True): ("!$acc parallel loop", " async(1)", "!$acc wait"),
@@ -457,11 +459,12 @@ class Program:
 
     def text(self) -> str:
         kernel, queued, wait = DIRECTIVES[self.model, self.is_fortran]
-        prelude = (FORTRAN_PRELUDE if self.is_fortran else C_PRELUDE).format(
-            size=self.chance.choice([64, 3000]), kernel=kernel, globals="\n".join(self.parts(0)),
-            includes="#include <algorithm>\n#include <vector>" if self.suffix == ".cpp" else "")
         main = "\n".join(self.fortran_main() if self.is_fortran else self.c_main())
         main = main.replace("KERNEL", kernel).replace("QUEUED", kernel + queued)
+        headers = [header for name, header in CXX_HEADERS.items() if name in main]
+        prelude = (FORTRAN_PRELUDE if self.is_fortran else C_PRELUDE).format(
+            size=self.chance.choice([64, 3000]), kernel=kernel, globals="\n".join(self.parts(0)),
+            includes="\n".join(f"#include <{header}>" for header in headers))
         return prelude + main.replace("WAIT", wait) + "\n"
 
 
