@@ -1,5 +1,8 @@
 // The algorithms of the C++ library, on ranges whose elements hold no pointers. Each is lowered as its
-// reads and writes of the ranges, and a loop of calls to the function that it is given.
+// reads and writes of the ranges, and a loop of calls to each function of the program's that it uses:
+// a lambda, a function object, or an operator of the elements.
+#include <llvm/ADT/SetVector.h>
+
 #include "checker/frontend/clang/library.h"
 
 namespace ferry::frontend {
@@ -39,41 +42,39 @@ std::optional<Effect> effect_of(llvm::StringRef name) {
   return std::nullopt;
 }
 
-// Null, unless it is a pointer or a vector's iterator.
-QualType element_at(const Expr* argument) {
-  const QualType type = argument->getType();
-  if (const Holder iterator = holder_of(type); iterator.kind == Holder::Kind::kIterator)
-    return iterator.element;
-  return type->isPointerType() && !type->isFunctionPointerType() ? type->getPointeeType()
-                                                                 : QualType();
+QualType element_at(const Expr* position) {
+  const Holder iterator = holder_of(position->getType());
+  return iterator ? iterator.element : position->getType()->getPointeeType();
 }
 
-// A generic lambda has one for each list of types that it is called with.
-std::vector<const FunctionDecl*> operators_of(const CXXRecordDecl* closure) {
-  const FunctionTemplateDecl* generic = closure->getDependentLambdaCallOperator();
-  if (!generic) return {closure->getLambdaCallOperator()};
-  return {generic->spec_begin(), generic->spec_end()};
-}
-
-const CXXRecordDecl* closure_of(const Expr* argument) {
+// A function object may hold pointers, which only the program's own code uses.
+bool is_followed(const Expr* argument, const UnitBuilder& unit) {
+  if (is_position(argument)) return is_flat(element_at(argument));
   const CXXRecordDecl* record = argument->getType()->getAsCXXRecordDecl();
-  return record && record->isLambda() ? record : nullptr;
+  return is_flat(argument->getType()) ||
+         (record && record->isTriviallyCopyable() && !unit.source.is_in_library(record->getLocation()));
 }
 
-// A position, a lambda that cannot change its elements, a value, or an object like std::greater.
-bool is_followed(const Expr* argument) {
-  if (const QualType element = element_at(argument); !element.isNull()) return is_flat(element);
-  const auto takes_values = [](const FunctionDecl* function) {
-    return llvm::all_of(function->parameters(), [](const ParmVarDecl* parameter) {
-      const QualType type = parameter->getType().getNonReferenceType();
-      return is_flat(type) && (!parameter->getType()->isReferenceType() || type.isConstQualified());
-    });
-  };
-  if (const CXXRecordDecl* closure = closure_of(argument))
-    return llvm::all_of(operators_of(closure), takes_values);
-  const CXXRecordDecl* record = argument->getType()->getAsCXXRecordDecl();
-  return is_flat(argument->getType()) &&
-         (!record || record->isInStdNamespace() || record->methods().empty());
+// The program's functions that the library's source for an algorithm comes to call.
+std::vector<const FunctionDecl*> callbacks_of(const FunctionDecl* algorithm, UnitBuilder& unit) {
+  llvm::SetVector<const FunctionDecl*> called(llvm::from_range, std::array{algorithm});
+  std::vector<const FunctionDecl*> found;
+  for (std::size_t index = 0; index < called.size(); ++index) {
+    const FunctionDecl* function = called[index];
+    if (!unit.is_library(function)) {
+      if (!function->isTrivial()) found.push_back(function);
+      continue;
+    }
+    for (std::vector<const Stmt*> waiting{function->getBody()}; !waiting.empty();) {
+      const Stmt* code = waiting.back();
+      waiting.pop_back();
+      if (!code) continue;
+      if (const auto* call = dyn_cast<CallExpr>(code); call && call->getDirectCallee())
+        called.insert(call->getDirectCallee());
+      llvm::append_range(waiting, code->children());
+    }
+  }
+  return found;
 }
 
 class AlgorithmCode {
@@ -90,17 +91,18 @@ class AlgorithmCode {
         Scalar::kInteger, code_);
     std::vector<Range> ranges{first};
     for (const Expr* argument : llvm::drop_begin(call_.arguments, 2)) {
-      if (element_at(argument).isNull()) {
-        use(argument);
+      if (!is_position(argument)) {
+        take(argument);
       } else if (ranges.size() == 1 || effect == Effect::kCopies) {
         ranges.push_back(range_at(argument));
       }
     }
-    const bool writes = effect >= Effect::kFills;
-    const std::size_t read = ranges.size() - (writes && effect != Effect::kRewrites ? 1 : 0);
-    for (const Range& range : llvm::ArrayRef(ranges).take_front(read))
-      touch(Op::kRead, range, first);
-    if (writes) touch(Op::kWrite, ranges.back(), first);
+    const bool only_writes_last = effect == Effect::kFills || effect == Effect::kCopies;
+    const llvm::ArrayRef<Range> read = llvm::ArrayRef(ranges).drop_back(only_writes_last ? 1 : 0);
+    for (const Range& range : read) touch(Op::kRead, range, first);
+    for (const FunctionDecl* callback : callbacks_of(call_.callee, builder_.unit))
+      call_back(callback, read);
+    if (only_writes_last || effect == Effect::kRewrites) touch(Op::kWrite, ranges.back(), first);
     return finish(ranges.back().start);
   }
 
@@ -126,33 +128,63 @@ class AlgorithmCode {
     code_.push_back(ir::make(op, range.start, std::move(bytes)).at(span_));
   }
 
-  void use(const Expr* argument) {
-    const CXXRecordDecl* closure = closure_of(argument);
-    if (!closure) return code_.push_back(library_argument(builder_, argument, call_.callee));
-    const Node self = builder_.remember(builder_.expression(argument), Scalar::kAddress, code_);
-    for (const FunctionDecl* function : operators_of(closure)) {
-      std::vector<Node> values{self};
-      for (const ParmVarDecl* parameter : function->parameters())
-        values.push_back(some_value(parameter->getType()));
-      code_.push_back(builder_.each_pass(
-          ir::unknown(), [&](const Node&) { return builder_.call(function, values, span_); }));
-    }
+  // A function object is kept for the calls, and any other value is just read.
+  void take(const Expr* argument) {
+    const QualType type = argument->getType();
+    if (!type->isRecordType() || is_complex(type))
+      return code_.push_back(library_argument(builder_, argument, call_.callee));
+    const Node address = builder_.remember(builder_.expression(argument), Scalar::kAddress, code_);
+    code_.push_back(ir::make(Op::kRead, address, builder_.size_of(type)).at(span_));
+    objects_.push_back({address, type});
   }
 
-  // It stands for any element, since the range has been read as a whole.
-  Node some_value(QualType type) {
-    if (!type->isReferenceType() && !is_aggregate(type)) return ir::unknown(scalar_of(type));
-    const Node copy = builder_.temporary(type.getNonReferenceType(), code_);
-    code_.push_back(ir::make(Op::kWrite, copy, builder_.size_of(type.getNonReferenceType())));
-    return copy;
+  void call_back(const FunctionDecl* function, llvm::ArrayRef<Range> ranges) {
+    std::vector<Node> values;
+    if (is_aggregate(function->getReturnType()))
+      values.push_back(builder_.temporary(function->getReturnType(), code_));
+    if (const auto* method = dyn_cast<CXXMethodDecl>(function); method && method->isInstance())
+      values.push_back(some_object(method->getFunctionObjectParameterType(), ranges));
+    for (const ParmVarDecl* parameter : function->parameters()) {
+      const QualType type = parameter->getType();
+      values.push_back(type->isReferenceType() ? some_object(type.getNonReferenceType(), ranges)
+                       : is_aggregate(type)    ? some_object(type, {})
+                                               : ir::unknown(scalar_of(type)));
+    }
+    code_.push_back(builder_.each_pass(
+        ir::unknown(), [&](const Node&) { return builder_.call(function, values, span_); }));
+  }
+
+  bool is_a(QualType own, QualType wanted) const {
+    const CXXRecordDecl* record = own->getAsCXXRecordDecl();
+    const CXXRecordDecl* base = wanted->getAsCXXRecordDecl();
+    return builder_.context.hasSameUnqualifiedType(own, wanted) ||
+           (record && base && record->isDerivedFrom(base));
+  }
+
+  // Any element or argument of the type, or else a value of the library's own.
+  Node some_object(QualType type, llvm::ArrayRef<Range> ranges) {
+    Node any;
+    const auto add = [&](Node address) {
+      any = any ? ir::make(Op::kIf, ir::unknown(), std::move(address), any) : std::move(address);
+    };
+    for (const Range& range : ranges) {
+      if (is_a(range.element, type))
+        add(ir::add(range.start, ir::multiply(ir::unknown(), range.element_size)));
+    }
+    for (const Range& object : objects_) {
+      if (is_a(object.element, type)) add(object.start);
+    }
+    if (any) return any;
+    const Node own = builder_.temporary(type, code_);
+    code_.push_back(ir::make(Op::kWrite, own, builder_.size_of(type)));
+    return own;
   }
 
   Node finish(const Node& last_range) {
     const QualType type = call_.code->getType();
-    const bool is_position = !element_at(call_.code).isNull();
-    Node value = is_position ? ir::add(last_range, ir::unknown()) : ir::unknown(scalar_of(type));
+    Node value = is_position(call_.code) ? ir::add(last_range, ir::unknown()) : ir::unknown(scalar_of(type));
     if (call_.result)
-      value = is_position ? ir::store(call_.result, std::move(value), Scalar::kAddress)
+      value = is_position(call_.code) ? ir::store(call_.result, std::move(value), Scalar::kAddress)
                           : ir::make(Op::kWrite, call_.result, builder_.size_of(type));
     code_.push_back(std::move(value));
     return ir::sequence(std::move(code_));
@@ -162,6 +194,7 @@ class AlgorithmCode {
   const Call& call_;
   ir::Span span_;
   std::vector<Node> code_;
+  std::vector<Range> objects_;  // the arguments that are structs
   Node bytes_;  // of the first range
 };
 
@@ -189,12 +222,12 @@ bool is_algorithm(const FunctionDecl* function) {
 
 std::optional<Node> lower_algorithm(FunctionBuilder& builder, const Call& call) {
   const std::optional<Effect> effect = effect_of(call.name);
-  const std::size_t positions = llvm::count_if(
-      call.arguments, [](const Expr* argument) { return !element_at(argument).isNull(); });
+  const std::size_t positions = llvm::count_if(call.arguments, is_position);
   const std::size_t needed =
       (llvm::StringRef(call.name).ends_with("_n") ? 1 : 2) + (effect == Effect::kCopies ? 1 : 0);
-  if (!effect || positions < needed || element_at(call.arguments[0]).isNull() ||
-      !llvm::all_of(call.arguments, is_followed))
+  const auto follows = [&](const Expr* argument) { return is_followed(argument, builder.unit); };
+  if (!effect || positions < needed || !is_position(call.arguments[0]) ||
+      !llvm::all_of(call.arguments, follows))
     return std::nullopt;
   return AlgorithmCode(builder, call).lower(*effect);
 }

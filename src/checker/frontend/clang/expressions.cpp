@@ -383,7 +383,11 @@ Node FunctionBuilder::arithmetic(BinaryOperatorKind op, Node left, QualType left
   }
   if (op == BO_And && amount > 0 && llvm::isMask_64(amount) &&
       amount < (std::int64_t{1} << kLongestShift)) {
-    return ir::make(Op::kRemainder, std::move(left), ir::constant(amount + 1));
+    // The low bits of a negative number are its remainder, moved up into the same range.
+    const Node modulus = ir::constant(amount + 1);
+    Node rest = ir::make(Op::kRemainder, std::move(left), modulus);
+    if (left_type->isUnsignedIntegerType()) return rest;
+    return ir::make(Op::kRemainder, ir::add(std::move(rest), modulus), modulus);
   }
   static const std::map<BinaryOperatorKind, Op> followed{
       {BO_Add, Op::kAdd},    {BO_Sub, Op::kSubtract},  {BO_Mul, Op::kMultiply},

@@ -38,6 +38,11 @@ const CXXConstructorDecl* copier_of(QualType type, bool moves) {
   return found == record->ctors().end() ? nullptr : *found;
 }
 
+bool has_constructors(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record && !is_complex(type) && (!record->isAggregate() || record->hasInClassInitializer());
+}
+
 const CXXStdInitializerListExpr* list_in(llvm::ArrayRef<const Expr*> arguments) {
   return arguments.empty() ? nullptr
                            : dyn_cast<CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit());
@@ -308,9 +313,7 @@ class HolderCode {
 
   void read_ranges(llvm::ArrayRef<const Expr*> arguments) {
     for (const Expr* argument : arguments) {
-      const bool is_position = argument->getType()->isPointerType() ||
-                               holder_of(argument->getType()).kind == Kind::kIterator;
-      code_.push_back(is_position ? ir::make(Op::kRead, position(builder_, argument), ir::unknown())
+      code_.push_back(is_position(argument) ? ir::make(Op::kRead, position(builder_, argument), ir::unknown())
                                         .with(ir::kPerhaps)
                                         .at(span_)
                                   : value_or_place(argument));
@@ -365,7 +368,7 @@ class HolderCode {
           ir::make(Op::kCopy, address, builder_.expression(arguments[0]), bytes(ir::constant(1)))
               .valued(builder_.unit.type_id(type))
               .at(span_));
-    } else if (is_flat(type) && llvm::all_of(arguments, is_flat_value)) {
+    } else if (is_flat(type) && !has_constructors(type) && llvm::all_of(arguments, is_flat_value)) {
       read_ranges(arguments);
       code_.push_back(ir::make(Op::kWrite, address, bytes(ir::constant(1))).at(span_));
     } else {
@@ -437,7 +440,7 @@ class HolderCode {
     set_count(value_of(call.arguments[0]));
     make_room(count());
     const bool keeps_values =
-        call.name == "resize" && holder_.element.isTrivialType(builder_.context);
+        call.name == "resize" && !holder_.is_valarray && holder_.element.isTrivialType(builder_.context);
     if (!keeps_values) fill(llvm::ArrayRef(call.arguments).drop_front());
   }
 
@@ -466,8 +469,7 @@ class HolderCode {
 
   // An iterator of another container would hide the range that it reads.
   static bool is_plain_argument(const Expr* argument) {
-    const QualType type = argument->getType();
-    return type->isPointerType() || holder_of(type).kind == Kind::kIterator || is_flat(type) ||
+    return is_position(argument) || is_flat(argument->getType()) ||
            list_in(argument);
   }
 
@@ -589,6 +591,12 @@ Holder holder_of(QualType type) {
   if (!policy || !policy->isInStdNamespace()) return {};
   if (name == "unique_ptr") return {Kind::kUniquePointer, element, array != nullptr};
   return first->isBooleanType() ? Holder{} : Holder{Kind::kVector, first, true};
+}
+
+bool is_position(const Expr* value) {
+  const QualType type = value->getType();
+  return (type->isPointerType() && !type->isFunctionPointerType()) ||
+         holder_of(type).kind == Kind::kIterator;
 }
 
 Node position(FunctionBuilder& builder, const Expr* iterator) {

@@ -95,7 +95,8 @@ ir::Node construct_default(FunctionBuilder& builder, ir::Node address, clang::Qu
 ir::Node delete_object(FunctionBuilder& builder, const ir::Node& address, clang::QualType type,
                        bool is_array, const ir::Span& span);
 
-// The address that a pointer or iterator holds.
+// Whether it is a pointer or a vector's iterator, and the address that such a one holds.
+bool is_position(const clang::Expr* value);
 ir::Node position(FunctionBuilder& builder, const clang::Expr* iterator);
 
 }  // namespace ferry::frontend

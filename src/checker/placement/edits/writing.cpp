@@ -18,6 +18,7 @@ struct Entry {
   std::string name;
   std::string text;
   bool copies = false;
+  std::string count;  // if there may be no elements
 };
 
 // Such as "state" in `cell[i].state.data()`.
@@ -110,6 +111,10 @@ std::string Writer::joined(llvm::ArrayRef<Entry> entries, bool may_be_absent) co
     }
     if (!texts.empty()) words += fmt::format(" {}{})", keyword(copies), fmt::join(texts, ", "));
   }
+  // GCC's OpenACC aborts if it is to map or to move no elements.
+  if (!entries.front().count.empty() && is_openacc() && motion_ != Motion::kUnmap &&
+      unit_.may_be_built_by(ir::Compiler::kGcc))
+    words += fmt::format(" if({} > 0)", entries.front().count);
   return directive(words + (may_be_absent && is_update && is_openacc() ? " if_present" : ""));
 }
 
@@ -119,8 +124,9 @@ void Writer::add_directives(const std::vector<Entry>& entries, bool may_be_absen
   for (const Entry& entry : entries) {
     const bool clashes = llvm::any_of(batch, [&](const Entry& other) {
       const auto [shorter, longer] = std::minmax(other.name, entry.name);
-      return longer.starts_with(shorter) &&
-             (longer == shorter || StringRef(".%-").contains(longer[shorter.size()]));
+      return (other.count != entry.count && is_openacc()) ||
+             (longer.starts_with(shorter) &&
+              (longer == shorter || StringRef(".%-").contains(longer[shorter.size()])));
     });
     batch.push_back(entry);
     if (batch.size() == 1 || (!clashes && joined(batch, may_be_absent).size() <= kLongestDirective))
@@ -182,7 +188,6 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
   const bool is_c = editor_.sources.path(unit_.id).ends_with(".c");
   add(editor_.marked(position_.statement.file, "{"));
   std::vector<Entry> entries;
-  std::vector<std::string> conditional;
   for (const Line* line : lines) {
     const Spelling& spelling = line->spelling;
     std::string alias = last_word(spelling.name) + "_data";
@@ -193,16 +198,10 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
     // A vector that has been cleared is still mapped, and a section of no elements would not find it.
     const bool finds_vector =
         motion_ == Motion::kUnmap && !line->copies && !spelling.length.empty();
-    const Entry entry{alias, alias + (finds_vector ? "[0:1]" : spelling.subscript), line->copies};
-    // GCC's OpenACC aborts if it is to map no elements.
-    if (motion_ == Motion::kMap && spelling.may_be_empty && is_openacc()) {
-      conditional.push_back(fmt::format("{} if({} > 0)", joined(entry, false), spelling.length));
-    } else {
-      entries.push_back(entry);
-    }
+    entries.push_back({alias, alias + (finds_vector ? "[0:1]" : spelling.subscript), line->copies,
+                       spelling.count});
   }
   add_directives(entries, llvm::any_of(lines, std::mem_fn(&Line::may_be_absent)));
-  for (const std::string& line : conditional) add(line);
   add("}");
 }
 
@@ -305,7 +304,7 @@ void Writer::write(const std::vector<const Line*>& lines) {
       aliased.push_back(line);
     } else {
       entries[line->may_be_absent && !is_life].push_back(
-          {name, line->spelling.text(), line->copies});
+          {name, line->spelling.text(), line->copies, line->spelling.count});
     }
   }
   for (const auto& [may_be_absent, list] : entries) add_directives(list, may_be_absent);

@@ -40,6 +40,40 @@ std::optional<Region> seen_outside(const Region& region, const Step& step, Symbo
   return swept(std::move(outside), step.range, step.start, symbols);
 }
 
+std::vector<const Step*> loops_around(const Step* step) {
+  std::vector<const Step*> loops;
+  for (; step; step = step->parent) {
+    if (step->kind == Step::Kind::kLoop) loops.push_back(step);
+  }
+  return loops;
+}
+
+std::vector<const Step*> loops_between(const Event& event, const Step& statement) {
+  std::vector<const Step*> loops = loops_around(event.step);
+  std::erase_if(loops, [&](const Step* loop) { return !statement.holds(loop->first); });
+  return loops;
+}
+
+std::optional<Region> swept_to(Region region, const Event& event, const Step& statement,
+                               Symbols& symbols) {
+  for (const Step* loop : loops_between(event, statement)) {
+    std::optional<Region> wider = swept(std::move(region), loop->range, loop->start, symbols);
+    if (!wider) return std::nullopt;
+    region = std::move(*wider);
+  }
+  region.is_sure = true;
+  return region;
+}
+
+bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer, const Event& event,
+                  const Step& statement, Flow& flow) {
+  const Polynomial value = flow.memory.load(event.state, address, size, is_pointer);
+  const auto has_it = [&](const std::optional<Site>& site) {
+    return !site || flow.memory.load(site->state, address, size, is_pointer) == value;
+  };
+  return has_it(statement.before) && has_it(statement.after);
+}
+
 // Repeats that leave no gap are taken in first, whatever the order of their loops.
 Hull hull_of(const Region& region, Symbols& symbols) {
   Hull hull{region.start, region.bytes, region.is_sure && !region.may_fall_short};

@@ -25,6 +25,18 @@ std::optional<Region> swept(Region region, const std::optional<Range>& range, Ti
 // The region as the code around the step sees it.
 std::optional<Region> seen_outside(const Region& region, const Step& step, Symbols& symbols);
 
+// The loops around a step, from the innermost. A recursion counts as one.
+std::vector<const Step*> loops_around(const Step* step);
+std::vector<const Step*> loops_between(const Event& event, const Step& statement);
+
+// The region over all rounds of the loops between the event and the statement, if each has a round.
+std::optional<Region> swept_to(Region region, const Event& event, const Step& statement,
+                               Symbols& symbols);
+
+// Whether what lies at the address is the same before the statement, at the event and after it.
+bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer, const Event& event,
+                  const Step& statement, Flow& flow);
+
 Hull hull_of(const Region& region, Symbols& symbols);
 bool contains(const Hull& outer, const Hull& inner, const Symbols& symbols);
 bool are_disjoint(const Hull& left, const Hull& right, const Symbols& symbols);

@@ -72,6 +72,7 @@ class Speller {
   bool leaks_pointer(const View& view) const;
   bool is_loose_member(const View& view) const;
   bool may_be_empty(const View& view) const;
+  std::string doubtful_count(const View& view) const;
   bool shows_all(const View& view) const;
   std::optional<std::string> subscript(const View& view) const;
   std::optional<std::string> label(const View& view) const;
@@ -210,6 +211,20 @@ bool Speller::may_be_empty(const View& view) const {
           symbols_[*unknown].holders.front() == *view.holder + ir::kPointerSize);
 }
 
+// An array is taken to have elements, and so is a section that is measured by the array's own sizes.
+std::string Speller::doubtful_count(const View& view) const {
+  if (names_.is_fortran()) return "";
+  if (datum_.form != Form::kSection) return may_be_empty(view) ? length_of(view.name) : "";
+  const Polynomial bytes = symbols_.value_of(datum_.hull->bytes);
+  const std::optional<Hull> block = usage_.block_of(datum_.base);
+  const auto is_foreign = [&](SymbolId id) {
+    return !block || !symbols_.value_of(block->bytes).mentions(id);
+  };
+  if (is_rising(bytes) && !bytes.any_symbol(is_foreign)) return "";
+  return *names_.number(
+      *in_elements(datum_.hull->bytes, program_.type(view.element).size, symbols_));
+}
+
 // Whether the name alone stands for all of the block, or for all that the pointer can reach of it.
 bool Speller::shows_all(const View& view) const {
   if (!view.bytes) return false;
@@ -341,11 +356,11 @@ std::optional<Spelling> Speller::root(const View& view) const {
   const bool is_pointer = view.holder && !names_.is_fortran();
   const bool is_object = view.element == 0;
   Spelling spelling{.name = view.name.text,
+                    .count = may_be_empty(view) ? length_of(view.name) : "",
                     .route = view.name.route,
                     .type = is_object ? view.name.type : view.element,
                     .rank = view.axes.size(),
                     .is_pointer = is_pointer,
-                    .may_be_empty = may_be_empty(view),
                     .may_fault = view.name.may_fault};
   const std::optional<Hull> block = usage_.block_of(datum_.base);
   if (!is_pointer && !shows_all(view)) return std::nullopt;
@@ -393,11 +408,11 @@ std::optional<Spelling> Speller::spell() const {
     return Spelling{.name = name.text,
                     .subscript = *section,
                     .length = length_of(name),
+                    .count = doubtful_count(view),
                     .route = name.route,
                     .type = view.element,
                     .needs_alias = is_far && view.holder && !names_.is_fortran(),
                     .is_pointer = view.holder.has_value(),
-                    .may_be_empty = may_be_empty(view),
                     .may_fault = name.may_fault,
                     .leaks_pointer = leaks_pointer(view),
                     .is_loose_member = is_loose_member(view)};

@@ -52,6 +52,7 @@ class Reader {
   bool take_subscripts(const std::vector<Axis>& axes);
   bool take_member();
   bool descend(bool enters_structs);
+  bool enter(const Hop& hop, const ir::Type* pointer);
   void follow_alike(ir::Id type, llvm::ArrayRef<Selector> members);
 
   const Need& access_;
@@ -193,6 +194,7 @@ bool Reader::take_member() {
   for (const ir::Type::Member& member : program_.type(type_).members) {
     const std::int64_t size = program_.type(member.type).size;
     if (!hull || !contains({member.offset, size}, *hull, symbols_)) continue;
+    if (is_shadowed(member, program_.type(type_))) return false;
     if (!member.is_accessor && !member.name.empty()) designator_.selectors.push_back({member.name});
     part_.start = part_.start - member.offset;
     type_ = member.type;
@@ -229,28 +231,36 @@ void Reader::follow_alike(ir::Id type, llvm::ArrayRef<Selector> members) {
   alike_ = next;
 }
 
+// `pointer` is the type of the link to the block, or null for the root. Returns whether it came to a
+// number or a pointer.
+bool Reader::enter(const Hop& hop, const ir::Type* pointer) {
+  const ir::Id element = pointer ? pointer->element : root_.type;
+  if (program_.type(element).size == 0) return false;
+  const std::optional<Hull> block = usage_.block_of(hop.block);
+  type_ = element;
+  bytes_ = block ? std::optional(block->bytes) : std::nullopt;
+  part_ = hop.part;
+  const std::size_t earlier_selectors = designator_.selectors.size();
+  const bool has_links = usage_.has_links(usage_.tracked_of(symbols_[hop.block].targets));
+  const bool is_at_leaf = take_subscripts(axes_of_block(hop, pointer)) && descend(has_links);
+  follow_alike(element, llvm::ArrayRef(designator_.selectors).drop_front(earlier_selectors));
+  return is_at_leaf;
+}
+
 std::optional<Designator> Reader::read() {
   if (!event_.region || root_.rank > 1 || !find_hops(*event_.region, {})) return std::nullopt;
   designator_.selectors.emplace_back();
-  const ir::Type* pointer = nullptr;
   alike_ = symbols_[*access_.root].targets.objects();
-  for (const Hop& hop : hops_) {
-    const ir::Id element = type_ = pointer ? pointer->element : root_.type;
-    const std::size_t earlier_selectors = designator_.selectors.size();
-    if (program_.type(type_).size == 0) return std::nullopt;
-    const std::optional<Hull> block = usage_.block_of(hop.block);
-    bytes_ = block ? std::optional(block->bytes) : std::nullopt;
-    part_ = hop.part;
-    const bool has_links = usage_.has_links(usage_.tracked_of(symbols_[hop.block].targets));
-    const bool is_at_leaf = take_subscripts(axes_of_block(hop, pointer)) && descend(has_links);
+  const ir::Type* pointer = nullptr;
+  for (const Hop& hop : llvm::drop_end(hops_)) {
+    if (!enter(hop, pointer) || part_.start != 0) return std::nullopt;
     pointer = &program_.type(type_);
-    const bool is_link =
-        is_at_leaf && part_.start == 0 &&
-        (pointer->kind == TypeKind::kPointer || pointer->kind == TypeKind::kDescriptor);
-    // To name a struct or a pointer would also move what it points at.
-    if (&hop == &hops_.back() ? has_pointers(type_, program_) : !is_link) return std::nullopt;
-    follow_alike(element, llvm::ArrayRef(designator_.selectors).drop_front(earlier_selectors));
+    if (pointer->kind != TypeKind::kPointer && pointer->kind != TypeKind::kDescriptor)
+      return std::nullopt;
   }
+  enter(hops_.back(), pointer);
+  // To name a struct or a pointer would also move what it points at.
+  if (type_ == 0 || has_pointers(type_, program_)) return std::nullopt;
   const Hull rest = hull_of(part_, symbols_);
   designator_.fills_element = bytes_ && rest.is_exact && contains(rest, {0, *bytes_}, symbols_);
   return std::move(designator_);
@@ -261,27 +271,6 @@ std::optional<Designator> Reader::read() {
 std::optional<Designator> designator_of(const Need& access, const Root& root, const Step& statement,
                                         const Usage& usage) {
   return Reader(access, root, statement, usage).read();
-}
-
-std::optional<Region> swept_to(Region region, const Event& event, const Step& statement,
-                               Symbols& symbols) {
-  for (const Step* loop : loops_around(event.step)) {
-    if (!statement.holds(loop->first)) break;
-    std::optional<Region> wider = swept(std::move(region), loop->range, loop->start, symbols);
-    if (!wider) return std::nullopt;
-    region = std::move(*wider);
-  }
-  region.is_sure = true;
-  return region;
-}
-
-bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer, const Event& event,
-                  const Step& statement, Flow& flow) {
-  const Polynomial value = flow.memory.load(event.state, address, size, is_pointer);
-  const auto has_it = [&](const std::optional<Site>& site) {
-    return !site || flow.memory.load(site->state, address, size, is_pointer) == value;
-  };
-  return has_it(statement.before) && has_it(statement.after);
 }
 
 }  // namespace ferry::placement

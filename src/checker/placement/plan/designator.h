@@ -30,12 +30,4 @@ struct Designator {
 std::optional<Designator> designator_of(const Need& access, const Root& root, const Step& statement,
                                         const Usage& usage);
 
-// The region over all rounds of the loops between the event and the statement, if each has a round.
-std::optional<Region> swept_to(Region region, const Event& event, const Step& statement,
-                               Symbols& symbols);
-
-// Whether what lies at the address is the same before the statement, at the event and after it.
-bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer, const Event& event,
-                  const Step& statement, Flow& flow);
-
 }  // namespace ferry::placement

@@ -18,12 +18,27 @@ struct Pick {
   double share = 1;  // of the array
 };
 
+std::vector<const Subscript*> subscripts_of(const Designator& designator) {
+  std::vector<const Subscript*> all;
+  for (const Selector& selector : designator.selectors)
+    llvm::append_range(all, llvm::make_pointer_range(selector.subscripts));
+  return all;
+}
+
+// As in `mesh->cell`, where nothing says that the root points at more than one.
+bool is_one_struct(const Selector& selector) {
+  const std::vector<Subscript>& subscripts = selector.subscripts;
+  return selector.member.empty() && subscripts.size() == 1 && !subscripts[0].extent &&
+         subscripts[0].index == Polynomial(0);
+}
+
 class Picker {
  public:
-  Picker(const Need& access, const Root& root, const Step& statement, const Usage& usage)
+  Picker(const Need& access, const Root& root, const Outlook& outlook, const Usage& usage)
       : access_(access),
         root_(root),
-        statement_(statement),
+        statement_(*outlook.step),
+        horizon_(outlook.horizon),
         usage_(usage),
         event_(*access.event),
         symbols_(usage.flow.symbols) {}
@@ -32,12 +47,14 @@ class Picker {
 
  private:
   bool is_unconditional() const;
-  Time horizon() const;
   std::optional<Elements> run_of(const Polynomial& start, std::int64_t size) const;
   std::optional<Polynomial> entry_of(const Polynomial& index) const;
   std::optional<Elements> list_of(const Polynomial& index) const;
   double share_of(const Elements& values, const Subscript& subscript) const;
-  bool is_long(const Subscript& subscript) const;
+  bool can_be_picked(const Subscript& subscript, bool is_in_one_array) const;
+  Polynomial mover_of(const Pick& pick) const;
+  bool is_moved_by(const Polynomial& mover, const Step& loop) const;
+  bool is_surely_used(const Designator& designator, const Pick& pick) const;
   std::optional<Pick> best_pick(const Designator& designator) const;
   bool is_overwritten(const Designator& designator, const Pick& pick) const;
   std::string text_of(const Selector& selector, const Pick& pick) const;
@@ -45,24 +62,16 @@ class Picker {
   const Need& access_;
   const Root& root_;
   const Step& statement_;
+  Time horizon_;
   const Usage& usage_;
   const Event& event_;
   Symbols& symbols_;
 };
 
-// The start of the outermost loop within the statement.
-Time Picker::horizon() const {
-  Time start = ~Time{0};
-  for (const Step* loop : loops_around(event_.step)) {
-    if (statement_.holds(loop->first)) start = loop->start;
-  }
-  return start;
-}
-
 // A subscript that the host may pass over may be out of bounds, which libferry would not take.
 bool Picker::is_unconditional() const {
   for (const Step* step = event_.step; step != statement_.parent; step = step->parent) {
-    const bool is_even = step->range && symbols_.since(step->range->count) < horizon();
+    const bool is_even = step->range && symbols_.since(step->range->count) < horizon_;
     if (step->kind == Step::Kind::kBranch || step->leaves_early ||
         (step->kind == Step::Kind::kLoop && !is_even))
       return false;
@@ -83,7 +92,7 @@ std::optional<Elements> Picker::run_of(const Polynomial& start, std::int64_t siz
 
 // The address from which the subscript was loaded.
 std::optional<Polynomial> Picker::entry_of(const Polynomial& index) const {
-  const std::optional<SymbolId> value = symbols_.opened_since(index, horizon()).as_symbol();
+  const std::optional<SymbolId> value = symbols_.opened_since(index, horizon_).as_symbol();
   if (!value || symbols_[*value].kind != Symbol::Kind::kLoaded) return std::nullopt;
   return symbols_[*value].operands[0];
 }
@@ -118,54 +127,72 @@ double Picker::share_of(const Elements& values, const Subscript& subscript) cons
   return may_be_all ? 1 : limits::kShareOfHalo;
 }
 
-// Many short arrays move faster whole than in pieces.
-bool Picker::is_long(const Subscript& subscript) const {
-  return subscript.extent && symbols_.estimate(*subscript.extent) >= limits::kShortestRow;
+// The path takes all the elements of the arrays before `i`. Unless there is just one, `i` has to fit in
+// each, and they have to be long: many short arrays move faster whole than in pieces.
+bool Picker::can_be_picked(const Subscript& subscript, bool is_in_one_array) const {
+  if (!subscript.index) return false;
+  return is_in_one_array || (subscript.is_uniform && subscript.extent &&
+                             symbols_.estimate(*subscript.extent) >= limits::kShortestRow);
 }
 
-// The path takes all the elements of the arrays before `i`, so `i` has to fit in each of them.
+// What varies with the loops as the subscript does: itself, or its place in a list.
+Polynomial Picker::mover_of(const Pick& pick) const {
+  const Polynomial& index = *pick.subscript->index;
+  return pick.values.index_size == 0 ? index : *entry_of(index);
+}
+
+bool Picker::is_moved_by(const Polynomial& mover, const Step& loop) const {
+  return symbols_.opened_since(mover, loop.start).mentions(loop.range->counter);
+}
+
+// Where another loop has no rounds, the host never uses the subscript, which may then be anything. A
+// loop over a whole array is taken to have some.
+bool Picker::is_surely_used(const Designator& designator, const Pick& pick) const {
+  return llvm::all_of(loops_between(event_, statement_), [&](const Step* loop) {
+    const Polynomial& rounds = loop->range->count;
+    return is_moved_by(mover_of(pick), *loop) || symbols_.is_at_most(1, rounds) ||
+           llvm::any_of(subscripts_of(designator), [&](const Subscript* subscript) {
+             return subscript->extent && symbols_.are_equal(*subscript->extent, rounds);
+           });
+  });
+}
+
 std::optional<Pick> Picker::best_pick(const Designator& designator) const {
   std::optional<Pick> best;
-  bool is_one_array = true;
+  bool is_in_one_array = true;
   for (const Selector& selector : designator.selectors) {
-    bool is_one_element = true;
+    if (is_one_struct(selector)) continue;
+    const bool is_first_in_one_array = is_in_one_array;
     for (const Subscript& subscript : selector.subscripts) {
-      const bool is_alone = is_one_array && (is_one_element || root_.is_fortran);
+      // All of a Fortran array's subscripts are of the same array.
       const bool fits =
-          subscript.index && (is_alone || (subscript.is_uniform && is_long(subscript)));
+          can_be_picked(subscript, root_.is_fortran ? is_first_in_one_array : is_in_one_array);
+      is_in_one_array &= symbols_.are_equal(subscript.extent.value_or(0), 1);
       std::optional<Elements> values = fits ? run_of(*subscript.index, 1) : std::nullopt;
       if (fits && !values) values = list_of(*subscript.index);
-      const double share = values ? share_of(*values, subscript) : 1;
-      const bool is_root_struct = selector.member.empty() && subscript.index == 0 &&
-                                  !subscript.extent && selector.subscripts.size() == 1;
-      if (!is_root_struct && share < (best ? best->share : limits::kLargestShare))
-        best = Pick{&selector, &subscript, *values, share};
-      is_one_element &= is_root_struct || symbols_.are_equal(subscript.extent.value_or(0), 1);
+      if (!values) continue;
+      const Pick pick{&selector, &subscript, *values, share_of(*values, subscript)};
+      if (pick.share < (best ? best->share : limits::kLargestShare) &&
+          is_surely_used(designator, pick))
+        best = pick;
     }
-    is_one_array &= is_one_element;
   }
   return best;
 }
 
 // Each other subscript has to take all its values, in loops of its own.
 bool Picker::is_overwritten(const Designator& designator, const Pick& pick) const {
-  std::vector<Polynomial> movers{pick.values.index_size == 0 ? *pick.subscript->index
-                                                             : *entry_of(*pick.subscript->index)};
-  for (const Selector& selector : designator.selectors) {
-    for (const Subscript& subscript : selector.subscripts) {
-      if (!subscript.index || &subscript == pick.subscript) continue;
-      const std::optional<Elements> values = run_of(*subscript.index, 1);
-      if (!values || !symbols_.are_equal(values->count, subscript.extent.value_or(0))) return false;
-      movers.push_back(*subscript.index);
-    }
+  std::vector<Polynomial> movers{mover_of(pick)};
+  for (const Subscript* subscript : subscripts_of(designator)) {
+    if (!subscript->index || subscript == pick.subscript) continue;
+    const std::optional<Elements> values = run_of(*subscript->index, 1);
+    if (!values || !symbols_.are_equal(values->count, subscript->extent.value_or(0))) return false;
+    movers.push_back(*subscript->index);
   }
-  const auto varies_one = [&](const Step* loop) {
-    return !statement_.holds(loop->first) ||
-           llvm::count_if(movers, [&](const Polynomial& mover) {
-             return symbols_.opened_since(mover, loop->start).mentions(loop->range->counter);
-           }) == 1;
+  const auto moves_one = [&](const Step* loop) {
+    return llvm::count_if(movers, [&](const Polynomial& each) { return is_moved_by(each, *loop); }) == 1;
   };
-  return designator.fills_element && llvm::all_of(loops_around(event_.step), varies_one);
+  return designator.fills_element && llvm::all_of(loops_between(event_, statement_), moves_one);
 }
 
 // Such as "state", "u[][i]" or "u(:, i)".
@@ -206,8 +233,8 @@ std::optional<Option> Picker::option() const {
 }  // namespace
 
 std::optional<Option> option_of_elements(const Need& access, const Root& root,
-                                         const Step& statement, const Usage& usage) {
-  return Picker(access, root, statement, usage).option();
+                                         const Outlook& outlook, const Usage& usage) {
+  return Picker(access, root, outlook, usage).option();
 }
 
 }  // namespace ferry::placement

@@ -12,6 +12,6 @@ namespace ferry::placement {
 
 // Nothing, unless the elements are surely there and clearly fewer than all.
 std::optional<Option> option_of_elements(const Need& access, const Root& root,
-                                         const Step& statement, const Usage& usage);
+                                         const Outlook& outlook, const Usage& usage);
 
 }  // namespace ferry::placement

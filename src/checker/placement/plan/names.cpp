@@ -33,6 +33,12 @@ Name stepped(Name name, std::optional<Offsets> step) {
 
 }  // namespace
 
+bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner) {
+  return !member.name.empty() && llvm::any_of(owner.members, [&](const ir::Type::Member& other) {
+    return &other > &member && other.name == member.name;
+  });
+}
+
 Targets Route::follow(Frame& frame, PointsTo& pointers) const {
   Frame* owner =
       variable->activation ? frame.enclosing(variable->activation->function().id) : nullptr;
@@ -233,7 +239,7 @@ void Names::descend(Name name, const Polynomial& offset, std::vector<Name>& foun
     for (const ir::Type::Member& part : type.members) {
       const bool holds_it =
           part.offset <= start && start < part.offset + program_.type(part.type).size;
-      if (holds_it && (part.is_public || is_inside))
+      if (holds_it && (part.is_public || is_inside) && !is_shadowed(part, type))
         descend(member(name, part), offset - part.offset, found);
     }
   }

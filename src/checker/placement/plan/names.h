@@ -33,6 +33,9 @@ struct Name {
   bool is_number = false;     // an inquiry such as size(a, 1), which has no type
 };
 
+// Whether a derived class has a member of the same name, so that the name alone means that one.
+bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner);
+
 class Names {
  public:
   Names(const Usage& usage, const report::Sources& sources, const Site& site);

@@ -51,7 +51,7 @@ void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& 
   }
 }
 
-void add_of_members(const Need& need, const Root& root, const Step& statement, const Usage& usage,
+void add_of_members(const Need& need, const Root& root, const Outlook& outlook, const Usage& usage,
                     std::vector<Option>& options) {
   const ObjectSet objects = usage.tracked_of(need.targets);
   const bool is_in_struct = usage.has_links(objects);
@@ -59,7 +59,7 @@ void add_of_members(const Need& need, const Root& root, const Step& statement, c
           members_holding(is_in_struct ? need.targets : Targets::anywhere_in(objects),
                           is_in_struct ? need.size : kFar, *need.root, root, usage))
     options.push_back({*members, usage.estimate_bytes(members->objects)});
-  if (std::optional<Option> elements = option_of_elements(need, root, statement, usage))
+  if (std::optional<Option> elements = option_of_elements(need, root, outlook, usage))
     options.push_back(std::move(*elements));
 }
 
@@ -97,7 +97,7 @@ std::vector<Option> options_for(const Need& need, const Outlook& outlook, const 
   if (!uses_library || !is_steady(need.root)) return options;
   const Datum graph = graph_of(*need.root, usage, groups);
   if (const std::optional<Root> root = group.is_graph ? name_root(graph) : std::nullopt)
-    add_of_members(need, *root, *outlook.step, usage, options);
+    add_of_members(need, *root, outlook, usage, options);
   options.push_back({graph, usage.estimate_bytes(graph.objects) + 1});
   return options;
 }

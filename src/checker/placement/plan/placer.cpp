@@ -339,6 +339,7 @@ void Placer::add_transfer(const Need& need, const Choice& choice, Motion motion)
                                      llvm::join(spelling.members, ",") + spelling.elements;
   Line& line = lines_.try_emplace({site.position, motion, text}, site.position, motion, spelling)
                    .first->second;
+  if (line.spelling.count.empty()) line.spelling.count = spelling.count;
   if (line.spelling.subscript != spelling.subscript) line.spelling.subscript = "[0:1]";
   if (llvm::none_of(line.transfers,
                     [&](const Transfer& other) { return other.site.point == site.point; }))

@@ -31,7 +31,7 @@ void add_leaves(Leaf part, const ir::Program& program, std::vector<Leaf>& leaves
   for (const ir::Type::Member& member : type.members) {
     Leaf inner{part.path, part.owner, nullptr, part.offsets + Offsets::exactly(member.offset)};
     if (!member.is_accessor && !member.name.empty()) {
-      inner.path.push_back(member.name);
+      inner.path.push_back(is_shadowed(member, type) ? "" : member.name);
       inner.owner = id;
     }
     add_leaves(std::move(inner), program, leaves, member.type);
@@ -157,7 +157,8 @@ std::optional<Datum> members_holding(const Targets& targets, std::int64_t size, 
   for (const ObjectId object : usage.tracked_of(usage.flow.symbols[base].targets)) {
     if (!finder.visit(object, root.type, {})) return std::nullopt;
   }
-  if (finder.paths.empty()) return std::nullopt;
+  const auto has_no_name = [](const Path& path) { return llvm::is_contained(path, ""); };
+  if (finder.paths.empty() || llvm::any_of(finder.paths, has_no_name)) return std::nullopt;
   return members_along(finder.paths, base, root, usage);
 }
 

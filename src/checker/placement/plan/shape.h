@@ -5,7 +5,7 @@
 
 namespace ferry::placement {
 
-using Path = std::vector<std::string>;  // of members
+using Path = std::vector<std::string>;  // of members; empty for one that is shadowed
 
 // One pointer of an object. Arrays, vectors and smart pointers on the way to it have no name.
 struct Slot {

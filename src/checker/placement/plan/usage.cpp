@@ -31,14 +31,6 @@ std::set<PointId> sure_points(const std::vector<const Event*>& events) {
 
 }  // namespace
 
-std::vector<const Step*> loops_around(const Step* step) {
-  std::vector<const Step*> loops;
-  for (; step; step = step->parent) {
-    if (step->kind == Step::Kind::kLoop) loops.push_back(step);
-  }
-  return loops;
-}
-
 Usage::Usage(Flow& flow, const report::Sources& sources) : flow(flow) {
   find_device_changes(sources);
   for (const Event& event : flow.events) {

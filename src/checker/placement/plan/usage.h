@@ -78,7 +78,4 @@ class Usage {
   std::map<ObjectId, std::vector<PointId>> host_accesses_;
 };
 
-// The loops around a step, from the innermost. A recursion counts as one.
-std::vector<const Step*> loops_around(const Step* step);
-
 }  // namespace ferry::placement
