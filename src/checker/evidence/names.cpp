@@ -8,6 +8,7 @@
 
 #include "checker/analysis/memory/memory.h"
 #include "checker/evidence/axes.h"
+#include "checker/report/scanning.h"
 
 namespace ferry::evidence {
 namespace {
@@ -186,18 +187,12 @@ bool Names::is_own_number(const Polynomial& count, std::int64_t element_size) co
   constexpr std::int64_t kHalo = 2;
   const std::int64_t number = count.constant_term();
   if (!count.is_constant() || number <= 1 || !function_) return true;
-  const auto is_in_word = [](char letter) {
-    return llvm::isAlnum(letter) || letter == '_' || letter == '.';
-  };
-  for (llvm::StringRef rest = sources_.text(function_->declaration); !rest.empty();) {
-    const llvm::StringRef word = rest.take_while(is_in_word);
-    std::int64_t written = 0;
-    if (!word.getAsInteger(0, written) &&
-        (std::abs(written - number) <= kHalo || written == number * element_size))
-      return true;
-    rest = rest.drop_front(std::max<std::size_t>(word.size(), 1));
-  }
-  return false;
+  return llvm::any_of(
+      report::words_of(sources_.text(function_->declaration)), [&](const auto& word) {
+        std::int64_t written = 0;
+        return !word.first.getAsInteger(0, written) &&
+               (std::abs(written - number) <= kHalo || written == number * element_size);
+      });
 }
 
 bool Names::serves_purpose(const Data& data) const {
@@ -297,17 +292,42 @@ std::optional<std::string> Names::spell_symbol(SymbolId id) const {
   return std::to_string(symbol.left.constant_term());
 }
 
-// A declared bound has lost its name, but there is often just one constant that it can have had.
-// Empty if there are several.
-std::string Names::spell_declared(std::int64_t bound) const {
-  if (bound <= 2 || !function_->constants) return std::to_string(bound);
-  for (const std::int64_t offset : {0, -1, 1}) {
-    const auto matches = [&](const auto& constant) { return constant.second + offset == bound; };
-    const auto candidates = llvm::count_if(*function_->constants, matches);
-    if (candidates == 1) return plus(llvm::find_if(*function_->constants, matches)->first, offset);
-    if (candidates > 1 && offset == 0) return {};
+// The line that declares the variable, if that is its whole name.
+std::string Names::declaration_of(const std::string& name) const {
+  ir::Span place;
+  for (const ir::Global& global : trace_.program.unit(function_->unit).globals) {
+    if (global.variable.name == name && global.variable.scope.contains(here_))
+      place = global.variable.span;
   }
-  return std::to_string(bound);
+  for (const ir::Variable& variable : function_->variables) {
+    if (variable.name == name && variable.scope.contains(here_)) place = variable.span;
+  }
+  return place ? llvm::StringRef(sources_.position(place.file, place.begin).line_text)
+                     .split('!')
+                     .first.lower()
+               : "";
+}
+
+// A declared bound has lost its name, but the declaration often has just one constant of that value.
+// Empty if it may have come from a constant, and it is not known from which.
+std::string Names::spell_declared(const std::string& array, std::int64_t bound) const {
+  if (bound <= 2 || !function_ || !function_->constants) return std::to_string(bound);
+  const std::string declaration = declaration_of(array);
+  const auto words = report::words_of(declaration);
+  const auto is_written = [&](const std::string& word) {
+    return llvm::is_contained(llvm::make_first_range(words), word);
+  };
+  if (is_written(std::to_string(bound))) return std::to_string(bound);
+  for (const std::int64_t offset : {0, -1, 1}) {
+    const auto matches = [&](const auto& constant) {
+      return constant.second + offset == bound && is_written(constant.first);
+    };
+    if (llvm::count_if(*function_->constants, matches) == 1)
+      return plus(llvm::find_if(*function_->constants, matches)->first, offset);
+  }
+  const bool may_be_named =
+      llvm::is_contained(llvm::make_second_range(*function_->constants), bound);
+  return may_be_named ? "" : std::to_string(bound);
 }
 
 std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& axes,
@@ -323,7 +343,8 @@ std::optional<Data> Names::bounded_section(Data data, const std::vector<Axis>& a
       has_guessed_ = false;
       const Polynomial subscript = axis.lower + index.value_or(end.value_or(0));
       std::optional<std::string> text = index || end ? spell(subscript) : std::nullopt;
-      if (is_end && subscript.is_constant()) text = spell_declared(subscript.constant_term());
+      if (is_end && subscript.is_constant())
+        text = spell_declared(data.name, subscript.constant_term());
       data.is_guess |= has_guessed_ && !is_end;
       return is_end && (!text || has_guessed_) ? "" : text;
     };

@@ -78,7 +78,8 @@ class Names {
   void add_array(const Place& place, const ir::Type& type);
   void add_described(const Place& place, const ir::Type& type);
   void add_members(const Place& owner, bool through_pointer);
-  std::string spell_declared(std::int64_t bound) const;
+  std::string declaration_of(const std::string& name) const;
+  std::string spell_declared(const std::string& array, std::int64_t bound) const;
   bool is_in_scope(const analysis::Symbol& constant) const;
   bool is_own_number(const analysis::Polynomial& count, std::int64_t element_size) const;
   bool serves_purpose(const report::Data& data) const;

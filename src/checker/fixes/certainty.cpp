@@ -11,23 +11,14 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/fixes/fixes.h"
+#include "checker/report/scanning.h"
 
 namespace ferry::fixes {
 namespace {
 
-// Names and numbers, each with the character that follows it.
-std::set<std::pair<llvm::StringRef, char>> words_of(llvm::StringRef text) {
-  const auto is_in_word = [](char letter) {
-    return llvm::isAlnum(letter) || letter == '_' || letter == '.';
-  };
-  std::set<std::pair<llvm::StringRef, char>> words;
-  for (text = text.drop_until(is_in_word); !text.empty(); text = text.drop_until(is_in_word)) {
-    const llvm::StringRef word = text.take_while(is_in_word);
-    text = text.drop_front(word.size());
-    words.emplace(word, text.ltrim().empty() ? ' ' : text.ltrim().front());
-  }
-  return words;
-}
+using report::Conditional;
+using report::conditional_of;
+using report::words_of;
 
 // Such as an index macro that an #if defines in one way or another.
 bool uses_variable_macro(const Evidence& evidence, const ir::Span& span) {
@@ -44,10 +35,9 @@ bool uses_variable_macro(const Evidence& evidence, const ir::Span& span) {
 
 // Other macros may bring in code that no trace has seen. A test for the model only guards directives.
 bool has_conditional_code(const Evidence& evidence, const ir::Span& span) {
-  for (llvm::StringRef rest = evidence.sources.text(span); rest.contains('#');) {
-    rest = rest.split('#').second.ltrim();
-    const llvm::StringRef line = rest.split('\n').first;
-    if (line.starts_with("if") && !line.contains("_OPENACC") && !line.contains("_OPENMP"))
+  for (const llvm::StringRef line : llvm::split(evidence.sources.text(span), '\n')) {
+    if (conditional_of(line) == Conditional::kIf && !line.contains("_OPENACC") &&
+        !line.contains("_OPENMP"))
       return true;
   }
   return span && uses_variable_macro(evidence, span);
@@ -178,10 +168,9 @@ bool is_in_every_build(const Evidence& evidence, const ir::Function& function,
   if (before.contains(earlier) && earlier.end <= place.begin) before.begin = earlier.end;
   before.end = place.begin;
   int depth = 0;
-  for (llvm::StringRef rest = evidence.sources.text(before); rest.contains('#');) {
-    rest = rest.split('#').second.ltrim();
-    if (rest.starts_with("if") || (depth == 0 && rest.starts_with("el"))) ++depth;
-    if (rest.starts_with("endif")) depth = std::max(depth - 1, 0);
+  for (const llvm::StringRef line : llvm::split(evidence.sources.text(before), '\n')) {
+    if (depth == 0 && conditional_of(line) == Conditional::kElse) ++depth;
+    depth = std::max(depth + report::nesting_of(line), 0);
   }
   return depth == 0;
 }

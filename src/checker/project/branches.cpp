@@ -28,11 +28,18 @@ Macros needed_by(StringRef keyword, StringRef condition) {
   return macros;
 }
 
-Macros needed_at(const LeftOut& place) {
-  struct Group {
-    Macros passed;  // that keep the earlier branches out
-    Macros own;
-  };
+// An #if that is open, and its current branch.
+struct Group {
+  Macros passed;  // that keep the earlier branches out
+  Macros own;
+  bool is_never_built = false;
+};
+
+bool is_zero(StringRef condition) {
+  return condition.split('/').first.trim(" \t\r()") == "0";
+}
+
+std::vector<Group> groups_at(const LeftOut& place) {
   std::vector<Group> open;
   for (StringRef line : llvm::split(StringRef(place.text).take_front(place.offset), '\n')) {
     line = line.ltrim();
@@ -46,10 +53,20 @@ Macros needed_at(const LeftOut& place) {
       if (!group.own.empty()) group.passed[group.own.begin()->first] = !group.own.begin()->second;
       group.own = keyword == "else" ? Macros() : needed_by(keyword, condition);
     }
+    if (keyword.starts_with("if") || keyword.starts_with("el"))
+      open.back().is_never_built = is_zero(condition);
     if (keyword == "endif") open.pop_back();
   }
+  return open;
+}
+
+bool is_never_built(const LeftOut& place) {
+  return llvm::any_of(groups_at(place), std::mem_fn(&Group::is_never_built));
+}
+
+Macros needed_at(const LeftOut& place) {
   Macros all;
-  for (Group& group : open) {
+  for (Group& group : groups_at(place)) {
     all.merge(group.passed);
     all.merge(group.own);
   }
@@ -75,6 +92,7 @@ bool is_settled(StringRef macro, const Flags& flags) {
 std::vector<Flags> options_for(const std::vector<LeftOut>& places, const Flags& flags) {
   std::vector<Macros> sets;
   for (const LeftOut& place : places) {
+    if (is_never_built(place)) continue;
     Macros needed = needed_at(place);
     std::erase_if(needed, [&](const auto& macro) { return is_settled(macro.first, flags); });
     if (llvm::none_of(needed, [](const auto& macro) { return macro.second; })) continue;
@@ -93,6 +111,11 @@ std::vector<Flags> options_for(const std::vector<LeftOut>& places, const Flags& 
     }
   }
   return options;
+}
+
+const char* why_left_out(const LeftOut& place) {
+  return is_never_built(place) ? "an #if 0 leaves it out of every build"
+                               : "an #if leaves it out; see -D";
 }
 
 }  // namespace ferry::project

@@ -18,4 +18,7 @@ struct LeftOut {
 // `flags` define or undefine, and none that is a compiler's to define.
 std::vector<Flags> options_for(const std::vector<LeftOut>& places, const Flags& flags);
 
+// For the report, such as "an #if leaves it out; see -D".
+const char* why_left_out(const LeftOut& place);
+
 }  // namespace ferry::project

@@ -3,6 +3,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "checker/report/layout.h"
+#include "checker/report/scanning.h"
 
 namespace ferry::report {
 namespace {
@@ -117,8 +118,9 @@ Span CLayout::with_pragmas(Span statement) const {
         code.starts_with("#") ? word.starts_with("pragma") : is_lone_macro(whole.trim());
     if (is_pragma ? stands_alone.match(code) || own_model.match(code) : !code.starts_with("#"))
       break;
-    open_conditions += word.starts_with("endif") ? 1 : word.starts_with("if") ? -1 : 0;
-    if (open_conditions < 0 || (open_conditions == 0 && word.starts_with("el"))) break;
+    open_conditions -= nesting_of(code);
+    if (open_conditions < 0 || (open_conditions == 0 && conditional_of(code) == Conditional::kElse))
+      break;
     has_pragma |= is_pragma;
     top = code.data() - sources().text(statement.file).data();
     if (has_pragma && open_conditions == 0) statement.begin = top;
@@ -274,7 +276,7 @@ void CLayout::provide_for(const Span& statement, const std::string& line) {
   int depth = 0;
   for (const StringRef next : llvm::split(text.slice(top, statement.begin), '\n')) {
     const StringRef code = next.ltrim();
-    depth += code.starts_with("#if") ? 1 : code.starts_with("#endif") ? -1 : 0;
+    depth += nesting_of(code);
     is_in_opening_comment &= code.starts_with("//") || code.starts_with("#define _");
     if (is_in_opening_comment || (depth == 0 && code.starts_with("#include")))
       offset = next.end() + 1 - text.data();

@@ -5,6 +5,7 @@
 
 #include "checker/report/fortran_lines.h"
 #include "checker/report/layout.h"
+#include "checker/report/scanning.h"
 
 namespace ferry::report {
 namespace {
@@ -15,12 +16,6 @@ using llvm::StringRef;
 
 constexpr std::size_t kLongestLine = 132;
 constexpr std::size_t kFixedMargin = 6;
-
-// 1 for an #if, and -1 for its end.
-int nesting_of(StringRef line) {
-  if (!line.consume_front("#")) return 0;
-  return line.ltrim().starts_with("if") ? 1 : line.ltrim().starts_with("endif") ? -1 : 0;
-}
 
 class FortranLayout : public Layout {
  public:

@@ -18,6 +18,53 @@ constexpr std::size_t kProblemsShownPerFile = 5;
 constexpr std::size_t kRepeatsShown = 2;
 constexpr std::size_t kSkipsShown = 12;
 constexpr std::size_t kLossesShown = 8;
+constexpr std::size_t kWarningsAlikeShown = 10;
+constexpr std::size_t kOthersNamed = 12;
+
+// The message, without the name that it quotes first.
+std::string wording_of(const Finding& finding) {
+  const auto [before, rest] = llvm::StringRef(finding.message).split('\'');
+  return fmt::format("{} {} {}", finding.rule, before.str(), rest.split('\'').second.str());
+}
+
+Note list_others(llvm::ArrayRef<const Finding*> others, const Sources& sources) {
+  std::vector<std::string> entries;
+  for (const Finding* other : others.take_front(kOthersNamed)) {
+    const llvm::StringRef name =
+        llvm::StringRef(other->message).split('\'').second.split('\'').first;
+    entries.push_back(fmt::format("'{}' on line {}", name.str(),
+                                  sources.position(other->span.file, other->span.begin).line));
+  }
+  if (others.size() > kOthersNamed)
+    entries.push_back(
+        fmt::format("and {} more, which --format json lists", others.size() - kOthersNamed));
+  return {{}, fmt::format("likewise {}", fmt::join(entries, ", "))};
+}
+
+// One habit, such as leaving out `private`, can earn the same warning by the hundred, and bury the
+// errors. Then each function shows its first in full, and only names the others.
+std::vector<Finding> without_floods(const std::vector<Finding>& findings, const Sources& sources) {
+  std::map<std::string, std::size_t> counts;
+  std::map<std::tuple<std::string, ir::Id, std::string>, std::vector<const Finding*>> groups;
+  const auto group_of = [&](const Finding& finding) -> auto& {
+    return groups[{wording_of(finding), finding.span.file, finding.function}];
+  };
+  for (const Finding& finding : findings) {
+    ++counts[wording_of(finding)];
+    group_of(finding).push_back(&finding);
+  }
+  std::vector<Finding> shown;
+  for (const Finding& finding : findings) {
+    const llvm::ArrayRef<const Finding*> alike = group_of(finding);
+    const bool floods = counts[wording_of(finding)] > kWarningsAlikeShown && alike.size() > 1 &&
+                        find_rule(finding.rule).severity() != "error" &&
+                        finding.message.find('\'') != std::string::npos;
+    if (floods && alike.front() != &finding) continue;
+    shown.push_back(finding);
+    if (floods) shown.back().notes.push_back(list_others(alike.drop_front(), sources));
+  }
+  return shown;
+}
 
 class Printer {
  public:
@@ -141,7 +188,7 @@ class Printer {
 
 void write_text(std::ostream& out, const Outcome& outcome, const Sources& sources, bool in_colour) {
   Printer printer(out, sources, in_colour);
-  for (const Finding& finding : outcome.findings) printer.print(finding);
+  for (const Finding& finding : without_floods(outcome.findings, sources)) printer.print(finding);
   printer.print_summary(outcome);
 }
 

@@ -2,6 +2,8 @@
 #include "checker/fixes/fixes.h"
 #include "checker/rules/context.h"
 
+#include "checker/analysis/device/queues.h"
+
 namespace ferry::rules {
 namespace {
 
@@ -65,7 +67,7 @@ void check_async_no_wait(Context& context) {
                            "needs wait"};
     draft->blame(same_place).follows_from(same_place);
     draft->note_calls(race->site)
-        .note(started.site, race->pending.guards.empty()
+        .note(started.site, began_with(race->pending, race->pending.guards)
                                 ? "that work is started here, and nothing has waited for it"
                                 : "that work is started here, and only some paths wait for it");
     draft->fix(fixes::add_wait(context, *race));

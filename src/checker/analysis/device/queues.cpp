@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/device/marks.h"
+#include "checker/analysis/domains/sets.h"
 #include "checker/analysis/limits.h"
 
 namespace ferry::analysis {
@@ -10,6 +11,8 @@ namespace {
 
 using Kind = Pending::Kind;
 using Act = Race::Act;
+
+constexpr std::size_t kMostWorkOfOnePath = 4;  // of one kind, for one object
 
 bool may_be_same_queue(const Value& left, const Value& right, const Prover& prover) {
   if (left.kind != right.kind)
@@ -41,6 +44,16 @@ void order_after(Machine& machine, const Execution& execution,
   std::erase_if(machine.state.busy, [&](ObjectId id) { return machine.look(id).pending.empty(); });
 }
 
+// As with a mark, the conditions under which it began make a real path if no others are added.
+bool is_credible(const Machine& machine, const Pending& work) {
+  const Prover prover = machine.prover();
+  const auto may_hold = [&](const Fact& guard) { return prover.decide(guard) != false; };
+  const bool is_one_path = !machine.is_scenario() && began_with(work, work.guards) &&
+                           began_with(work, machine.choices()) &&
+                           llvm::all_of(work.guards, may_hold);
+  return work.guards.empty() || is_one_path || machine.is_feasible(work.guards);
+}
+
 void check(Machine& machine, Race race, const Region& region, std::initializer_list<Kind> clashes) {
   const ObjectState& object = machine.look(race.object);
   const Prover prover = machine.prover();
@@ -50,7 +63,7 @@ void check(Machine& machine, Race race, const Region& region, std::initializer_l
     const bool meet = race.act == Act::kRead || race.act == Act::kWrite
                           ? share_a_byte(work.region, region, {}, prover)
                           : surely_meet(machine, object, work.region, region);
-    if (!meet || (!work.guards.empty() && !machine.is_feasible(work.guards))) continue;
+    if (!meet || !is_credible(machine, work)) continue;
     race.pending = work;
     const ObjectId id = race.object;
     machine.report(std::move(race));
@@ -181,6 +194,41 @@ void queue_message(Machine& machine, const Message& message, bool blocks) {
   std::vector<Message>& messages = machine.state.messages;
   if (!blocks && messages.size() < limits::kMostPending && !llvm::is_contained(messages, message))
     messages.push_back(message);
+}
+
+bool began_with(const Pending& work, const std::vector<Fact>& conditions) {
+  return llvm::all_of(conditions, [&](const Fact& condition) {
+    return llvm::is_contained(work.execution->before.facts, condition);
+  });
+}
+
+std::vector<Pending> work_begun_on(const ObjectState& object, const std::vector<Fact>& path,
+                                   const std::vector<Fact>& other) {
+  if (object.pending.empty()) return {};
+  std::vector<Fact> conditions = path;
+  std::erase_if(conditions, [&](const Fact& fact) { return llvm::is_contained(other, fact); });
+  std::vector<Pending> begun;
+  for (const Pending& work : object.pending) {
+    if (conditions.empty() || !began_with(work, conditions)) continue;
+    unite(begun.emplace_back(work).guards, conditions);
+  }
+  return begun;
+}
+
+void keep_work(ObjectState& joined, const std::vector<Pending>& begun) {
+  if (joined.may_be_present) return;
+  for (const Pending& work : begun) {
+    const auto is_like = [&](const Pending& kept) {
+      return kept.kind == work.kind && !kept.guards.empty();
+    };
+    const auto is_twin = [&](const Pending& kept) {
+      return kept.kind == work.kind && kept.execution->directive == work.execution->directive &&
+             (kept.guards.empty() || kept.execution == work.execution);
+    };
+    if (llvm::none_of(joined.pending, is_twin) &&
+        std::cmp_less(llvm::count_if(joined.pending, is_like), kMostWorkOfOnePath))
+      joined.pending.push_back(work);
+  }
 }
 
 }  // namespace ferry::analysis

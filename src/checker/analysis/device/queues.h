@@ -19,4 +19,14 @@ void queue_free(Machine& machine, const Site& site, ObjectId id);
 // An MPI call uses a buffer. One that does not block goes on until a wait or test.
 void queue_message(Machine& machine, const Message& message, bool blocks);
 
+// Whether all the conditions held when the work was queued.
+bool began_with(const Pending& work, const std::vector<Fact>& conditions);
+
+// After `if (has_wall) queue_kernel();` only one path has that work, and yet none has waited for it.
+// So the join keeps it, with the conditions under which it began. `path` and `other` are the facts
+// of the two paths.
+std::vector<Pending> work_begun_on(const ObjectState& object, const std::vector<Fact>& path,
+                                   const std::vector<Fact>& other);
+void keep_work(ObjectState& joined, const std::vector<Pending>& begun);
+
 }  // namespace ferry::analysis

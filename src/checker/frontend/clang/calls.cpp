@@ -90,17 +90,7 @@ Node FunctionBuilder::call_expression(const CallExpr* code, Node result) {
   if (is_virtual) self = remember(std::move(self), Scalar::kAddress, steps);
   if (self) arguments.push_back(self);
   for (const Expr* value : parts.arguments) {
-    // Of its arguments, sprintf writes only the first.
-    const bool is_printed = is_opaque && value != parts.arguments.front() &&
-                            value->getType()->isPointerType() &&
-                            parts.callee->getNameAsString().ends_with("printf");
-    if (is_printed) {
-      arguments.push_back(ir::make(Op::kRead, expression(value), ir::unknown())
-                              .with(ir::kPerhaps)
-                              .at(source.span(value)));
-      continue;
-    }
-    arguments.push_back(is_opaque ? library_argument(*this, value, parts.callee)
+    arguments.push_back(is_opaque ? library_argument(*this, value, parts.callee, parts.arguments)
                                   : expression(value));
   }
   if (parts.callee && parts.callee->getMostRecentDecl()->hasAttr<OMPDeclareVariantAttr>()) {

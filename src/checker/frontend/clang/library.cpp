@@ -2,7 +2,7 @@
 #include "checker/frontend/clang/library.h"
 
 #include <llvm/Support/Path.h>
-#include "checker/frontend/clang/third_party.h"
+#include <llvm/Support/Regex.h>
 
 #include "checker/frontend/clang/third_party.h"
 
@@ -224,6 +224,16 @@ bool needs_operating_system(const FunctionDecl* function, llvm::StringRef name) 
          name != "clock";
 }
 
+// Whether a printf's format is known, and takes each `char*` for a string.
+bool prints_no_address(const FunctionDecl& callee, llvm::ArrayRef<const Expr*> arguments) {
+  static const llvm::Regex address("%[-#0-9*$]*p");
+  const auto* format =
+      callee.getNumParams() == 0
+          ? nullptr
+          : dyn_cast<StringLiteral>(arguments[callee.getNumParams() - 1]->IgnoreParenImpCasts());
+  return format && format->getCharByteWidth() == 1 && !address.match(format->getString());
+}
+
 }  // namespace
 
 std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call) {
@@ -305,7 +315,8 @@ Node library_object(Node address, QualType type) {
   return ir::make(Op::kUnknown, std::move(address)).yielding(Scalar::kAddress);
 }
 
-Node library_argument(FunctionBuilder& builder, const Expr* value, const FunctionDecl* callee) {
+Node library_argument(FunctionBuilder& builder, const Expr* value, const FunctionDecl* callee,
+                      llvm::ArrayRef<const Expr*> all) {
   Node lowered = library_object(builder.expression(value), value->getType());
   const QualType type = value->getType();
   if (const CXXRecordDecl* closure = type->getAsCXXRecordDecl(); closure && closure->isLambda()) {
@@ -335,9 +346,15 @@ Node library_argument(FunctionBuilder& builder, const Expr* value, const Functio
         .at(builder.source.span(value));
   }
   const bool is_written_out = writes_out_its_arrays(callee->getNameAsString());
-  if (is_written_out || (is_text && pointee.isConstQualified() && !only_prints))
+  // What follows a format is printed, and what comes before it may be written, as by sprintf.
+  const bool is_printed =
+      only_prints &&
+      llvm::is_contained(all.drop_front(std::min<std::size_t>(callee->getNumParams(), all.size())),
+                         value);
+  const bool is_string = is_printed ? prints_no_address(*callee, all) : pointee.isConstQualified();
+  if (is_written_out || (is_text && is_string))
     return ir::make(Op::kRead, std::move(lowered), ir::constant(1)).at(builder.source.span(value));
-  if (!pointee.isConstQualified() && (!only_prints || is_text)) return lowered;
+  if (!pointee.isConstQualified() && !is_printed && (!only_prints || is_text)) return lowered;
   return ir::make(Op::kRead, std::move(lowered), ir::unknown())
       .with(ir::kPerhaps)
       .at(builder.source.span(value));

@@ -31,9 +31,10 @@ bool is_algorithm(const clang::FunctionDecl* function);
 // Whether it is simple enough to be lowered from the library's own source, as std::array is.
 bool is_transparent(const clang::NamedDecl* declaration);
 
-// An argument to a library function of which only the signature is known.
+// An argument to a library function of which only the signature is known. `all` are the call's.
 ir::Node library_argument(FunctionBuilder& builder, const clang::Expr* value,
-                          const clang::FunctionDecl* callee);
+                          const clang::FunctionDecl* callee,
+                          llvm::ArrayRef<const clang::Expr*> all = {});
 
 // The address of an object, as a library's code gets it. A string, a stream or the like holds nothing
 // that is followed, so its address is hidden, and the call leaves the struct around it alone.

@@ -5,6 +5,7 @@
 
 #include "checker/frontend/clang/abandoned.h"
 #include "checker/frontend/clang/file_view.h"
+#include "checker/project/branches.h"
 
 namespace ferry::frontend {
 namespace {
@@ -145,9 +146,12 @@ class LoweringAction : public ASTFrontendAction {
     }
     for (const ir::Abandoned& directive : unit_.abandoned)
       unit_.coverage.push_back({directive.span});
-    for (const SourceLocation location : pragmas_.left_out)
+    for (const SourceLocation location : pragmas_.left_out) {
+      const auto [file, offset] = compiler.getSourceManager().getDecomposedExpansionLoc(location);
+      const llvm::StringRef text = compiler.getSourceManager().getBufferData(file);
       unit_.coverage.push_back(
-          {source.pragma_span(location), "an #if leaves it out; see -D", true, true});
+          {source.pragma_span(location), project::why_left_out({text, offset}), true, true});
+    }
     unit_.problems.insert(unit_.problems.begin(), errors.begin(), errors.end());
   }
 

@@ -25,6 +25,17 @@ bool is_null(const Tree& expression) {
   return call && (*call)[0].symbol && (*call)[0].symbol->name == "null";
 }
 
+bool mentions(const Tree& code, const Symbol* variable) {
+  if (code.is("Name")) return code.symbol == variable;
+  return llvm::any_of(code.children, [&](const Tree& part) { return mentions(part, variable); });
+}
+
+// As in `total = total + x(i)`, of which some compilers make a reduction.
+bool is_accumulation(const Place& target, const Tree& expression) {
+  return target.type.category == Category::kReal && target.axes.empty() && target.is_whole &&
+         target.address.op == Op::kLocal && mentions(expression, target.symbol);
+}
+
 }  // namespace
 
 void FunctionBuilder::assignment(const Tree& statement) {
@@ -64,8 +75,11 @@ void FunctionBuilder::assign(const Place& target, const Tree& expression) {
     touch(target, Op::kWrite);
     return emit(store_text_number(target, std::move(result)));
   }
-  if (scalar == Scalar::kOther || !target.axes.empty() ||
-      target.spacing == Place::Spacing::kVague) {
+  if (is_in_kernel() && is_accumulation(target, expression)) {
+    result = ir::make(Op::kUnknown, std::move(result),
+                      ir::load(target.address, scalar, target.type.size).with(ir::kUnwatched));
+  } else if (scalar == Scalar::kOther || !target.axes.empty() ||
+             target.spacing == Place::Spacing::kVague) {
     emit(std::move(result));
     if (types.has_component(target.type, is_described)) emit(ir::make(Op::kEscape, target.address));
     return touch(target, Op::kWrite);

@@ -279,6 +279,18 @@ Node FunctionBuilder::pack(const Place& section, Intent intent, const Node& has_
   return packed;
 }
 
+// A library that gets a handle cannot reach the rest of the derived type that holds it.
+Node FunctionBuilder::pass_alone(const Place& scalar) {
+  const Node address = let(scalar.address);
+  const Node bytes = ir::constant(scalar.type.size);
+  const Node copy = temporary(bytes);
+  Node number = ir::load(address, Scalar::kInteger, scalar.type.size).with(ir::kUnwatched);
+  emit(ir::store(copy, std::move(number), Scalar::kInteger, scalar.type.size).with(ir::kUnwatched));
+  const Op access = scalar.symbol->intent == Intent::kIn ? Op::kRead : Op::kWrite;
+  emit(ir::make(access, address, bytes).with(ir::kPerhaps).at(scalar.span));
+  return copy;
+}
+
 // Such a procedure maps nothing, and does to its arguments no more than their intents allow.
 Node FunctionBuilder::pass_to_library(const Tree& actual, const Symbol* dummy, bool reads_arrays) {
   if (std::optional<Node> procedure = procedure_value(actual)) return std::move(*procedure);
@@ -286,7 +298,12 @@ Node FunctionBuilder::pass_to_library(const Tree& actual, const Symbol* dummy, b
   // With no interface it goes by address, since the program may define a routine of that name.
   if ((dummy && !as_designator(actual)) || (is_input && !is_aggregate(*dummy)))
     return let(value(actual));
-  const Node address = data_of(actual).address;
+  const Place data = data_of(actual);
+  const bool may_be_member = data.is_component || (data.symbol && data.symbol->is_dummy);
+  if (may_be_member && !data.symbol->is_optional && data.whole_axes.empty() && data.axes.empty() &&
+      data.spacing != Spacing::kVague && scalar_of(data.type) == Scalar::kInteger)
+    return pass_alone(data);
+  const Node& address = data.address;
   return is_input || (reads_arrays && actual.rank > 0)
              ? ir::make(Op::kRead, address, ir::unknown()).with(ir::kPerhaps)
              : address;

@@ -36,6 +36,10 @@ void describe_section(const Place& data, ir::Item& item) {
   item.axes = data.whole_axes;
   item.address = data.address;
   item.bytes = bytes_spanned(data);
+  // An object whose type is not known may be larger than its declaration says.
+  if (data.type.is_polymorphic && data.whole_axes.empty() && data.element_size.op == Op::kOtherwise)
+    item.bytes = ir::make(Op::kOtherwise, data.element_size[0],
+                          ir::add(data.element_size[0], data.element_size[1]));
   if (data.spacing > Spacing::kRun && item.bytes.op != Op::kUnknown) {
     item.address = each_element(data);
     item.bytes = data.element_size;
@@ -110,6 +114,10 @@ std::vector<ir::Item> data_items(FunctionBuilder& builder, const Place& data, ir
   if (data.symbol->kind != Symbol::Kind::kVariable && data.symbol->kind != Symbol::Kind::kAssociate)
     return {};
   ir::Item item = named(builder, data, std::move(meaning));
+  if (builder.unit.is_device_array(*data.symbol)) {
+    item.address = ir::unknown(Scalar::kAddress).because(ir::Reason::kManaged);
+    return {item};
+  }
   const bool is_openmp = builder.unit.unit.model == ir::Model::kOpenMp;
   if (is_openmp && builder.unit.has_mapper(data.type)) {
     item.address = ir::make(Op::kEscape, data.address);

@@ -1,5 +1,6 @@
 // Turns CUDA Fortran into Fortran. Its device data serves no directive's mapping, so there is
-// nothing to check of that. Its kernels are not read: to their callers they are a library's.
+// nothing to check of that, but for a dummy array, which `host_data` may supply. Its kernels are not
+// read: to their callers they are a library's.
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/frontend/flang/mends.h"

@@ -45,7 +45,8 @@ struct Place {
   std::vector<ir::Axis> whole_axes;
   bool is_whole = true;
   bool is_component = false;
-  bool is_borrowed = false;  // see Binding::data
+  bool is_borrowed = false;   // see Binding::data
+  bool is_on_device = false;  // though the code runs on the host, as CUDA Fortran allows
 
   bool is_allocatable() const { return is_whole && symbol && symbol->is_allocatable; }
   bool is_pointer() const { return is_whole && symbol && symbol->is_pointer; }
@@ -210,6 +211,7 @@ class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
   ir::Node pass(const Place& data, const Symbol* dummy, std::vector<ir::Node>& afterwards);
   ir::Node pack(const Place& section, Symbol::Intent intent, const ir::Node& has_gaps,
                 std::vector<ir::Node>& afterwards);
+  ir::Node pass_alone(const Place& scalar);
   std::optional<ir::Node> procedure_value(const Tree& expression);
   std::optional<Place> result_of(const Tree& expression);
 
@@ -244,6 +246,8 @@ class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
   std::optional<ir::Node> value_in_part(const Tree& expression);
   std::optional<ir::Node> call_in_part(const Call& call, const Tree* expression);
   ir::Node call_into_missing_module(const Call& call);
+  bool passes_device_data(const Call& call) const;
+  ir::Node call_device_twin(const Call& call, const Tree* expression);
   ir::Node call_as_library(const Call& call);
 
   Bindings bindings_;

@@ -25,6 +25,14 @@ Node quietly(Node address) {
   return std::move(address).with(ir::kUnwatched, is_load);
 }
 
+// What `size`, `lbound` or `ubound` gives for one dimension.
+Node bound_of(const ir::Axis& axis, std::string_view inquiry) {
+  if (inquiry == "lbound") return axis.lower;
+  if (!axis.extent) return ir::unknown();
+  return inquiry == "size" ? axis.extent
+                           : ir::subtract(ir::add(axis.lower, axis.extent), ir::constant(1));
+}
+
 bool reads_nothing(std::string_view name) {
   return is_one_of(name,
                    {"size",     "shape",         "lbound",       "ubound",          "len",
@@ -128,13 +136,18 @@ std::optional<Node> FunctionBuilder::inquiry(const Call& call) {
   if (data.symbol->shape == Symbol::Shape::kAssumedRank) return std::nullopt;
   if (!dimension)
     return call.name == "size" ? std::optional(product(shape_of(data))) : std::nullopt;
-  if (dimension->constant.value_or(0) < 1 || *dimension->constant > std::ssize(data.axes))
-    return std::nullopt;
-  const ir::Axis& axis = data.axes[*dimension->constant - 1];
-  if (call.name == "lbound") return axis.lower;
-  if (!axis.extent) return std::nullopt;
-  return call.name == "size" ? axis.extent
-                             : ir::subtract(ir::add(axis.lower, axis.extent), ir::constant(1));
+  if (dimension->constant) {
+    if (*dimension->constant < 1 || *dimension->constant > std::ssize(data.axes))
+      return std::nullopt;
+    return bound_of(data.axes[*dimension->constant - 1], call.name);
+  }
+  const Node number = let(value(*dimension));
+  Node bound = ir::unknown();
+  for (const auto& [index, axis] : llvm::enumerate(data.axes)) {
+    Node is_meant = ir::make(Op::kSurely, ir::make(Op::kEqual, number, ir::constant(index + 1)));
+    bound = ir::make(Op::kIf, std::move(is_meant), bound_of(axis, call.name), std::move(bound));
+  }
+  return let(std::move(bound).yielding(Scalar::kInteger));
 }
 
 std::optional<Node> FunctionBuilder::arithmetic(const Call& call) {

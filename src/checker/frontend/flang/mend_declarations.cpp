@@ -132,7 +132,7 @@ bool tell_specifics_apart(Mending& file, const Complaint& error, const ProgramUn
   std::string dropped = specific(2);
   if (declarations.take_device_data.contains(kept)) std::swap(kept, dropped);
   // The one that stays may not be the one that a call means.
-  declarations.have_device_twin.insert(kept);
+  declarations.device_twins[kept] = dropped;
   if (!declarations.take_device_data.contains(dropped) && file.result.damage.unfollowed.empty()) {
     report_unless_expected(file, error, {});
     declarations.replaced.insert("%" + kept);

@@ -1,8 +1,10 @@
 // Runs Flang on one source, lowers what it accepts, and accounts for each directive.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "checker/frontend/flang/unit_builder.h"
+#include "checker/project/branches.h"
 #include "checker/project/fortran_flags.h"
 
 namespace ferry::frontend {
@@ -83,7 +85,7 @@ const char* why_not_in_tree(const ir::Span& directive, const SourceText& source,
   const bool is_indented = before.ends_with(" ") || before.ends_with("\t");
   return unit.language == ir::Language::kFixedFortran && is_indented
              ? "in fixed form it is a comment, unless it starts in column 1"
-             : "an #if leaves it out; see -D";
+             : project::why_left_out({source.text(directive.file), directive.begin});
 }
 
 // Flang takes these directives for comments. See unread.cpp for their loops.
@@ -95,6 +97,17 @@ void report_cuda_kernels(const SourceText& source, ir::Unit& unit) {
     const auto begin = static_cast<std::uint32_t>(line.ltrim().data() - text.data());
     unit.problems.push_back({{unit.id, begin, begin}, "CUDA Fortran's kernels are not read"});
   }
+}
+
+// A folder may hold statements that are meant for an `include`, under the name of a source.
+bool is_fragment(llvm::StringRef text, const ir::Unit& unit) {
+  static const llvm::Regex heading(
+      "^[^!'\"]*(program|module|subroutine|function|block *data)[[:blank:]]+[a-z(]",
+      llvm::Regex::IgnoreCase | llvm::Regex::Newline);
+  const auto wants_end = [](const ir::Problem& problem) {
+    return problem.message == "end of file";
+  };
+  return llvm::all_of(unit.problems, wants_end) && !heading.match(text);
 }
 
 }  // namespace
@@ -111,6 +124,15 @@ ir::Unit parse_with_flang(const project::Source& source, const Options& options)
   SourceText text(unit, options);
   Recovered recovered = parse_what_can_be(workspace, text, unit);
 
+  if (!recovered.parsed && source.may_try_options && is_fragment(text.text(unit.id), unit)) {
+    unit.problems.clear();
+    for (const DirectiveLine& directive : text.directives()) {
+      if (!directive.is_end())
+        unit.coverage.push_back(
+            {directive.span, "it is in a fragment that no file includes", true, true});
+    }
+    return unit;
+  }
   std::set<ir::Span> seen;
   std::vector<ir::Coverage> stretches;
   if (recovered.parsed) {

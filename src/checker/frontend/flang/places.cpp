@@ -170,6 +170,8 @@ Place FunctionBuilder::place(const Symbol& variable, const Binding& binding, con
   if (has_strides) data.spacing = Spacing::kRun;
   if (variable.shape == Symbol::Shape::kAssumedRank) data.spacing = Spacing::kVague;
   data.origin = data.address;
+  data.is_on_device = unit.is_device_array(variable) && !is_in_kernel();
+  if (data.is_on_device) data.type.category = Category::kReal;  // so that no value is loaded
   return data;
 }
 
@@ -266,7 +268,7 @@ void FunctionBuilder::touch(const Place& place, Op read_or_write) {
                 : place.spacing == Spacing::kDense
                     ? ir::make(read_or_write, place.address, bytes)
                     : ir::make(read_or_write, each_element(place), place.element_size);
-  emit(std::move(access).at(place.span));
+  emit(std::move(access).with(ir::kEitherSide, place.is_on_device).at(place.span));
 }
 
 // A scalar among the places stands for each element.

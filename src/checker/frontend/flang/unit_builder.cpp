@@ -39,6 +39,7 @@ UnitBuilder::UnitBuilder(ir::Unit& unit, const SourceText& source, DeviceDeclara
 void UnitBuilder::build(const Tree& program) {
   scopes_ = program_units(program);
   note_damage(program);
+  link_twins();
   for (const std::string& name : damage.routines) {
     if (const Symbol* routine = procedure_named(name))
       declarations.on_device.insert(routine->link_name);

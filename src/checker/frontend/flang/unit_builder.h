@@ -48,6 +48,7 @@ class UnitBuilder {
 
   // unread.cpp
   std::optional<ir::Reason> why_not_followed(const Symbol& variable) const;
+  bool is_device_array(const Symbol& dummy) const { return device_arrays_.contains(&dummy); }
   bool is_untyped(const Tree& expression) const;
   std::vector<const Symbol*> variables_named_in(const ir::Span& text) const;
 
@@ -66,6 +67,7 @@ class UnitBuilder {
   void read_declarations(const Tree& owner, const Tree& part);
   void read_directive(const Tree& owner, const Pragma& pragma);
   void note_damage(const Tree& code);  // unread.cpp
+  void link_twins();                   // unread.cpp
   const Symbol* procedure_named(const std::string& name) const;
   void add_globals(const ProgramUnit& scope);
   ir::Global describe(const Symbol& variable);
@@ -77,6 +79,7 @@ class UnitBuilder {
   std::vector<ProgramUnit> scopes_;
   std::map<std::string, const Symbol*> procedures_;  // by name, if there were errors
   std::set<const Symbol*> unfollowed_;
+  std::set<const Symbol*> device_arrays_;  // dummies with CUDA Fortran's `device` attribute
   std::set<const Symbol*> counters_;
   std::set<ir::Id> globals_;
   std::set<const Symbol*> device_locals_;

@@ -36,6 +36,24 @@ bool is_intrinsic(const Tree& call) {
   return callee_of(call) && callee_of(call)->kind == Kind::kIntrinsic;
 }
 
+bool has_only_subscripts(const Call& call) {
+  const auto is_subscript = [](const Argument& argument) {
+    return argument.value->rank == 0 && argument.value->type.category == Category::kInteger;
+  };
+  return !is_library(*call.callee) && !call.arguments.empty() &&
+         llvm::all_of(call.arguments, is_subscript);
+}
+
+bool is_plain_dummy_array(const Symbol& variable) {
+  return variable.is_dummy && !variable.bounds.empty() && !variable.type.derived &&
+         variable.shape != Symbol::Shape::kDeferred;
+}
+
+bool are_passed_alike(const Symbol* left, const Symbol* right) {
+  return left && right && left->name == right->name && left->is_value == right->is_value &&
+         takes_descriptor(*left) == takes_descriptor(*right);
+}
+
 }  // namespace
 
 bool is_missing_array(const Tree& expression) {
@@ -64,10 +82,22 @@ void UnitBuilder::note_damage(const Tree& code) {
                                : entity.is("Name")           ? entity.symbol
                                                              : nullptr;
       if (!variable || (is_of_one && !source.span(entity).contains(patch))) continue;
-      unfollowed_.insert(variable);
+      const bool is_device = StringRef(source.text(patch, "")).contains_insensitive("device");
+      (is_device && is_plain_dummy_array(*variable) ? device_arrays_ : unfollowed_)
+          .insert(variable);
       if (entity.is("ComponentDecl") || !variable->link_name.empty())
         declarations.unfollowed.insert(key_of(*variable));
     }
+  }
+}
+
+void UnitBuilder::link_twins() {
+  for (const auto& [name, twin_name] : declarations.device_twins) {
+    const Symbol* kept = procedure_named(name);
+    const Symbol* twin = procedure_named(twin_name);
+    if (kept && twin && declarations.take_device_data.contains(twin_name) &&
+        std::ranges::equal(kept->members, twin->members, are_passed_alike))
+      declarations.twin_links[kept->link_name] = twin->link_name;
   }
 }
 
@@ -110,6 +140,10 @@ void FunctionBuilder::give_up_on_names(const ir::Span& text) {
     const Place data = place(*variable, text);
     // A subscript or a bound is no data that a directive moves.
     if (variable->intent == Symbol::Intent::kIn && !is_aggregate(*variable)) continue;
+    if (data.is_on_device) {
+      emit(ir::make(Op::kWrite, data.address, ir::unknown()).with(ir::kPerhaps).at(text));
+      continue;
+    }
     for (const Node& address : {data.address, data.is_borrowed ? Node{} : data.descriptor}) {
       if (address) emit(ir::make(Op::kEscape, address).because(Reason::kUnread).at(text));
     }
@@ -206,19 +240,39 @@ Node FunctionBuilder::call_into_missing_module(const Call& call) {
   return call_as_library(call);
 }
 
-// Nothing if the call can be lowered like any other.
-std::optional<Node> FunctionBuilder::call_in_part(const Call& call, const Tree* expression) {
-  const Symbol& callee = *call.callee;
-  const DeviceDeclarations& declarations = unit.declarations;
+bool FunctionBuilder::passes_device_data(const Call& call) const {
   const auto lends_addresses = [](const OpenDirective& open) {
     return llvm::any_of(open.directive.items, [](const ir::Item& item) {
       return item.action == ir::Action::kLookUp && !item.implicit;
     });
   };
-  // CUDA Fortran would choose the twin, since the arguments are on the device.
-  if (declarations.have_device_twin.contains(callee.name) && !is_in_kernel() &&
-      llvm::any_of(open_directives(), lends_addresses))
+  const auto is_device_array = [&](const Argument& argument) {
+    const Tree* designator = as_designator(*argument.value);
+    return designator && unit.is_device_array(*root_of(*designator));
+  };
+  return !is_in_kernel() && (llvm::any_of(open_directives(), lends_addresses) ||
+                             llvm::any_of(call.arguments, is_device_array));
+}
+
+// CUDA Fortran chooses the procedure with `device` dummies, which Flang no longer has in the generic.
+Node FunctionBuilder::call_device_twin(const Call& call, const Tree* expression) {
+  const auto link = unit.declarations.twin_links.find(call.callee->link_name);
+  if (link == unit.declarations.twin_links.end() || call.callee->result)
     return call_as_library(call);
+  Symbol twin = *call.callee;
+  twin.name = unit.declarations.device_twins.at(twin.name);
+  twin.link_name = link->second;
+  Call redirected = call;
+  redirected.callee = &twin;
+  return this->call(redirected, expression);
+}
+
+// Nothing if the call can be lowered like any other.
+std::optional<Node> FunctionBuilder::call_in_part(const Call& call, const Tree* expression) {
+  const Symbol& callee = *call.callee;
+  const DeviceDeclarations& declarations = unit.declarations;
+  if (declarations.device_twins.contains(callee.name) && passes_device_data(call))
+    return call_device_twin(call, expression);
   if (!unit.damage.has_errors || callee.kind == Kind::kIntrinsic ||
       callee.kind == Kind::kStatementFunction)
     return std::nullopt;
@@ -228,6 +282,12 @@ std::optional<Node> FunctionBuilder::call_in_part(const Call& call, const Tree* 
     return ir::load(ir::unknown(ir::Scalar::kAddress).because(Reason::kUnread).at(call.span),
                     scalar_of(call.type))
         .at(call.span);
+  }
+  // Under `implicit none`, `xstart(1)` can only be an element of an absent library's array.
+  if (expression && callee.is_implicit && declarations.lacks_library &&
+      !declarations.is_incomplete && unit.damage.has_implicit_none && has_only_subscripts(call)) {
+    for (const Argument& argument : call.arguments) evaluate(*argument.value);
+    return ir::unknown(scalar_of(call.type));
   }
   if (!callee.has_interface && unit.damage.lacks_only_libraries &&
       unit.damage.foreign.contains(callee.name) && !is_of_absent_library(callee.name))

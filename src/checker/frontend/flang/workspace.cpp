@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <fstream>
@@ -27,7 +28,7 @@ constexpr const char* kDeclarationsFile = "declarations";
 void serialize(auto& archive, DeviceDeclarations& declarations) {
   archive(declarations.on_device, declarations.linked, declarations.replaced, declarations.mappers,
           declarations.is_incomplete, declarations.lacks_library, declarations.unfollowed,
-          declarations.take_device_data, declarations.have_device_twin);
+          declarations.take_device_data, declarations.device_twins, declarations.twin_links);
 }
 
 Workspace::Workspace(const project::Source& source, const Options& options)
@@ -164,7 +165,8 @@ DeviceDeclarations Workspace::imports() const {
     all.lacks_library |= one.lacks_library;
     all.unfollowed.merge(one.unfollowed);
     all.take_device_data.merge(one.take_device_data);
-    all.have_device_twin.merge(one.have_device_twin);
+    all.device_twins.merge(one.device_twins);
+    all.twin_links.merge(one.twin_links);
   }
   return all;
 }

@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "checker/frontend/flang/parser/parser.h"
@@ -25,7 +26,10 @@ struct DeviceDeclarations {
   // Link names of variables, and names of components after a `%`, that there is nothing to check of.
   std::set<std::string> unfollowed;
   std::set<std::string> take_device_data;  // CUDA Fortran's procedures, by their names
-  std::set<std::string> have_device_twin;  // those that share a generic name with such a one
+  // For those that share a generic name with such a one, its name. And its link name, if a call can
+  // go to it with the same arguments.
+  std::map<std::string, std::string> device_twins;
+  std::map<std::string, std::string> twin_links;
 };
 
 class Workspace {

@@ -52,6 +52,11 @@ std::optional<Node> RuntimeRoutine::openacc(StringRef name) {
     return run(ir::make(Op::kDeviceAddress, address(0)).at(span_));
   if (count_ == 1 && name == "hostptr") return run(ir::make(Op::kHostAddress, address(0)));
   if (count_ >= 1 && name == "is_present") return is_present();
+  if (count_ == 3 && name == "map_data") {
+    // The data is followed while nothing uses it but kernels. Its other address is not.
+    Node supplied = ir::make(Op::kEscape, address(0), number(2)).with(ir::kDeviceMemory).at(span_);
+    return run_for_effect(ir::then(std::move(supplied), ir::make(Op::kEscape, address(1))));
+  }
   if (name == "map_data" || name == "unmap_data" || name == "memcpy_d2d") return give_up();
   if (count_ >= 3 && name.starts_with("memcpy")) return copy_bytes(name, is_asynchronous);
   return std::nullopt;

@@ -16,10 +16,18 @@ using Category = DataType::Category;
 using Flag = semantics::Symbol::Flag;
 using Kind = Symbol::Kind;
 
+template <int Kind>
+std::optional<std::int64_t> truth_of(const semantics::SomeExpr& expression) {
+  using Logical = evaluate::Type<Fortran::common::TypeCategory::Logical, Kind>;
+  const auto truth = evaluate::GetScalarConstantValue<Logical>(expression);
+  return truth ? std::optional<std::int64_t>(truth->IsTrue() ? 1 : 0) : std::nullopt;
+}
+
 std::optional<std::int64_t> constant_of(const semantics::SomeExpr& expression) {
   if (expression.Rank() > 0) return std::nullopt;
-  if (const auto truth = evaluate::GetScalarConstantValue<evaluate::LogicalResult>(expression))
-    return truth->IsTrue() ? 1 : 0;
+  for (const auto of_kind : {truth_of<1>, truth_of<2>, truth_of<4>, truth_of<8>}) {
+    if (const std::optional<std::int64_t> truth = of_kind(expression)) return truth;
+  }
   return evaluate::ToInt64(expression);
 }
 
