@@ -5,8 +5,6 @@
 
 #include <malloc.h>
 
-#include <unordered_set>
-
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 
@@ -14,32 +12,6 @@ namespace ferry::analysis {
 namespace {
 
 using ir::Function;
-using FunctionSet = std::unordered_set<const Function*>;
-
-// The functions from which a directive can be reached, callers before their callees.
-std::vector<const Function*> possible_roots(const ir::Program& program,
-                                            summaries::CallGraph& calls) {
-  std::unordered_map<const Function*, std::vector<const Function*>> callers;
-  std::vector<const Function*> with_directives;
-  for (const ir::Unit* unit : program.units()) {
-    for (const Function& function : unit->functions) {
-      const bool is_duplicate = function.is_inline && program.function(function.id) != &function;
-      if (!function.body || is_duplicate) continue;
-      for (const Function* callee : calls.callees(function)) callers[callee].push_back(&function);
-      if (!function.directives.empty() || function.is_entry) with_directives.push_back(&function);
-    }
-  }
-  std::vector<const Function*> ordered;
-  FunctionSet seen;
-  const auto visit = [&](const auto& self, const Function* function) -> void {
-    if (!seen.insert(function).second) return;
-    for (const Function* caller : callers[function]) self(self, caller);
-    ordered.push_back(function);
-  };
-  if (program.entry()) visit(visit, program.entry());
-  for (const Function* function : with_directives) visit(visit, function);
-  return ordered;
-}
 
 // One way through a program from one function.
 struct Run {
@@ -47,7 +19,7 @@ struct Run {
   std::uint64_t work = 0;
   std::vector<const Function*> entered;
   std::vector<Scenario> scenarios;
-  bool wants_unrolling = false;
+  bool has_short_loops = false;
   std::optional<Shortage> cut_short_by;
 };
 
@@ -57,25 +29,42 @@ std::size_t count_unjudged(const Run& run) {
   return places.size();
 }
 
-bool confuses_blocks(const Run& run) {
-  return llvm::any_of(run.trace->all<Unjudged>(), [](const Unjudged* access) {
-    return access->loss->kind == LossKind::kOneOfSeveral;
-  });
+bool has_loss(const Run& run, LossKind kind) {
+  return llvm::any_of(run.trace->all<Unjudged>(),
+                      [&](const Unjudged* access) { return access->loss->kind == kind; });
+}
+
+bool wants_unrolling(const Run& run) {
+  return run.has_short_loops && run.work <= limits::kLittleWork &&
+         (run.trace->would_gain_by_unrolling || has_loss(run, LossKind::kOneOfSeveral) ||
+          has_loss(run, LossKind::kDevicePointer));
 }
 
 class Analysis {
  public:
-  Analysis(const ir::Program& program, std::chrono::seconds time_limit,
+  Analysis(const ir::Program& program, const Course& course, std::chrono::seconds time_limit,
            const std::function<void(Trace&)>& consume)
       : program_(program),
         consume_(consume),
-        effort_{summaries::Summaries(program), Budget(program, time_limit)} {}
-
-  std::vector<Shortfall> run(const std::function<bool(const Function&)>& may_start) {
-    for (const Function* root : possible_roots(program_, effort_.summaries.calls)) {
-      if (!effort_.entered.contains(root) && may_start(*root)) start_at(*root);
+        effort_{
+            summaries::Summaries(program),
+            Budget(program, course.nodes, time_limit, std::chrono::seconds(course.spent.seconds)),
+            course.followed},
+        spent_(course.spent.work),
+        lasting_shortage_(course.spent.shortage) {
+    // What their calls cost before is not on record, so their size stands in.
+    for (const Function* function : course.followed) {
+      if (!effort_.budget.is_quick(*function)) effort_.costs[function] = limits::kCheapCall;
     }
-    return std::move(shortfalls_);
+  }
+
+  Result run(llvm::ArrayRef<const Function*> roots) {
+    for (const Function* root : roots) {
+      if (!effort_.entered.contains(root)) start_at(*root);
+    }
+    return {std::move(shortfalls_),
+            std::move(effort_.entered),
+            {spent_, effort_.budget.time_spent().count(), lasting_shortage_}};
   }
 
  private:
@@ -87,7 +76,7 @@ class Analysis {
       return check_alone(root, *lasting_shortage_);
     try {
       Run first = follow(root, {});
-      if (first.wants_unrolling) {
+      if (wants_unrolling(first)) {
         hand_over(first, false);
         hand_over(follow(root, {Scenario::Kind::kUnrolled}), true);
       } else {
@@ -129,8 +118,11 @@ class Analysis {
 
   // Returns whether a peeled run has judged more than the first, and so counts in its place.
   bool try_peeling(const Function& root, const Run& first) {
+    // A gap hides the approximations on the same data.
+    const bool may_confuse_blocks =
+        has_loss(first, LossKind::kOneOfSeveral) || has_loss(first, LossKind::kCostlyCall);
     if (first.cut_short_by || first.work > limits::kMostWorkToPeel ||
-        effort_.family_loops.empty() || !confuses_blocks(first))
+        effort_.family_loops.empty() || !may_confuse_blocks)
       return false;
     const Run peeled = follow(root, {Scenario::Kind::kPeeled});
     if (peeled.cut_short_by || count_unjudged(peeled) >= count_unjudged(first)) return false;
@@ -144,7 +136,7 @@ class Analysis {
     Interpreter interpreter(*run.trace, scenario, effort_);
     try {
       interpreter.run();
-      run.wants_unrolling = interpreter.wants_unrolling();
+      run.has_short_loops = interpreter.has_short_loops();
     } catch (const TooComplex& stop) {
       interpreter.cut_short();
       run.cut_short_by = stop.shortage;
@@ -188,10 +180,9 @@ class Analysis {
 
 }  // namespace
 
-std::vector<Shortfall> analyze(const ir::Program& program, std::chrono::seconds time_limit,
-                               const std::function<void(Trace&)>& consume,
-                               const std::function<bool(const Function&)>& may_start) {
-  return Analysis(program, time_limit, consume).run(may_start);
+Result analyze(const ir::Program& program, const Course& course, std::chrono::seconds time_limit,
+               const std::function<void(Trace&)>& consume) {
+  return Analysis(program, course, time_limit, consume).run(course.roots);
 }
 
 }  // namespace ferry::analysis

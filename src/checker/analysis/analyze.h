@@ -3,11 +3,28 @@
 
 #include <chrono>
 #include <functional>
+#include <unordered_set>
 #include <vector>
 
 #include "checker/analysis/trace.h"
 
 namespace ferry::analysis {
+
+using FunctionSet = std::unordered_set<const ir::Function*>;
+
+// What has gone into a program so far. Its later analyses have to make do with the rest.
+struct Spending {
+  std::uint64_t work = 0;
+  std::chrono::seconds::rep seconds = 0;
+  std::optional<Shortage> shortage;  // of time or memory
+};
+
+struct Course {
+  std::vector<const ir::Function*> roots;  // callers before their callees
+  FunctionSet followed;                    // already, so they need no start of their own
+  std::size_t nodes = 0;                   // about how large the program is
+  Spending spent;
+};
 
 // A function that could not be followed along with all that it calls.
 struct Shortfall {
@@ -16,10 +33,14 @@ struct Shortfall {
   bool is_checked_alone = false;
 };
 
-// Follows the program from its entry point, and then from each function with directives that this
-// did not reach, if `may_start` allows. Hands over one trace for each run.
-std::vector<Shortfall> analyze(const ir::Program& program, std::chrono::seconds time_limit,
-                               const std::function<void(Trace&)>& consume,
-                               const std::function<bool(const ir::Function&)>& may_start);
+struct Result {
+  std::vector<Shortfall> shortfalls;
+  FunctionSet followed;
+  Spending spent;
+};
+
+// Follows the program from each root that no earlier one has led to. Hands over a trace for each run.
+Result analyze(const ir::Program& program, const Course& course, std::chrono::seconds time_limit,
+               const std::function<void(Trace&)>& consume);
 
 }  // namespace ferry::analysis

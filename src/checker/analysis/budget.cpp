@@ -8,7 +8,6 @@
 #include <fstream>
 
 #include "checker/analysis/limits.h"
-#include "checker/summaries/call_graph.h"
 
 namespace ferry::analysis {
 namespace {
@@ -25,39 +24,31 @@ Footprint footprint() {
   return {pages.mapped * page, pages.resident * page};
 }
 
-// Each program has a process of its own, whose clock starts at zero.
-std::chrono::seconds time_spent() {
-  return std::chrono::seconds(std::clock() / CLOCKS_PER_SEC);
-}
-
 }  // namespace
 
-Budget::Budget(const ir::Program& program, std::chrono::seconds limit)
-    : program_(program), limit_(limit) {
-  std::size_t nodes = 0;
-  for (const ir::Unit* unit : program.units()) {
-    for (const ir::Function& function : unit->functions) {
-      if (program.function(function.id) == &function)
-        summaries::for_each_node(function, [&](const ir::Node&) { ++nodes; });
-    }
-  }
+Budget::Budget(const ir::Program& program, std::size_t nodes, std::chrono::seconds limit,
+               std::chrono::seconds spent_before)
+    : program_(program), limit_(limit), spent_before_(spent_before) {
   const std::size_t room = std::max(limits::kMostBytes, nodes * limits::kMostBytesPerNode);
   most_resident_ = footprint().resident + room;
   tight_resident_ = most_resident_ - room / 2;
   ample_work_ = std::max(limits::kAmpleWork, nodes * limits::kAmpleWorkPerNode);
 }
 
-std::optional<Shortage> Budget::shortage() const {
+Budget::Standing Budget::standing() const {
   const Footprint used = footprint();
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
+  Standing standing{.is_memory_tight = used.resident > tight_resident_};
+  if (time_spent() >= limit_) standing.shortage = Shortage::kTime;
   if (used.resident > most_resident_ || used.mapped + limits::kSpareBytes > address_space.rlim_cur)
-    return Shortage::kMemory;
-  return time_spent() >= limit_ ? std::optional(Shortage::kTime) : std::nullopt;
+    standing.shortage = Shortage::kMemory;
+  return standing;
 }
 
-bool Budget::is_memory_tight() const {
-  return footprint().resident > tight_resident_;
+// Each analysis has a process of its own, whose clock starts at zero.
+std::chrono::seconds Budget::time_spent() const {
+  return spent_before_ + std::chrono::seconds(std::clock() / CLOCKS_PER_SEC);
 }
 
 bool Budget::is_overdrawn() const {

@@ -12,11 +12,17 @@ namespace ferry::analysis {
 
 class Budget {
  public:
-  Budget(const ir::Program& program, std::chrono::seconds limit);
+  struct Standing {
+    std::optional<Shortage> shortage;
+    bool is_memory_tight = false;  // half is gone, so costly calls should be stepped over
+  };
 
-  std::optional<Shortage> shortage() const;
+  Budget(const ir::Program& program, std::size_t nodes, std::chrono::seconds limit,
+         std::chrono::seconds spent_before);
 
-  bool is_memory_tight() const;  // half is gone, so costly calls should be stepped over
+  Standing standing() const;
+  std::optional<Shortage> shortage() const { return standing().shortage; }
+  std::chrono::seconds time_spent() const;
 
   std::uint64_t ample_work() const { return ample_work_; }
 
@@ -32,6 +38,7 @@ class Budget {
 
   const ir::Program& program_;
   std::chrono::seconds limit_;
+  std::chrono::seconds spent_before_;
   std::size_t most_resident_ = 0;  // in bytes
   std::size_t tight_resident_ = 0;
   std::uint64_t ample_work_ = 0;

@@ -232,4 +232,16 @@ using Event =
                  HostCodeAddress, WrongAttachment, DanglingUse, UnmappedInFlight, UsedInFlight,
                  StorageEnded, ExitAfterFree, ExitSkipped, Race>;
 
+// The object that the event is about, if there is one.
+inline std::optional<ObjectId> object_of(const Event& event) {
+  return std::visit(
+      [](const auto& kind) -> std::optional<ObjectId> {
+        if constexpr (requires { kind.object; }) return kind.object;
+        if constexpr (requires { kind.use; }) return kind.use.object;
+        if constexpr (requires { kind.pointee; }) return kind.pointee.object;
+        return std::nullopt;
+      },
+      event);
+}
+
 }  // namespace ferry::analysis

@@ -72,6 +72,7 @@ inline constexpr std::size_t kMostMappings = 64;
 inline constexpr std::size_t kMostMarks = 32;
 inline constexpr std::size_t kMostExceptions = 16;  // of one mark
 inline constexpr std::size_t kMostPending = 32;
+inline constexpr std::size_t kMostConditions = 8;  // under which it exists
 inline constexpr std::size_t kMostSuspicions = 8;
 
 }  // namespace ferry::analysis::limits

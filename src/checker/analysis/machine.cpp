@@ -6,6 +6,7 @@
 
 #include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/ir/build.h"
 
 namespace ferry::analysis {
@@ -59,6 +60,11 @@ ActiveLoop* Machine::find_loop(LoopId id) {
 bool Machine::is_sweeping(LoopId id) const {
   const auto found = std::ranges::find(loops, id, &ActiveLoop::id);
   return found != loops.end() && found->sweeps;
+}
+
+const ActiveLoop* Machine::outermost_sweep() const {
+  const auto found = std::ranges::find(loops, true, &ActiveLoop::sweeps);
+  return found == loops.end() ? nullptr : &*found;
 }
 
 bool Machine::varies(const Polynomial& polynomial) const {
@@ -146,12 +152,8 @@ std::size_t Machine::count_callee_choices(std::vector<Fact> guards) const {
 void Machine::record(Event event) {
   if (const auto* forgotten = std::get_if<Forgotten>(&event)) {
     if (!just_forgotten_.insert(forgotten->object).second) return;
-  } else {
-    std::visit(
-        [&](const auto& kind) {
-          if constexpr (requires { kind.object; }) just_forgotten_.erase(kind.object);
-        },
-        event);
+  } else if (const std::optional<ObjectId> subject = object_of(event)) {
+    just_forgotten_.erase(*subject);
   }
   if (std::holds_alternative<Transferred>(event)) ++transfers;
   if (may_be_fault(event)) ++faults;
@@ -165,6 +167,13 @@ void Machine::record(const Unjudged& access) {
     known = &std::get<Unjudged>(*trace.events.back());
   }
   known->last = access.site.time;
+}
+
+// The site has no text, since a loop or a call is not the name of any data.
+void Machine::record_gap(const Loss* loss, bool is_suspect) {
+  ir::Span start = loss->span;
+  start.end = start.begin;
+  record(Unjudged{loss, site(start), Side::kHost, is_suspect});
 }
 
 void Machine::withdraw_events(std::size_t first, bool keeps_unjudged) {
@@ -181,6 +190,9 @@ void Machine::withdraw_events(std::size_t first, bool keeps_unjudged) {
 }
 
 void Machine::report(Event event) {
+  const std::optional<ObjectId> subject = object_of(event);
+  if (subject && is_ruled_out(look(*subject), state.facts, symbols)) return;
+  if (held_faults) return held_faults->push_back(std::move(event));
   // One option may choose the callees of two calls, so that this pair of them never runs.
   const auto* read = std::get_if<OutdatedRead>(&event);
   if (read && count_callee_choices(read->mark.guards) > 1) {

@@ -46,6 +46,7 @@ class Machine {
   const Execution* queued_copy = nullptr;  // while a routine such as acc_memcpy_device_async runs
   std::vector<ActiveLoop> loops;
   llvm::SetVector<ObjectId> known_as_numbers;  // a kernel has made an integer of their address
+  std::vector<Event>* held_faults = nullptr;   // if set, report() only collects them there
   Time threads_began = 0;
   bool is_exclusive = false;
   unsigned data_operations = 0;  // how many directives have run
@@ -68,6 +69,7 @@ class Machine {
   LoopId innermost_loop() const { return loops.empty() ? 0 : loops.back().id; }
   ActiveLoop* find_loop(LoopId id);
   bool is_sweeping(LoopId id) const;
+  const ActiveLoop* outermost_sweep() const;
   bool varies(SymbolId id) const { return is_sweeping(symbols[id].loop); }
   bool varies(const Polynomial& polynomial) const;
   Polynomial lost() { return Polynomial::symbol(symbols.lost(innermost_loop())); }
@@ -103,6 +105,9 @@ class Machine {
   // These leave out an event that would tell nothing new.
   void record(Event event);
   void record(const Unjudged& access);
+
+  // The code there was not followed far enough for the host's reads to be judged.
+  void record_gap(const Loss* loss, bool is_suspect = false);
 
   // Takes back the events from that one on. What could not be judged may be left on record.
   void withdraw_events(std::size_t first, bool keeps_unjudged);

@@ -51,6 +51,9 @@ struct ObjectState {
   Side home = Side::kHost;  // on the device there is no second copy
   std::optional<Polynomial> size;
   Contents contents;
+  std::vector<Fact> exists_if;  // of a block that only some paths have; see alternatives.h
+  bool is_freed = false;
+  bool may_be_freed = false;  // the rest is about the paths on which it is not
 
   bool is_lost = false;         // reached in ways that are not followed, so nothing is known
   bool may_be_present = false;  // it may have more mappings or references than those listed
@@ -64,6 +67,8 @@ struct ObjectState {
   bool was_read = false;       // of a private copy
 
   const Loss* doubt = nullptr;  // keeps a kernel's accesses from being judged
+  bool doubts_only_unset =
+      false;  // all that `doubt` hides is whether kernels have begun to fill it
   std::vector<Suspicion> suspicions;
   bool has_lost_mapping = false;  // so a clause that seems to copy may not
   bool is_forgotten = false;      // a Forgotten event has come since the last transfer

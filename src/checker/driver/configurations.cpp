@@ -12,6 +12,7 @@ namespace ferry::driver {
 namespace {
 
 constexpr std::size_t kMostWholeVariants = 2;  // each costs as much as its program
+constexpr std::size_t kMostAddedCalls = 16;    // for one main program
 
 bool is_skipped(const ir::Coverage& directive) {
   return !directive.skipped_because.empty();
@@ -33,6 +34,76 @@ std::vector<project::Flags> other_flags(const project::Source& source, const ir:
   return options;
 }
 
+bool is_in_name(char letter) {
+  return llvm::isAlnum(letter) || letter == '_';
+}
+
+void for_each_name(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> visit) {
+  while (!(text = text.drop_until(is_in_name)).empty()) {
+    const llvm::StringRef name = text.take_while(is_in_name);
+    visit(name);
+    text = text.drop_front(name.size());
+  }
+}
+
+bool has_name(llvm::StringRef text, llvm::StringRef wanted) {
+  bool found = false;
+  if (text.contains(wanted))
+    for_each_name(text, [&](llvm::StringRef name) { found |= name == wanted; });
+  return found;
+}
+
+// The functions of the files that have kernels, with their names in lower case.
+using Solvers = std::map<std::pair<ir::Model, ir::Id>, std::string>;
+
+bool has_kernel(const ir::Function& function) {
+  return llvm::any_of(function.directives, [](const ir::Directive& directive) {
+    return directive.construct == ir::Construct::kKernel;
+  });
+}
+
+Solvers solvers_in(const std::vector<ir::Unit>& units) {
+  Solvers solvers;
+  for (const ir::Unit& unit : units) {
+    if (llvm::none_of(unit.functions, has_kernel)) continue;
+    for (const ir::Function& function : unit.functions) {
+      if (function.body && !function.is_inline)
+        solvers[{unit.model, function.id}] = llvm::StringRef(function.name).lower();
+    }
+  }
+  return solvers;
+}
+
+bool names_any(const ir::Unit& unit, const Solvers& solvers) {
+  return llvm::any_of(unit.functions, [&](const ir::Function& function) {
+    return solvers.contains({unit.model, function.id});
+  });
+}
+
+// A main program may choose among the variants of its solver by #if, and have no default.
+std::vector<project::Flags> flags_for_calls(const project::Source& source, const ir::Unit& unit,
+                                            const Solvers& solvers,
+                                            const report::Sources& sources) {
+  if (!source.may_try_options || names_any(unit, solvers) ||
+      llvm::none_of(unit.functions, std::mem_fn(&ir::Function::is_entry)))
+    return {};
+  std::set<std::string> names;
+  for (const auto& [key, name] : solvers) {
+    if (key.first == unit.model) names.insert(name);
+  }
+  const std::string_view text = sources.text(unit.id);
+  std::vector<project::Flags> options;
+  for_each_name(text, [&](llvm::StringRef name) {
+    if (options.size() == kMostAddedCalls || !names.contains(name.lower())) return;
+    const project::LeftOut place{text, static_cast<std::uint32_t>(name.data() - text.data())};
+    for (project::Flags& flags : project::options_for({place}, source.flags)) {
+      flags.insert(flags.begin(), source.flags.begin(), source.flags.end());
+      if (!llvm::is_contained(options, flags)) options.push_back(std::move(flags));
+    }
+  });
+  return options;
+}
+
 std::string difference(project::Flags flags, const project::Flags& usual) {
   std::erase_if(flags, [&](const std::string& flag) { return llvm::is_contained(usual, flag); });
   return flags.empty() ? "its other command" : fmt::format("{}", fmt::join(flags, " "));
@@ -43,7 +114,7 @@ bool mentions_any(const ir::Unit& unit, llvm::StringRef flags, const report::Sou
     // A Fortran unit's files include its modules' sources, which are units themselves.
     const auto has_it = [&](const auto& file) {
       return (file.first == unit.id || !project::is_source(file.second)) &&
-             llvm::StringRef(sources.text(file.first)).contains(macro.split('=').first);
+             has_name(sources.text(file.first), macro.split('=').first);
     };
     return !macro.consume_front("-D") || llvm::any_of(unit.files, has_it);
   });
@@ -75,8 +146,17 @@ std::vector<Variant> link_variants(const std::vector<Configuration>& configurati
                                    const std::vector<std::vector<const ir::Unit*>>& programs,
                                    const report::Sources& sources) {
   std::map<std::string, std::vector<const Configuration*>> groups;
-  for (const Configuration& other : configurations) groups[other.flags].push_back(&other);
   std::vector<Variant> variants;
+  for (const Configuration& other : configurations) {
+    if (!other.adds_call) {
+      groups[other.flags].push_back(&other);
+      continue;
+    }
+    for (const auto& program : programs) {
+      std::vector<const ir::Unit*> units = with_replacements(program, {&other}, sources);
+      if (!units.empty()) variants.push_back({std::move(units), other.flags, false, true});
+    }
+  }
   std::set<const ir::Unit*> linked;
   std::size_t wholes = 0;
   for (const auto& [flags, group] : groups) {
@@ -109,22 +189,31 @@ std::vector<Configuration> other_configurations(const Job& job, const std::vecto
   }
   std::vector<Configuration> found;
   std::vector<project::Source> to_parse;
+  const auto add = [&](const project::Source& source, project::Flags flags, bool adds_call) {
+    found.push_back({source, difference(flags, source.flags), {}, adds_call});
+    project::Source& other = to_parse.emplace_back(source);
+    other.flags = std::move(flags);
+    other.configuration = to_parse.size();
+  };
+  const Solvers solvers = solvers_in(units);
   for (const auto& [source, unit] : llvm::zip(job.sources, units)) {
-    for (project::Flags& flags : other_flags(source, unit, served, sources)) {
-      found.push_back({source, difference(flags, source.flags)});
-      project::Source& other = to_parse.emplace_back(source);
-      other.flags = std::move(flags);
-      other.configuration = to_parse.size();
+    const std::vector<project::Flags> for_directives = other_flags(source, unit, served, sources);
+    for (const project::Flags& flags : for_directives) add(source, flags, false);
+    for (const project::Flags& flags : flags_for_calls(source, unit, solvers, sources)) {
+      if (!llvm::is_contained(for_directives, flags)) add(source, flags, true);
     }
   }
   std::vector<ir::Unit> parsed = frontend::parse_all(to_parse, parsing);
   for (const auto& [configuration, unit] : llvm::zip(found, parsed)) {
+    if (configuration.adds_call && !unit.problems.empty()) continue;
     unit.problems.clear();
     unit.assumptions.clear();
     std::erase_if(unit.coverage, is_skipped);
     configuration.unit = std::move(unit);
   }
-  std::erase_if(found, [](const Configuration& other) { return other.unit.coverage.empty(); });
+  std::erase_if(found, [&](const Configuration& other) {
+    return other.adds_call ? !names_any(other.unit, solvers) : other.unit.coverage.empty();
+  });
   return found;
 }
 

@@ -1,5 +1,5 @@
 // Other ways to build a file than the one that its program is checked with: its further compile
-// commands, or macros that bring in the directives which an #if leaves out.
+// commands, or macros that bring in the directives, or the calls to them, which an #if leaves out.
 #pragma once
 
 #include "checker/driver/job.h"
@@ -10,8 +10,9 @@ namespace ferry::driver {
 // The rest of the program was parsed otherwise and need not fit, so the unit is checked alone.
 struct Configuration {
   project::Source source;
-  std::string flags;  // that make the difference
-  ir::Unit unit;      // has no problems, and lists only the directives that it analyses
+  std::string flags;       // that make the difference
+  ir::Unit unit;           // has no problems, and lists only the directives that it analyses
+  bool adds_call = false;  // it is a main program that now calls code which nothing else does
 };
 
 std::vector<Configuration> other_configurations(const Job& job, const std::vector<ir::Unit>& units,
@@ -23,6 +24,7 @@ struct Variant {
   std::vector<const ir::Unit*> units;
   std::string flags;
   bool is_alone = true;  // or else it is a whole program
+  bool adds_call = false;
 };
 
 // Configurations take their files' places in a program if no other file there tests their macros.

@@ -65,6 +65,30 @@ void bound_effects(ir::Function& function, const ir::Unit& unit, const Job& job)
       });
 }
 
+void put_down_to(const Variant& variant, Judgement& judgement) {
+  for (rules::Candidate& candidate : judgement.verdict.accepted)
+    candidate.finding.notes.push_back({{}, "this is when it is built with " + variant.flags});
+  if (variant.adds_call) return;
+  // It is checked alone by design, and the assumptions say so.
+  for (evidence::Accounts* accounts : {&judgement.accounts, &judgement.uncalled}) {
+    for (auto& [cause, loss] : accounts->losses) loss.is_gap = false;
+    if (variant.is_alone) accounts->unjudged.clear();
+  }
+}
+
+// The summary line counts all accesses. This gives the share without those that no run can make.
+void note_uncalled_code(const evidence::Accounts& called, Outcome& outcome) {
+  const std::size_t accesses = called.accesses.size();
+  const std::size_t judged = called.count_judged();
+  if (accesses == 0 || accesses == outcome.accesses || outcome.accesses_judged == outcome.accesses)
+    return;
+  const std::size_t others = outcome.accesses - accesses;
+  outcome.assumptions.push_back(fmt::format(
+      "{} {} in code that no main program here calls; without that code, judged {} of {} ({}%)",
+      report::counted(others, "kernel access", "kernel accesses"), others == 1 ? "is" : "are",
+      judged, accesses, 100 * judged / accesses));
+}
+
 class Inspection {
  public:
   Inspection(const Job& job, report::Sources& sources) : job_(job), sources_(sources) {}
@@ -181,18 +205,22 @@ class Inspection {
     }
   }
 
-  void analyse() {
+  std::vector<Judgement> judge_all() {
     std::vector<Linked> linked = programs_;
     for (const Variant& variant : variants_) linked.push_back(variant.units);
-    std::vector<Judgement> judgements = judge_programs(linked, job_, sources_, progress_);
-    for (const auto& [other, judgement] :
-         llvm::zip(variants_, llvm::drop_begin(judgements, programs_.size()))) {
-      for (rules::Candidate& candidate : judgement.verdict.accepted)
-        candidate.finding.notes.push_back({{}, "this is when it is built with " + other.flags});
-      // It is checked alone by design, and the assumptions say so.
-      for (auto& [cause, loss] : judgement.accounts.losses) loss.is_gap = false;
-      if (other.is_alone) judgement.accounts.unjudged.clear();
+    auto by_program = judge_programs(linked, job_, sources_, progress_);
+    for (const auto& [variant, judgements] :
+         llvm::zip(variants_, llvm::drop_begin(by_program, programs_.size()))) {
+      for (Judgement& judgement : judgements) put_down_to(variant, judgement);
     }
+    std::vector<Judgement> all;
+    for (std::vector<Judgement>& judgements : by_program)
+      std::ranges::move(judgements, std::back_inserter(all));
+    return all;
+  }
+
+  void analyse() {
+    std::vector<Judgement> judgements = judge_all();
     rules::Judge judge(sources_, job_.rules);
     std::set<report::Timeline> timelines;
     for (Judgement& judgement : judgements) {
@@ -217,8 +245,11 @@ class Inspection {
 
   void settle_accounts(std::vector<Judgement>& judgements) {
     evidence::Accounts accounts;
+    evidence::Accounts called;
     for (Judgement& judgement : judgements) {
+      called.absorb(judgement.accounts);
       accounts.absorb(std::move(judgement.accounts));
+      accounts.absorb(std::move(judgement.uncalled));
       for (ir::Coverage& directive : outcome_.directives) {
         const auto holds_it = [&](const ir::Span& function) {
           return function.contains(directive.span);
@@ -230,6 +261,7 @@ class Inspection {
     outcome_.accesses = accounts.accesses.size();
     outcome_.accesses_judged = accounts.count_judged();
     outcome_.losses = accounts.causes();
+    note_uncalled_code(called, outcome_);
   }
 
   std::string function_at(const ir::Span& span) const {

@@ -1,5 +1,7 @@
 #include "checker/driver/judgement.h"
 
+#include <fmt/format.h>
+
 #include <cereal/types/map.hpp>
 
 #include "checker/work/bytes.h"
@@ -49,6 +51,13 @@ void serialize(auto& archive, ferry::report::Timeline& timeline) {
   archive(timeline.name, timeline.steps);
 }
 
+void serialize(auto& archive, ferry::driver::Judgement& judgement) {
+  auto& [verdict, accounts, uncalled, problems, unreached, timelines, relies, followed, spent] =
+      judgement;
+  archive(verdict.accepted, verdict.acquitted, accounts, uncalled, problems, unreached, timelines,
+          relies, followed, spent.work, spent.seconds, spent.shortage);
+}
+
 }  // namespace cereal
 
 namespace ferry::driver {
@@ -64,32 +73,52 @@ void add_files(const rules::Candidate& candidate, std::set<ir::Id>& files) {
   for (const report::Edit& edit : finding.fix->edits) files.insert(edit.span.file);
 }
 
+using Move = llvm::function_ref<ir::Span(const ir::Span&)>;
+
+void move_places(std::set<ir::Span>& places, Move moved) {
+  for (const ir::Span& place : std::exchange(places, {})) places.insert(moved(place));
+}
+
+void move_places(evidence::Accounts& accounts, Move moved) {
+  for (auto* places : {&accounts.accesses, &accounts.unjudged, &accounts.judged_in_context})
+    move_places(*places, moved);
+  for (auto& [key, loss] : std::exchange(accounts.losses, {})) {
+    loss.span = moved(loss.span);
+    move_places(loss.accesses, moved);
+    const bool is_known_by_place = key != loss.kind && key != loss.cause;
+    const std::string new_key =
+        is_known_by_place ? fmt::format("{} {} {}", loss.kind, loss.span.file, loss.span.begin)
+                          : key;
+    accounts.losses.emplace(new_key, std::move(loss));
+  }
+}
+
 }  // namespace
 
-std::set<ir::Id> files_named_by(const Judgement& judgement) {
+std::set<ir::Id> files_quoted_by(const Judgement& judgement) {
   std::set<ir::Id> files;
   for (const rules::Candidate& candidate : judgement.verdict.accepted) add_files(candidate, files);
   for (const auto& [span, fault] : judgement.verdict.acquitted) files.insert(span.file);
   for (const ir::Problem& problem : judgement.problems) files.insert(problem.span.file);
   for (const ir::Span& function : judgement.unreached) files.insert(function.file);
-  for (const auto& [cause, loss] : judgement.accounts.losses) files.insert(loss.span.file);
   for (const report::Timeline& timeline : judgement.timelines) {
     for (const report::Timeline::Step& step : timeline.steps) files.insert(step.span.file);
   }
   return files;
 }
 
+void move_places(Judgement& judgement, Move moved) {
+  move_places(judgement.accounts, moved);
+  move_places(judgement.uncalled, moved);
+}
+
 std::string serialize(const Judgement& judgement) {
-  const auto& [verdict, accounts, problems, unreached, timelines, quoted_text, relies] = judgement;
-  return work::to_bytes(verdict.accepted, verdict.acquitted, accounts, problems, unreached,
-                        timelines, quoted_text, relies);
+  return work::to_bytes(judgement);
 }
 
 Judgement deserialize(const std::string& bytes) {
   Judgement judgement;
-  auto& [verdict, accounts, problems, unreached, timelines, quoted_text, relies] = judgement;
-  work::from_bytes(bytes, verdict.accepted, verdict.acquitted, accounts, problems, unreached,
-                   timelines, quoted_text, relies);
+  work::from_bytes(bytes, judgement);
   return judgement;
 }
 

@@ -12,6 +12,8 @@
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "checker/ir/digest.h"
+
 namespace ferry::ir {
 
 Id id_of(std::string_view name) {
@@ -28,13 +30,13 @@ std::optional<Policy::Kind> policy_named(std::string_view word) {
 
 namespace {
 
-thread_local bool leaves_out_places = false;
+thread_local bool is_digesting = false;
 
 }  // namespace
 
 void serialize(auto& archive, Span& span) {
   archive(span.file, span.in_macro);
-  if (!leaves_out_places) archive(span.begin, span.end);
+  if (!is_digesting) archive(span.begin, span.end);
 }
 
 void serialize(auto& archive, Node& node) {
@@ -119,22 +121,39 @@ void serialize(auto& archive, Policy& policy) {
 
 void serialize(auto& archive, Unit& unit) {
   archive(unit.id, unit.model, unit.shares_memory, unit.lost_declarations, unit.files, unit.types,
-          unit.methods, unit.globals, unit.functions, unit.startup, unit.coverage, unit.problems,
-          unit.has_unread_policies, unit.abandoned, unit.invocations, unit.assumptions,
-          unit.language, unit.line_length, unit.infers_mappings, unit.has_command, unit.policies,
-          unit.compiler, unit.shares_heap);
-  if (!leaves_out_places) archive(unit.constants);
+          unit.methods, unit.globals, unit.startup, unit.has_unread_policies, unit.language,
+          unit.line_length, unit.infers_mappings, unit.has_command, unit.policies, unit.compiler,
+          unit.shares_heap);
+  if (is_digesting) return;
+  archive(unit.functions, unit.coverage, unit.problems, unit.abandoned, unit.invocations,
+          unit.assumptions, unit.constants);
 }
 
-std::string serialize(const Unit& unit) {
+namespace {
+
+std::string bytes_of(const auto& part) {
   std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(unit);
+  cereal::BinaryOutputArchive{bytes}(part);
   return std::move(bytes).str();
 }
 
-std::uint64_t digest_without_places(const Unit& unit) {
-  const llvm::SaveAndRestore mode(leaves_out_places, true);
-  return llvm::xxh3_64bits(serialize(unit));
+std::uint64_t digest(const auto& part) {
+  const llvm::SaveAndRestore mode(is_digesting, true);
+  return llvm::xxh3_64bits(bytes_of(part));
+}
+
+}  // namespace
+
+std::string serialize(const Unit& unit) {
+  return bytes_of(unit);
+}
+
+std::uint64_t digest_of(const Function& function) {
+  return digest(function);
+}
+
+std::uint64_t digest_of_declarations(const Unit& unit) {
+  return digest(unit);
 }
 
 Unit deserialize(const std::string& bytes) {

@@ -20,7 +20,10 @@ void for_each_node(const Node& node, llvm::function_ref<void(const Node&)> visit
 void for_each_node(const Function& function, llvm::function_ref<void(const Node&)> visit) {
   for_each_node(function.body, visit);
   for (const ir::Directive& directive : function.directives) {
-    for_each_node(directive.condition, visit);
+    for (const Node* part : {&directive.condition, &directive.device, &directive.selects_host})
+      for_each_node(*part, visit);
+    for (const Node& queue : llvm::concat<const Node>(directive.queues, directive.awaited))
+      for_each_node(queue, visit);
     for (const ir::Item& item : directive.items) {
       for (const Node* part : {&item.address, &item.bytes, &item.holder, &item.pointee})
         for_each_node(*part, visit);
@@ -65,6 +68,7 @@ const llvm::SetVector<const Function*>& CallGraph::callees(const Function& funct
   llvm::SmallPtrSet<const Node*, 4> hosts;
   for_each_node(function, [&](const Node& node) {
     if (node.op == Op::kCall) found.insert_range(targets(node));
+    if (node.op == Op::kMethod) found.insert_range(program_.versions_of(node.value));
     if (node.op == Op::kOuter) hosts.insert(&node[0]);
     const bool is_address = node.op == Op::kFunction && !hosts.erase(&node);
     if (const Function* named = is_address ? program_.function(node.value) : nullptr)

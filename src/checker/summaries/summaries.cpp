@@ -30,6 +30,22 @@ const Summary& Summaries::of(const Function& function) {
   return entries_.at(&function).summary;
 }
 
+const Summary& Summaries::of(const Function& function, std::vector<const Function*> callbacks) {
+  if (callbacks.empty()) return of(function);
+  const auto [entry, is_new] = combined_.try_emplace({&function, std::move(callbacks)});
+  Summary& summary = entry->second;
+  if (!is_new) return summary;
+  summary = of(function);
+  for (const Function* callback : entry->first.second) {
+    if (callback && callback->body) {
+      summary.add_globals_of(of(*callback));
+    } else {
+      summary.calls_unseen_code = true;
+    }
+  }
+  return summary;
+}
+
 // Tarjan's algorithm. Returns the position of the earliest open function that this one leads to.
 std::size_t Summaries::visit(const Function& function) {
   const std::size_t position = entries_[&function].position = open_.size();

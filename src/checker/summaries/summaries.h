@@ -17,6 +17,10 @@ class Summaries {
   CallGraph calls;
 
   const Summary& of(const ir::Function& function);
+
+  // With what the functions that it is given may do to globals. A null one may be any.
+  const Summary& of(const ir::Function& function, std::vector<const ir::Function*> callbacks);
+
   Root root_of(ir::Id global) const { return {Root::Kind::kGlobal, global_indices_.at(global)}; }
 
  private:
@@ -31,6 +35,7 @@ class Summaries {
 
   std::unordered_map<ir::Id, unsigned> global_indices_;
   std::unordered_map<const ir::Function*, Entry> entries_;
+  std::map<std::pair<const ir::Function*, std::vector<const ir::Function*>>, Summary> combined_;
   std::vector<const ir::Function*> open_;
 };
 

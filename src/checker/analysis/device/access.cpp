@@ -5,6 +5,7 @@
 #include "checker/analysis/device/changes.h"
 #include "checker/analysis/device/marks.h"
 #include "checker/analysis/device/queues.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -243,8 +244,17 @@ const Execution* unordered_loop(const Machine& machine) {
   return loop == machine.loops.end() || machine.is_exclusive ? nullptr : loop->parallel;
 }
 
+// See is_current_on_device().
+void begin_to_fill(Machine& machine, ObjectId id) {
+  ObjectState& object = machine.edit(id);
+  for (Mark& mark : object.marks) mark.is_scratch |= mark.kind == Kind::kUnset;
+  if (std::exchange(object.doubts_only_unset, false) && !object.may_be_present)
+    object.doubt = nullptr;
+}
+
 void write(Machine& machine, const Access& access, const Use& use) {
   const bool on_host = use.side == Side::kHost;
+  if (!on_host) begin_to_fill(machine, use.object);
   if (machine.is_one_of_many(access.address))
     return write_vaguely(machine, use.object, use.side, use.region,
                          {LossKind::kOneOfSeveral, access.span});
@@ -256,7 +266,6 @@ void write(Machine& machine, const Access& access, const Use& use) {
   } else {
     clear_marks(machine, use.object,
                 {Kind::kUnset, Kind::kHostNewer, Kind::kDiscarded, Kind::kGarbage}, use.region);
-    for (Mark& mark : machine.edit(use.object).marks) mark.is_scratch |= mark.kind == Kind::kUnset;
   }
   const ObjectState& object = machine.look(use.object);
   const bool has_device_copy = !object.mappings.empty() || (on_host && object.may_be_present);
@@ -389,10 +398,24 @@ void allow_for_numbers(Machine& machine, const Access& access) {
     lose(machine, Value::address(id), {LossKind::kOverlay, access.span});
 }
 
+bool touch_alternatives(Machine& machine, const Access& access) {
+  bool reaches_all = true;
+  const Loss* loss = act_on_alternatives(machine, access.address.candidates, access.span, [&] {
+    for (const ObjectId id : access.address.candidates) {
+      const Value address = as_candidate(machine, access.address, id, access.span);
+      reaches_all &= touch(machine, {address, access.once, access.span, access.side, access.writes,
+                                     access.is_probe, access.is_copy});
+    }
+  });
+  if (loss && machine.kernel) machine.record(Unjudged{loss, machine.site(access.span)});
+  return reaches_all;
+}
+
 }  // namespace
 
 bool touch(Machine& machine, const Access& access) {
   const Value& address = access.address;
+  if (has_alternatives(address)) return touch_alternatives(machine, access);
   if (machine.kernel && !machine.known_as_numbers.empty()) allow_for_numbers(machine, access);
   account_for(machine, access);
   for (const ObjectId candidate : address.candidates) {

@@ -30,6 +30,9 @@ void set_device_pointer(Machine& machine, const Value& slot, Value pointer, cons
 // The device's view of a host address: translated if the data is present, and otherwise unchanged.
 Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span);
 
+// One candidate of an ambiguous address, as the side that is running sees it.
+Value as_candidate(Machine& machine, const Value& address, ObjectId id, const ir::Span& span);
+
 // Withdraws the outdated reads since `first_event` that an earlier pass of the loop may have served.
 void allow_for_earlier_passes(Machine& machine, std::size_t first_event);
 

@@ -63,12 +63,32 @@ bool reaches_data(const Machine& machine, const Value& address) {
 
 // A write to data that is surely present is right whichever side had the newer values.
 const Loss* doubt_for(const ObjectState& object, const Access& access) {
-  const bool is_of_values = object.doubt && !is_gap(object.doubt->kind) && !object.may_be_present &&
-                            !object.mappings.empty();
+  const bool is_of_values = object.doubt && !object.may_be_present && !object.mappings.empty();
   return is_of_values && access.writes ? nullptr : object.doubt;
 }
 
-// Whether any access to the block would be right.
+// An offset in one of several blocks is, after a join, that of either path.
+bool may_stray(const Machine& machine, const Region& touched, const Region& mapped) {
+  const Prover prover = machine.prover();
+  const auto is_outside = [&](const Polynomial& offset) {
+    return locate(offset, mapped, prover) == false || offset.any_symbol([&](SymbolId id) {
+      const Symbol& joined = machine.symbols[id];
+      return joined.kind == Symbol::Kind::kLost && joined.left != joined.right &&
+             (locate(offset.substitute(id, joined.left), mapped, prover) == false ||
+              locate(offset.substitute(id, joined.right), mapped, prover) == false);
+    });
+  };
+  return touched.has_exact_ends() && (is_outside(touched.start) || is_outside(touched.end() - 1));
+}
+
+bool is_within_mapping(const Machine& machine, ObjectId id, const Access& access) {
+  const ObjectState& object = machine.look(id);
+  return is_wholly_present(machine, id) ||
+         (object.mappings.size() == 1 && !object.may_be_present &&
+          !may_stray(machine, machine.swept(access.once), object.mappings.front().region));
+}
+
+// Whether the access would be right, if it reached this block.
 bool is_beyond_doubt(const Machine& machine, ObjectId id, const Access& access) {
   if (is_kernels_own(machine, id)) return true;
   const ObjectState& object = machine.look(id);
@@ -78,8 +98,18 @@ bool is_beyond_doubt(const Machine& machine, ObjectId id, const Access& access) 
     return llvm::any_of(machine.kernel->queues,
                         [&](const Value& queue) { return llvm::is_contained(work.queues, queue); });
   });
-  return is_wholly_present(machine, id) && !doubt_for(object, access) && is_ordered &&
+  return is_within_mapping(machine, id, access) && !doubt_for(object, access) && is_ordered &&
          (is_current || access.writes);
+}
+
+// Of data that comes from an unknown caller, any other doubt is beside the point.
+const Loss* approximation(Machine& machine, const Value& address, const Loss& loss) {
+  for (const ObjectId id : address.targets()) {
+    const ObjectState* initial = machine.trace.objects[id].initial.get();
+    if (initial && initial->doubt && initial->doubt->kind == LossKind::kUnknownCaller)
+      return initial->doubt;
+  }
+  return machine.keep(loss);
 }
 
 const Loss* doubt_about(Machine& machine, const Access& access) {
@@ -89,14 +119,16 @@ const Loss* doubt_about(Machine& machine, const Access& access) {
   if (!address.is_address()) {
     const auto is_fine = [&](ObjectId id) { return is_beyond_doubt(machine, id, access); };
     if (llvm::all_of(address.candidates, is_fine)) return nullptr;
-    return machine.keep({LossKind::kOneOfSeveral, access.span});
+    return approximation(machine, address, {LossKind::kOneOfSeveral, access.span});
   }
   const ObjectState& object = machine.look(address.object);
   if (object.doubt || !object.may_be_present) return doubt_for(object, access);
   const bool is_mapped = llvm::any_of(object.mappings, [](const Mapping& mapping) {
     return !mapping.created_by || !mapping.created_by.item->must_be_present;
   });
-  return is_mapped ? nullptr : machine.keep({LossKind::kSomePaths, machine.kernel->site.span});
+  return is_mapped
+             ? nullptr
+             : approximation(machine, address, {LossKind::kSomePaths, machine.kernel->site.span});
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "checker/analysis/device/access.h"
 #include "checker/analysis/device/marks.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -121,7 +122,10 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
   const bool is_copied_here = mapping && mapping->created_by &&
                               mapping->created_by.item->to_device &&
                               !mapping->created_by.item->implicit;
-  const bool is_unattached = mapping &&
+  // A directive that could not be told to mean this block may have attached it.
+  const bool was_named_vaguely =
+      llvm::any_of(value.targets(), [&](ObjectId id) { return machine.look(id).has_lost_mapping; });
+  const bool is_unattached = mapping && !was_named_vaguely &&
                              (!holder.may_be_present || is_copied_here || origin.clause) &&
                              (attached.empty() || share_a_byte(slot, slot, attached, prover));
   if (!is_unattached) {
@@ -139,9 +143,33 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
   return value;
 }
 
+// The pointer is worth something on the device only if it is so in each of the possible holders.
+Value as_seen_in_each(Machine& machine, const Value& address, Value value, const ir::Node& node) {
+  if (!machine.kernel || !value.points_somewhere()) return value;
+  value.side = Side::kDevice;
+  value.origin = nullptr;
+  for (const ObjectId id : address.candidates) {
+    const Value slot = as_candidate(machine, address, id, node.span);
+    const Value own = load(machine, slot, kPointerSize, ir::Scalar::kAddress);
+    const Value seen = as_seen_here(machine, slot, own, node);
+    if (seen.targets() != own.targets() || (seen.is_address() && seen.side != Side::kDevice))
+      return either(value, anywhere_else(), 0, machine.symbols);
+  }
+  return value;
+}
+
 }  // namespace
 
+Value as_candidate(Machine& machine, const Value& address, ObjectId id, const ir::Span& span) {
+  Value single = address_in(address, id);
+  if (!machine.kernel) return single;
+  single.side = machine.look(id).home;
+  return look_up(machine, std::move(single), {}, span);
+}
+
 Value as_seen_here(Machine& machine, const Value& address, Value value, const ir::Node& load) {
+  if (!address.candidates.empty() && !address.loss)
+    return as_seen_in_each(machine, address, std::move(value), load);
   if (!address.is_address()) return value.is_address() ? Value::unknown(address.loss) : value;
   if (address.side != machine.side() && !machine.is_managed(address.object)) {
     value.side = address.side;
@@ -202,11 +230,14 @@ void set_device_pointer(Machine& machine, const Value& slot, Value pointer, cons
 }
 
 Value look_up(Machine& machine, Value address, const Clause& clause, const ir::Span& span) {
-  if (!address.is_address() || address.side == Side::kDevice) return address;
-  const ObjectState& object = machine.look(address.object);
-  const bool is_present = !object.mappings.empty() || machine.is_managed(address.object) ||
-                          (object.may_be_present && !object.named_without_range);
-  if (is_present) address.side = Side::kDevice;
+  if (!address.points_somewhere() || address.loss || address.side == Side::kDevice) return address;
+  const auto is_present = [&](ObjectId id) {
+    const ObjectState& object = machine.look(id);
+    return !object.mappings.empty() || machine.is_managed(id) ||
+           (object.may_be_present && !object.named_without_range);
+  };
+  if (llvm::all_of(address.targets(), is_present)) address.side = Side::kDevice;
+  if (!address.is_address()) return address;
   address.origin = machine.remember(
       {Origin::Kind::kLookUp, machine.site(span), clause, address.object, address.number});
   return address;

@@ -6,6 +6,7 @@
 #include "checker/analysis/device/marks.h"
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -190,9 +191,14 @@ void drop_lone_pointers(Machine& machine, ObjectId id, const Region& region) {
 // A region leaves data that is present as it found it, so it need not be known which block it names.
 bool changes_nothing(const Machine& machine, const Target& target, Lifetime lifetime) {
   const bool is_vague = target.is_one_of_many || !target.address.is_address();
+  const auto is_there = [&](ObjectId id) {
+    const bool is_needed_there =
+        target.item().must_be_present && !machine.look(id).mappings.empty();
+    return is_needed_there || is_wholly_present(machine, id) ||
+           (!target.address.loss && is_present(machine, id, target.region) == true);
+  };
   return is_vague && lifetime == Lifetime::kStructured && !target.item().always &&
-         llvm::all_of(target.address.targets(),
-                      [&](ObjectId id) { return is_wholly_present(machine, id); });
+         llvm::all_of(target.address.targets(), is_there);
 }
 
 void map(Machine& machine, Target& target, Lifetime lifetime) {
@@ -256,6 +262,21 @@ void map_holder(Machine& machine, Target& target, Lifetime lifetime) {
 
 bool has_holder(const Machine& machine, const Target& target) {
   return target.holder.is_address() && !machine.look(target.holder.object).is_lost;
+}
+
+// Calls `act` with the target, once for each of its holder's alternatives.
+void for_each_holder(Machine& machine, Target& target, llvm::function_ref<void(Target&)> act) {
+  if (!has_alternatives(target.holder)) return act(target);
+  const Target before = target;
+  for (const ObjectId id : before.holder.candidates) {
+    if (before.address.is_address() && exclude_each_other(machine, before.address.object, id))
+      continue;
+    Target single = before;
+    single.holder = address_in(before.holder, id);
+    act(single);
+    target.is_attached |= single.is_attached;
+    target.holder_is_counted |= single.holder_is_counted;
+  }
 }
 
 void attach(Machine& machine, Target& target, Lifetime lifetime) {
@@ -433,7 +454,8 @@ void enter(Machine& machine, std::span<Target> targets, Lifetime lifetime) {
   }
   for (Target& target : targets) {
     const Action action = target.item().action;
-    if (action == Action::kMap || action == Action::kAttach) attach(machine, target, lifetime);
+    if (action != Action::kMap && action != Action::kAttach) continue;
+    for_each_holder(machine, target, [&](Target& single) { attach(machine, single, lifetime); });
   }
 }
 
@@ -444,13 +466,15 @@ void leave(Machine& machine, std::span<Target> targets, Lifetime lifetime) {
       target.is_attached = true;
       target.holder_is_counted = target.item().maps_holder;
     }
-    if (target.is_attached) detach(machine, target);
+    if (target.is_attached)
+      for_each_holder(machine, target, [&](Target& single) { detach(machine, single); });
   }
   for (Target& target : targets) release(machine, target, lifetime);
   for (const Target& target : targets) copy_back(machine, target);
-  for (const Target& target : targets) {
+  for (Target& target : targets) {
     if (target.is_counted) remove_uncounted(machine, target.clause, target.address.object);
-    release_holder(machine, target, lifetime);
+    for_each_holder(machine, target,
+                    [&](Target& single) { release_holder(machine, single, lifetime); });
     if (target.meant && machine.look(*target.meant).named_without_range) {
       machine.edit(*target.meant).named_without_range = {};
     }
@@ -510,6 +534,8 @@ void shut_down(Machine& machine) {
 void end_storage(Machine& machine, ObjectId id, const ir::Span& span, bool is_freed) {
   const Site site = machine.site(span);
   queue_free(machine, site, id);
+  // The test that guarded an earlier exit and free may always hold where the block was made.
+  if (machine.look(id).may_be_freed) return;
   for (const Mapping& mapping : machine.look(id).mappings) {
     const bool is_left_over = mapping.dynamic > 0 || (is_freed && mapping.structured > 0);
     const bool is_guessed =

@@ -119,7 +119,7 @@ Value Calls::call_function(const Call& call) {
                             !effort_.budget.is_quick(callee));
   if (!is_costly && !is_left_out) return follow(call);
 
-  const summaries::Summary summary = summary_of(call);
+  const summaries::Summary& summary = summary_of(call);
   if (std::optional<Value> result = machine_.kernel ? std::nullopt : repeats_.skip(call, summary))
     return std::move(*result);
   if (stack_.frames().size() >= limits::kDeepestCall)
@@ -151,7 +151,7 @@ Value Calls::follow(const Call& call) {
 // numbers that change are unknown. If that calls itself on the same data, the deeper calls can do
 // nothing that it does not, and so that path is dropped.
 Value Calls::recurse(const Call& call, const Frame& previous) {
-  const summaries::Summary summary = summary_of(call);
+  const summaries::Summary& summary = summary_of(call);
   const auto give_up = [&] {
     return step_over(machine_, summary, call,
                      machine_.kernel ? LossKind::kNone : LossKind::kRecursion);
@@ -210,17 +210,14 @@ bool Calls::is_worth_following(const Call& call, const summaries::Summary& summa
 
 // The callee's summary has the functions that it calls through a pointer, but not those that it
 // hands on to a library.
-summaries::Summary Calls::summary_of(const Call& call) const {
-  summaries::Summary summary = effort_.summaries.of(*call.callee);
+const summaries::Summary& Calls::summary_of(const Call& call) const {
+  std::vector<const Function*> callbacks;
   for (const Value& argument : call.arguments) {
     if (argument.kind != Value::Kind::kFunction) continue;
-    summary.calls_unseen_code |= argument.functions.empty();
-    for (const Function* callback : argument.functions) {
-      summary.calls_unseen_code |= !callback->body;
-      if (callback->body) summary.add_globals_of(effort_.summaries.of(*callback));
-    }
+    if (argument.functions.empty()) callbacks.push_back(nullptr);
+    llvm::append_range(callbacks, argument.functions);
   }
-  return summary;
+  return effort_.summaries.of(*call.callee, std::move(callbacks));
 }
 
 Value Calls::enter_function(const Function& function, const std::vector<Value>& arguments,

@@ -31,7 +31,7 @@ class Calls {
   Value follow(const Call& call);
   Value recurse(const Call& call, const Frame& previous);
   bool is_worth_following(const Call& call, const summaries::Summary& summary) const;
-  summaries::Summary summary_of(const Call& call) const;
+  const summaries::Summary& summary_of(const Call& call) const;
   Value enter_function(const ir::Function& function, const std::vector<Value>& arguments,
                        bool is_last = false);
   void check_early_returns();

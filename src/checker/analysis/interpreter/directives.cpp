@@ -6,6 +6,7 @@
 #include "checker/analysis/device/targets.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/arithmetic.h"
 #include "checker/analysis/memory/memory.h"
 
@@ -32,6 +33,24 @@ bool moves_data(const ir::Directive& directive) {
 bool is_idle_wait(const Machine& machine, const ir::Directive& directive) {
   return directive.construct == Construct::kWait && !directive.shuts_down &&
          machine.state.busy.empty();
+}
+
+// A join loses the extents in a descriptor, and the size of a polymorphic object.
+void fit_to_block(const Machine& machine, Target& target) {
+  const ir::Item& item = target.item();
+  const ObjectState& block = machine.look(target.address.object);
+  if (item.shape != ir::Shape::kWhole || block.exists_if.empty() || !block.size ||
+      target.region.start != 0)
+    return;
+  const ir::Program& program = machine.trace.program;
+  const bool may_be_polymorphic = program.type(item.type).kind == ir::Type::Kind::kRecord &&
+                                  program.reader_of(item.span.file).language != ir::Language::kC &&
+                                  item.name.find_first_of("(%") == std::string::npos;
+  const auto is_joined = [&](SymbolId id) {
+    const Symbol& symbol = machine.symbols[id];
+    return symbol.kind == Symbol::Kind::kLost && symbol.left != symbol.right;
+  };
+  if (may_be_polymorphic || target.region.any_symbol(is_joined)) target.region = {0, *block.size};
 }
 
 }  // namespace
@@ -111,31 +130,28 @@ void Directives::execute(const ir::Directive& directive, const Node& body) {
         machine_.prover().decide(machine_.prover().truth_of(is_host)) == true;
   }
   if (directive.shuts_down) shut_down(machine_);
-  std::vector<Target> targets = evaluate_targets(execution);
+  Targets targets = evaluate_targets(execution);
   if (!machine_.state.is_live) return;
-  switch (directive.construct) {
-    case Construct::kEnter:
-      return enter(machine_, targets, Lifetime::kDynamic);
-    case Construct::kExit:
-      return leave(machine_, targets, Lifetime::kDynamic);
-    case Construct::kUpdate:
-      for (const Target& target : targets) update(machine_, target);
-      return;
-    case Construct::kWait:
-      return;
-    case Construct::kRegion:
-    case Construct::kKernel:
-      return run_structured(execution, body, targets);
-  }
+  if (directive.construct == Construct::kRegion || directive.construct == Construct::kKernel)
+    return run_structured(execution, body, targets);
+  act_on_alternatives(machine_, targets.alternatives, directive.span, [&] {
+    if (directive.construct == Construct::kEnter) enter(machine_, targets.all, Lifetime::kDynamic);
+    if (directive.construct == Construct::kExit) leave(machine_, targets.all, Lifetime::kDynamic);
+    if (directive.construct != Construct::kUpdate) return;
+    for (const Target& target : targets.all) update(machine_, target);
+  });
 }
 
-void Directives::run_structured(const Execution& execution, const Node& body,
-                                std::span<Target> targets) {
+void Directives::run_structured(const Execution& execution, const Node& body, Targets& targets) {
   auto& executions = machine_.trace.executions;
   const unsigned news = machine_.faults + machine_.transfers;
-  enter(machine_, targets, Lifetime::kStructured);
+  const auto apply_to_targets = [&](auto* step) {
+    act_on_alternatives(machine_, targets.alternatives, execution.directive->span,
+                        [&] { step(machine_, targets.all, Lifetime::kStructured); });
+  };
+  apply_to_targets(&enter);
   interpreter_.with_cleanup([&] { run_region(execution, body, true); },
-                            [&] { leave(machine_, targets, Lifetime::kStructured); });
+                            [&] { apply_to_targets(&leave); });
   // A kernel that moves nothing and has no fault needs no fix, and its states take much room.
   if (execution.directive->construct != Construct::kKernel ||
       executions.size() < limits::kManyExecutions || machine_.faults + machine_.transfers != news)
@@ -146,8 +162,8 @@ void Directives::run_structured(const Execution& execution, const Node& body,
   }
 }
 
-std::vector<Target> Directives::evaluate_targets(const Execution& execution) {
-  std::vector<Target> targets;
+Directives::Targets Directives::evaluate_targets(const Execution& execution) {
+  Targets targets;
   for (const ir::Item& item : execution.directive->items) {
     if (binds_variable(item)) continue;
     const std::size_t outer_loops = machine_.loops.size();
@@ -158,17 +174,29 @@ std::vector<Target> Directives::evaluate_targets(const Execution& execution) {
     if (uses_several_devices_ && machine_.state.is_live)
       lose(machine_, target.address, {LossKind::kSeveralDevices, item.span});
     if (!machine_.state.is_live) {
-      targets.clear();
+      targets = {};
     } else if (item.shape == ir::Shape::kGraph) {
       apply_to_graph(machine_, target);
     } else if (item.shape == ir::Shape::kPointer) {
-      llvm::append_range(targets, pointer_targets(machine_, std::move(target), pointee));
+      llvm::append_range(targets.all, pointer_targets(machine_, std::move(target), pointee));
+    } else if (has_alternatives(target.address)) {
+      add_alternatives(target, targets);
     } else {
-      targets.push_back(std::move(target));
+      targets.all.push_back(std::move(target));
     }
     machine_.loops.resize(outer_loops);
   }
   return targets;
+}
+
+void Directives::add_alternatives(const Target& target, Targets& targets) {
+  targets.alternatives.push_back(target.address.candidates);
+  for (const ObjectId id : target.address.candidates) {
+    Target& single = targets.all.emplace_back(target);
+    single.address = address_in(target.address, id);
+    fit_to_block(machine_, single);
+    machine_.record(Named{target.clause, id, single.region, single.base});
+  }
 }
 
 void Directives::check_not_freed(const Target& target, const Value& pointee) {
@@ -209,10 +237,12 @@ Target Directives::evaluate_target(const Clause& clause) {
   target.is_empty = machine_.symbols.value_of(bytes).value_or(1) <= 0;
   const Region once{target.address.number, bytes};
   target.region = item.bytes.op == ir::Op::kUnknown ? Region::anywhere() : machine_.swept(once);
-  if (!target.address.is_address()) return target;
-  target.is_one_of_many = machine_.is_one_of_many(target.address);
+  if (!target.address.is_address() && !has_alternatives(target.address)) return target;
   const Polynomial skipped = item.lower ? interpreter_.number(item.lower) : 0;
   target.base = machine_.swept({once.start - skipped, 1}).start;
+  if (!target.address.is_address()) return target;
+  target.is_one_of_many = machine_.is_one_of_many(target.address);
+  fit_to_block(machine_, target);
   machine_.record(Named{clause, target.address.object, target.region, target.base});
 
   const Construct construct = clause.execution->directive->construct;

@@ -23,16 +23,22 @@ class Directives {
   Privates privates;
 
  private:
+  struct Targets {
+    std::vector<Target> all;
+    std::vector<std::vector<ObjectId>> alternatives;  // for each item that has several targets
+  };
+
   void execute(const ir::Directive& directive, const ir::Node& body);
   void run_on_host(const ir::Directive& directive, const ir::Node& body);
   Execution& begin_execution(const ir::Directive& directive);
   void select_device(const ir::Node& node);
   void order_on_queues(Execution& execution);
-  std::vector<Target> evaluate_targets(const Execution& execution);
+  Targets evaluate_targets(const Execution& execution);
   Target evaluate_target(const Clause& clause);
+  void add_alternatives(const Target& target, Targets& targets);
   void check_not_freed(const Target& target, const Value& pointee);
   void evaluate_axes(const Clause& clause);
-  void run_structured(const Execution& execution, const ir::Node& body, std::span<Target> targets);
+  void run_structured(const Execution& execution, const ir::Node& body, Targets& targets);
   void run_region(const Execution& execution, const ir::Node& body, bool is_enabled);
   void finish_kernel();
 

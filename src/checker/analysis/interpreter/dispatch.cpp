@@ -3,6 +3,7 @@
 
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/arithmetic.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -25,20 +26,31 @@ const Function* version_for(const Machine& machine, const Value& dynamic_class,
   return id ? machine.trace.program.method(*id, method.value) : nullptr;
 }
 
-// Where paths have met, the class is that of either. Returns false if one is not known.
-bool collect_versions(const Machine& machine, const Polynomial& dynamic_class, const Node& method,
-                      std::vector<const Function*>& versions, int& fuel) {
-  if (const Function* version = version_for(machine, Value::integer(dynamic_class), method)) {
-    if (!llvm::is_contained(versions, version)) versions.push_back(version);
-    return true;
+std::vector<ir::Id> classes_of(const Symbols& symbols, const Polynomial& dynamic_class) {
+  std::vector<ir::Id> classes = possible_values(symbols, dynamic_class);
+  std::erase(classes, 0);  // on that path there is no object
+  return classes;
+}
+
+// Its `number` is the class. It has no functions if one of the versions is not known.
+Value versions_for(const Machine& machine, const Polynomial& dynamic_class, const Node& method) {
+  Value versions = function_value(nullptr, machine.side());
+  for (const ir::Id id : classes_of(machine.symbols, dynamic_class)) {
+    const Function* version = machine.trace.program.method(id, method.value);
+    if (!version) return {};
+    if (!llvm::is_contained(versions.functions, version)) versions.functions.push_back(version);
   }
-  const std::optional<SymbolId> id = dynamic_class.as_symbol();
-  if (!id) return dynamic_class == 0;  // on that path there is no object
-  --fuel;
-  const Symbol& joined = machine.symbols[*id];
-  return joined.kind == Symbol::Kind::kLost && joined.left != joined.right && fuel > 0 &&
-         collect_versions(machine, joined.left, method, versions, fuel) &&
-         collect_versions(machine, joined.right, method, versions, fuel);
+  versions.number = dynamic_class;
+  return versions;
+}
+
+// Within one version, the object has none of the classes that have another.
+void rule_out_classes(Machine& machine, const Value& versions, const Node& method,
+                      const Function* version) {
+  for (const ir::Id id : classes_of(machine.symbols, versions.number)) {
+    if (machine.trace.program.method(id, method.value) != version)
+      machine.assume({versions.number - id, Fact::Relation::kNonZero, false});
+  }
 }
 
 const Function* version_in(Machine& machine, ObjectId object, const Node& method) {
@@ -58,7 +70,12 @@ std::vector<Value> narrow_self(Machine& machine, const Node& method, const Funct
   if (self == arguments.end()) return arguments;
   std::erase_if(self->candidates,
                 [&](ObjectId id) { return version_in(machine, id, method) != version; });
-  if (self->candidates.size() == 1) *self = Value::address(self->candidates.front(), self->side);
+  if (self->candidates.size() != 1) return arguments;
+  *self = Value::address(self->candidates.front(), self->side);
+  for (Fact condition : std::vector(machine.look(self->object).exists_if)) {
+    condition.is_choice = false;
+    machine.assume(condition);
+  }
   return arguments;
 }
 
@@ -102,11 +119,8 @@ Value Calls::method(const Node& node) {
     versions = either(versions, function_value(version_in(machine_, id, node), side_of(id)), 0,
                       machine_.symbols);
   if (!versions.functions.empty()) return versions;
-  versions = function_value(nullptr, machine_.side());
-  int fuel = limits::kMostAlternatives;
-  if (dynamic_class.is_integer() &&
-      collect_versions(machine_, dynamic_class.number, node, versions.functions, fuel))
-    return versions;
+  if (dynamic_class.is_integer()) versions = versions_for(machine_, dynamic_class.number, node);
+  if (!versions.functions.empty()) return versions;
   const std::vector<const Function*> all = program_.versions_of(node.value);
   if (machine_.kernel && !all.empty() && holder.is_address() &&
       side_of(holder.object) == Side::kHost &&
@@ -125,6 +139,7 @@ Value Calls::call_each(const Node& node, const Value& callee, const std::vector<
     machine_.state = before;
     machine_.choose_callee();
     const bool is_virtual = node[0].op == Op::kMethod;
+    if (is_virtual) rule_out_classes(machine_, callee, node[0], function);
     const Value value = call_function(
         make_call(node, function,
                   is_virtual ? narrow_self(machine_, node[0], function, arguments) : arguments));
@@ -165,8 +180,7 @@ void Calls::note_passed_over(const Node& node, llvm::ArrayRef<const Function*> c
     return effort_.summaries.of(*callee).has_directives;
   });
   if (hidden == callees.end() || machine_.kernel || program_.shares_memory()) return;
-  const Loss* loss = machine_.keep({why, node.span});
-  machine_.record(Unjudged{loss, machine_.site(node.span), Side::kHost});
+  machine_.record_gap(machine_.keep({why, node.span}));
 }
 
 void Calls::check_indirect_call(const Node& node, const Value& callee, bool is_virtual) {

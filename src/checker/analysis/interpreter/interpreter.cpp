@@ -114,8 +114,8 @@ Value Interpreter::evaluate(const Node& node) {
 // A small function is checked whatever the time.
 void Interpreter::check_budget() {
   if (work_ > limits::kMostWorkPerAmple * effort.budget.ample_work()) throw TooComplex{};
-  if (effort.budget.is_memory_tight()) effort.allowance = std::min(effort.allowance, work_);
-  const std::optional<Shortage> shortage = effort.budget.shortage();
+  const auto [shortage, is_memory_tight] = effort.budget.standing();
+  if (is_memory_tight) effort.allowance = std::min(effort.allowance, work_);
   if (!shortage || work_ < limits::kLittleWork) return;
   const bool has_more_time = scenarios.is(Scenario::Kind::kAlone) && !effort.budget.is_overdrawn();
   if (shortage == Shortage::kMemory || !has_more_time) throw TooComplex{*shortage};
@@ -130,15 +130,6 @@ void Interpreter::cut_short() {
   std::set<ObjectId> mapped;
   for (const Mapped* event : machine_.trace.all<Mapped>()) mapped.insert(event->object);
   for (const ObjectId id : mapped) machine_.record(Forgotten{id});
-}
-
-bool Interpreter::wants_unrolling() const {
-  if (!has_short_loops_ || work_ > limits::kLittleWork) return false;
-  return machine_.trace.would_gain_by_unrolling ||
-         llvm::any_of(machine_.trace.all<Unjudged>(), [](const Unjudged* access) {
-           return access->loss->kind == LossKind::kOneOfSeveral ||
-                  access->loss->kind == LossKind::kDevicePointer;
-         });
 }
 
 Value Interpreter::unfollowed(const Node& node) {
@@ -276,8 +267,7 @@ Value Interpreter::read(const Value& address, const Node& node) {
   Value value =
       node.scalar == Scalar::kOther ? Value{} : load(machine_, address, node.value, node.scalar);
   if (node.has(ir::kUnwatched)) {
-    if (node.has(ir::kPerhaps) && !value.points_somewhere())  // an integer, used as an address
-      return Value::unknown(machine_.keep({LossKind::kOverlay, node.span}));
+    if (node.has(ir::kPerhaps) && !value.points_somewhere()) return as_address(value, node);
     const bool is_number = node.scalar == Scalar::kInteger;
     return is_number && !value.is_integer() ? Value::integer(machine_.lost()) : value;
   }
@@ -290,9 +280,20 @@ Value Interpreter::read(const Value& address, const Node& node) {
       value.origin->holder == address.object) {
     clear_marks(machine_, address.object, {Mark::Kind::kHostNewer}, machine_.swept(bytes));
   }
+  const unsigned faults = machine_.faults;
   touch(machine_, {address, bytes, node.span, machine_.side()});
   if (node.scalar != Scalar::kInteger) return value;
+  if (machine_.faults != faults && address.is_address() && value.is_integer() &&
+      machine_.trace.objects[address.object].privatized_by && is_opaque(machine_.symbols, value))
+    garbage_.insert(value.number.symbols().front());
   return value.is_integer() || value.points_somewhere() ? value : Value::integer(machine_.lost());
+}
+
+// One that comes of a reported mistake leads to no data that could be judged.
+Value Interpreter::as_address(const Value& integer, const Node& node) {
+  if (integer.number.any_symbol([&](SymbolId id) { return garbage_.contains(id); }))
+    return Value::unknown(machine_.trace.keep({}));
+  return Value::unknown(machine_.keep({LossKind::kOverlay, node.span}));
 }
 
 Polynomial Interpreter::constant(const Node& node) {

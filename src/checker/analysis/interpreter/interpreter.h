@@ -35,7 +35,7 @@ class Interpreter {
 
   // Leaves a trace that rules can read, after run() has thrown.
   void cut_short();
-  bool wants_unrolling() const;
+  bool has_short_loops() const { return has_short_loops_; }
   llvm::ArrayRef<const ir::Function*> entered() const { return calls_.entered(); }
   std::uint64_t work() const { return work_; }
 
@@ -71,6 +71,7 @@ class Interpreter {
   Value evaluate_memory(const ir::Node& node);
   Value evaluate_control(const ir::Node& node);
   Value address_of_variable(const ir::Node& node);
+  Value as_address(const Value& integer, const ir::Node& node);
   Value assign(const ir::Node& node);
   Value escape(const ir::Node& node);
   Value input(const ir::Node& node);
@@ -89,6 +90,7 @@ class Interpreter {
   Value allocate(const ir::Node& node);
   Value resize(const ir::Node& node);
   void free(const ir::Node& node);
+  void free(const Value& address, const ir::Node& node);
   void end_life(const ir::Node& node);
 
   // branches.cpp
@@ -119,6 +121,7 @@ class Interpreter {
 
   std::vector<Value> store_addresses_;
   bool sets_up_device_ = false;  // the initial value of a variable that the device has too
+  std::set<SymbolId> garbage_;   // what unset variables were found to hold, and were reported for
   std::vector<OpenChoice> open_choices_;
   unsigned jumps_made_ = 0;
 

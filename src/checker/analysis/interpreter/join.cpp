@@ -14,6 +14,7 @@
 
 #include "checker/analysis/device/spared.h"
 #include "checker/analysis/domains/sets.h"
+#include "checker/analysis/interpreter/lone_blocks.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/memory.h"
@@ -29,14 +30,35 @@ std::vector<ObjectId> differences(const State& left, const State& right) {
   return ids;
 }
 
-Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right) {
+struct Meeting {
+  Path left;
+  Path right;
+  Existence learnt;
+};
+
+Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right,
+                       Meeting& meeting) {
+  const auto& own_cells = machine.trace.find(left, id)->contents.cells;
   Contents joined = machine.trace.find(left, id)->contents;
   const Contents& other = machine.trace.find(right, id)->contents;
+  const auto link = [&](const Path& path, const auto& cells, std::int64_t offset,
+                        const Value& own_class, const Polynomial& joined_class) {
+    const Path& rival = &path == &meeting.left ? meeting.right : meeting.left;
+    if (const auto pointer = cells.find(offset - ir::descriptor::kClass); pointer != cells.end())
+      path.link_to_class(pointer->second.value, own_class, rival, joined_class, meeting.learnt);
+  };
   for_each_differing_cell(
       machine.trace, id, left, right,
       [&](std::int64_t offset, std::int64_t size, const Value& first, const Value& second) {
-        Value value = either(first, second, machine.innermost_loop(), machine.symbols);
+        Value value =
+            first.points_somewhere() || second.points_somewhere()
+                ? join_pointers(machine, meeting.left, first, meeting.right, second, meeting.learnt)
+                : either(first, second, machine.innermost_loop(), machine.symbols);
         if (value.kind == Value::Kind::kUnknown) value.number = machine.lost();
+        if (value.is_integer() && value != first && value != second) {
+          link(meeting.left, own_cells, offset, first, value.number);
+          link(meeting.right, other.cells, offset, second, value.number);
+        }
         joined.cells[offset] = {std::move(value), size};
       });
   if (joined.spreads != other.spreads) {
@@ -53,6 +75,9 @@ Contents join_contents(Machine& machine, ObjectId id, const State& left, const S
 }
 
 void join_doubts(ObjectState& object, const ObjectState& other) {
+  object.doubts_only_unset = (!object.doubt || object.doubts_only_unset) &&
+                             (!other.doubt || other.doubts_only_unset) &&
+                             (object.doubt || other.doubt);
   if (!object.doubt) object.doubt = other.doubt;
   object.has_lost_mapping |= other.has_lost_mapping;
   object.is_forgotten &= other.is_forgotten;
@@ -63,6 +88,8 @@ void join_doubts(ObjectState& object, const ObjectState& other) {
 // All but the marks. Returns whether `object` lost something that it had.
 bool join_presence(ObjectState& object, const ObjectState& other, const Prover& prover) {
   if (object.size && (!other.size || !prover.equal(*object.size, *other.size))) object.size.reset();
+  intersect(object.exists_if, other.exists_if);
+  object.may_be_freed |= other.may_be_freed;
   object.was_mapped |= other.was_mapped;
   object.was_read |= other.was_read;
   if (object.named_without_range.item != other.named_without_range.item)
@@ -100,18 +127,6 @@ bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& co
   return is_lossy;
 }
 
-// Code that uses a block which only one path made is on that path, whatever it has tested since.
-void keep_lone_object(State& joined, ObjectId id, const ObjectState& object,
-                      const std::vector<Fact>& path) {
-  if (object.marks.empty() && joined.objects.find(id)) return;
-  for (Mark& mark : joined.objects.edit(id, object).marks) {
-    if (mark.is_spared) continue;
-    std::erase_if(mark.guards, [&](const Fact& guard) {
-      return llvm::is_contained(path, guard) && !llvm::is_contained(joined.facts, guard);
-    });
-  }
-}
-
 // The conditions under which one pass spared a mark say nothing of the next pass.
 bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
   Spared own = Spared::take_from(top);
@@ -133,7 +148,8 @@ void join(Machine& machine, State& state, const State& other) {
   }
   const Conditions conditions{conditions_of(machine, state, other),
                               conditions_of(machine, other, state)};
-  const std::vector<Fact> own_facts = state.facts;
+  const std::vector<ObjectId> changed = differences(state, other);
+  Meeting meeting{{machine, state, other, changed}, {machine, other, state, changed}};
   intersect(state.facts, other.facts);
   state.uses_host &= other.uses_host;
   intersect(state.messages, other.messages);
@@ -142,24 +158,30 @@ void join(Machine& machine, State& state, const State& other) {
   unite(state.busy, other.busy);
   unite(state.exposed, other.exposed);
   const Prover prover(machine.symbols, state.facts);
-  for (const ObjectId id : differences(state, other)) {
+  for (const ObjectId id : changed) {
     const ObjectState* own = machine.trace.find(state, id);
     const ObjectState* theirs = machine.trace.find(other, id);
-    if (!own || !theirs) {
-      if (own || theirs)
-        keep_lone_object(state, id, own ? *own : *theirs, own ? own_facts : other.facts);
+    const bool is_own = meeting.left.has(id);
+    if (!own || !theirs || is_own != meeting.right.has(id)) {
+      if (own && (is_own || !theirs)) {
+        meeting.left.keep(id, *own, meeting.right, state);
+      } else if (theirs) {
+        meeting.right.keep(id, *theirs, meeting.left, state);
+      }
       continue;
     }
     if (own->is_lost || theirs->is_lost) {
       if (!own->is_lost) state.objects.set(id, *theirs);
       continue;
     }
-    Contents contents = join_contents(machine, id, state, other);
+    Contents contents = join_contents(machine, id, state, other, meeting);
 
     ObjectState& object = state.objects.edit(id, *own);
     object.contents = std::move(contents);
     if (join_and_spare(object, *theirs, conditions, prover)) ++machine.lossy_joins;
+    object.is_freed = !is_own;
   }
+  add_conditions(state, meeting.learnt);
 }
 
 Polynomial Widener::changing_number() {
@@ -195,14 +217,14 @@ std::optional<Value> Widener::widened(const Value& before, const Value& after, c
   const bool is_new_block = after.is_address() && is_new(after.object);
   Value value = either(before, is_new_block ? anywhere_else() : after, loop_, machine_.symbols);
   if (std::erase_if(value.candidates, is_new) > 0) value.loss = anywhere_else().loss;
-  if (value.kind == Value::Kind::kAmbiguous && before.kind == value.kind &&
-      before.candidates == value.candidates && before.loss == value.loss)
-    return std::nullopt;
-  if (value.is_address()) {
-    const bool moves = !before.is_address() || value.number != before.number;
-    const bool is_settled = before.is_address() && is_changing(before.number);
-    const bool stays = !before.is_address() && machine_.symbols.loop_of(value.number) < loop_;
+  if (value.loss) value.number = 0;
+  if (value.points_somewhere() && !value.loss) {
+    const bool moves = !before.points_somewhere() || value.number != before.number;
+    const bool is_settled = before.points_somewhere() && is_changing(before.number);
+    const bool stays = !before.points_somewhere() && machine_.symbols.loop_of(value.number) < loop_;
     if (moves && !stays) value.number = is_settled ? before.number : changing_number();
+  }
+  if (value.is_address()) {
     if (machine_.trace.objects[value.object].is_family) value.selector = loop_;
     if (before.is_address()) value.origin = before.origin;
     if (before.is_address() && before.selector >= loop_) value.selector = before.selector;

@@ -4,6 +4,7 @@
 #include "checker/analysis/device/access.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -24,10 +25,10 @@ bool is_left_to_library(const ObjectState& block) {
 Value Interpreter::allocate(const Node& node) {
   const Value bytes = evaluate(node[0]);
   Object object{.kind = Object::Kind::kHeap, .made_at = machine_.site(node.span)};
-  const auto outermost = std::ranges::find(machine_.loops, true, &ActiveLoop::sweeps);
-  object.is_family = outermost != machine_.loops.end();
+  const ActiveLoop* outermost = machine_.outermost_sweep();
+  object.is_family = outermost != nullptr;
   ObjectId id = 0;
-  if (object.is_family) {
+  if (outermost) {
     // Every round over a loop must meet the same family, or the rounds would never agree.
     llvm::hash_code context = llvm::hash_value(&node);
     for (const Step* step = machine_.step; step; step = step->outer)
@@ -79,12 +80,20 @@ Value Interpreter::resize(const Node& node) {
 void Interpreter::free(const Node& node) {
   const Value address = evaluate(node[0]);
   if (!machine_.state.is_live) return;
+  if (!has_alternatives(address)) return free(address, node);
+  act_on_alternatives(machine_, address.candidates, node.span, [&] {
+    for (const ObjectId id : address.candidates) free(address_in(address, id), node);
+  });
+}
+
+void Interpreter::free(const Value& address, const Node& node) {
   // A forced choice says nothing of the earlier one under which the block was made.
   const bool is_doubtful =
       node.has(ir::kPerhaps) || (address.may_be_null && machine_.is_scenario());
   if (!address.is_address() || machine_.is_one_of_many(address) || is_doubtful) {
     for (const ObjectId id : address.targets()) {
-      forget_presence(machine_, id, {LossKind::kOneOfSeveral, node.span});
+      if (is_present(machine_, id, Region::anywhere()) != false)
+        forget_presence(machine_, id, {LossKind::kOneOfSeveral, node.span});
       if (!machine_.look(id).is_lost) machine_.edit(id).size.reset();
     }
     return;
@@ -103,7 +112,9 @@ void Interpreter::free(const Node& node) {
   }
   // Its contents stay, for code that unmaps members just after it frees their parent.
   forget_presence(machine_, address.object, {});
-  if (!machine_.look(address.object).is_lost) machine_.edit(address.object).size.reset();
+  if (machine_.look(address.object).is_lost) return;
+  machine_.edit(address.object).size.reset();
+  machine_.edit(address.object).is_freed = !is_family;
 }
 
 void Interpreter::end_life(const Node& node) {

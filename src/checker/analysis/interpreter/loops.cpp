@@ -70,8 +70,7 @@ class Interpreter::Loop {
 
   void run_passes() {
     if (known_passes_ == 1 && !node_.has(ir::kParallel)) {
-      set_counter(0);
-      interpreter_.evaluate(node_[3]);
+      run_counted_pass(0);
     } else if ((memory_.has_phases && !machine_.kernel) || drives_program() ||
                unrolls_on_request() || !sweep()) {
       follow_phases();
@@ -103,19 +102,14 @@ class Interpreter::Loop {
            interpreter_.work_ < 4 * limits::kLittleWork;
   }
 
-  bool is_within_sweep() const {
-    return llvm::any_of(machine_.loops, std::mem_fn(&ActiveLoop::sweeps));
-  }
-
   bool peels_on_request() const {
     return interpreter_.scenarios.is(Scenario::Kind::kPeeled) && passes_ && known_passes_ != 1 &&
-           !machine_.kernel && !is_within_sweep() &&
+           !machine_.kernel && !machine_.outermost_sweep() &&
            interpreter_.effort.family_loops.contains(&node_);
   }
 
   void peel() {
-    set_counter(0);
-    interpreter_.evaluate(node_[3]);
+    run_counted_pass(0);
     first_ = apply(machine_, Op::kAdd, first_, Value::integer(stride_));
     passes_ = *passes_ - 1;
     known_passes_ = machine_.symbols.value_of(*passes_);
@@ -180,11 +174,15 @@ class Interpreter::Loop {
     store(machine_, counter_, counter_size(), apply(machine_, Op::kAdd, first_, offset));
   }
 
+  void run_counted_pass(const Polynomial& pass) {
+    set_counter(pass);
+    interpreter_.evaluate(node_[3]);
+  }
+
   // Runs one pass, leaves the state that goes round again, and returns the one that stops.
   State run_pass(const Polynomial& pass) {
     if (is_counted_) {
-      set_counter(pass);
-      interpreter_.evaluate(node_[3]);
+      run_counted_pass(pass);
       if (machine_.state.is_live) set_counter(0);  // so that it does not look like a change
       return machine_.state;
     }
@@ -340,8 +338,7 @@ class Interpreter::Loop {
     interpreter_.frame().jumps.clear();
     State stopped = run_pass(symbolic_pass(1));
     machine_.state = std::move(stopped);
-    const Loss* loss = machine_.keep({LossKind::kUnsettledLoop});
-    machine_.record(Unjudged{loss, machine_.site(loss->span), Side::kHost});
+    machine_.record_gap(machine_.keep({LossKind::kUnsettledLoop}));
     machine_.loops.pop_back();
   }
 

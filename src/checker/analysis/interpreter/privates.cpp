@@ -69,6 +69,8 @@ void Privates::bind(const Clause& clause, bool is_enabled) {
   Value address = interpreter_.evaluate(item.address);
   if (address.is_address() && machine_.is_managed(address.object)) {
     if (is_enabled) address.side = Side::kDevice;
+  } else if (is_enabled && !address.is_address() && item.action == Action::kLookUp) {
+    address = look_up(machine_, address, clause, item.span);
   } else if (is_enabled && address.is_address() && address.side == Side::kHost &&
              !machine_.kernel) {
     const ObjectState& object = machine_.look(address.object);

@@ -84,7 +84,7 @@ void note_unchecked_read(Machine& machine, ObjectId id, const Loss& loss) {
   if (llvm::any_of(object.marks, [](const Mark& mark) {
         return reader_of(mark) == Side::kHost && mark.exceptions.empty();
       }))
-    machine.record(Unjudged{machine.keep(loss), machine.site(loss.span), Side::kHost, true});
+    machine.record_gap(machine.keep(loss), true);
   note_vague_use(machine, id);
 }
 
@@ -185,10 +185,12 @@ Value call_unseen(Machine& machine, const Call& call, LossKind why) {
   // A library that has only device addresses cannot put the host ahead.
   if (is_library && !has_callback(call)) {
     for (const Value& argument : call.arguments) {
-      if (!argument.is_address() || argument.side != Side::kDevice) continue;
-      havoc_on_device(machine, argument.object, loss);
-      given.erase(llvm::find(given, argument.object));
-      llvm::append_range(given, pointees(machine.look(argument.object).contents));
+      if (argument.side != Side::kDevice) continue;
+      for (const ObjectId id : argument.targets()) {
+        havoc_on_device(machine, id, loss);
+        given.erase(llvm::find(given, id));
+        llvm::append_range(given, pointees(machine.look(id).contents));
+      }
     }
   }
   const auto havoc = may_map ? havoc_mappings : machine.kernel ? havoc_on_device : havoc_values;

@@ -1,5 +1,9 @@
 #include "checker/analysis/memory/arithmetic.h"
 
+#include <llvm/ADT/STLExtras.h>
+
+#include "checker/analysis/limits.h"
+
 namespace ferry::analysis {
 namespace {
 
@@ -12,6 +16,28 @@ Polynomial test(Machine& machine, const Polynomial& subject, Relation relation) 
   if (const auto holds = Prover(machine.symbols).decide({folded, relation})) return *holds ? 1 : 0;
   const Kind kind = relation == Relation::kNatural ? Kind::kIsNatural : Kind::kIsZero;
   return Polynomial::symbol(machine.symbols.derived(kind, folded));
+}
+
+bool collect_values(const Symbols& symbols, const Polynomial& number,
+                    std::vector<std::int64_t>& values, int& fuel) {
+  if (const std::optional<std::int64_t> known = symbols.value_of(number)) {
+    values.push_back(*known);
+    return true;
+  }
+  const std::optional<SymbolId> id = number.as_symbol();
+  if (!id || --fuel <= 0) return false;
+  const Symbol& joined = symbols[*id];
+  return joined.kind == Kind::kLost && joined.left != joined.right &&
+         collect_values(symbols, joined.left, values, fuel) &&
+         collect_values(symbols, joined.right, values, fuel);
+}
+
+Polynomial equality(Machine& machine, const Polynomial& left, const Polynomial& right) {
+  if (const std::optional<std::int64_t> wanted = machine.symbols.value_of(right)) {
+    const std::vector<std::int64_t> values = possible_values(machine.symbols, left);
+    if (!values.empty() && !llvm::is_contained(values, *wanted)) return 0;
+  }
+  return test(machine, left - right, Relation::kZero);
 }
 
 // The counter of which `value` is a shifted copy, if it is one.
@@ -78,7 +104,7 @@ Polynomial on_integers(Machine& machine, Op op, const Polynomial& left, const Po
     case Op::kLess:
       return test(machine, right - left - 1, Relation::kNatural);
     default:
-      return test(machine, left - right, Relation::kZero);
+      return equality(machine, left, right);
   }
 }
 
@@ -112,16 +138,26 @@ Value apply(Machine& machine, Op op, const Value& left, const Value& right) {
   }
   const Value& address = left.points_somewhere() ? left : right;
   const Value& bytes = left.points_somewhere() ? right : left;
-  if (!address.is_address()) return address;
+  if (address.loss) return address;
   if (!bytes.is_integer()) return address.plus(machine.lost());
   return address.plus(op == Op::kAdd ? bytes.number : -bytes.number);
+}
+
+std::vector<std::int64_t> possible_values(const Symbols& symbols, const Polynomial& number) {
+  std::vector<std::int64_t> values;
+  int fuel = limits::kMostAlternatives;
+  if (!collect_values(symbols, number, values, fuel)) values.clear();
+  return values;
 }
 
 Polynomial truth(Machine& machine, const Value& value) {
   if (value.is_integer()) return value.number;
   if (value.kind == Value::Kind::kFunction && !value.may_be_null) return 1;
-  if (!value.is_address()) return machine.lost();
+  if (!value.points_somewhere() || value.loss) return machine.lost();
   if (!value.may_be_null) return 1;
+  if (value.null_test)
+    return 1 - test(machine, Polynomial::symbol(*value.null_test), Relation::kZero);
+  if (!value.is_address()) return machine.lost();
   const Object& object = machine.trace.objects[value.object];
   if (object.is_family) return machine.lost();
   if (!object.initial)

@@ -15,4 +15,7 @@ Polynomial quotient(Machine& machine, const Polynomial& dividend, const Polynomi
 // A subscript about which little is known still stays inside its array.
 Polynomial within(Machine& machine, const Polynomial& index, std::int64_t extent);
 
+// The numbers that paths have given it before they met. Empty if one of them is not known.
+std::vector<std::int64_t> possible_values(const Symbols& symbols, const Polynomial& number);
+
 }  // namespace ferry::analysis

@@ -47,6 +47,7 @@ bool is_current_on_device(const ObjectState& object) {
 
 // Unseen code can reach every global at every call, so one that is in doubt already costs no copy.
 void forget_values(Machine& machine, ObjectId id, const Loss& loss) {
+  if (machine.look(id).doubts_only_unset) machine.edit(id).doubts_only_unset = false;
   const ObjectState& before = machine.look(id);
   if (before.is_lost) return;
   const bool raises_doubt =
@@ -68,8 +69,12 @@ void forget_device_work(Machine& machine, ObjectId id, const Loss& loss) {
   const ObjectState& object = machine.look(id);
   const Loss* doubt = object.doubt;
   const bool is_current = is_current_on_device(object);
+  const bool may_be_only_unset =
+      (!doubt || object.doubts_only_unset) &&
+      std::ranges::find(object.marks, Mark::Kind::kHostNewer, &Mark::kind) == object.marks.end();
   forget_values(machine, id, loss);
   if (is_current && machine.look(id).doubt != doubt) machine.edit(id).doubt = doubt;
+  if (may_be_only_unset && machine.look(id).doubt) machine.edit(id).doubts_only_unset = true;
 }
 
 void forget_presence(Machine& machine, ObjectId id, const Loss& loss) {

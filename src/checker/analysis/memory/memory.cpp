@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "checker/analysis/limits.h"
+#include "checker/analysis/memory/alternatives.h"
 
 namespace ferry::analysis {
 namespace {
@@ -154,6 +155,15 @@ void add_spread(Machine& machine, ObjectId id, Contents::Spread added) {
   scramble(machine, id, Region::anywhere());
 }
 
+// Some of the pointers there have been cleared.
+void allow_for_null(Machine& machine, ObjectId id, const Region& region) {
+  const Prover prover = machine.prover();
+  for (Contents::Spread& spread : machine.edit(id).contents.spreads) {
+    if (spread.value.points_somewhere() && !are_disjoint(spread.region, region, prover))
+      spread.value.may_be_null = true;
+  }
+}
+
 void store_at_fixed_offset(Machine& machine, const Value& address, std::int64_t offset,
                            Contents::Cell cell) {
   auto& cells = machine.edit(address.object).contents.cells;
@@ -230,6 +240,43 @@ void copy_members(Machine& machine, const Value& to, const Value& from, const ir
   }
 }
 
+bool is_among_candidates(const Value& address) {
+  return address.kind == Value::Kind::kAmbiguous && !address.loss;
+}
+
+Value load_from_each(Machine& machine, const Value& address, std::int64_t size, Scalar scalar) {
+  std::vector<Value> parts;
+  Value found{.kind = Value::Kind::kUnset};
+  for (const ObjectId holder : address.candidates) {
+    parts.push_back(peek(machine.trace, machine.state, address_in(address, holder), size, scalar));
+    found = either(found, parts.back(), machine.innermost_loop(), machine.symbols);
+  }
+  if (!address.is_decisive || !is_among_candidates(found)) return found;
+  // Each alternative may have brought blocks of its own.
+  found.is_decisive = llvm::all_of(llvm::zip(address.candidates, parts), [&](const auto& entry) {
+    const auto& [holder, part] = entry;
+    return is_decisive(part) && llvm::all_of(found.candidates, [&](ObjectId id) {
+             return !machine.trace.objects[id].is_family &&
+                    (llvm::is_contained(part.targets(), id) ||
+                     exclude_each_other(machine, id, holder));
+           });
+  });
+  return found;
+}
+
+void store_in_each(Machine& machine, const Value& address, std::int64_t size, const Value& value) {
+  for (const ObjectId holder : address.candidates) {
+    const Value slot = address_in(address, holder);
+    if (address.is_decisive) {
+      store(machine, slot, size, value);
+      continue;
+    }
+    Value old = peek(machine.trace, machine.state, slot, size,
+                     is_pointer(value) ? Scalar::kAddress : Scalar::kInteger);
+    store(machine, slot, size, either(old, value, machine.innermost_loop(), machine.symbols));
+  }
+}
+
 }  // namespace
 
 Value peek(Trace& trace, const State& state, const Value& address, std::int64_t size,
@@ -241,10 +288,15 @@ Value peek(Trace& trace, const State& state, const Value& address, std::int64_t 
 }
 
 Value load(Machine& machine, const Value& address, std::int64_t size, Scalar scalar) {
+  if (is_among_candidates(address) && scalar != Scalar::kOther)
+    return narrow(machine, load_from_each(machine, address, size, scalar));
   if (address.kind != Value::Kind::kAmbiguous || scalar != Scalar::kAddress) {
     Value value = peek(machine.trace, machine.state, address, size, scalar);
-    if (!is_of_another_pass(machine, address, value)) return value;
-    return {.kind = Value::Kind::kAmbiguous, .side = value.side, .candidates = {value.object}};
+    if (!is_of_another_pass(machine, address, value)) return narrow(machine, std::move(value));
+    return {.kind = Value::Kind::kAmbiguous,
+            .side = value.side,
+            .number = value.number,
+            .candidates = {value.object}};
   }
   Value found = anywhere_else();
   for (const ObjectId candidate : address.candidates) {
@@ -256,6 +308,9 @@ Value load(Machine& machine, const Value& address, std::int64_t size, Scalar sca
 }
 
 void store(Machine& machine, const Value& address, std::int64_t size, Value value) {
+  if (is_among_candidates(address) && !machine.kernel &&
+      (address.is_decisive || machine.symbols.value_of(address.number)))
+    return store_in_each(machine, address, size, value);
   if (!address.is_address() || machine.look(address.object).is_lost) {
     const Loss* cause = address.is_address() ? machine.look(address.object).doubt : address.loss;
     const Loss loss = cause ? *cause
@@ -277,6 +332,7 @@ void store(Machine& machine, const Value& address, std::int64_t size, Value valu
     return;
   }
   const Region region = machine.swept({address.number, size});
+  if (value.is_null() && size == sizeof(void*)) allow_for_null(machine, address.object, region);
   const bool has_offset = !machine.varies(value.number);
   if (!is_pointer(value) && (machine.varies(address.number) || !value.is_integer())) {
     value = unknown_contents(machine.symbols.lost(machine.innermost_loop()));
@@ -321,7 +377,8 @@ void scramble(Machine& machine, ObjectId id, const Region& region) {
 
 void copy_contents(Machine& machine, const Value& to, const Value& from, const Polynomial& bytes,
                    ir::Id type) {
-  if (to.is_address()) scramble(machine, to.object, machine.swept({to.number, bytes}));
+  for (const ObjectId id : to.targets())
+    scramble(machine, id, to.loss ? Region::anywhere() : machine.swept({to.number, bytes}));
   if (type != 0) {
     copy_members(machine, to, from, machine.trace.program.type(type));
     return;
@@ -353,6 +410,8 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
 
   Value result = left.is_null() ? right : left;
   result.may_be_null = left.may_be_null || right.may_be_null || left.is_null() || right.is_null();
+  result.is_decisive = false;
+  result.null_test.reset();
   if (left.is_null() || right.is_null()) return result;
   if (left.is_address() && right.is_address() && left.object == right.object &&
       left.side == right.side) {
@@ -360,11 +419,14 @@ Value either(const Value& left, const Value& right, LoopId loop, Symbols& symbol
     result.selector = std::max(left.selector, right.selector);
     return result;
   }
-  result = {.kind = Value::Kind::kAmbiguous, .side = std::max(left.side, right.side)};
+  result = {.kind = Value::Kind::kAmbiguous,
+            .side = std::max(left.side, right.side),
+            .may_be_null = result.may_be_null};
   const auto is_pinned_down = [](const Value& value) {
     return value.points_somewhere() && !value.loss;
   };
   if (!is_pinned_down(left) || !is_pinned_down(right)) result.loss = anywhere_else().loss;
+  if (!result.loss) result.number = either_number();
   std::ranges::set_union(left.targets(), right.targets(), std::back_inserter(result.candidates));
   return result;
 }

@@ -69,15 +69,17 @@ struct Value {
     kUnknown,  // in memory, `number` is a symbol that stands for the contents
     kInteger,
     kAddress,    // `number` bytes into `object`
-    kAmbiguous,  // an address in one of `candidates`, or in something unknown
+    kAmbiguous,  // likewise in one of `candidates`, or with a `loss` in something unknown
     kFunction,   // one of `functions`, or if there are none, any
   };
 
   Kind kind = Kind::kUnknown;
   Side side = Side::kHost;  // where the address is valid
   bool may_be_null = false;
+  bool is_decisive = false;  // see alternatives.h
   ObjectId object = 0;
-  LoopId selector = 0;  // the loop that picks which member of a family this is
+  std::optional<SymbolId> null_test;  // if decisive, what is not 0 where a block exists
+  LoopId selector = 0;                // the loop that picks which member of a family this is
   Polynomial number;
   const Origin* origin = nullptr;
   const Loss* loss = nullptr;  // why it is unknown
