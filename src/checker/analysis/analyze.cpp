@@ -49,21 +49,23 @@ class Analysis {
         effort_{
             summaries::Summaries(program),
             Budget(program, course.nodes, time_limit, std::chrono::seconds(course.spent.seconds)),
-            course.followed},
+            course.experience.followed},
         spent_(course.spent.work),
         lasting_shortage_(course.spent.shortage) {
-    // What their calls cost before is not on record, so their size stands in.
-    for (const Function* function : course.followed) {
-      if (!effort_.budget.is_quick(*function)) effort_.costs[function] = limits::kCheapCall;
-    }
+    for (const Function* function : course.experience.costly)
+      effort_.costs[function] = limits::kCheapCall;
   }
 
   Result run(llvm::ArrayRef<const Function*> roots) {
     for (const Function* root : roots) {
       if (!effort_.entered.contains(root)) start_at(*root);
     }
+    Experience experience{std::move(effort_.entered)};
+    for (const auto& [function, cost] : effort_.costs) {
+      if (cost >= limits::kCheapCall) experience.costly.insert(function);
+    }
     return {std::move(shortfalls_),
-            std::move(effort_.entered),
+            std::move(experience),
             {spent_, effort_.budget.time_spent().count(), lasting_shortage_}};
   }
 

@@ -19,10 +19,16 @@ struct Spending {
   std::optional<Shortage> shortage;  // of time or memory
 };
 
+// What earlier analyses have learnt of the functions.
+struct Experience {
+  FunctionSet followed;  // so they need no start of their own
+  FunctionSet costly;    // to follow
+};
+
 struct Course {
   std::vector<const ir::Function*> roots;  // callers before their callees
-  FunctionSet followed;                    // already, so they need no start of their own
   std::size_t nodes = 0;                   // about how large the program is
+  Experience experience;
   Spending spent;
 };
 
@@ -35,7 +41,7 @@ struct Shortfall {
 
 struct Result {
   std::vector<Shortfall> shortfalls;
-  FunctionSet followed;
+  Experience experience;
   Spending spent;
 };
 

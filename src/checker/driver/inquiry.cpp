@@ -56,7 +56,10 @@ Judgement judge(const Inquiry& inquiry, const Job& job, const report::Sources& s
     judgement.problems.push_back({shortfall.root->span, describe(shortfall)});
     if (!shortfall.is_checked_alone) add_unreached(*shortfall.root, judgement);
   }
-  for (const ir::Function* function : result.followed) judgement.followed.insert(function->id);
+  for (const ir::Function* function : result.experience.followed)
+    judgement.followed.insert(function->id);
+  for (const ir::Function* function : result.experience.costly)
+    judgement.costly.insert(function->id);
   judgement.spent = result.spent;
   judgement.verdict = judge.verdict();
   return judgement;
@@ -69,7 +72,7 @@ Judgement failure(const Inquiry& inquiry, int signal) {
                     fmt::format("the analysis of this file's program stopped ({})", cause)}}};
   for (const ir::Function* function : inquiry.reach) {
     judgement.followed.insert(function->id);  // since another try would end likewise
-    if (!function->directives.empty() && !inquiry.course.followed.contains(function))
+    if (!function->directives.empty() && !inquiry.course.experience.followed.contains(function))
       add_unreached(*function, judgement);
   }
   return judgement;

@@ -52,10 +52,10 @@ void serialize(auto& archive, ferry::report::Timeline& timeline) {
 }
 
 void serialize(auto& archive, ferry::driver::Judgement& judgement) {
-  auto& [verdict, accounts, uncalled, problems, unreached, timelines, relies, followed, spent] =
-      judgement;
-  archive(verdict.accepted, verdict.acquitted, accounts, uncalled, problems, unreached, timelines,
-          relies, followed, spent.work, spent.seconds, spent.shortage);
+  archive(judgement.verdict.accepted, judgement.verdict.acquitted, judgement.accounts,
+          judgement.uncalled, judgement.problems, judgement.unreached, judgement.timelines,
+          judgement.relies_on_compiler, judgement.followed, judgement.costly, judgement.spent.work,
+          judgement.spent.seconds, judgement.spent.shortage);
 }
 
 }  // namespace cereal
@@ -98,7 +98,6 @@ void move_places(evidence::Accounts& accounts, Move moved) {
 std::set<ir::Id> files_quoted_by(const Judgement& judgement) {
   std::set<ir::Id> files;
   for (const rules::Candidate& candidate : judgement.verdict.accepted) add_files(candidate, files);
-  for (const auto& [span, fault] : judgement.verdict.acquitted) files.insert(span.file);
   for (const ir::Problem& problem : judgement.problems) files.insert(problem.span.file);
   for (const ir::Span& function : judgement.unreached) files.insert(function.file);
   for (const report::Timeline& timeline : judgement.timelines) {
@@ -110,6 +109,8 @@ std::set<ir::Id> files_quoted_by(const Judgement& judgement) {
 void move_places(Judgement& judgement, Move moved) {
   move_places(judgement.accounts, moved);
   move_places(judgement.uncalled, moved);
+  for (const auto& [span, fault] : std::exchange(judgement.verdict.acquitted, {}))
+    judgement.verdict.acquitted.emplace(moved(span), fault);
 }
 
 std::string serialize(const Judgement& judgement) {

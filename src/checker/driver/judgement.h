@@ -18,7 +18,8 @@ struct Judgement {
   std::vector<ir::Span> unreached;  // functions whose directives were not analysed
   std::vector<report::Timeline> timelines;
   bool relies_on_compiler = false;  // see analysis::Trace
-  std::set<ir::Id> followed;        // functions
+  std::set<ir::Id> followed;        // see analysis::Experience
+  std::set<ir::Id> costly;
   analysis::Spending spent;
 };
 

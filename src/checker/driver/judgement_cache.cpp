@@ -84,7 +84,7 @@ const JudgementCache::Outline& JudgementCache::outline_of(const ir::Function& fu
 // A fix may depend on how many callers a function has, or be made to each of its declarations.
 std::string JudgementCache::key_of(const Inquiry& inquiry) {
   if (!store_.is_open()) return {};
-  const auto& [roots, followed, nodes, spent] = inquiry.course;
+  const auto& [roots, nodes, experience, spent] = inquiry.course;
   const std::vector<const ir::Function*>& reach = inquiry.reach;
   std::vector<std::uint64_t> words{roots.size(), nodes, spent.work, spent.shortage.has_value()};
   std::unordered_map<ir::Id, std::size_t> references;
@@ -102,8 +102,10 @@ std::string JudgementCache::key_of(const Inquiry& inquiry) {
     }
   }
   for (const ir::Function* function : reach) {
-    words.insert(words.end(), {outline_of(*function).digest, references[function->id],
-                               followed.contains(function), inquiry.uncalled.contains(function)});
+    words.insert(words.end(),
+                 {outline_of(*function).digest, references[function->id],
+                  experience.followed.contains(function), experience.costly.contains(function),
+                  inquiry.uncalled.contains(function)});
   }
   return request_ + work::to_bytes(words);
 }

@@ -60,11 +60,7 @@ class Docket {
   std::vector<std::vector<Judgement>> run() {
     for (Program& program : programs_) follow_entry(program);
     wait();
-    for (const Program& program : programs_) {
-      for (const Judgement& judgement : program.judgements) {
-        for (const ir::Id id : judgement.followed) followed_.insert(program.linked.function(id));
-      }
-    }
+    for (const Program& program : programs_) learn_from(program);
     for (Program& program : programs_) follow_the_rest(program);
     wait();
     std::vector<std::vector<Judgement>> judgements;
@@ -83,12 +79,20 @@ class Docket {
     start(program, std::move(inquiry));
   }
 
+  void learn_from(const Program& program) {
+    for (const Judgement& judgement : program.judgements) {
+      for (const ir::Id id : judgement.followed)
+        learnt_.followed.insert(program.linked.function(id));
+      for (const ir::Id id : judgement.costly) learnt_.costly.insert(program.linked.function(id));
+    }
+  }
+
   void follow_the_rest(Program& program) {
     Inquiry inquiry{&program.linked};
     analysis::Course& course = inquiry.course;
     for (const Function* root : summaries::possible_roots(program.linked, program.calls)) {
       const bool is_own = owners_.at(&program.linked.unit(root->unit)) == &program;
-      if (!is_own || root == program.linked.entry() || followed_.contains(root)) continue;
+      if (!is_own || root == program.linked.entry() || learnt_.followed.contains(root)) continue;
       course.roots.push_back(root);
       if (!called_.contains(root)) inquiry.uncalled.insert(root);
     }
@@ -97,11 +101,9 @@ class Docket {
     std::ranges::stable_partition(course.roots,
                                   [&](const Function* root) { return called_.contains(root); });
     inquiry.reach = summaries::reach_of(course.roots, program.linked, program.calls);
-    for (const Function* function : inquiry.reach) {
-      if (followed_.contains(function)) course.followed.insert(function);
-    }
+    course.experience = learnt_;
     if (!program.judgements.empty()) course.spent = program.judgements.front().spent;
-    course.spent.work -= course.spent.work % kWorkStep;
+    course.spent.work = llvm::alignTo(course.spent.work, kWorkStep);
     start(program, std::move(inquiry));
   }
 
@@ -136,9 +138,9 @@ class Docket {
   JudgementCache cache_;
   std::deque<Program> programs_;
   std::map<const ir::Unit*, const Program*> owners_;
-  analysis::FunctionSet called_;    // by some entry, as far as the call graph can tell
-  analysis::FunctionSet followed_;  // from some entry
-  std::deque<Inquiry> inquiries_;   // that the cache could not answer
+  analysis::FunctionSet called_;   // by some entry, as far as the call graph can tell
+  analysis::Experience learnt_;    // from the entries
+  std::deque<Inquiry> inquiries_;  // that the cache could not answer
   std::list<work::Task> tasks_;
   std::size_t done_ = 0;
 };

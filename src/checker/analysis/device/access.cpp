@@ -407,7 +407,7 @@ bool touch_alternatives(Machine& machine, const Access& access) {
                                      access.is_probe, access.is_copy});
     }
   });
-  if (loss && machine.kernel) machine.record(Unjudged{loss, machine.site(access.span)});
+  if (loss) machine.record(Unjudged{loss, machine.site(access.span), machine.side(), true});
   return reaches_all;
 }
 

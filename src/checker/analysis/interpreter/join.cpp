@@ -18,6 +18,7 @@
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/memory.h"
+#include "checker/ir/build.h"
 
 namespace ferry::analysis {
 namespace {
@@ -34,33 +35,76 @@ struct Meeting {
   Path left;
   Path right;
   Existence learnt;
+  std::vector<std::tuple<Value, Value, Value>> pointers;  // the two, and their join
 };
 
-Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right,
-                       Meeting& meeting) {
-  const auto& own_cells = machine.trace.find(left, id)->contents.cells;
-  Contents joined = machine.trace.find(left, id)->contents;
+// Copies of one pointer stay copies, with the same test for null.
+Value join_pointers(Machine& machine, const Value& first, const Value& second, Meeting& meeting) {
+  for (const auto& [left, right, joined] : meeting.pointers) {
+    if (left == first && right == second) return joined;
+  }
+  Value joined = join_pointers(machine, meeting.left, first, meeting.right, second, meeting.learnt);
+  if (joined.is_decisive) meeting.pointers.emplace_back(first, second, joined);
+  return joined;
+}
+
+// An array that one path has not allocated has no bounds there, so the other's stay known.
+void keep_bounds(Contents& joined, const Contents& allocated, std::int64_t descriptor) {
+  namespace layout = ir::descriptor;
+  const auto is_word = [&](std::int64_t offset) {
+    const auto cell = allocated.cells.find(descriptor + offset);
+    return cell != allocated.cells.end() && cell->second.size == ir::kPointerSize &&
+           cell->second.value.is_integer();
+  };
+  if (!is_word(layout::kElementSize)) return;
+  for (std::int64_t axis = layout::kAxes;
+       is_word(axis + layout::kLower) && is_word(axis + layout::kExtent) &&
+       is_word(axis + layout::kStride);
+       axis += layout::kAxisSize) {
+    for (const std::int64_t word : {layout::kLower, layout::kExtent, layout::kStride})
+      joined.cells[descriptor + axis + word] = allocated.cells.at(descriptor + axis + word);
+  }
+}
+
+Contents join_cells(Machine& machine, ObjectId id, const State& left, const State& right,
+                    Meeting& meeting) {
+  const Contents& own = machine.trace.find(left, id)->contents;
   const Contents& other = machine.trace.find(right, id)->contents;
-  const auto link = [&](const Path& path, const auto& cells, std::int64_t offset,
+  Contents joined = own;
+  const auto link = [&](const Path& path, const Contents& contents, std::int64_t offset,
                         const Value& own_class, const Polynomial& joined_class) {
     const Path& rival = &path == &meeting.left ? meeting.right : meeting.left;
-    if (const auto pointer = cells.find(offset - ir::descriptor::kClass); pointer != cells.end())
+    const auto pointer = contents.cells.find(offset - ir::descriptor::kClass);
+    if (pointer != contents.cells.end())
       path.link_to_class(pointer->second.value, own_class, rival, joined_class, meeting.learnt);
   };
+  std::vector<std::pair<const Contents*, std::int64_t>> allocated_once;
   for_each_differing_cell(
       machine.trace, id, left, right,
       [&](std::int64_t offset, std::int64_t size, const Value& first, const Value& second) {
-        Value value =
-            first.points_somewhere() || second.points_somewhere()
-                ? join_pointers(machine, meeting.left, first, meeting.right, second, meeting.learnt)
-                : either(first, second, machine.innermost_loop(), machine.symbols);
+        const bool has_block = first.points_somewhere() || second.points_somewhere();
+        Value value = has_block ? join_pointers(machine, first, second, meeting)
+                                : either(first, second, machine.innermost_loop(), machine.symbols);
+        if (has_block && (first.is_null() || second.is_null()))
+          allocated_once.emplace_back(first.is_null() ? &other : &own, offset);
         if (value.kind == Value::Kind::kUnknown) value.number = machine.lost();
         if (value.is_integer() && value != first && value != second) {
-          link(meeting.left, own_cells, offset, first, value.number);
-          link(meeting.right, other.cells, offset, second, value.number);
+          link(meeting.left, own, offset, first, value.number);
+          link(meeting.right, other, offset, second, value.number);
         }
         joined.cells[offset] = {std::move(value), size};
       });
+  for (const auto& [contents, offset] : allocated_once) {
+    if (machine.trace.program.unit(machine.trace.root.unit).language != ir::Language::kC)
+      keep_bounds(joined, *contents, offset);
+  }
+  return joined;
+}
+
+Contents join_contents(Machine& machine, ObjectId id, const State& left, const State& right,
+                       Meeting& meeting) {
+  Contents joined = join_cells(machine, id, left, right, meeting);
+  const Contents& other = machine.trace.find(right, id)->contents;
   if (joined.spreads != other.spreads) {
     const std::vector<Contents::Spread> own = joined.spreads;
     unite(joined.spreads, other.spreads);
@@ -280,7 +324,12 @@ bool Widener::widen_contents(ObjectId id, State& top, const State& bottom) {
   if (changes.empty() && !loses_zeros) return false;
 
   Contents& contents = top.objects.edit(id, *trace.find(top, id)).contents;
-  if (loses_zeros) contents.spreads = after.spreads;
+  if (loses_zeros) {
+    contents.spreads = after.spreads;
+    // The passes to come have yet to set theirs.
+    for (Contents::Spread& spread : contents.spreads)
+      spread.value.may_be_null |= spread.value.points_somewhere() && !spread.region.is_exact();
+  }
   for (auto& [offset, cell] : changes) {
     const bool is_int_variable =
         trace.objects[id].variable && cell.value.is_integer() && cell.size == sizeof(int);

@@ -349,6 +349,7 @@ void store_record(Machine& machine, const Value& address, std::int64_t size, Val
   const Value old = load(machine, address, size, Scalar::kInteger);
   const bool had_another = old.is_integer() && old != value && !is_opaque(machine.symbols, old);
   if (had_another) return store(machine, address, size, std::move(value));
+  if (value.is_null() && old.points_somewhere()) allow_for_null(machine, address.object, region);
   add_spread(machine, address.object, {region, std::move(value), true, true});
 }
 
