@@ -1,5 +1,6 @@
 // Solvers within solvers, each on its own row, so that no call repeats another. The innermost can be
 // stepped over at no cost. The outer ones must be followed, since they fill a source on the host.
+// Following every call would use up the work that is allowed before it came to the last of them.
 // RUN: ferry check %s | FileCheck %s --check-prefix=RIGHT
 // RUN: %{finds WRONG}
 // RIGHT: no findings; {{.*}} (100%)
@@ -16,9 +17,11 @@ static void apply(double *row) {
   }
 }
 
-#define SOLVER(name, inner)                                      \
-  static void name(double *row) {                                \
-    for (int k = 0; k < rounds; k++) { FOUR(inner(row + k * size);) } \
+#define SOLVER(name, inner)                                           \
+  static void name(double *row) {                                     \
+    for (int k = 0; k < rounds; k++) {                                \
+      inner(row + k), inner(row + k + size), inner(row + k + rounds); \
+    }                                                                 \
   }
 SOLVER(smooth, apply)
 SOLVER(invert, smooth)

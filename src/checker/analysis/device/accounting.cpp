@@ -122,7 +122,11 @@ const Loss* doubt_about(Machine& machine, const Access& access) {
     return approximation(machine, address, {LossKind::kOneOfSeveral, access.span});
   }
   const ObjectState& object = machine.look(address.object);
-  if (object.doubt || !object.may_be_present) return doubt_for(object, access);
+  if (object.doubt || !object.may_be_present) {
+    const Loss* doubt = doubt_for(object, access);
+    const bool is_approximate = doubt && doubt->kind != LossKind::kNone && !is_gap(doubt->kind);
+    return is_approximate ? approximation(machine, address, *doubt) : doubt;
+  }
   const bool is_mapped = llvm::any_of(object.mappings, [](const Mapping& mapping) {
     return !mapping.created_by || !mapping.created_by.item->must_be_present;
   });

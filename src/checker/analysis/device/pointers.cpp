@@ -125,6 +125,7 @@ Value as_seen_on_device(Machine& machine, const Value& address, Value value, con
   // A directive that could not be told to mean this block may have attached it.
   const bool was_named_vaguely =
       llvm::any_of(value.targets(), [&](ObjectId id) { return machine.look(id).has_lost_mapping; });
+  if (was_named_vaguely) clear_marks(machine, address.object, {Mark::Kind::kHostNewer}, slot);
   const bool is_unattached = mapping && !was_named_vaguely &&
                              (!holder.may_be_present || is_copied_here || origin.clause) &&
                              (attached.empty() || share_a_byte(slot, slot, attached, prover));
