@@ -66,7 +66,7 @@ void serialize(auto& archive, Directive& directive) {
 
 void serialize(auto& archive, Type::Member& member) {
   archive(member.name, member.offset, member.type, member.is_public, member.is_accessor,
-          member.is_reference);
+          member.is_reference, member.may_have_gaps);
 }
 
 void serialize(auto& archive, Type& type) {

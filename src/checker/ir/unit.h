@@ -24,8 +24,9 @@ struct Type {
     std::int64_t offset = 0;
     Id type = 0;
     bool is_public = true;
-    bool is_accessor = false;   // `name` is a call, as for the data and size of a container
-    bool is_reference = false;  // a pointer whose name stands for what it points at
+    bool is_accessor = false;    // `name` is a call, as for the data and size of a container
+    bool is_reference = false;   // a pointer whose name stands for what it points at
+    bool may_have_gaps = false;  // a Fortran pointer, as against an allocatable
   };
 
   Kind kind = Kind::kOther;

@@ -286,7 +286,8 @@ std::optional<std::vector<IndexRun>> indices_of(const ferry_elements& elements, 
   std::vector<IndexRun> runs;
   if (elements.count_ == 0) return runs;
   if (size == 0) return {{{elements.first_, static_cast<size_t>(elements.count_)}}};
-  if (!elements.list_ || (size != sizeof(int32_t) && size != sizeof(int64_t))) {
+  if (!elements.list_) throw Error(FERRY_ERROR_ARGUMENT, "the list of elements is a null pointer");
+  if (size != sizeof(int32_t) && size != sizeof(int64_t)) {
     throw Error(FERRY_ERROR_ARGUMENT, "the list must be an array of integers of 4 or 8 bytes");
   }
   const auto index_at = [&](ptrdiff_t i) -> ptrdiff_t {

@@ -46,14 +46,24 @@ class MemberSelector {
       if (is_named) targets_.push_back({clause_, Value::address(id), inner});
       visit_part(id, inner, member.type, is_chosen || is_named);
     }
+    if (type.kind == ir::Type::Kind::kArray) return visit_elements(id, part, type, is_chosen);
     if (type.kind != ir::Type::Kind::kPointer) return;
-    const Value slot =
-        Value::address(id).plus(part.start + part.repeats.front().stride * machine_.lost());
+    Value slot = Value::address(id).plus(part.start);
+    for (const Region::Repeat& repeat : part.repeats)
+      slot = slot.plus(repeat.stride * machine_.lost());
     const Value pointee = load(machine_, slot, sizeof(void*), ir::Scalar::kAddress);
     if (!is_chosen) return visit_block(pointee, type.element);
     for (const ObjectId block : reachable(machine_, pointee.targets())) {
       targets_.push_back(whole_block(machine_, clause_, block));
     }
+  }
+
+  void visit_elements(ObjectId id, Region part, const ir::Type& array, bool is_chosen) {
+    const std::int64_t size = machine_.trace.program.type(array.element).size;
+    if (size == 0) return;
+    part.size = size;
+    part.repeats.insert(part.repeats.begin(), {size, std::max<std::int64_t>(array.size / size, 1)});
+    visit_part(id, part, array.element, is_chosen);
   }
 
   Machine& machine_;

@@ -32,7 +32,7 @@ std::optional<Effect> effect_of(llvm::StringRef name) {
       {Effect::kFills, {"fill", "fill_n", "generate", "generate_n", "iota"}},
       {Effect::kRewrites,
        {"partition", "remove", "remove_if", "replace", "replace_if", "reverse", "shuffle", "sort",
-        "stable_partition", "stable_sort", "unique"}},
+        "stable_partition", "stable_sort", "unique", "nth_element", "partial_sort", "rotate"}},
       {Effect::kCopies,
        {"adjacent_difference", "copy", "copy_n", "exclusive_scan", "inclusive_scan", "partial_sum",
         "transform"}}};
@@ -51,8 +51,8 @@ QualType element_at(const Expr* position) {
 bool is_followed(const Expr* argument, const UnitBuilder& unit) {
   if (is_position(argument)) return is_flat(element_at(argument));
   const CXXRecordDecl* record = argument->getType()->getAsCXXRecordDecl();
-  return is_flat(argument->getType()) ||
-         (record && record->isTriviallyCopyable() && !unit.source.is_in_library(record->getLocation()));
+  return is_flat(argument->getType()) || (record && record->isTriviallyCopyable() &&
+                                          !unit.source.is_in_library(record->getLocation()));
 }
 
 // The program's functions that the library's source for an algorithm comes to call.
@@ -84,13 +84,16 @@ class AlgorithmCode {
 
   Node lower(Effect effect) {
     const bool is_counted = llvm::StringRef(call_.name).ends_with("_n");
+    const bool has_middle =
+        llvm::is_contained({"nth_element", "partial_sort", "rotate"}, call_.name);
+    const std::size_t end = has_middle ? 2 : 1;
     const Range first = range_at(call_.arguments[0]);
     bytes_ = builder_.remember(
         is_counted ? ir::multiply(builder_.expression(call_.arguments[1]), first.element_size)
-                   : ir::subtract(position(builder_, call_.arguments[1]), first.start),
+                   : ir::subtract(position(builder_, call_.arguments[end]), first.start),
         Scalar::kInteger, code_);
     std::vector<Range> ranges{first};
-    for (const Expr* argument : llvm::drop_begin(call_.arguments, 2)) {
+    for (const Expr* argument : llvm::drop_begin(call_.arguments, end + 1)) {
       if (!is_position(argument)) {
         take(argument);
       } else if (ranges.size() == 1 || effect == Effect::kCopies) {
@@ -182,10 +185,11 @@ class AlgorithmCode {
 
   Node finish(const Node& last_range) {
     const QualType type = call_.code->getType();
-    Node value = is_position(call_.code) ? ir::add(last_range, ir::unknown()) : ir::unknown(scalar_of(type));
+    Node value =
+        is_position(call_.code) ? ir::add(last_range, ir::unknown()) : ir::unknown(scalar_of(type));
     if (call_.result)
       value = is_position(call_.code) ? ir::store(call_.result, std::move(value), Scalar::kAddress)
-                          : ir::make(Op::kWrite, call_.result, builder_.size_of(type));
+                                      : ir::make(Op::kWrite, call_.result, builder_.size_of(type));
     code_.push_back(std::move(value));
     return ir::sequence(std::move(code_));
   }
@@ -195,7 +199,7 @@ class AlgorithmCode {
   ir::Span span_;
   std::vector<Node> code_;
   std::vector<Range> objects_;  // the arguments that are structs
-  Node bytes_;  // of the first range
+  Node bytes_;                  // of the first range
 };
 
 }  // namespace

@@ -313,10 +313,11 @@ class HolderCode {
 
   void read_ranges(llvm::ArrayRef<const Expr*> arguments) {
     for (const Expr* argument : arguments) {
-      code_.push_back(is_position(argument) ? ir::make(Op::kRead, position(builder_, argument), ir::unknown())
-                                        .with(ir::kPerhaps)
-                                        .at(span_)
-                                  : value_or_place(argument));
+      code_.push_back(is_position(argument)
+                          ? ir::make(Op::kRead, position(builder_, argument), ir::unknown())
+                                .with(ir::kPerhaps)
+                                .at(span_)
+                          : value_or_place(argument));
     }
   }
 
@@ -437,11 +438,14 @@ class HolderCode {
   }
 
   void resize(const Call& call) {
+    const Node old_count = builder_.remember(count(), Scalar::kInteger, code_);
     set_count(value_of(call.arguments[0]));
     make_room(count());
-    const bool keeps_values =
-        call.name == "resize" && !holder_.is_valarray && holder_.element.isTrivialType(builder_.context);
-    if (!keeps_values) fill(llvm::ArrayRef(call.arguments).drop_front());
+    const bool keeps_values = call.name == "resize" && !holder_.is_valarray &&
+                              holder_.element.isTrivialType(builder_.context);
+    if (!keeps_values) return fill(llvm::ArrayRef(call.arguments).drop_front());
+    code_.push_back(ir::make(Op::kIf, is_surely_zero(old_count),
+                             ir::make(Op::kWrite, data(), bytes(count())).at(span_), Node{}));
   }
 
   void append(llvm::ArrayRef<const Expr*> arguments) {
@@ -469,8 +473,7 @@ class HolderCode {
 
   // An iterator of another container would hide the range that it reads.
   static bool is_plain_argument(const Expr* argument) {
-    return is_position(argument) || is_flat(argument->getType()) ||
-           list_in(argument);
+    return is_position(argument) || is_flat(argument->getType()) || list_in(argument);
   }
 
   Node change_vector(const Call& call) {

@@ -144,7 +144,10 @@ ir::Id Types::id_of(const DataType& type) {
     if (!type.derived) return described;
     described.kind = Kind::kRecord;
     for (const auto& [symbol, offset] : components(*type.derived))
-      described.members.push_back({symbol->name, offset, id_of(*symbol)});
+      described.members.push_back({.name = symbol->name,
+                                   .offset = offset,
+                                   .type = id_of(*symbol),
+                                   .may_have_gaps = symbol->is_pointer});
     for (const Symbol* binding : type.derived->bindings) {
       if (binding->procedure)
         unit_.methods.emplace(ir::method_key(class_id(type), ir::id_of(binding->name)),

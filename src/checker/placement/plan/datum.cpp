@@ -163,10 +163,12 @@ std::vector<View> Speller::views() const {
   return found;
 }
 
-// gfortran 12 takes no component in an OpenMP clause.
+// gfortran 12 takes no component in an OpenMP clause. With OpenACC a component needs a runtime call,
+// to which it would hand a copy of a pointer's data.
 bool Speller::fits_clause(const Name& name) const {
-  return !names_.is_fortran() || name.members == 0 || names_.unit.model == ir::Model::kOpenAcc ||
-         !names_.unit.may_be_built_by(ir::Compiler::kGcc);
+  if (!names_.is_fortran() || name.members == 0 || !names_.unit.may_be_built_by(ir::Compiler::kGcc))
+    return true;
+  return names_.unit.model == ir::Model::kOpenAcc && !name.may_have_gaps;
 }
 
 // With a dummy or an automatic array, gfortran 12's `enter data` also maps a pointer on the stack, and
@@ -211,16 +213,10 @@ bool Speller::may_be_empty(const View& view) const {
           symbols_[*unknown].holders.front() == *view.holder + ir::kPointerSize);
 }
 
-// An array is taken to have elements, and so is a section that is measured by the array's own sizes.
 std::string Speller::doubtful_count(const View& view) const {
   if (names_.is_fortran()) return "";
   if (datum_.form != Form::kSection) return may_be_empty(view) ? length_of(view.name) : "";
-  const Polynomial bytes = symbols_.value_of(datum_.hull->bytes);
-  const std::optional<Hull> block = usage_.block_of(datum_.base);
-  const auto is_foreign = [&](SymbolId id) {
-    return !block || !symbols_.value_of(block->bytes).mentions(id);
-  };
-  if (is_rising(bytes) && !bytes.any_symbol(is_foreign)) return "";
+  if (usage_.is_positive(datum_.hull->bytes, datum_.base)) return "";
   return *names_.number(
       *in_elements(datum_.hull->bytes, program_.type(view.element).size, symbols_));
 }
@@ -414,6 +410,7 @@ std::optional<Spelling> Speller::spell() const {
                     .needs_alias = is_far && view.holder && !names_.is_fortran(),
                     .is_pointer = view.holder.has_value(),
                     .may_fault = name.may_fault,
+                    .has_subscript = name.has_subscript,
                     .leaks_pointer = leaks_pointer(view),
                     .is_loose_member = is_loose_member(view)};
   }

@@ -52,13 +52,14 @@ struct Spelling {
   std::vector<std::string> members;  // for libferry
   std::string elements;              // the arguments that pick some of them
   std::string length;                // if it is a vector's elements
-  std::string count;  // of its elements in C, if there may be none
+  std::string count;                 // of its elements in C, if there may be none
   Route route;
   ir::Id type = 0;           // of the data, or of one element
   std::size_t rank = 0;      // of a root in Fortran
   bool needs_alias = false;  // no clause takes the name, so a local pointer stands for it
   bool is_pointer = false;
   bool may_fault = false;        // see Name
+  bool has_subscript = false;    // in its name
   bool leaks_pointer = false;    // if a directive maps it, so it takes a call
   bool is_loose_member = false;  // its struct is not mapped with it, as GCC expects in a directive
 

@@ -190,7 +190,8 @@ bool Picker::is_overwritten(const Designator& designator, const Pick& pick) cons
     movers.push_back(*subscript->index);
   }
   const auto moves_one = [&](const Step* loop) {
-    return llvm::count_if(movers, [&](const Polynomial& each) { return is_moved_by(each, *loop); }) == 1;
+    return llvm::count_if(movers,
+                          [&](const Polynomial& each) { return is_moved_by(each, *loop); }) == 1;
   };
   return designator.fills_element && llvm::all_of(loops_between(event_, statement_), moves_one);
 }

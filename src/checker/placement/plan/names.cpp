@@ -211,6 +211,7 @@ Name Names::member(Name owner, const ir::Type::Member& member) const {
   part.type = member.type;
   part.is_call |= member.is_accessor;
   part.is_reference = member.is_reference;
+  if (!is_transparent) part.may_have_gaps = member.may_have_gaps;
   ++part.members;
   return part;
 }

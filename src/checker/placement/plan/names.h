@@ -27,10 +27,11 @@ struct Name {
   Route route;
   int members = 0;
   bool has_subscript = false;
-  bool may_fault = false;     // it goes through a pointer that may be null
-  bool is_call = false;       // such as v.data()
-  bool is_reference = false;  // a member whose text stands for what it points at
-  bool is_number = false;     // an inquiry such as size(a, 1), which has no type
+  bool may_fault = false;      // it goes through a pointer that may be null
+  bool is_call = false;        // such as v.data()
+  bool is_reference = false;   // a member whose text stands for what it points at
+  bool may_have_gaps = false;  // its last member is a Fortran pointer
+  bool is_number = false;      // an inquiry such as size(a, 1), which has no type
 };
 
 // Whether a derived class has a member of the same name, so that the name alone means that one.

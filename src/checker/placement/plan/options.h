@@ -19,6 +19,7 @@ struct Outlook {
   Time horizon = kNoHorizon;  // the start of the outermost loop within the statement
   bool is_repeated = false;
   bool is_conditional = false;
+  bool may_have_no_rounds = false;
 };
 
 using RootNamer = llvm::function_ref<std::optional<Root>(const Datum& graph)>;

@@ -60,6 +60,12 @@ const Choice& cheapest(const std::vector<Choice>& choices) {
   });
 }
 
+// A name that the host may never come to use may go through a null pointer, or out of bounds.
+bool is_safe_to_evaluate(const Spelling& spelling, const Outlook& outlook) {
+  if (outlook.is_conditional && spelling.may_fault) return false;
+  return !spelling.has_subscript || !(outlook.is_conditional || outlook.may_have_no_rounds);
+}
+
 class Placer {
  public:
   Placer(const std::vector<Need>& needs, const Usage& usage, const Groups& groups,
@@ -186,6 +192,8 @@ std::vector<Outlook> Placer::outlooks(const Need& need) const {
     if (step.kind == Step::Kind::kLoop) {
       outlook.horizon = step.start;
       outlook.is_repeated = true;
+      outlook.may_have_no_rounds |=
+          !step.range || !need.base || !usage_.is_positive(step.range->count, *need.base);
     }
     if (need.cause != need.event && need.is_birth_or_death() &&
         step.kind != Step::Kind::kStatement && step.kind != Step::Kind::kCall)
@@ -263,7 +271,7 @@ std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, c
     if ((stands_before && !choice.before) || (stands_after && !choice.after)) continue;
     const std::optional<Spelling>& spelling = choice.before ? choice.before : choice.after;
     choice.cost += spelling && spelling->needs_alias ? cost * limits::kPenaltyOfAlias : 0;
-    if (!outlook.is_conditional || !spelling || !spelling->may_fault) best = std::move(choice);
+    if (!spelling || is_safe_to_evaluate(*spelling, outlook)) best = std::move(choice);
   }
   return best;
 }

@@ -246,6 +246,15 @@ std::optional<Hull> Usage::block_of(SymbolId base) const {
   return common;
 }
 
+bool Usage::is_positive(const Polynomial& number, SymbolId base) const {
+  const Polynomial value = flow.symbols.value_of(number);
+  if (value.is_constant() || !is_rising(value)) return is_rising(value);
+  const std::optional<Hull> block = block_of(base);
+  return block && !value.any_symbol([&](SymbolId id) {
+    return !flow.symbols.value_of(block->bytes).mentions(id);
+  });
+}
+
 double Usage::estimate_bytes(const ObjectSet& objects) const {
   double total = 0;
   for (const ObjectId object : objects) {

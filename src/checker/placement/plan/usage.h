@@ -62,6 +62,9 @@ class Usage {
 
   // All of the block that a pointer leads into, if that is known.
   std::optional<Hull> block_of(SymbolId base) const;
+
+  // An array is taken to have elements, and so is whatever is measured by that array's own sizes.
+  bool is_positive(const Polynomial& number, SymbolId base) const;
   double estimate_bytes(const ObjectSet& objects) const;
 
  private:
