@@ -36,7 +36,8 @@ def edit_function(source: Path, text: bytes) -> bytes:
     return text[:ends[-1].start()] + b"int edited = 1;\n" + text[ends[-1].start():]
 
 
-CHANGES = {"code moved": move_code, "function added": add_function, "function edited": edit_function}
+CHANGES = {"code moved": move_code, "function added": add_function,
+           "function edited": edit_function}
 
 
 def main() -> None:

@@ -180,7 +180,4 @@ inline MethodKey method_key(Id dynamic_class, Id virtual_function) {
 std::string serialize(const Unit& unit);
 Unit deserialize(const std::string& bytes);
 
-// The same for two units that differ only in where their code lies in its files.
-std::uint64_t digest_without_places(const Unit& unit);
-
 }  // namespace ferry::ir
