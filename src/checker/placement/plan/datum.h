@@ -39,7 +39,8 @@ struct Datum {
   std::int64_t size = kFar;
   ObjectSet objects;  // the tracked ones among the targets
   std::vector<std::string> members;
-  ir::Id root_type = 0;  // from which those are counted
+  ir::Id root_type = 0;    // from which those are counted
+  ObjectSet wholly_moved;  // the objects of which they take in every block
   Elements elements;
 
   bool is_of_members() const { return form == Form::kGraphMember || form == Form::kElements; }

@@ -70,9 +70,14 @@ bool Schedule::covers(const Datum& outer, const Datum& inner, Time horizon) cons
                            (symbols[outer.base].is_storage() || !outer.is_of_graph());
   if (outer.form == Form::kElements) return false;
   if (outer.form == Form::kGraphMember) {
-    return (has_same_base || is_only_one) && outer.objects.contains(inner.objects) &&
-           (outer.size == kFar ||
-            (outer.size == inner.size && std::ranges::equal(outer.targets, inner.targets)));
+    const bool names_them = inner.form == Form::kGraphMember &&
+                            outer.root_type == inner.root_type &&
+                            outer.objects.contains(inner.objects) &&
+                            llvm::all_of(inner.members, [&](const std::string& path) {
+                              return llvm::is_contained(outer.members, path);
+                            });
+    return (has_same_base || is_only_one) &&
+           (names_them || outer.wholly_moved.contains(inner.objects));
   }
   if (outer.form == Form::kSection || outer.form == Form::kMember)
     return outer.hull && is_steady(inner, horizon) && contains(*outer.hull, *inner.hull, symbols);

@@ -159,7 +159,9 @@ std::optional<Datum> members_holding(const Targets& targets, std::int64_t size, 
   }
   const auto has_no_name = [](const Path& path) { return llvm::is_contained(path, ""); };
   if (finder.paths.empty() || llvm::any_of(finder.paths, has_no_name)) return std::nullopt;
-  return members_along(finder.paths, base, root, usage);
+  Datum datum = members_along(finder.paths, base, root, usage);
+  if (size == kFar) datum.wholly_moved = wanted.objects;
+  return datum;
 }
 
 Datum members_along(const std::set<Path>& paths, SymbolId base, const Root& root,
