@@ -3,6 +3,7 @@
 // a lambda, a function object, or an operator of the elements.
 #include <llvm/ADT/SetVector.h>
 
+#include "checker/frontend/clang/holder_types.h"
 #include "checker/frontend/clang/library.h"
 
 namespace ferry::frontend {
@@ -203,18 +204,6 @@ class AlgorithmCode {
 };
 
 }  // namespace
-
-bool is_flat(QualType type) {
-  if (const ArrayType* array = type->getAsArrayTypeUnsafe())
-    return is_flat(array->getElementType());
-  if (type->isArithmeticType() || type->isEnumeralType() || is_complex(type)) return true;
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  return record && record->hasDefinition() && record->isTriviallyCopyable() &&
-         llvm::all_of(record->bases(),
-                      [](const CXXBaseSpecifier& base) { return is_flat(base.getType()); }) &&
-         llvm::all_of(record->fields(),
-                      [](const FieldDecl* field) { return is_flat(field->getType()); });
-}
 
 // One that returns a position hands its range on.
 bool is_algorithm(const FunctionDecl* function) {

@@ -43,9 +43,6 @@ std::optional<ir::Node> lower_algorithm(FunctionBuilder& builder, const Call& ca
 // Whether it works on a range, and keeps no address, as std::transform does.
 bool is_algorithm(const clang::FunctionDecl* function);
 
-// Whether a value of the type is just numbers, and is copied byte by byte.
-bool is_flat(clang::QualType type);
-
 // complex.cpp: std::complex, which is lowered as one number
 bool is_complex(clang::QualType type);
 std::optional<ir::Node> lower_complex_call(FunctionBuilder& builder, const Call& call);

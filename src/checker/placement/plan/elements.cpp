@@ -4,8 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/placement/limits.h"
-#include "checker/placement/plan/designator.h"
-#include "checker/placement/plan/shape.h"
+#include "checker/placement/naming/designator.h"
+#include "checker/placement/naming/shape.h"
 
 namespace ferry::placement {
 namespace {

@@ -1,7 +1,7 @@
 #include "checker/placement/plan/options.h"
 
+#include "checker/placement/naming/shape.h"
 #include "checker/placement/plan/elements.h"
-#include "checker/placement/plan/shape.h"
 
 namespace ferry::placement {
 namespace {

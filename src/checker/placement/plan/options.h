@@ -1,8 +1,8 @@
 // The data that could be moved to meet a need, from the narrowest on, with what each would cost.
 #pragma once
 
-#include "checker/placement/plan/search.h"
 #include "checker/placement/plan/transfer.h"
+#include "checker/placement/usage/search.h"
 
 namespace ferry::placement {
 

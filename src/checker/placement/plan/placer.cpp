@@ -5,7 +5,7 @@
 
 #include "checker/placement/limits.h"
 #include "checker/placement/plan/options.h"
-#include "checker/placement/plan/search.h"
+#include "checker/placement/usage/search.h"
 
 namespace ferry::placement {
 namespace {

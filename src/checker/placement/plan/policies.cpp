@@ -2,8 +2,8 @@
 // for every struct of its type, so each is what the most demanding of them needs.
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/placement/naming/shape.h"
 #include "checker/placement/plan/plan.h"
-#include "checker/placement/plan/shape.h"
 
 namespace ferry::placement {
 namespace {

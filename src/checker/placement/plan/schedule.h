@@ -1,8 +1,8 @@
 // The lines of a plan by the points at which they run, and what one transfer does for another.
 #pragma once
 
-#include "checker/placement/plan/search.h"
 #include "checker/placement/plan/transfer.h"
+#include "checker/placement/usage/search.h"
 
 namespace ferry::placement {
 

@@ -2,8 +2,8 @@
 // each call that passes it, so whatever is decided of a line has to hold for all its transfers.
 #pragma once
 
-#include "checker/placement/plan/datum.h"
-#include "checker/placement/plan/needs.h"
+#include "checker/placement/naming/datum.h"
+#include "checker/placement/usage/needs.h"
 
 namespace ferry::placement {
 

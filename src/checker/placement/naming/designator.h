@@ -5,8 +5,8 @@
 // `cell[k]` and `state[j]` again, whichever local pointers and calls the source goes through.
 #pragma once
 
-#include "checker/placement/plan/datum.h"
-#include "checker/placement/plan/needs.h"
+#include "checker/placement/naming/datum.h"
+#include "checker/placement/usage/needs.h"
 
 namespace ferry::placement {
 

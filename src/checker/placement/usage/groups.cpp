@@ -1,4 +1,4 @@
-#include "checker/placement/plan/groups.h"
+#include "checker/placement/usage/groups.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/STLExtras.h>

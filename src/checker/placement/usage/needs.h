@@ -5,7 +5,7 @@
 // So each access on the host needs a bracket, each birth a mapping, and each death an unmapping.
 #pragma once
 
-#include "checker/placement/plan/groups.h"
+#include "checker/placement/usage/groups.h"
 
 namespace ferry::placement {
 

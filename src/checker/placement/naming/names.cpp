@@ -1,4 +1,4 @@
-#include "checker/placement/plan/names.h"
+#include "checker/placement/naming/names.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,9 +1,9 @@
-#include "checker/placement/plan/needs.h"
+#include "checker/placement/usage/needs.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/placement/limits.h"
-#include "checker/placement/plan/search.h"
+#include "checker/placement/usage/search.h"
 
 namespace ferry::placement {
 namespace {

@@ -1,4 +1,4 @@
-#include "checker/placement/plan/shape.h"
+#include "checker/placement/naming/shape.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,10 +1,10 @@
-#include "checker/placement/plan/designator.h"
+#include "checker/placement/naming/designator.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/ir/build.h"
 #include "checker/placement/limits.h"
-#include "checker/placement/plan/shape.h"
+#include "checker/placement/naming/shape.h"
 
 namespace ferry::placement {
 namespace {

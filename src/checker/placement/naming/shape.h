@@ -1,7 +1,7 @@
 // A graph as libferry sees it: the members of each struct that lead on to other objects.
 #pragma once
 
-#include "checker/placement/plan/datum.h"
+#include "checker/placement/naming/datum.h"
 
 namespace ferry::placement {
 

@@ -6,7 +6,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "checker/placement/limits.h"
-#include "checker/placement/plan/names.h"
+#include "checker/placement/naming/names.h"
 
 namespace ferry::placement {
 namespace {

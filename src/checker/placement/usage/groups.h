@@ -2,7 +2,7 @@
 // because a kernel gets from one to another.
 #pragma once
 
-#include "checker/placement/plan/usage.h"
+#include "checker/placement/usage/usage.h"
 
 namespace ferry::placement {
 

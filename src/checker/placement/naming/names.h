@@ -4,7 +4,7 @@
 // is never written with a variable that has changed since, or that another of the same name hides.
 #pragma once
 
-#include "checker/placement/plan/usage.h"
+#include "checker/placement/usage/usage.h"
 #include "checker/report/sources.h"
 
 namespace ferry::placement {

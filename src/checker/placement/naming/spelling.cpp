@@ -1,10 +1,10 @@
-#include "checker/placement/plan/datum.h"
-
+// Writes a datum as a clause or a call names it: `u[2:n]`, `u(:, j:j)`, or a root with its members.
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/ir/build.h"
+#include "checker/placement/naming/datum.h"
 
 namespace ferry::placement {
 namespace {

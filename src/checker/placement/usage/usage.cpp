@@ -1,4 +1,4 @@
-#include "checker/placement/plan/usage.h"
+#include "checker/placement/usage/usage.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Regex.h>

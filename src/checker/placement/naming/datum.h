@@ -1,8 +1,8 @@
 // What one directive or call moves, and how that is written at a site.
 #pragma once
 
-#include "checker/placement/plan/groups.h"
-#include "checker/placement/plan/names.h"
+#include "checker/placement/naming/names.h"
+#include "checker/placement/usage/groups.h"
 
 namespace ferry::placement {
 
