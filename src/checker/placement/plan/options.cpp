@@ -87,6 +87,15 @@ std::vector<Option> options_for(const Need& need, const Outlook& outlook, const 
       options.back().datum.form = Form::kLabel;
     return options;
   }
+  if (need.is_beside_results) {
+    const std::optional<Root> root =
+        is_steady(need.root) ? name_root(graph_of(*need.root, usage, groups)) : std::nullopt;
+    if (root) add_of_members(need, *root, outlook, usage, options);
+    std::erase_if(options, [&](const Option& option) {
+      return !usage.device_touches(&Facts::device_writes, option.datum.targets, option.datum.size);
+    });
+    return options;
+  }
   if (is_steady(need.base)) add_of_block(need, *need.base, outlook.region, usage, options);
   const ObjectSet objects = usage.tracked_of(need.targets);
   const std::optional<SymbolId> sole =

@@ -32,6 +32,7 @@ class NeedFinder {
   void add_event(const Event& event);
   void add_life(Need need, const ObjectSet& objects);
   void add_access(Need need, const ObjectSet& objects);
+  bool may_be_undone(const Need& write, const ObjectSet& objects) const;
   void add_static(Need need, const Facts& facts);
   void add_to_graph(Need need, const ObjectSet& objects);
   void add_completions(const Need& write);
@@ -126,6 +127,17 @@ void NeedFinder::add_static(Need need, const Facts& facts) {
   }
 }
 
+// A fetch may bring more than the device has written: a whole struct, all of a member that is an
+// array, or whichever block a pointer then leads to.
+bool NeedFinder::may_be_undone(const Need& write, const ObjectSet& objects) const {
+  const bool is_in_graph = usage_.has_links(objects);
+  if (is_in_graph && (write.group->how.mode != Mode::kLibrary || write.event->is_pointer))
+    return false;
+  return usage_.device_touches(&Facts::device_writes,
+                               Targets::anywhere_in(is_in_graph ? objects : write.group->objects),
+                               kFar);
+}
+
 void NeedFinder::add_access(Need need, const ObjectSet& objects) {
   const Event& event = *need.event;
   const bool is_write = need.kind == Kind::kWrite;
@@ -137,19 +149,19 @@ void NeedFinder::add_access(Need need, const ObjectSet& objects) {
   const Facts& first = usage_[objects.find_first()];
   const bool is_there_already =
       event.is_static_value && (first.is_declared || !first.declarations.empty());
-  // A fetch of a whole struct would undo the host's change to a member that no kernel uses.
-  const bool is_overwritten =
-      !usage_.has_links(objects) &&
-      usage_.device_touches(&Facts::device_writes, Targets::anywhere_in(objects), kFar);
-  if (is_write &&
-      (is_there_already || (!is_written && !is_overwritten &&
-                            !usage_.device_touches(&Facts::device_reads, need.targets, need.size))))
-    return;
-  const ObjectSet& relevant = is_link ? need.group->objects : objects;
+  if (is_write && is_there_already) return;
+  const bool is_used =
+      is_written || usage_.device_touches(&Facts::device_reads, need.targets, need.size);
+  if (is_write && !is_used && !may_be_undone(need, objects)) return;
+  need.is_beside_results = need.is_optional = is_write && !is_used && usage_.has_links(objects);
+  // A fetch for other data may take this along, as after a swap.
+  const bool depends_on_others = is_link || !usage_.is(&Facts::after_write, objects, event.point);
+  const ObjectSet& relevant = depends_on_others ? need.group->objects : objects;
   need.sends = is_write && usage_.is(&Facts::before_use, relevant, event.point);
   need.is_first = !usage_.is(&Facts::after_use,
                              need.group->is_graph ? need.group->objects : objects, event.point);
-  need.is_of_all = need.group->is_graph && is_write && (is_link || need.is_first);
+  need.is_of_all =
+      need.group->is_graph && is_write && (is_link || need.is_first) && !need.is_beside_results;
   if (need.group->how.mode == Mode::kLibrary) need.root = need.base;
   if (need.group->is_graph) return add_to_graph(std::move(need), objects);
   if (event.is_nonblocking && is_write) add_completions(need);

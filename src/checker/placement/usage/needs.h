@@ -27,7 +27,10 @@ struct Need {
   bool sends = false;        // a write that the device, or a later fetch, may see
   bool only_sends = false;   // the bracket began at an earlier call
   bool is_repeated = false;  // a mapping of what may be mapped already
-  bool is_optional = false;  // an unmapping that can be left out
+  bool is_optional = false;  // it can be left out
+
+  // A write that no kernel uses. It matters only in a member that comes back for its other elements.
+  bool is_beside_results = false;
 
   bool is_access() const { return kind == Kind::kRead || kind == Kind::kWrite; }
   bool is_birth_or_death() const { return kind == Kind::kMap || kind == Kind::kUnmap; }
