@@ -1,5 +1,6 @@
 #include "checker/rules/rules.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/report/catalogue.h"
@@ -35,6 +36,11 @@ void Judge::examine(analysis::Trace& trace) {
   std::vector<Candidate> candidates = context.take_candidates();
   std::ranges::stable_sort(candidates, {}, &Candidate::time);
   for (Candidate& candidate : candidates) {
+    if (!trace.root.is_entry && trace.program.entry()) {
+      candidate.finding.notes.push_back(
+          {{},
+           fmt::format("this is if '{}' is called; no call of it was followed", trace.root.name)});
+    }
     const Cause wording{candidate.finding.span, candidate.finding.message};
     candidate.causes.push_back(wording);
     candidate.follows_from.insert(candidate.follows_from.end(),
