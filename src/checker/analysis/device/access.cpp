@@ -190,7 +190,8 @@ Region over_all_passes(Machine& machine, const Use& use, const Mapping& mapping)
 bool holds_whole_array(const ObjectState& object, const Mapping& mapping, const Prover& prover) {
   const ir::Item* item = mapping.created_by.item;
   return (object.size && covers(mapping.region, {0, *object.size}, prover)) ||
-         (item && item->shape == ir::Shape::kWhole && item->descriptor_size > 0);
+         (item && item->shape == ir::Shape::kWhole &&
+          (item->descriptor_size > 0 || !item->axes.empty()));
 }
 
 // The extents of a Fortran array come from many counts, and any of them may be 1.
@@ -291,6 +292,13 @@ void write(Machine& machine, const Access& access, const Use& use) {
             .is_probe = access.is_probe});
 }
 
+// See supply_storage().
+bool has_supplied_storage(const Machine& machine, ObjectId id) {
+  const Mappings& mappings = machine.look(id).mappings;
+  return !mappings.empty() && mappings.front().is_permanent &&
+         machine.trace.objects[id].kind == Object::Kind::kHeap;
+}
+
 void touch_on_host(Machine& machine, const Access& access) {
   std::optional<Time>& first_written = machine.trace.objects[access.address.object].first_written;
   if (access.writes && !first_written) first_written = machine.now();
@@ -299,6 +307,9 @@ void touch_on_host(Machine& machine, const Access& access) {
                               !object.suspicions.empty() || !object.pending.empty() ||
                               machine.queued_copy || (access.writes && object.may_be_present);
   if (!is_of_interest) return;
+  // The program may move such data through its other address, unseen.
+  if (has_supplied_storage(machine, access.address.object))
+    return lose(machine, access.address, {LossKind::kConstruct, access.span});
   const Use use = describe(machine, access);
   machine.record(use);
   queue_use(machine, use);

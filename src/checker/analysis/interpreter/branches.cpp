@@ -47,6 +47,7 @@ Value Interpreter::evaluate_control(const Node& node) {
       return {};
     }
     case Op::kStop:
+      dead_ends_.note(machine_);
       machine_.state = State::unreachable();
       return {};
     case Op::kCall:
@@ -120,6 +121,7 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   if (!machine_.state.is_live) return {State::unreachable(), State::unreachable()};
   Fact fact = machine_.prover().truth_of(truth(machine_, value));
   std::optional<bool> outcome = machine_.prover().decide(fact);
+  if (!outcome) outcome = dead_ends_.decide(machine_, fact);
   if (const auto forced = outcome ? std::nullopt : scenarios.take_forced_outcome(condition)) {
     outcome = forced;
     if (!*outcome) fact = fact.negated();

@@ -41,6 +41,22 @@ bool reads_variable(const Node& code, const Node& local) {
   return llvm::any_of(code.operands, [&](const Node& part) { return reads_variable(part, local); });
 }
 
+// After acc_map_data, a block is present in memory that has another address too. That does no harm
+// to work space, which the host never touches. Returns false for any other data.
+bool supply_storage(Machine& machine, const Value& address, const Polynomial& bytes) {
+  if (!address.is_address() || address.side != Side::kHost) return false;
+  const Object& block = machine.trace.objects[address.object];
+  if (block.kind != Object::Kind::kHeap || block.is_family || block.first_written ||
+      machine.look(address.object).is_lost || !machine.look(address.object).mappings.empty())
+    return false;
+  machine.symbols.use_as_size(bytes);
+  ObjectState& object = machine.edit(address.object);
+  object.mappings.push_back({.region = {address.number, bytes}, .is_permanent = true});
+  object.was_mapped = true;
+  object.may_be_present = false;
+  return true;
+}
+
 }  // namespace
 
 void Interpreter::run() {
@@ -149,6 +165,7 @@ Value Interpreter::escape(const Node& node) {
     machine_.known_as_numbers.insert_range(address.targets());
     return address;
   }
+  if (node.has(ir::kDeviceMemory) && supply_storage(machine_, address, number(node[1]))) return {};
   lose(machine_, address, loss_at(node));
   if (node.has(ir::kPerhaps)) return Value::integer(machine_.lost());
   return Value::unknown(machine_.keep(loss_at(node)));

@@ -11,6 +11,7 @@
 
 #include "checker/analysis/budget.h"
 #include "checker/analysis/interpreter/calls.h"
+#include "checker/analysis/interpreter/dead_ends.h"
 #include "checker/analysis/interpreter/directives.h"
 #include "checker/analysis/interpreter/scenarios.h"
 
@@ -123,6 +124,7 @@ class Interpreter {
   bool sets_up_device_ = false;  // the initial value of a variable that the device has too
   std::set<SymbolId> garbage_;   // what unset variables were found to hold, and were reported for
   std::vector<OpenChoice> open_choices_;
+  DeadEnds dead_ends_;
   unsigned jumps_made_ = 0;
 
   bool has_short_loops_ = false;

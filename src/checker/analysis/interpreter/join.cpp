@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "checker/analysis/device/queues.h"
 #include "checker/analysis/device/spared.h"
 #include "checker/analysis/domains/sets.h"
 #include "checker/analysis/interpreter/lone_blocks.h"
@@ -194,6 +195,7 @@ void join(Machine& machine, State& state, const State& other) {
                               conditions_of(machine, other, state)};
   const std::vector<ObjectId> changed = differences(state, other);
   Meeting meeting{{machine, state, other, changed}, {machine, other, state, changed}};
+  const std::vector<Fact> own_facts = state.facts;
   intersect(state.facts, other.facts);
   state.uses_host &= other.uses_host;
   intersect(state.messages, other.messages);
@@ -220,9 +222,12 @@ void join(Machine& machine, State& state, const State& other) {
     }
     Contents contents = join_contents(machine, id, state, other, meeting);
 
+    std::vector<Pending> begun = work_begun_on(*own, own_facts, other.facts);
+    llvm::append_range(begun, work_begun_on(*theirs, other.facts, own_facts));
     ObjectState& object = state.objects.edit(id, *own);
     object.contents = std::move(contents);
     if (join_and_spare(object, *theirs, conditions, prover)) ++machine.lossy_joins;
+    keep_work(object, begun);
     object.is_freed = !is_own;
   }
   add_conditions(state, meeting.learnt);

@@ -33,6 +33,14 @@ void havoc_mappings(Machine& machine, ObjectId id, const Loss& loss) {
   if (may_be_replaced && machine.look(id).size) machine.edit(id).size.reset();
 }
 
+// A library may fill a block that is unset. If the host has no values for it, no transfer is missing.
+void take_for_work_space(Machine& machine, ObjectId id) {
+  const Object& block = machine.trace.objects[id];
+  if (block.first_written || block.kind == Object::Kind::kForeign || machine.look(id).marks.empty())
+    return;
+  for (Mark& mark : machine.edit(id).marks) mark.is_scratch |= mark.kind == Mark::Kind::kUnset;
+}
+
 // The callee may have waited for anything.
 void forget_order(Machine& machine) {
   await_all(machine, {});
@@ -187,6 +195,7 @@ Value call_unseen(Machine& machine, const Call& call, LossKind why) {
     for (const Value& argument : call.arguments) {
       if (argument.side != Side::kDevice) continue;
       for (const ObjectId id : argument.targets()) {
+        take_for_work_space(machine, id);
         havoc_on_device(machine, id, loss);
         given.erase(llvm::find(given, id));
         llvm::append_range(given, pointees(machine.look(id).contents));

@@ -295,6 +295,7 @@ Value load(Machine& machine, const Value& address, std::int64_t size, Scalar sca
     if (!is_of_another_pass(machine, address, value)) return narrow(machine, std::move(value));
     return {.kind = Value::Kind::kAmbiguous,
             .side = value.side,
+            .may_be_null = value.may_be_null,
             .number = value.number,
             .candidates = {value.object}};
   }
