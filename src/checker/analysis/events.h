@@ -210,7 +210,7 @@ struct ExitAfterFree {
 struct ExitSkipped {
   Site early_return;
   ObjectId object = 0;
-  Mapping mapping;
+  Mapping mapping;  // empty if the return jumps out of the data region of `unmapped_by`
   Clause unmapped_by;
   State state;
 };

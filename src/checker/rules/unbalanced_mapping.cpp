@@ -51,8 +51,15 @@ void report_ended(Context& context, const StorageEnded& event) {
   draft->fix(fixes::add_exit(context, event));
 }
 
+void report_jump(Context& context, const ExitSkipped& event) {
+  auto draft = context.report({event.early_return.span, "unbalanced"}, event.early_return,
+                              "this return jumps out of a data region, whose data may stay mapped");
+  if (draft) draft->note_mapping(event.unmapped_by);
+}
+
 void report_skipped(Context& context, const ExitSkipped& event) {
   const Clause& entry = event.mapping.entered_by;
+  if (!entry) return report_jump(context, event);
   auto draft = context.report({entry.item->span, "unbalanced"}, event.early_return,
                               fmt::format("this return leaves '{}' mapped", entry.item->name));
   if (!draft) return;

@@ -20,6 +20,19 @@ bool picks_mapped_data(const Machine& machine, const State& other) {
                       [&](ObjectId id) { return !machine.look(id).mappings.empty(); });
 }
 
+// The specifications forbid a return from within a data region, but some Fortran compilers take it.
+void check_return(Machine& machine, const Node& node, const Execution* region) {
+  if (!region || !region->site.step || !machine.step ||
+      region->site.step->function != machine.step->function ||
+      !region->directive->extent.contains(node.span))
+    return;
+  const std::vector<ir::Item>& items = region->directive->items;
+  const auto mapped = std::ranges::find(items, ir::Action::kMap, &ir::Item::action);
+  if (mapped == items.end()) return;
+  machine.record(
+      ExitSkipped{.early_return = machine.site(node.span), .unmapped_by = {&*mapped, region}});
+}
+
 }  // namespace
 
 Value Interpreter::evaluate_control(const Node& node) {
@@ -262,7 +275,10 @@ void Interpreter::merge_jumps(Jumps& into, const Jumps& from) {
 
 void Interpreter::jump(const Node& node) {
   ++jumps_made_;
-  if (node.value == ir::kReturnLabel && !machine_.kernel) calls_.note_return(node);
+  if (node.value == ir::kReturnLabel && !machine_.kernel) {
+    calls_.note_return(node);
+    check_return(machine_, node, directives_.innermost_region());
+  }
   merge_jumps(frame().jumps, {{node.value, std::exchange(machine_.state, State::unreachable())}});
 }
 
