@@ -6,6 +6,7 @@
 
 #include <set>
 
+#include "checker/summaries/call_graph.h"
 #include "checker/project/branches.h"
 
 namespace ferry::driver {
@@ -74,17 +75,22 @@ Solvers solvers_in(const std::vector<ir::Unit>& units) {
   return solvers;
 }
 
-bool names_any(const ir::Unit& unit, const Solvers& solvers) {
-  return llvm::any_of(unit.functions, [&](const ir::Function& function) {
-    return solvers.contains({unit.model, function.id});
-  });
+bool calls_any(const ir::Unit& unit, const Solvers& solvers) {
+  bool is_found = false;
+  for (const ir::Function& function : unit.functions) {
+    is_found |= function.is_entry && has_kernel(function);
+    summaries::for_each_node(function, [&](const ir::Node& node) {
+      is_found |= node.op == ir::Op::kFunction && solvers.contains({unit.model, node.value});
+    });
+  }
+  return is_found;
 }
 
 // A main program may choose among the variants of its solver by #if, and have no default.
 std::vector<project::Flags> flags_for_calls(const project::Source& source, const ir::Unit& unit,
                                             const Solvers& solvers,
                                             const report::Sources& sources) {
-  if (!source.may_try_options || names_any(unit, solvers) ||
+  if (!source.may_try_options || calls_any(unit, solvers) ||
       llvm::none_of(unit.functions, std::mem_fn(&ir::Function::is_entry)))
     return {};
   std::set<std::string> names;
@@ -212,7 +218,7 @@ std::vector<Configuration> other_configurations(const Job& job, const std::vecto
     configuration.unit = std::move(unit);
   }
   std::erase_if(found, [&](const Configuration& other) {
-    return other.adds_call ? !names_any(other.unit, solvers) : other.unit.coverage.empty();
+    return other.adds_call ? !calls_any(other.unit, solvers) : other.unit.coverage.empty();
   });
   return found;
 }

@@ -20,6 +20,19 @@ bool picks_mapped_data(const Machine& machine, const State& other) {
                       [&](ObjectId id) { return !machine.look(id).mappings.empty(); });
 }
 
+// The specifications forbid a return from within a data region, but some Fortran compilers take it.
+void check_return(Machine& machine, const Node& node, const Execution* region) {
+  if (!region || !region->site.step || !machine.step ||
+      region->site.step->function != machine.step->function ||
+      !region->directive->extent.contains(node.span))
+    return;
+  const std::vector<ir::Item>& items = region->directive->items;
+  const auto mapped = std::ranges::find(items, ir::Action::kMap, &ir::Item::action);
+  if (mapped == items.end()) return;
+  machine.record(
+      ExitSkipped{.early_return = machine.site(node.span), .unmapped_by = {&*mapped, region}});
+}
+
 }  // namespace
 
 Value Interpreter::evaluate_control(const Node& node) {
@@ -47,6 +60,7 @@ Value Interpreter::evaluate_control(const Node& node) {
       return {};
     }
     case Op::kStop:
+      dead_ends_.note(machine_, stack_);
       machine_.state = State::unreachable();
       return {};
     case Op::kCall:
@@ -120,6 +134,7 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   if (!machine_.state.is_live) return {State::unreachable(), State::unreachable()};
   Fact fact = machine_.prover().truth_of(truth(machine_, value));
   std::optional<bool> outcome = machine_.prover().decide(fact);
+  if (!outcome) outcome = dead_ends_.decide(machine_, fact);
   if (const auto forced = outcome ? std::nullopt : scenarios.take_forced_outcome(condition)) {
     outcome = forced;
     if (!*outcome) fact = fact.negated();
@@ -260,7 +275,10 @@ void Interpreter::merge_jumps(Jumps& into, const Jumps& from) {
 
 void Interpreter::jump(const Node& node) {
   ++jumps_made_;
-  if (node.value == ir::kReturnLabel && !machine_.kernel) calls_.note_return(node);
+  if (node.value == ir::kReturnLabel && !machine_.kernel) {
+    calls_.note_return(node);
+    check_return(machine_, node, directives_.innermost_region());
+  }
   merge_jumps(frame().jumps, {{node.value, std::exchange(machine_.state, State::unreachable())}});
 }
 
