@@ -6,8 +6,8 @@
 
 #include <set>
 
-#include "checker/summaries/call_graph.h"
 #include "checker/project/branches.h"
+#include "checker/summaries/call_graph.h"
 
 namespace ferry::driver {
 namespace {
@@ -142,7 +142,7 @@ std::vector<const ir::Unit*> with_replacements(std::vector<const ir::Unit*> prog
     unit = &(*other)->unit;
     ++replaced;
   }
-  if (replaced == 0 || replaced == program.size()) program.clear();
+  if (replaced == 0 || (replaced == program.size() && !group.front()->adds_call)) program.clear();
   return program;
 }
 

@@ -30,7 +30,7 @@ void DeadEnds::note(const Machine& machine, const CallStack& stack) {
   std::vector<Fact> choices = machine.choices();
   const std::optional<SymbolId> id = choices.empty() ? std::nullopt : only_symbol(choices.front());
   if (id && llvm::all_of(choices, [&](const Fact& choice) { return only_symbol(choice) == id; }) &&
- !may_be_passed_by(choices, machine, stack))
+      !may_be_passed_by(choices, machine, stack))
     paths_.emplace(*id, std::move(choices));
 }
 
