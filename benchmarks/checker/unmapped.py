@@ -2,7 +2,8 @@
 
 Each is right where host and device share memory. Its arrays are stored in several ways, and a time
 loop mixes kernels with host code that reads, writes, swaps and reallocates them. Some also have a
-mesh of cells, of which the host picks a few. All values are small integers, so the output does not depend on the order of a sum.
+mesh of cells, of which the host picks a few. All values are small integers, so the output does not
+depend on the order of a sum.
 """
 
 import random

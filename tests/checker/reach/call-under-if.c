@@ -1,5 +1,5 @@
 // The only call of a kernel stands under an #if, in the kernel's own file.
-// RUN: not ferry check %s | FileCheck %s
+// RUN: rm -rf %t && mkdir %t && cp %s %t && not ferry check %t | FileCheck %s
 #include <stdio.h>
 
 static double u[100];
