@@ -9,17 +9,6 @@ namespace {
 
 constexpr std::size_t kLongestQuotation = 60;
 
-std::optional<ObjectId> subject_of(const Event& event) {
-  return std::visit(
-      [](const auto& kind) -> std::optional<ObjectId> {
-        if constexpr (requires { kind.object; }) return kind.object;
-        if constexpr (requires { kind.use; }) return kind.use.object;
-        if constexpr (requires { kind.pointee; }) return kind.pointee.object;
-        return std::nullopt;
-      },
-      event);
-}
-
 }  // namespace
 
 const ir::Function* callee_of(const Step& step, const ir::Program& program) {
@@ -31,7 +20,8 @@ const ir::Function* callee_of(const Step& step, const ir::Program& program) {
 const std::vector<const Event*>& Evidence::history(ObjectId object) const {
   if (histories_.empty()) {
     for (const auto& event : trace.events) {
-      if (const auto subject = subject_of(*event)) histories_[*subject].push_back(event.get());
+      if (const auto subject = analysis::object_of(*event))
+        histories_[*subject].push_back(event.get());
     }
   }
   return histories_[object];

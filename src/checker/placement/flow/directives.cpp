@@ -105,9 +105,7 @@ bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
   bool has_gaps = false;
   for (const ir::Axis& axis : array.axes) {
     const Polynomial stride = evaluate(axis.stride);
-    if (bytes == 0 || !axis.extent ||
-        (stride.as_symbol() && !symbols_[*stride.as_symbol()].definition))
-      return false;
+    if (bytes == 0 || !axis.extent || symbols_.is_opaque(stride)) return false;
     has_gaps |= !symbols_.are_equal(stride, bytes);
     bytes = symbols_.multiply(stride, evaluate(axis.extent));
   }

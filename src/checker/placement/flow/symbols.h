@@ -86,6 +86,10 @@ class Symbols {
   bool are_equal(const Polynomial& left, const Polynomial& right) const {
     return difference(left, right) == 0;
   }
+  // Whether nothing is known of it but that it is one symbol.
+  bool is_opaque(const Polynomial& number) const {
+    return number.as_symbol() && !symbols_[*number.as_symbol()].definition;
+  }
   bool is_at_most(const Polynomial& left, const Polynomial& right) const;
   double estimate(const Polynomial& number) const;
 

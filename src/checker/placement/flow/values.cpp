@@ -47,8 +47,7 @@ Polynomial Walker::evaluate(const Node& node) {
       return decide(node[0], true).value_or(false) ? 1 : 0;
     case Op::kOtherwise: {
       const Polynomial value = evaluate(node[0]);
-      const bool is_known = !value.as_symbol() || symbols_[*value.as_symbol()].definition;
-      return is_known ? value : evaluate(node[1]);
+      return symbols_.is_opaque(value) ? evaluate(node[1]) : value;
     }
     case Op::kAnd:
     case Op::kOr:

@@ -40,9 +40,6 @@ class Reader {
   std::optional<Designator> read();
 
  private:
-  bool is_opaque(const Polynomial& stride) const {
-    return stride.as_symbol() && !symbols_[*stride.as_symbol()].definition;
-  }
   bool is_root(SymbolId block) const;
   bool find_hops(const Region& region, ObjectSet passed);
   std::vector<Axis> axes_of_block(const Hop& hop, const ir::Type* pointer);
@@ -122,7 +119,7 @@ std::vector<Axis> Reader::axes_of_block(const Hop& hop, const ir::Type* pointer)
     };
     Polynomial stride = load(word::kStride);
     if (symbols_.value_of(stride).is_constant()) stride = symbols_.value_of(stride);
-    if (is_opaque(stride) && !hop.part.start.mentions(*stride.as_symbol())) stride = dense;
+    if (symbols_.is_opaque(stride) && !hop.part.start.mentions(*stride.as_symbol())) stride = dense;
     axes.push_back({load(word::kLower), load(word::kExtent), stride, false});
     dense = symbols_.multiply(dense, load(word::kExtent));
   }
@@ -159,7 +156,7 @@ std::optional<Hull> Reader::hull_of_part(const Polynomial& start) const {
 // `j` counts from 1. A stride that is only known as a word of a descriptor shows in no other term.
 std::optional<Polynomial> Reader::take_index(const Polynomial& stride) {
   auto [index, rest] = part_.start.divide(stride);
-  if (is_opaque(stride) && part_.repeats.empty() && part_.bytes.is_constant() &&
+  if (symbols_.is_opaque(stride) && part_.repeats.empty() && part_.bytes.is_constant() &&
       part_.bytes.constant_term() <= program_.type(type_).size) {
     part_.start = rest;
     return index;

@@ -98,8 +98,7 @@ void Speller::add_descriptor(View view, std::vector<View>& found) const {
     view.axes.push_back({names_.word(*view.holder, axis + word::kLower),
                          names_.word(*view.holder, axis + word::kExtent)});
     const Polynomial stride = names_.word(*view.holder, axis + word::kStride);
-    const bool is_known = !stride.as_symbol() || symbols_[*stride.as_symbol()].definition;
-    if (is_known && !symbols_.are_equal(stride, bytes)) return;
+    if (!symbols_.is_opaque(stride) && !symbols_.are_equal(stride, bytes)) return;
     bytes = symbols_.multiply(bytes, view.axes.back().extent);
   }
   if (view.name.members > 0 || !owner.activation ||
