@@ -8,7 +8,7 @@ namespace ferry::analysis::limits {
 
 // Work is counted in nodes evaluated. So much is ample: it goes into following every call of a
 // program, and as much again into scenarios. A start that comes later than that still gets a little.
-inline constexpr std::uint64_t kAmpleWork = 8'000'000;
+inline constexpr std::uint64_t kAmpleWork = 10'000'000;
 inline constexpr std::uint64_t kAmpleWorkPerNode = 48;  // of a program for which that is more
 inline constexpr std::uint64_t kMostWorkPerAmple = 5;   // from one starting function
 inline constexpr std::uint64_t kLittleWork = 50'000;
@@ -54,6 +54,7 @@ inline constexpr std::uint64_t kLongPass = 5'000'000;  // after one, only one mo
 
 // Algebra.
 inline constexpr std::size_t kMostTerms = 48;
+inline constexpr std::size_t kMostTermsOfFlag = 3;  // that is still known by its conditions
 inline constexpr int kStepsPerProof = 64;
 inline constexpr std::size_t kFactsPerProof = 12;
 inline constexpr int kStepsPerWitness = 20'000;

@@ -27,6 +27,8 @@ struct Object {
 
   Kind kind = Kind::kHeap;
   bool is_family = false;  // stands for all the blocks that a loop makes, which are treated alike
+  bool is_saved = false;   // a block of a saved variable, which any pass of a loop may make
+  bool has_assumed_size = false;  // which is not in the terms of its descriptor
   const ir::Variable* variable = nullptr;
   Site made_at;
   Clause privatized_by;

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "checker/ir/build.h"
+#include "checker/ir/unit.h"
 #include "mpi/routines.h"
 
 namespace ferry::frontend::mpi {
@@ -120,6 +121,15 @@ std::optional<Accesses> keep_buffers(StringRef name, const Arguments& arguments)
   return accesses;
 }
 
+// Every rank runs the same code, so the rank is like an option that takes each value.
+Accesses give_rank(const Arguments& arguments) {
+  constexpr std::size_t kRank = 1;
+  const Node address = arguments.address(kRank);
+  Node rank = ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(ir::id_of("MPI rank"));
+  return {ir::store(address, std::move(rank), ir::Scalar::kInteger, sizeof(int)).at(address.span),
+          {kRank}};
+}
+
 // The data that a rank gives lies in the buffer that receives. A gather's is at its own rank's part.
 Routine in_place(Routine routine, StringRef name) {
   routine.written.ranks = Buffer::kAll;
@@ -136,6 +146,7 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
       (name.starts_with("file_") && name.ends_with("_end")))
     return Accesses{ir::make(Op::kComplete), name.ends_with("_end") ? std::vector<std::size_t>{1}
                                                                     : std::vector<std::size_t>()};
+  if (name == "comm_rank" && arguments.count >= 2) return give_rank(arguments);
   if (std::optional<Accesses> kept = keep_buffers(name, arguments)) return kept;
   const std::optional<Form> form = form_of(name);
   if (!form) return std::nullopt;

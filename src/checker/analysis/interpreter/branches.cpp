@@ -2,6 +2,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/algebra/witness.h"
+#include "checker/analysis/interpreter/flags.h"
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/memory/aliases.h"
 #include "checker/analysis/memory/arithmetic.h"
@@ -199,6 +200,7 @@ Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> tak
   const bool is_probe = llvm::any_of(arms.taken.facts, [&](const Fact& fact) {
     return fact.subject.any_symbol([&](SymbolId id) { return machine_.symbols[id].is_probe; });
   });
+  const std::optional<Fact> test = parting_test(machine_, arms.taken, arms.not_taken);
   std::vector<Fact> common = arms.taken.facts;
   std::erase_if(common,
                 [&](const Fact& fact) { return !llvm::is_contained(arms.not_taken.facts, fact); });
@@ -221,7 +223,7 @@ Value Interpreter::choose(const Node& condition, llvm::function_ref<Value()> tak
       (machine_.lossy_joins != losses_before && machine_.data_operations != operations_before)) {
     for (const OpenChoice& choice : choices) scenarios.offer(choice, is_switch, machine_.symbols);
   }
-  Value result = either(first, second, machine_.innermost_loop(), machine_.symbols);
+  Value result = either_by(machine_, test, first, second);
   inherit_options(choices, first_joined);
   if (const auto id = result.number.as_symbol(); id && is_probe && result != first)
     machine_.symbols[*id].is_probe = true;

@@ -15,6 +15,7 @@
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/device/spared.h"
 #include "checker/analysis/domains/sets.h"
+#include "checker/analysis/interpreter/flags.h"
 #include "checker/analysis/interpreter/lone_blocks.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/aliases.h"
@@ -35,6 +36,7 @@ std::vector<ObjectId> differences(const State& left, const State& right) {
 struct Meeting {
   Path left;
   Path right;
+  std::optional<Fact> test;  // that holds on the left path alone
   Existence learnt;
   std::vector<std::tuple<Value, Value, Value>> pointers;  // the two, and their join
 };
@@ -85,7 +87,7 @@ Contents join_cells(Machine& machine, ObjectId id, const State& left, const Stat
       [&](std::int64_t offset, std::int64_t size, const Value& first, const Value& second) {
         const bool has_block = first.points_somewhere() || second.points_somewhere();
         Value value = has_block ? join_pointers(machine, first, second, meeting)
-                                : either(first, second, machine.innermost_loop(), machine.symbols);
+                                : either_by(machine, meeting.test, first, second);
         if (has_block && (first.is_null() || second.is_null()))
           allocated_once.emplace_back(first.is_null() ? &other : &own, offset);
         if (value.kind == Value::Kind::kUnknown) value.number = machine.lost();
@@ -194,7 +196,9 @@ void join(Machine& machine, State& state, const State& other) {
   const Conditions conditions{conditions_of(machine, state, other),
                               conditions_of(machine, other, state)};
   const std::vector<ObjectId> changed = differences(state, other);
-  Meeting meeting{{machine, state, other, changed}, {machine, other, state, changed}};
+  Meeting meeting{{machine, state, other, changed},
+                  {machine, other, state, changed},
+                  parting_test(machine, state, other)};
   const std::vector<Fact> own_facts = state.facts;
   intersect(state.facts, other.facts);
   state.uses_host &= other.uses_host;
@@ -350,7 +354,8 @@ bool Widener::widen(State& top, const State& bottom) {
   const std::vector<ObjectId> ids = differences(top, bottom);
   for (const ObjectId id : ids) {
     const ObjectState* made = bottom.objects.find(id);
-    if (made && trace.objects[id].is_family && !trace.find(top, id)) top.objects.set(id, *made);
+    const bool recurs = trace.objects[id].is_family || trace.objects[id].is_saved;
+    if (made && recurs && !trace.find(top, id)) top.objects.set(id, *made);
   }
   changed_objects_.clear();
   for (const ObjectId id : ids) {

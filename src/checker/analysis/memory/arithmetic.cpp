@@ -168,6 +168,11 @@ Polynomial truth(Machine& machine, const Value& value) {
   return 1 - Polynomial::symbol(machine.symbols.derived(Kind::kIsZero, seed));
 }
 
+Polynomial truth(Machine& machine, const Fact& fact) {
+  if (fact.relation == Relation::kNonZero) return 1 - test(machine, fact.subject, Relation::kZero);
+  return test(machine, fact.subject, fact.relation);
+}
+
 Polynomial quotient(Machine& machine, const Polynomial& dividend, const Polynomial& divisor) {
   Symbols& symbols = machine.symbols;
   const auto left = symbols.value_of(dividend);

@@ -9,6 +9,7 @@ Value apply(Machine& machine, ir::Op op, const Value& left, const Value& right);
 
 // 1 or 0, or a symbol that is one of them.
 Polynomial truth(Machine& machine, const Value& value);
+Polynomial truth(Machine& machine, const Fact& fact);
 
 Polynomial quotient(Machine& machine, const Polynomial& dividend, const Polynomial& divisor);
 
