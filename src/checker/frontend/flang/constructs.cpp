@@ -3,6 +3,7 @@
 
 #include "checker/frontend/flang/directives.h"
 #include "checker/frontend/flang/strings.h"
+#include "checker/frontend/flang/type_guards.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -135,30 +136,14 @@ void ControlFlow::select_construct(const Tree& code) {
       is_renamed ? names.back()->text : heading.children.back().find("Name")->text;
   if (code.is("SelectRankConstruct")) builder_.emit(ir::make(Op::kEscape, selector.address));
   const auto written_arms = llvm::drop_end(llvm::drop_begin(code.children));
-  const auto names_its_type = [&](const Tree& arm) {
-    const Tree* guard = arm[0].find("DerivedTypeSpec");
-    if (!guard || !guard->type.derived || !selector.dynamic_class) return Node{};
-    return ir::make(Op::kEqual, selector.dynamic_class,
-                    ir::constant(builder_.types.class_id(guard->type)));
-  };
-  // It is not known which types extend another. But an arm for the very type goes before that.
-  Node may_be_extension = ir::unknown();
-  for (const Tree& arm : written_arms) {
-    if (Node is_named = names_its_type(arm))
-      may_be_extension =
-          ir::make(Op::kAnd, ir::make(Op::kNot, ir::make(Op::kSurely, std::move(is_named))),
-                   std::move(may_be_extension));
-  }
+  std::vector<const Tree*> ordered;
+  for (const Tree& arm : written_arms) ordered.push_back(&arm);
+  std::ranges::stable_sort(ordered, std::greater(),
+                           [&](const Tree* arm) { return precedence_of(builder_, (*arm)[0]); });
   std::vector<std::pair<Node, Node>> arms;
-  for (const Tree& arm : written_arms) {
+  for (const Tree& arm : llvm::make_pointee_range(ordered)) {
     const Symbol* own = find_associate_name(arm, name);
-    const std::string guard = builder_.source.text(builder_.source.span(arm[0]), "class");
-    Node test = names_its_type(arm);
-    if (!test) {
-      if (!arm[0].find("Default")) test = ir::unknown();
-    } else if (llvm::StringRef(guard).ltrim(" \t0123456789").starts_with_insensitive("class")) {
-      test = ir::make(Op::kOr, std::move(test), may_be_extension);
-    }
+    Node test = test_of_guard(builder_, arm[0], selector);
     arms.emplace_back(std::move(test), builder_.scoped(builder_.source.span(arm), arm[0], [&] {
       if (own && code.is("SelectTypeConstruct")) builder_.name_selector(*own, selector);
       return block(arm);

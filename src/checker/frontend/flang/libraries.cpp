@@ -18,7 +18,8 @@ bool can_do_without(StringRef name) {
 
 bool is_of_absent_library(StringRef name) {
   static const Regex pattern(
-      "^(nf90|nf_|nfmpi_|h5[a-z0-9_]+_f$|h5[a-z]_|(hid|hs?size|haddr|size)_t$|adios2_|cuda[_a-z]"
+      "^(nf90|nf_|nfmpi_|h5[a-z0-9_]+_f$|h5kind_to_type$|h5[a-z]_|(hid|hs?size|haddr|size)_t$|"
+      "adios2_|cuda[_a-z]"
       "|c_dev(ptr|loc)$|cu(blas|fft|rand|solver|sparse|decomp)|nvtx|roctx|hip[a-z]+$|hipfft_"
       "|[sd]?fftwf?_|c_fftw_|decomp_(2d|info)|transpose_[xyz]_to_[xyz]$|mpi_|acc_)");
   return pattern.match(name);
