@@ -4,6 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::frontend {
 namespace {
 
@@ -19,10 +21,9 @@ struct Clause {
 
 // The directive's own words count as clauses too.
 std::vector<Clause> clauses_of(StringRef line) {
-  const auto is_in_name = [](char next) { return llvm::isAlnum(next) || next == '_'; };
   std::vector<Clause> clauses;
-  while (!(line = line.drop_until(is_in_name)).empty()) {
-    const StringRef name = line.take_while(is_in_name);
+  while (!(line = line.drop_until(ir::is_in_name)).empty()) {
+    const StringRef name = line.take_while(ir::is_in_name);
     StringRef rest = line.substr(name.size());
     if (rest.ltrim(kSpacing).starts_with("(")) {
       int depth = 0;

@@ -5,6 +5,7 @@
 
 #include "checker/frontend/clang/abandoned.h"
 #include "checker/frontend/clang/file_view.h"
+#include "checker/ir/identifiers.h"
 #include "checker/project/branches.h"
 
 namespace ferry::frontend {
@@ -17,10 +18,6 @@ struct Pragmas {
   std::vector<SourceLocation> left_out;
   std::vector<AbandonedPragma> abandoned;
 };
-
-bool is_in_name(char letter) {
-  return llvm::isAlnum(letter) || letter == '_';
-}
 
 class PreprocessorWatcher : public PPCallbacks {
  public:
@@ -81,7 +78,7 @@ class PreprocessorWatcher : public PPCallbacks {
       code = code.ltrim();
       return code.consume_front("pragma") && is_ours(code);
     }
-    const StringRef name = code.take_while(is_in_name);
+    const StringRef name = code.take_while(ir::is_in_name);
     StringRef argument = code.substr(name.size()).ltrim();
     if (name.empty() || !argument.consume_front("(")) return false;
     argument = argument.ltrim(name == "_Pragma" ? " \t\"" : " \t");
@@ -93,7 +90,7 @@ class PreprocessorWatcher : public PPCallbacks {
   void note_unused_definition(StringRef line) {
     line = line.ltrim("# \t");
     if (!line.consume_front("define") || !line.contains("_Pragma")) return;
-    unused_definitions_[line.ltrim().take_while(is_in_name)] =
+    unused_definitions_[line.ltrim().take_while(ir::is_in_name)] =
         line.split("_Pragma").second.ltrim(" \t(\"");
   }
 

@@ -2,6 +2,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/clang/function_builder.h"
+#include "checker/ir/identifiers.h"
 
 namespace ferry::frontend {
 
@@ -30,15 +31,13 @@ Node FunctionBuilder::skipped_statement(const NullStmt* code) {
   const ir::Span place = source.span(code);
   const auto skipped = unit.skipped.find({place.file, place.begin, place.begin});
   if (skipped == unit.skipped.end()) return {};
-  const auto is_in_name = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   const auto escape = [&](Node address) {
     return ir::make(Op::kEscape, std::move(address)).because(ir::Reason::kUnread).at(place);
   };
-  StringRef text = skipped->second;
+  const StringRef text = skipped->second;
   bool may_reach_more = text.contains("::");
   std::vector<Node> effects;
-  for (; !(text = text.drop_until(is_in_name)).empty(); text = text.drop_while(is_in_name)) {
-    const StringRef name = text.take_while(is_in_name);
+  ir::for_each_name(text, [&](StringRef name) {
     may_reach_more |= context.Idents.get(name).hadMacroDefinition();
     for (const NamedDecl* declaration : declarations_named(name)) {
       if (const auto* variable = dyn_cast<VarDecl>(declaration))
@@ -46,7 +45,7 @@ Node FunctionBuilder::skipped_statement(const NullStmt* code) {
       const auto* function = dyn_cast<FunctionDecl>(declaration);
       may_reach_more |= function && function->isDefined() && !unit.is_library(function);
     }
-  }
+  });
   if (bindings_.contains(nullptr)) effects.push_back(escape(address_of(nullptr)));
   if (may_reach_more) effects.push_back(ir::make(Op::kCall, Node{}).at(place));
   return ir::sequence(std::move(effects));

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/mends.h"
+#include "checker/ir/identifiers.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -18,13 +19,12 @@ struct WrittenClause {
 
 // Those that have parentheses.
 std::vector<WrittenClause> clauses_of(const Patches& patches, const ir::Span& directive) {
-  const auto is_in_name = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   const StringRef text = patches.text(directive);
   std::vector<WrittenClause> clauses;
   for (std::size_t open = text.find('('); open != StringRef::npos; open = text.find('(', open)) {
     const StringRef before = text.take_front(open).rtrim();
     std::size_t begin = before.size();
-    while (begin > 0 && is_in_name(before[begin - 1])) --begin;
+    while (begin > 0 && ir::is_in_name(before[begin - 1])) --begin;
     for (int depth = 0; open < text.size();) {
       depth += (text[open] == '(') - (text[open] == ')');
       if (++open; depth == 0) break;

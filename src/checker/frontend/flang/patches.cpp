@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::frontend::fortran {
 namespace {
 
@@ -128,12 +130,8 @@ bool Patches::apply() {
 }
 
 std::set<std::string> names_in(StringRef text) {
-  const auto is_in_name = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   std::set<std::string> names;
-  while (!(text = text.drop_until(is_in_name)).empty()) {
-    names.insert(text.take_while(is_in_name).lower());
-    text = text.drop_while(is_in_name);
-  }
+  ir::for_each_name(text, [&](StringRef name) { names.insert(name.lower()); });
   return names;
 }
 

@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::frontend::fortran {
 namespace {
 
@@ -66,9 +68,8 @@ std::string SourceText::text(const ir::Span& span, const std::string& fallback) 
 
 ir::Span SourceText::first_word(ir::Span span) const {
   if (!span) return span;
-  const auto is_letter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   span.end =
-      span.begin + StringRef(text(span.file)).substr(span.begin).take_while(is_letter).size();
+      span.begin + StringRef(text(span.file)).substr(span.begin).take_while(ir::is_in_name).size();
   return span;
 }
 
