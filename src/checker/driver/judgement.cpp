@@ -1,7 +1,5 @@
 #include "checker/driver/judgement.h"
 
-#include <fmt/format.h>
-
 #include <cereal/types/map.hpp>
 
 #include "checker/work/bytes.h"
@@ -73,26 +71,6 @@ void add_files(const rules::Candidate& candidate, std::set<ir::Id>& files) {
   for (const report::Edit& edit : finding.fix->edits) files.insert(edit.span.file);
 }
 
-using Move = llvm::function_ref<ir::Span(const ir::Span&)>;
-
-void move_places(std::set<ir::Span>& places, Move moved) {
-  for (const ir::Span& place : std::exchange(places, {})) places.insert(moved(place));
-}
-
-void move_places(evidence::Accounts& accounts, Move moved) {
-  for (auto* places : {&accounts.accesses, &accounts.unjudged, &accounts.judged_in_context})
-    move_places(*places, moved);
-  for (auto& [key, loss] : std::exchange(accounts.losses, {})) {
-    loss.span = moved(loss.span);
-    move_places(loss.accesses, moved);
-    const bool is_known_by_place = key != loss.kind && key != loss.cause;
-    const std::string new_key =
-        is_known_by_place ? fmt::format("{} {} {}", loss.kind, loss.span.file, loss.span.begin)
-                          : key;
-    accounts.losses.emplace(new_key, std::move(loss));
-  }
-}
-
 }  // namespace
 
 std::set<ir::Id> files_quoted_by(const Judgement& judgement) {
@@ -106,9 +84,9 @@ std::set<ir::Id> files_quoted_by(const Judgement& judgement) {
   return files;
 }
 
-void move_places(Judgement& judgement, Move moved) {
-  move_places(judgement.accounts, moved);
-  move_places(judgement.uncalled, moved);
+void move_places(Judgement& judgement, evidence::Move moved) {
+  judgement.accounts.move_places(moved);
+  judgement.uncalled.move_places(moved);
   for (const auto& [span, fault] : std::exchange(judgement.verdict.acquitted, {}))
     judgement.verdict.acquitted.emplace(moved(span), fault);
 }

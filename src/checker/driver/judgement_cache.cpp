@@ -138,7 +138,8 @@ std::optional<Judgement> JudgementCache::find(const std::string& key,
 
 void JudgementCache::keep(const std::string& key, const Inquiry& inquiry,
                           Judgement judgement) const {
-  if (!store_.is_open()) return;
+  // The next run may have more memory.
+  if (!store_.is_open() || judgement.spent.shortage == analysis::Shortage::kMemory) return;
   std::set<ir::Span> places;
   move_places(judgement, [&](const ir::Span& span) { return *places.insert(span).first; });
   const Anchors anchors = take_anchors(places, inquiry);

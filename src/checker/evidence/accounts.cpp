@@ -132,6 +132,19 @@ void Accounts::absorb(Accounts other) {
   }
 }
 
+void Accounts::move_places(Move moved) {
+  const auto move_all = [&](std::set<ir::Span>& places) {
+    for (const ir::Span& place : std::exchange(places, {})) places.insert(moved(place));
+  };
+  for (auto* places : {&accesses, &unjudged, &judged_in_context}) move_all(*places);
+  for (auto& [key, loss] : std::exchange(losses, {})) {
+    loss.span = moved(loss.span);
+    move_all(loss.accesses);
+    const std::string new_key = key_of(loss, key == loss.cause);
+    losses.emplace(new_key, std::move(loss));
+  }
+}
+
 void Accounts::add_unreached(const ir::Function& function) {
   std::set<ir::Span> found;
   collect_accesses(function, function.body, false, found);

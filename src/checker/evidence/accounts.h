@@ -1,12 +1,16 @@
 // Which of the kernels' accesses were judged, and why the others were not.
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 #include <map>
 
 #include "checker/evidence/evidence.h"
 #include "checker/report/loss.h"
 
 namespace ferry::evidence {
+
+using Move = llvm::function_ref<ir::Span(const ir::Span&)>;
 
 // An access is a place in the source. It is judged if it is so in every context that reaches it.
 struct Accounts {
@@ -18,6 +22,7 @@ struct Accounts {
 
   void add(const Evidence& evidence);
   void absorb(Accounts other);
+  void move_places(Move moved);  // after the files have been edited
 
   // Counts the accesses in the kernels of a function that was not analysed.
   void add_unreached(const ir::Function& function);

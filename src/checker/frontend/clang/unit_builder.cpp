@@ -174,8 +174,12 @@ ir::Id UnitBuilder::linkage_id(const NamedDecl* declaration) {
   std::string name = function && function->getBuiltinID() ? function->getNameAsString()
                                                           : names_.getName(declaration);
   if (!declaration->isExternallyVisible()) {
-    name +=
-        std::to_string(unit.id) + ':' + std::to_string(declaration->getCanonicalDecl()->getID());
+    // Namesakes are counted, since a place would change with each edit above, and spoil the cache.
+    std::vector<const Decl*>& namesakes = namesakes_[name];
+    const Decl* own = declaration->getCanonicalDecl();
+    const auto ordinal = llvm::find(namesakes, own) - namesakes.begin();
+    if (std::cmp_equal(ordinal, namesakes.size())) namesakes.push_back(own);
+    name += std::to_string(unit.id) + ':' + std::to_string(ordinal);
   }
   return ir::id_of(name);
 }

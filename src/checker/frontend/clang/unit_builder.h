@@ -70,6 +70,7 @@ class UnitBuilder {
   const std::vector<ir::Problem>& errors_;
   clang::ASTNameGenerator names_;
   llvm::DenseMap<const clang::Decl*, ir::Id> ids_;
+  llvm::StringMap<std::vector<const clang::Decl*>> namesakes_;  // that have no linkage
   llvm::DenseMap<clang::QualType, ir::Id> type_ids_;
   llvm::DenseSet<const clang::Decl*> classes_;
   std::deque<const clang::ValueDecl*> waiting_;
