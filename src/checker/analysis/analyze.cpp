@@ -51,6 +51,8 @@ class Analysis {
             Budget(program, course.nodes, time_limit, std::chrono::seconds(course.spent.seconds)),
             course.experience.followed},
         spent_(course.spent.work),
+        ample_(std::min(effort_.budget.ample_work(),
+                        spent_ > 0 ? spent_ + limits::kAmpleWork : effort_.budget.ample_work())),
         lasting_shortage_(course.spent.shortage) {
     for (const Function* function : course.experience.costly)
       effort_.costs[function] = limits::kCheapCall;
@@ -71,8 +73,7 @@ class Analysis {
 
  private:
   void start_at(const Function& root) {
-    const std::uint64_t ample = effort_.budget.ample_work();
-    effort_.allowance = std::max(ample - std::min(spent_, ample), limits::kLittleWork);
+    effort_.allowance = std::max(ample_ - std::min(spent_, ample_), limits::kLittleWork);
     if (!lasting_shortage_) lasting_shortage_ = effort_.budget.shortage();
     if (lasting_shortage_ && !effort_.budget.is_quick(root))
       return check_alone(root, *lasting_shortage_);
@@ -99,7 +100,7 @@ class Analysis {
   void follow_scenarios(const Function& root, const Run& first) {
     for (const Scenario& scenario :
          llvm::ArrayRef(first.scenarios).take_front(limits::kMostScenarios)) {
-      const std::uint64_t most = std::max(2 * limits::kAmpleWork, effort_.budget.ample_work() / 2);
+      const std::uint64_t most = std::max(2 * limits::kAmpleWork, ample_ / 2);
       const bool is_too_much = first.work > std::min(effort_.allowance, limits::kAmpleWork) ||
                                spent_ + first.work > most || effort_.budget.shortage();
       if (first.work > limits::kLittleWork && is_too_much) break;
@@ -176,6 +177,7 @@ class Analysis {
   const std::function<void(Trace&)>& consume_;
   Effort effort_;
   std::uint64_t spent_ = 0;
+  std::uint64_t ample_ = 0;  // less for code that the main program has not led to
   std::optional<Shortage> lasting_shortage_;
   std::vector<Shortfall> shortfalls_;
 };

@@ -69,7 +69,7 @@ enum class Op : std::uint8_t {
   kCopy,      // [to, from, bytes] `value` is the type, if exactly one object is copied
   kDeclare,   // [kLocal, bytes] begins the variable's life
   kEndLife,   // [kLocal, finaliser] ends it, if it has begun
-  kAllocate,  // [bytes]
+  kAllocate,  // [bytes], or [bytes, kLoad of the one variable that ever holds the block]
   kResize,    // [address, bytes] the block may move; with kPerhaps it never shrinks
   kFree,      // [address]
   kEscape,    // [address] from here on the data is not followed, for a Reason

@@ -344,6 +344,16 @@ bool is_plain_local(const Machine& machine, ObjectId id) {
   return object.kind == Object::Kind::kLocal && machine.look(id).home == Side::kDevice;
 }
 
+// Nothing can be wrong with a variable that one thread has declared for itself.
+bool is_threads_own(const Machine& machine, ObjectId id) {
+  const ObjectState& object = machine.look(id);
+  const auto shares_it = [&](const ActiveLoop& loop) {
+    return loop.parallel && object.born <= loop.shared_before;
+  };
+  return is_plain_local(machine, id) && !machine.trace.objects[id].privatized_by &&
+         object.marks.empty() && object.mappings.empty() && llvm::none_of(machine.loops, shares_it);
+}
+
 void touch_on_device(Machine& machine, const Access& access) {
   Use use = describe(machine, access);
   if (is_dangling(machine, access.address)) {
@@ -426,6 +436,9 @@ bool touch_alternatives(Machine& machine, const Access& access) {
 
 bool touch(Machine& machine, const Access& access) {
   const Value& address = access.address;
+  if (machine.kernel && address.is_address() && address.side == Side::kDevice &&
+      is_threads_own(machine, address.object))
+    return true;
   if (has_alternatives(address)) return touch_alternatives(machine, access);
   if (machine.kernel && !machine.known_as_numbers.empty()) allow_for_numbers(machine, access);
   account_for(machine, access);

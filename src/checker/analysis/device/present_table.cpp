@@ -211,8 +211,9 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
   if (!item.implicit) drop_lone_pointers(machine, id, target.region);
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
-    // An array that only some paths allocate need be present only on those.
-    const bool may_not_exist = target.address.may_be_null && item.implicit;
+    // The paths that have unmapped an array may be those that no longer have it.
+    const bool may_not_exist =
+        target.address.may_be_null && item.implicit && machine.look(id).was_mapped;
     const bool is_absent = !machine.look(id).may_be_present && !may_not_exist;
     if (may_not_exist && item.must_be_present)
       forget_presence(machine, id, {LossKind::kSomePaths, item.span});

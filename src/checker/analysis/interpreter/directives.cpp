@@ -39,9 +39,11 @@ bool is_idle_wait(const Machine& machine, const ir::Directive& directive) {
 void fit_to_block(const Machine& machine, Target& target) {
   const ir::Item& item = target.item();
   const ObjectState& block = machine.look(target.address.object);
-  if (item.shape != ir::Shape::kWhole || block.exists_if.empty() || !block.size ||
-      target.region.start != 0)
-    return;
+  if (item.shape != ir::Shape::kWhole || !block.size || target.region.start != 0) return;
+  if (machine.trace.objects[target.address.object].has_assumed_size &&
+      !machine.prover().less(target.region.size, *block.size))
+    target.region = {0, *block.size};
+  if (block.exists_if.empty()) return;
   const ir::Program& program = machine.trace.program;
   const bool may_be_polymorphic = program.type(item.type).kind == ir::Type::Kind::kRecord &&
                                   program.reader_of(item.span.file).language != ir::Language::kC &&

@@ -88,6 +88,8 @@ class Interpreter {
   Value translate(const ir::Node& node);
 
   // lifetimes.cpp
+  std::optional<ObjectId> saved_block(const ir::Node& node, Object object);
+  ObjectId family(const ir::Node& node, const Object& object);
   Value allocate(const ir::Node& node);
   Value resize(const ir::Node& node);
   void free(const ir::Node& node);
@@ -130,6 +132,7 @@ class Interpreter {
   bool has_short_loops_ = false;
   std::unordered_map<const ir::Node*, LoopMemory> loop_memory_;
   std::map<std::pair<LoopId, std::size_t>, ObjectId> families_;
+  std::unordered_map<const ir::Node*, ObjectId> saved_blocks_;
 };
 
 }  // namespace ferry::analysis

@@ -25,29 +25,62 @@ bool can_move(const ObjectState& block) {
          std::ranges::find(block.marks, Mark::Kind::kDeviceNewer, &Mark::kind) == block.marks.end();
 }
 
+// A size that is read anew at each call has a new symbol each time, so a saved block keeps its first.
+Polynomial lasting_size(Machine& machine, ObjectId id, const std::optional<Polynomial>& size) {
+  const std::optional<Polynomial> first = machine.look(id).size;
+  if (!first && size) return *size;
+  const Prover prover = machine.prover();
+  if (first && size && prover.equal(*first, *size)) return *size;
+  if (first && size && (prover.less(*first, *size) || prover.less(*size, *first))) return *size;
+  machine.trace.objects[id].has_assumed_size = true;
+  return first ? *first : Polynomial::symbol(machine.symbols.lost(0));
+}
+
 }  // namespace
+
+// In `if (is_first) allocate(work(n))`, any call in any pass of a loop may be the first to get there.
+// A new block for each would keep the loop from settling. But a saved variable has one block at a
+// time, so one object serves for all. Returns nothing if each pass of a sweep does make its own.
+std::optional<ObjectId> Interpreter::saved_block(const Node& node, Object object) {
+  if (node.operands.size() < 2) return std::nullopt;
+  const Value held = evaluate(node[1]);
+  if (const auto last = saved_blocks_.find(&node); last != saved_blocks_.end()) {
+    const ObjectId id = last->second;
+    const bool is_next_round = !machine_.loops.empty() && !machine_.state.objects.find(id);
+    if (is_next_round || (held.is_address() && held.object == id)) return id;
+    if (machine_.outermost_sweep()) return std::nullopt;
+  }
+  object.is_family = false;
+  object.is_saved = true;
+  return saved_blocks_[&node] = machine_.trace.add(std::move(object));
+}
+
+// Every round over a loop must meet the same family, or the rounds would never agree.
+ObjectId Interpreter::family(const Node& node, const Object& object) {
+  llvm::hash_code context = llvm::hash_value(&node);
+  for (const Step* step = machine_.step; step; step = step->outer)
+    context = llvm::hash_combine(context, step->node);
+  const auto [entry, is_new] = families_.try_emplace({machine_.outermost_sweep()->id, context});
+  if (is_new) entry->second = machine_.trace.add(object);
+  return entry->second;
+}
 
 Value Interpreter::allocate(const Node& node) {
   const Value bytes = evaluate(node[0]);
-  Object object{.kind = Object::Kind::kHeap, .made_at = machine_.site(node.span)};
-  const ActiveLoop* outermost = machine_.outermost_sweep();
-  object.is_family = outermost != nullptr;
+  const Object object{.kind = Object::Kind::kHeap,
+                      .is_family = machine_.outermost_sweep() != nullptr,
+                      .made_at = machine_.site(node.span)};
+  std::optional<Polynomial> size;
+  if (bytes.is_integer() && !machine_.varies(bytes.number)) size = bytes.number;
+  if (size) machine_.symbols.use_as_size(*size);
   ObjectId id = 0;
-  if (outermost) {
-    // Every round over a loop must meet the same family, or the rounds would never agree.
-    llvm::hash_code context = llvm::hash_value(&node);
-    for (const Step* step = machine_.step; step; step = step->outer)
-      context = llvm::hash_combine(context, step->node);
-    auto [entry, is_new] = families_.try_emplace({outermost->id, context});
-    if (is_new) entry->second = machine_.trace.add(object);
-    id = entry->second;
+  if (const std::optional<ObjectId> saved = saved_block(node, object)) {
+    id = *saved;
+    size = lasting_size(machine_, id, size);
   } else {
-    id = machine_.trace.add(object);
+    id = object.is_family ? family(node, object) : machine_.trace.add(object);
   }
-  const bool has_size = bytes.is_integer() && !machine_.varies(bytes.number);
-  if (has_size) machine_.symbols.use_as_size(bytes.number);
-  ObjectState& state = machine_.begin_life(
-      id, has_size ? std::optional(bytes.number) : std::nullopt, node.has(ir::kZeroed));
+  ObjectState& state = machine_.begin_life(id, size, node.has(ir::kZeroed));
   Value address = Value::address(id, node.has(ir::kDeviceMemory) ? Side::kDevice : machine_.side());
   state.home = address.side;
   address.selector = machine_.innermost_loop();

@@ -275,7 +275,8 @@ class Interpreter::Loop {
     bool found = false;
     before.objects.for_each_difference(after.objects, [&](ObjectId id) {
       const ObjectState* object = after.objects.find(id);
-      found |= object && object->born > began && !object->mappings.empty();
+      found |= object && object->born > began && !object->mappings.empty() &&
+               !machine_.trace.objects[id].is_saved;
     });
     return found;
   }

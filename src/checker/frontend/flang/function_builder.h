@@ -260,7 +260,8 @@ class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
   std::set<const DerivedType*> types_in_progress_;
   ir::Id callee_ = 0;  // whose arguments are being passed, if it is known
   unsigned depth_ = 0;
-  bool is_masked_ = false;  // arrays are read and written only where some mask is true
+  bool moves_allocations_ = false;  // the procedure calls move_alloc
+  bool is_masked_ = false;          // arrays are read and written only where some mask is true
 };
 
 // unread.cpp. Flang takes `grid%size(1)` for a call until it knows better.

@@ -99,10 +99,10 @@ void FunctionBuilder::allocate(const Place& target, Place model, const ir::Span&
     bytes = ir::multiply(std::move(bytes), axis.extent);
   }
   model.spacing = Place::Spacing::kDense;
-  model.address =
-      let(ir::make(Op::kAllocate, has_size ? std::move(bytes) : ir::unknown(Scalar::kOther))
-              .with(ir::kZeroed, model.type.derived != nullptr)
-              .at(span));
+  Node block = ir::make(Op::kAllocate, has_size ? std::move(bytes) : ir::unknown(Scalar::kOther));
+  if (target.is_allocatable() && target.descriptor.op == Op::kGlobal && !moves_allocations_)
+    block.operands.push_back(load_word(target.descriptor, 0, Scalar::kAddress));
+  model.address = let(std::move(block).with(ir::kZeroed, model.type.derived != nullptr).at(span));
   associate(target.descriptor, model);
   emit(ir::store(target.descriptor, model.address, Scalar::kAddress).at(target.span));
   initialize(model);

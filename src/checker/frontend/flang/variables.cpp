@@ -102,6 +102,8 @@ Bindings FunctionBuilder::build(const ProgramUnit& procedure, const Bindings& ho
   for (const auto& [symbol, binding] : host)
     bindings_[symbol] = {as_seen_from_inside(binding.address, function_.host)};
   find_constants(*procedure.tree, function_.constants.emplace());
+  moves_allocations_ = llvm::any_of(procedure.body()->find_all("Name"),
+                                    [](const Tree* name) { return name->text == "move_alloc"; });
   function_.body = scoped(function_.declaration, *procedure.specifications(), [&] {
     bind_parameters(procedure);
     for (const auto& [name, variable] : procedure.tree->variables) {
