@@ -48,6 +48,7 @@ inline constexpr std::int64_t kMostPassesUnrolledAgain = 8;  // in a second run,
 inline constexpr std::ptrdiff_t kDeepestPeeling = 4;         // of time loops, one within another
 inline constexpr int kLongestRotation = 3;                   // of pointers that each pass swaps
 inline constexpr int kPatientRounds = 10;  // what still changes after these is lost
+inline constexpr int kRoundsWithLeftovers = 8;
 inline constexpr int kMostRounds = 24;
 inline constexpr std::size_t kStagesOfTimeLoop = 12;   // functions with directives that it calls
 inline constexpr std::uint64_t kLongPass = 5'000'000;  // after one, only one more is followed

@@ -55,8 +55,9 @@ struct ObjectState {
   bool is_freed = false;
   bool may_be_freed = false;  // the rest is about the paths on which it is not
 
-  bool is_lost = false;         // reached in ways that are not followed, so nothing is known
-  bool may_be_present = false;  // it may have more mappings or references than those listed
+  bool is_lost = false;             // reached in ways that are not followed, so nothing is known
+  bool may_be_present = false;      // it may have more mappings or references than those listed
+  bool is_reported_absent = false;  // and that is the only reason why it may be present
   bool was_mapped = false;
   Mappings mappings;
   Attachments attachments;

@@ -87,7 +87,7 @@ void check_read(Machine& machine, const Access& access, const Use& use, MarkKind
 
   machine.report(OutdatedRead{use, *found, mapping ? std::optional(*mapping) : std::nullopt,
                               machine.state, is_in_first_pass(machine, use, *found)});
-  clear_marks(machine, use.object, kinds, Region::anywhere());
+  drop_reported_marks(machine, use.object, kinds);
 }
 
 // Iterations that run together may not each write the same bytes and then read them back.

@@ -206,6 +206,12 @@ void clear_marks(Machine& machine, ObjectId id, MarkKinds kinds, const Region& r
   });
 }
 
+void drop_reported_marks(Machine& machine, ObjectId id, MarkKinds kinds) {
+  Marks& marks = machine.edit(id).marks;
+  for (const Kind kind : kinds) marks.last_reported[static_cast<std::size_t>(kind)] = machine.now();
+  std::erase_if(marks, [&](const Mark& mark) { return llvm::is_contained(kinds, mark.kind); });
+}
+
 bool surely_meet(const Machine& machine, const ObjectState& object, const Region& left,
                  const Region& right, const std::vector<Region>& exceptions) {
   const Prover prover = machine.prover();

@@ -14,6 +14,7 @@ using MarkKinds = std::initializer_list<Mark::Kind>;
 
 void add_mark(Machine& machine, ObjectId id, Mark mark);
 void clear_marks(Machine& machine, ObjectId id, MarkKinds kinds, const Region& region);
+void drop_reported_marks(Machine& machine, ObjectId id, MarkKinds kinds);
 
 // Whether the two regions of the object surely meet outside the exceptions.
 bool surely_meet(const Machine& machine, const ObjectState& object, const Region& left,

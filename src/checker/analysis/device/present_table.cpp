@@ -84,7 +84,7 @@ void report_absent(Machine& machine, const Target& target) {
   const ObjectState& object = machine.look(id);
   machine.report(
       Absent{target.clause, id, target.region, object.unmapped_by, object.named_without_range});
-  if (target.item().must_be_present) forget_presence(machine, id, {});
+  if (target.item().must_be_present) forget_reported_absence(machine, id);
 }
 
 // A descriptor is different: every compiler maps it, as a part of its parent.

@@ -15,7 +15,8 @@ const Mark* find_twin(const Mark& mark, const Marks& marks, const Prover& prover
 }
 
 bool outlives(const Mark& mark, const Marks& other) {
-  return other.last_cleared[static_cast<std::size_t>(mark.kind)] < mark.site.time;
+  const auto kind = static_cast<std::size_t>(mark.kind);
+  return std::max(other.last_cleared[kind], other.last_reported[kind]) < mark.site.time;
 }
 
 // Marks that differed only in their guards may no longer do so. The latest is the one to tell of.
@@ -31,6 +32,24 @@ void drop_duplicates(Marks& marks) {
   }
 }
 
+// Returns whether a mark was dropped.
+bool keep_common(Marks& marks, const Marks& other, const Prover& prover,
+                 llvm::function_ref<bool(const Mark&)> stays_alone) {
+  const std::size_t dropped = std::erase_if(marks, [&](Mark& mark) {
+    const Mark* twin = find_twin(mark, other, prover);
+    if (!twin) return !stays_alone(mark);
+    unite(mark.exceptions, twin->exceptions);
+    intersect(mark.guards, twin->guards);
+    return false;
+  });
+  drop_duplicates(marks);
+  for (std::size_t kind = 0; kind < Mark::kKinds; ++kind) {
+    marks.last_cleared[kind] = std::max(marks.last_cleared[kind], other.last_cleared[kind]);
+    marks.last_reported[kind] = std::max(marks.last_reported[kind], other.last_reported[kind]);
+  }
+  return dropped > 0;
+}
+
 }  // namespace
 
 bool Marks::join_with(const Marks& other, const Prover& prover) {
@@ -38,23 +57,19 @@ bool Marks::join_with(const Marks& other, const Prover& prover) {
   for (const Mark& mark : other) {
     if (!find_twin(mark, *this, prover) && outlives(mark, *this)) adopted.push_back(mark);
   }
-  const bool weakened = widen_with(other, prover);
+  const bool weakened =
+      keep_common(*this, other, prover, [&](const Mark& mark) { return outlives(mark, other); });
   llvm::append_range(*this, adopted);
   return weakened;
 }
 
 bool Marks::widen_with(const Marks& other, const Prover& prover) {
-  const std::size_t dropped = std::erase_if(*this, [&](Mark& mark) {
-    const Mark* twin = find_twin(mark, other, prover);
-    if (!twin) return !outlives(mark, other);
-    unite(mark.exceptions, twin->exceptions);
-    intersect(mark.guards, twin->guards);
-    return false;
+  return keep_common(*this, other, prover, [&](const Mark& mark) {
+    const auto kind = static_cast<std::size_t>(mark.kind);
+    const bool was_only_reported = other.last_cleared[kind] == last_cleared[kind] &&
+                                   other.last_reported[kind] > last_reported[kind];
+    return was_only_reported || outlives(mark, other);
   });
-  drop_duplicates(*this);
-  for (const auto& [own, theirs] : llvm::zip(last_cleared, other.last_cleared))
-    own = std::max(own, theirs);
-  return dropped > 0;
 }
 
 }  // namespace ferry::analysis

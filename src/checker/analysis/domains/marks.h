@@ -43,6 +43,10 @@ struct Mark {
 struct Marks : std::vector<Mark> {
   std::array<Time, Mark::kKinds> last_cleared{};
 
+  // A mark is reported once, and then goes. The program has not cleared it, though, so widening keeps
+  // it for the round whose findings count.
+  std::array<Time, Mark::kKinds> last_reported{};
+
   // Both return whether a mark was dropped. Widening takes in no new ones, and so comes to an end.
   bool join_with(const Marks& other, const Prover& prover);
   bool widen_with(const Marks& other, const Prover& prover);

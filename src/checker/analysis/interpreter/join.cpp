@@ -142,6 +142,8 @@ bool join_presence(ObjectState& object, const ObjectState& other, const Prover& 
   if (object.named_without_range.item != other.named_without_range.item)
     object.named_without_range = {};
   join_doubts(object, other);
+  object.is_reported_absent = (object.is_reported_absent || other.is_reported_absent) &&
+                              is_really_absent(object) && is_really_absent(other);
   const Mappings::Outcome outcome = object.mappings.join_with(other.mappings, prover);
   bool weakened = outcome == Mappings::Outcome::kWeakened;
   if (other.may_be_present || outcome != Mappings::Outcome::kAgreed)
@@ -176,6 +178,7 @@ bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& co
 
 // The conditions under which one pass spared a mark say nothing of the next pass.
 bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
+  if (bottom.is_reported_absent && is_really_absent(bottom) && is_really_absent(top)) return false;
   Spared own = Spared::take_from(top);
   Spared theirs = Spared::take_from(bottom);
   Spared common = own.take_common(theirs);

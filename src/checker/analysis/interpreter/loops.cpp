@@ -13,6 +13,7 @@
 #include "checker/analysis/device/access.h"
 #include "checker/analysis/device/spared.h"
 #include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/interpreter/leftovers.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/arithmetic.h"
 #include "checker/analysis/memory/memory.h"
@@ -61,6 +62,12 @@ class Interpreter::Loop {
   }
 
  private:
+  enum class Round : std::uint8_t {
+    kLast,
+    kUsual,    // it is the last if the state at the top holds for its bottom
+    kNotLast,  // it has left something for another to meet
+  };
+
   struct Bookmark {
     std::size_t events = 0;
     std::size_t functions = 0;
@@ -191,7 +198,7 @@ class Interpreter::Loop {
     const std::vector<Fact> facts = machine_.state.facts;
     Arms arms = interpreter_.split(node_[0]);
     machine_.state = std::move(arms.taken);
-    machine_.state.facts = facts;
+    going_on_ = std::exchange(machine_.state.facts, facts);
     return std::move(arms.not_taken);
   }
 
@@ -214,8 +221,7 @@ class Interpreter::Loop {
   }
 
   // Repeats `round` until the state at the top holds for the bottom too, and keeps only the last.
-  // A round can end that early by returning false.
-  void settle(Widener& widener, llvm::function_ref<bool()> round) {
+  void settle(Widener& widener, llvm::function_ref<Round()> round) {
     State top = machine_.state;
     widener.forget_known_changes(top);
     Bookmark start = bookmark();
@@ -223,7 +229,9 @@ class Interpreter::Loop {
     const Value result = interpreter_.frame().result;
     for (int rounds = 0; rounds < limits::kMostRounds; ++rounds) {
       machine_.state = top;
-      if (!round() || !widener.widen(top, machine_.state)) return;
+      const Round outcome = round();
+      if (outcome == Round::kLast) return;
+      if (!widener.widen(top, machine_.state) && outcome == Round::kUsual) return;
       discard_since(start, true);
       machine_.loops.back().shared_uses.clear();
       interpreter_.frame().result = result;
@@ -251,7 +259,8 @@ class Interpreter::Loop {
       after = run_pass(pass);
       is_sweep = machine_.kernel || machine_.data_operations == operations ||
                  machine_.loops.back().walks_data || leaves_new_blocks_mapped(before, after, began);
-      return is_sweep || !is_counted_;  // a walk along a list shows only in the second round
+      // A walk along a list shows only in the second round.
+      return is_sweep || !is_counted_ ? Round::kUsual : Round::kLast;
     });
     if (passes_) widener.finish(after, *passes_);
     const ActiveLoop& loop = machine_.loops.back();
@@ -350,8 +359,15 @@ class Interpreter::Loop {
     drop_spared();
     State after;
     Widener widener(machine_, machine_.loops.back(), memory_.changing);
+    Leftovers leftovers;
+    int rounds = 0;
     settle(widener, [&] {
+      const State top = machine_.state;
+      const Time began = machine_.tick();
+      leftovers.add_to(machine_);
+      Leftovers latest;
       Jumps kept;
+      ++rounds;
       for (int pass = 0; pass < period; ++pass) {
         interpreter_.frame().jumps.clear();
         State stopped = run_pass(period == 1 ? first : symbolic_pass(done));
@@ -359,10 +375,12 @@ class Interpreter::Loop {
           after = std::move(stopped);
           kept = std::move(interpreter_.frame().jumps);
         }
+        if (period == 1 && rounds < limits::kRoundsWithLeftovers)
+          latest = Leftovers(machine_, {top, began, first, going_on_});
         if (machine_.state.is_live) stand_for_all_passes(machine_.state);
       }
       interpreter_.frame().jumps = std::move(kept);
-      return true;
+      return std::exchange(leftovers, latest).is_like(latest) ? Round::kUsual : Round::kNotLast;
     });
     stand_for_all_passes(after);
     for (auto& [label, state] : interpreter_.frame().jumps) stand_for_all_passes(state);
@@ -416,6 +434,7 @@ class Interpreter::Loop {
   std::optional<std::int64_t> known_passes_;
   std::optional<Fact> runs_;
   State before_phases_;
+  std::vector<Fact> going_on_;  // what the last test showed, where it passed
 };
 
 void Interpreter::run_loop(const Node& node) {

@@ -78,7 +78,7 @@ void Privates::bind(const Clause& clause, bool is_enabled) {
       if (item.must_be_present && object.mappings.empty() && !object.may_be_present) {
         machine_.report(Absent{clause, address.object, Region::anywhere(), object.unmapped_by,
                                object.named_without_range});
-        forget_presence(machine_, address.object, {});
+        forget_reported_absence(machine_, address.object);
       }
       address = look_up(machine_, address, clause, item.span);
     } else if (object.is_lost ||

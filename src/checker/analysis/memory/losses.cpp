@@ -53,7 +53,9 @@ void forget_values(Machine& machine, ObjectId id, const Loss& loss) {
   const bool raises_doubt =
       (before.may_be_present || !before.mappings.empty()) && outranks(loss, before.doubt);
   const bool is_news = before.was_mapped && !before.is_forgotten;
-  if (before.marks.empty() && before.pending.empty() && !raises_doubt && !is_news) return;
+  const bool has_marks = !before.marks.empty() || std::ranges::max(before.marks.last_reported) >
+                                                      std::ranges::min(before.marks.last_cleared);
+  if (!has_marks && before.pending.empty() && !raises_doubt && !is_news) return;
   const Loss* kept = machine.keep(loss);
   ObjectState& object = machine.edit(id);
   suspect_marks(object, kept);
@@ -78,6 +80,7 @@ void forget_device_work(Machine& machine, ObjectId id, const Loss& loss) {
 }
 
 void forget_presence(Machine& machine, ObjectId id, const Loss& loss) {
+  if (machine.look(id).is_reported_absent) machine.edit(id).is_reported_absent = false;
   const ObjectState& before = machine.look(id);
   if (before.is_lost) return;
   const bool is_entered = llvm::any_of(before.mappings, std::mem_fn(&Mapping::dynamic));
@@ -93,6 +96,16 @@ void forget_presence(Machine& machine, ObjectId id, const Loss& loss) {
     object.attachments = {{.slots = Region::anywhere(), .is_sure = false}};
   }
   forget_values(machine, id, loss);
+}
+
+void forget_reported_absence(Machine& machine, ObjectId id) {
+  const bool is_absent = is_really_absent(machine.look(id));
+  forget_presence(machine, id, {});
+  machine.edit(id).is_reported_absent = is_absent;
+}
+
+bool is_really_absent(const ObjectState& object) {
+  return object.mappings.empty() && (!object.may_be_present || object.is_reported_absent);
 }
 
 void lose(Machine& machine, const Value& address, const Loss& loss) {

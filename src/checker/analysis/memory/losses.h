@@ -9,6 +9,11 @@ namespace ferry::analysis {
 // everything, for good, along with all that it points to.
 void forget_values(Machine& machine, ObjectId id, const Loss& loss);
 void forget_presence(Machine& machine, ObjectId id, const Loss& loss);
+
+// Data that has been reported as absent may be present from then on, so that it gets one finding.
+// The program has not mapped it, though, and the top of a loop must not take that in.
+void forget_reported_absence(Machine& machine, ObjectId id);
+bool is_really_absent(const ObjectState& object);
 void lose(Machine& machine, const Value& address, const Loss& loss);
 
 // Like forget_values(), after code that writes only on the device. Only the host's writes can leave
