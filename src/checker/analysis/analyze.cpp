@@ -51,9 +51,10 @@ class Analysis {
             Budget(program, course.nodes, time_limit, std::chrono::seconds(course.spent.seconds)),
             course.experience.followed},
         spent_(course.spent.work),
-        ample_(std::min(effort_.budget.ample_work(),
-                        spent_ > 0 ? spent_ + limits::kAmpleWork : effort_.budget.ample_work())),
+        ample_(effort_.budget.ample_work()),
         lasting_shortage_(course.spent.shortage) {
+    // What is left after a main program can be judged only in part, and so gets less.
+    if (spent_ > 0) ample_ = std::min(ample_, spent_ + limits::kAmpleWork);
     for (const Function* function : course.experience.costly)
       effort_.costs[function] = limits::kCheapCall;
   }
@@ -177,7 +178,7 @@ class Analysis {
   const std::function<void(Trace&)>& consume_;
   Effort effort_;
   std::uint64_t spent_ = 0;
-  std::uint64_t ample_ = 0;  // less for code that the main program has not led to
+  std::uint64_t ample_ = 0;
   std::optional<Shortage> lasting_shortage_;
   std::vector<Shortfall> shortfalls_;
 };

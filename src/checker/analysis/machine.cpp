@@ -71,6 +71,13 @@ bool Machine::varies(const Polynomial& polynomial) const {
   return polynomial.any_symbol([this](SymbolId id) { return varies(id); });
 }
 
+Polynomial Machine::rank() {
+  if (!rank_)
+    rank_ = symbols.add(
+        {.kind = Symbol::Kind::kInput, .lowest = 0, .is_free = true, .option = ir::kRank});
+  return Polynomial::symbol(*rank_);
+}
+
 Region Machine::swept(const Region& once) const {
   return sweep(once, [this](SymbolId id) { return varies(id); }, state.facts, symbols);
 }

@@ -74,6 +74,8 @@ class Machine {
   bool varies(const Polynomial& polynomial) const;
   Polynomial lost() { return Polynomial::symbol(symbols.lost(innermost_loop())); }
 
+  Polynomial rank();  // see ir::kRank
+
   // The bytes that `once` comes to over all passes of the sweeping loops.
   Region swept(const Region& once) const;
 
@@ -130,6 +132,7 @@ class Machine {
   std::set<Polynomial> callee_choices_;
   bool is_scenario_;
   std::optional<SymbolId> scalar_seed_;
+  std::optional<SymbolId> rank_;
   Time now_ = 0;
   LoopId last_loop_ = 0;
 };

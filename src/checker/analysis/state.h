@@ -96,6 +96,7 @@ struct Message {
   Region region;
   Side side = Side::kDevice;
   bool is_incoming = false;
+  Polynomial request;  // 0 if it is not known
 
   bool operator==(const Message& other) const {
     return object == other.object && site.span == other.site.span && region == other.region;

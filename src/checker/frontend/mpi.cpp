@@ -4,7 +4,6 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "checker/ir/build.h"
-#include "checker/ir/unit.h"
 #include "mpi/routines.h"
 
 namespace ferry::frontend::mpi {
@@ -17,6 +16,7 @@ using llvm::StringRef;
 
 constexpr std::int64_t kHandlesPerSize = 1000;
 constexpr std::int64_t kLargestSize = 16;
+constexpr std::size_t kPlaceOfRequest = 6;  // in a nonblocking send or receive
 
 struct Form {
   Routine routine;
@@ -101,9 +101,9 @@ Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
                   std::move(unsure).with(ir::kPerhaps));
 }
 
-void mark_nonblocking(Node& code) {
-  if (code.op == Op::kRead || code.op == Op::kWrite) code.flags |= ir::kNonblocking;
-  for (Node& part : code.operands) mark_nonblocking(part);
+void mark_accesses(Node& code, ir::Flag flag) {
+  if (code.op == Op::kRead || code.op == Op::kWrite) code.flags |= flag;
+  for (Node& part : code.operands) mark_accesses(part, flag);
 }
 
 // A persistent request or a window has later calls use its buffers, and those do not name them.
@@ -121,13 +121,39 @@ std::optional<Accesses> keep_buffers(StringRef name, const Arguments& arguments)
   return accesses;
 }
 
-// Every rank runs the same code, so the rank is like an option that takes each value.
-Accesses give_rank(const Arguments& arguments) {
-  constexpr std::size_t kRank = 1;
-  const Node address = arguments.address(kRank);
-  Node rank = ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(ir::id_of("MPI rank"));
-  return {ir::store(address, std::move(rank), ir::Scalar::kInteger, sizeof(int)).at(address.span),
-          {kRank}};
+Node input(std::int64_t which) {
+  return ir::make(Op::kInput).yielding(ir::Scalar::kInteger).valued(which);
+}
+
+bool is_world(std::size_t communicator, const Arguments& arguments) {
+  return communicator < arguments.count &&
+         StringRef(arguments.name(communicator)).equals_insensitive("mpi_comm_world");
+}
+
+Accesses give_back(Node number, std::size_t place, const Arguments& arguments) {
+  const Node address = arguments.address(place);
+  return {ir::store(address, std::move(number), ir::Scalar::kInteger, sizeof(int)).at(address.span),
+          {place}};
+}
+
+// In another communicator it is not known which rank is the root.
+Node is_one_of(Buffer::Ranks ranks, const Routine& routine, const Arguments& arguments) {
+  if (!is_world(routine.communicator, arguments)) return ir::unknown();
+  Node is_root =
+      ir::make(Op::kEqual, input(ir::kRank), arguments.integer(routine.communicator - 1));
+  return ranks == Buffer::kRoot ? is_root : ir::make(Op::kNot, std::move(is_root));
+}
+
+std::optional<Accesses> completion(StringRef name, const Arguments& arguments) {
+  Node complete = ir::make(Op::kComplete);
+  if (name.starts_with("file_") && name.ends_with("_end")) return Accesses{complete, {1}};
+  if (llvm::is_contained({"wait", "test", "request_free"}, name) && arguments.count > 0) {
+    complete.operands.push_back(
+        ir::load(arguments.address(0), ir::Scalar::kInteger, sizeof(int)).with(ir::kUnwatched));
+  } else if (!name.starts_with("wait") && !name.starts_with("test")) {
+    return std::nullopt;
+  }
+  return Accesses{complete};
 }
 
 // The data that a rank gives lies in the buffer that receives. A gather's is at its own rank's part.
@@ -142,11 +168,10 @@ Routine in_place(Routine routine, StringRef name) {
 std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& arguments) {
   if (!routine.consume_front_insensitive("mpi_")) return std::nullopt;
   const std::string name = routine.lower();
-  if (name.starts_with("wait") || name.starts_with("test") ||
-      (name.starts_with("file_") && name.ends_with("_end")))
-    return Accesses{ir::make(Op::kComplete), name.ends_with("_end") ? std::vector<std::size_t>{1}
-                                                                    : std::vector<std::size_t>()};
-  if (name == "comm_rank" && arguments.count >= 2) return give_rank(arguments);
+  if (std::optional<Accesses> completed = completion(name, arguments)) return completed;
+  // Every rank runs the same code, so the rank is like an option that takes each value.
+  if (name == "comm_rank" && arguments.count > 1 && is_world(0, arguments))
+    return give_back(input(ir::kRank), 1, arguments);
   if (std::optional<Accesses> kept = keep_buffers(name, arguments)) return kept;
   const std::optional<Form> form = form_of(name);
   if (!form) return std::nullopt;
@@ -162,16 +187,23 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
   if (is_marker(used.read)) used = in_place(used, name);
   if (is_marker(used.written)) used.written = {};
 
+  const bool has_peer = StringRef(name).contains("send") || StringRef(name).contains("recv");
   Accesses accesses{ir::sequence({})};
   for (const auto& [op, buffer] : {std::pair(Op::kRead, used.read), {Op::kWrite, used.written}}) {
     if (buffer.address < 0) continue;
     Node use = access(op, buffer, arguments);
-    if (form->is_nonblocking) mark_nonblocking(use);
-    // Whether this rank is the root is not known, and so neither is what its other branches did.
+    if (form->is_nonblocking) mark_accesses(use, ir::kNonblocking);
+    if (has_peer) mark_accesses(use, ir::kWithPeer);
     if (buffer.ranks != Buffer::kAll)
-      use = ir::make(Op::kIf, ir::unknown(), std::move(use), Node{});
+      use = ir::make(Op::kIf, is_one_of(buffer.ranks, used, arguments), std::move(use), Node{});
     accesses.code.operands.push_back(std::move(use));
     accesses.buffers.push_back(buffer.address);
+  }
+  const bool has_one_buffer = accesses.buffers.size() == 1;
+  if (has_peer && has_one_buffer && form->is_nonblocking && arguments.count > kPlaceOfRequest) {
+    accesses.code.operands.push_back(
+        give_back(input(ir::kRequest), kPlaceOfRequest, arguments).code);
+    accesses.buffers.push_back(kPlaceOfRequest);
   }
   return accesses;
 }

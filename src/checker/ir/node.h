@@ -73,7 +73,7 @@ enum class Op : std::uint8_t {
   kResize,    // [address, bytes] the block may move; with kPerhaps it never shrinks
   kFree,      // [address]
   kEscape,    // [address] from here on the data is not followed, for a Reason
-  kComplete,  // every kNonblocking access may have ended
+  kComplete,  // [request] its kNonblocking accesses may have ended; with no operand, all may
 
   kDeviceAddress,  // [host address] null if the data is absent
   kHostAddress,    // [device address]
@@ -99,7 +99,12 @@ enum class Op : std::uint8_t {
 };
 
 inline constexpr std::int64_t kReturnLabel = 0;
-inline constexpr std::int64_t kArgumentCount = 1;  // as the `value` of a kInput
+
+// As the `value` of a kInput.
+inline constexpr std::int64_t kArgumentCount = 1;
+inline constexpr std::int64_t kRank = 2;  // in MPI_COMM_WORLD
+inline constexpr std::int64_t kRequest =
+    3;  // no option, but the handle of this statement's message
 
 // The `value` of a kUnknown or kEscape.
 enum class Reason : std::uint8_t {
@@ -129,6 +134,7 @@ enum Flag : std::uint16_t {
   kNonblocking = 1 << 11,    // kRead, kWrite: lasts until a kComplete; kCopy: is queued
   kFromHost = 1 << 12,       // kCopy: in spite of kEitherSide, `from` must be a host address
   kToHost = 1 << 13,         // kCopy: likewise `to`
+  kWithPeer = 1 << 14,       // kRead, kWrite: on some ranks the peer may be MPI_PROC_NULL
 };
 
 struct Node {

@@ -6,6 +6,8 @@
 
 #include <set>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::project {
 namespace {
 
@@ -15,9 +17,8 @@ using Names = std::set<std::string>;
 
 // Those outside any subscripts, or in a directive, those directly within its clauses.
 void add_names(StringRef text, int wanted_depth, Names& names) {
-  const auto is_in_name = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   for (int depth = 0; !text.empty();) {
-    const StringRef name = text.take_while(is_in_name);
+    const StringRef name = text.take_while(ir::is_in_name);
     if (!name.empty() && depth == wanted_depth) names.insert(name.str());
     depth += (text.front() == '(') - (text.front() == ')');
     text = text.drop_front(std::max<std::size_t>(name.size(), 1));

@@ -6,6 +6,8 @@
 
 #include <map>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::report {
 namespace {
 
@@ -13,17 +15,6 @@ using llvm::StringRef;
 
 constexpr std::size_t kSentinelLength = 5;
 constexpr std::size_t kFixedMargin = 6;
-
-bool is_word_letter(char letter) {
-  return llvm::isAlnum(letter) || letter == '_';
-}
-
-void for_each_word(StringRef text, llvm::function_ref<void(StringRef)> visit) {
-  while (!(text = text.drop_until(is_word_letter)).empty()) {
-    visit(text.take_while(is_word_letter));
-    text = text.drop_while(is_word_letter);
-  }
-}
 
 // The last place to break within `room`: between clauses if possible, and else after punctuation.
 std::size_t break_in(StringRef code, std::size_t room) {
@@ -109,14 +100,14 @@ std::string FortranForm::match_case(StringRef text, StringRef file) const {
       StringRef& known = spellings[word.lower()];
       if (known.empty() || word == word.lower()) known = word;
     };
-    for_each_word(code_of(line), note);
+    ir::for_each_name(code_of(line), note);
     if (!is_directive(line)) continue;
     note(line.split('$').second.take_front(kSentinelLength - 2));
     sentinel = line.ltrim().front();
     is_upper = !code_of(line).empty() && llvm::isUpper(code_of(line).front());
   }
   std::string result = text.str();
-  for_each_word(text, [&](StringRef word) {
+  ir::for_each_name(text, [&](StringRef word) {
     if (word != word.lower()) return;
     const auto known = spellings.find(word.str());
     result.replace(word.data() - text.data(), word.size(),

@@ -166,6 +166,10 @@ bool mentions_option(const Polynomial& number, const Symbols& symbols) {
                   [&](SymbolId id) { return symbols[id].option || symbols[id].hides_options; });
 }
 
+bool mentions_option(const Polynomial& number, std::int64_t option, const Symbols& symbols) {
+  return any_leaf(number, symbols, [&](SymbolId id) { return symbols[id].option == option; });
+}
+
 bool have_witness(std::span<const Fact> wanted, std::span<const Fact> known, const Symbols& symbols,
                   llvm::function_ref<bool(LoopId)> is_running) {
   Search search(symbols, is_running);

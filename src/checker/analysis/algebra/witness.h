@@ -15,6 +15,7 @@ namespace ferry::analysis {
 // Whether nothing but options and counters decides the number.
 bool is_testable(const Polynomial& number, const Symbols& symbols);
 bool mentions_option(const Polynomial& number, const Symbols& symbols);
+bool mentions_option(const Polynomial& number, std::int64_t option, const Symbols& symbols);
 
 // `known` facts must hold too, where they can be tested. A loop that is not running has ended, and
 // so its counter has its last value.

@@ -4,6 +4,7 @@
 
 #include "checker/analysis/device/changes.h"
 #include "checker/analysis/device/marks.h"
+#include "checker/analysis/device/present_table.h"
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/memory.h"
@@ -74,6 +75,7 @@ void check_read(Machine& machine, const Access& access, const Use& use, MarkKind
   for (const Mark& mark : object.marks) {
     if (!llvm::is_contained(kinds, mark.kind) || is_deliberate_reset(use, mark)) continue;
     if (copies_partly_set(machine, access, use, mark)) continue;
+    if (access.has_peer && is_of_some_ranks(machine, mark)) continue;
     if ((!found || mark.kind <= found->kind) && affects(machine, object, mark, use.region))
       found = &mark;
   }
@@ -289,7 +291,8 @@ void write(Machine& machine, const Access& access, const Use& use) {
             .site = use.site,
             .kernel = use.kernel,
             .parallel_loop = unordered_loop(machine),
-            .is_probe = access.is_probe});
+            .is_probe = access.is_probe,
+            .has_peer = access.has_peer});
 }
 
 // See supply_storage().
@@ -425,7 +428,7 @@ bool touch_alternatives(Machine& machine, const Access& access) {
     for (const ObjectId id : access.address.candidates) {
       const Value address = as_candidate(machine, access.address, id, access.span);
       reaches_all &= touch(machine, {address, access.once, access.span, access.side, access.writes,
-                                     access.is_probe, access.is_copy});
+                                     access.is_probe, access.is_copy, access.has_peer});
     }
   });
   if (loss) machine.record(Unjudged{loss, machine.site(access.span), machine.side(), true});
@@ -441,6 +444,7 @@ bool touch(Machine& machine, const Access& access) {
     return true;
   if (has_alternatives(address)) return touch_alternatives(machine, access);
   if (machine.kernel && !machine.known_as_numbers.empty()) allow_for_numbers(machine, access);
+  if (machine.kernel && address.is_address()) confirm_absence(machine, address.object);
   account_for(machine, access);
   for (const ObjectId candidate : address.candidates) {
     note_vague_use(machine, candidate);

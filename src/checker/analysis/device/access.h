@@ -13,6 +13,7 @@ struct Access {
   bool writes = false;
   bool is_probe = false;  // see Mark::is_probe
   bool is_copy = false;   // what is read is only passed on
+  bool has_peer = false;  // see ir::kWithPeer
 };
 
 // Returns whether the access reaches the data that the program means.

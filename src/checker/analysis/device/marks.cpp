@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/losses.h"
@@ -35,6 +36,7 @@ bool knows_memory_is_separate(const Machine& machine) {
 bool is_credible(const Machine& machine, const Mark& mark) {
   if (mark.kind != Kind::kUnset && !mark.is_probe && knows_memory_is_separate(machine))
     return false;
+  if (mark.has_peer && is_of_some_ranks(machine, mark)) return false;
   const Prover prover = machine.prover();
   bool is_implied = true;
   for (const Fact& guard : mark.guards) {
@@ -167,6 +169,14 @@ const Step* repeating_loop(const Machine& machine) {
 }
 
 }  // namespace
+
+bool is_of_some_ranks(const Machine& machine, const Mark& mark) {
+  const auto is_of_rank = [&](const Fact& fact) {
+    return mentions_option(fact.subject, ir::kRank, machine.symbols);
+  };
+  return (mark.is_spared && llvm::any_of(mark.guards, is_of_rank)) ||
+         (machine.premise && is_of_rank(*machine.premise));
+}
 
 void add_mark(Machine& machine, ObjectId id, Mark mark) {
   const Prover prover = machine.prover();

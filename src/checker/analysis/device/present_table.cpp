@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/analysis/algebra/witness.h"
 #include "checker/analysis/device/changes.h"
 #include "checker/analysis/device/marks.h"
 #include "checker/analysis/device/queues.h"
@@ -211,15 +212,13 @@ void map(Machine& machine, Target& target, Lifetime lifetime) {
   if (!item.implicit) drop_lone_pointers(machine, id, target.region);
   const Lookup lookup = find_mapping(machine.look(id), target.region, machine.prover());
   if (lookup.result == Result::kAbsent) {
-    // The paths that have unmapped an array may be those that no longer have it.
-    const bool may_not_exist =
-        target.address.may_be_null && item.implicit && machine.look(id).was_mapped;
-    const bool is_absent = !machine.look(id).may_be_present && !may_not_exist;
-    if (may_not_exist && item.must_be_present)
-      forget_presence(machine, id, {LossKind::kSomePaths, item.span});
-    if (item.must_be_present && is_absent) report_absent(machine, target);
+    // An array that only some paths allocate need be present only on those; see confirm_absence().
+    const bool may_not_exist = target.address.may_be_null && item.implicit;
+    const bool is_absent = item.must_be_present && !machine.look(id).may_be_present;
+    if (is_absent && !may_not_exist) report_absent(machine, target);
     if (item.only_if_present) return;
     create(machine, target, lifetime);
+    machine.edit(id).mappings.back().is_presumed = is_absent && may_not_exist;
   } else {
     if (!accept_overlap(machine, target, lookup)) return;
     Mapping& mapping = machine.edit(id).mappings[lookup.index];
@@ -519,6 +518,22 @@ std::optional<bool> is_present(const Machine& machine, ObjectId id, const Region
 
 bool is_wholly_present(const Machine& machine, ObjectId id) {
   return is_mapped_whole(machine.look(id), machine.prover());
+}
+
+void confirm_absence(Machine& machine, ObjectId id) {
+  const ObjectState& object = machine.look(id);
+  if (object.mappings.empty() || !object.mappings.front().is_presumed) return;
+  const Mapping mapping = object.mappings.front();
+  const Clause& clause = mapping.created_by;
+  const bool is_sure = llvm::all_of(machine.state.facts, [&](const Fact& fact) {
+    return !fact.is_choice || llvm::is_contained(clause.execution->before.facts, fact) ||
+           (machine.varies(fact.subject) && is_testable(fact.subject, machine.symbols));
+  });
+  if (is_sure) machine.report(Absent{clause, id, mapping.region, object.unmapped_by});
+  forget_presence(machine, id,
+                  {is_sure ? LossKind::kNone : LossKind::kSomePaths, clause.item->span});
+  machine.edit(id).mappings.front().is_presumed = false;
+  machine.edit(id).is_reported_absent = is_sure;
 }
 
 void shut_down(Machine& machine) {

@@ -54,4 +54,8 @@ void shut_down(Machine& machine);
 // The object is freed or goes out of scope.
 void end_storage(Machine& machine, ObjectId id, const ir::Span& span, bool is_freed);
 
+// A kernel touches the object. If `default(present)` has not found it, and only some runs allocate
+// it, this shows that it exists, and so is missing.
+void confirm_absence(Machine& machine, ObjectId id);
+
 }  // namespace ferry::analysis

@@ -196,6 +196,22 @@ void queue_message(Machine& machine, const Message& message, bool blocks) {
     messages.push_back(message);
 }
 
+Polynomial make_request(Machine& machine) {
+  const Polynomial request = machine.lost();
+  for (Message& message : machine.state.messages) {
+    if (message.site.step && message.site.step->node == machine.step->node)
+      message.request = request;
+  }
+  return request;
+}
+
+void complete(Machine& machine, const Value& request) {
+  const auto is_awaited = [&](const Message& message) {
+    return request.is_integer() && request.number != 0 && message.request == request.number;
+  };
+  if (std::erase_if(machine.state.messages, is_awaited) == 0) machine.state.messages.clear();
+}
+
 bool began_with(const Pending& work, const std::vector<Fact>& conditions) {
   return llvm::all_of(conditions, [&](const Fact& condition) {
     return llvm::is_contained(work.execution->before.facts, condition);

@@ -19,6 +19,10 @@ void queue_free(Machine& machine, const Site& site, ObjectId id);
 // An MPI call uses a buffer. One that does not block goes on until a wait or test.
 void queue_message(Machine& machine, const Message& message, bool blocks);
 
+// A handle for the message that this statement has begun. A wait for any other number may be for all.
+Polynomial make_request(Machine& machine);
+void complete(Machine& machine, const Value& request);
+
 // Whether all the conditions held when the work was queued.
 bool began_with(const Pending& work, const std::vector<Fact>& conditions);
 

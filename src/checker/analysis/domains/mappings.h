@@ -18,6 +18,7 @@ struct Mapping {
   bool holds_only_pointer = false;  // made so that a member could be attached
   bool by_library = false;
   bool is_provisional = false;  // see ir::Item::provisional
+  bool is_presumed = false;     // it is needed, and absent, of an array that may not exist
   Clause created_by;
   Clause entered_by;  // what last raised the dynamic count
   const Execution* raised_by = nullptr;

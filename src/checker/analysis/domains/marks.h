@@ -37,6 +37,7 @@ struct Mark {
   std::optional<ObjectId> inherited_from;  // by a private copy
   bool is_scratch = false;                 // unset, and kernels have begun to fill the object
   bool is_probe = false;   // a flag set only to learn whether the two sides share memory
+  bool has_peer = false;   // see ir::kWithPeer
   bool is_spared = false;  // some paths have cleared it; see spared.h
 };
 

@@ -108,8 +108,14 @@ Interpreter::Arms Interpreter::split(const Node& condition) {
            mentions_option(fact.subject, machine_.symbols);
   });
   join(machine_, shared, short_cut);
+  if (!are_two_ways) return second;
   // The join has dropped the facts of both ways, and yet a choice was made.
-  if (are_two_ways) {
+  State& other = is_and ? second.taken : second.not_taken;
+  if (std::optional<Fact> both = conjunction(machine_, other, shared)) {
+    shared.facts.push_back(both->negated());
+    both->is_choice = false;
+    other.facts.push_back(*both);
+  } else {
     shared.facts.push_back({Polynomial::symbol(
         machine_.symbols.add({.loop = machine_.innermost_loop(), .hides_options = has_options}))});
   }
@@ -157,20 +163,25 @@ Interpreter::Arms Interpreter::split_on(const Value& value, const Node& conditio
   return {std::move(before), std::exchange(machine_.state, State::unreachable())};
 }
 
-// In `n = argc > 1 ? atoi(argv[1]) : 10`, the user can still give `n` any value. That is not so
-// after a test of another option, which may tie the two together.
+// In `n = argc > 1 ? atoi(argv[1]) : 10`, the user can still give `n` any value. So too if it is read
+// only where a file exists, or by one rank for all. That is not so after a test of another option,
+// which may tie the two together.
 void Interpreter::inherit_options(const std::vector<OpenChoice>& choices, SymbolId first) {
   Symbols& symbols = machine_.symbols;
-  const auto is_of_arguments = [&](const OpenChoice& choice) {
-    return !choice.fact.subject.any_symbol(
-        [&](SymbolId id) { return symbols[id].option != ir::kArgumentCount; });
+  const auto is_of_launch = [&](SymbolId id) {
+    return symbols[id].option == ir::kArgumentCount || symbols[id].option == ir::kRank;
   };
-  if (choices.empty() || !llvm::all_of(choices, is_of_arguments)) return;
+  const auto ties_options = [&](const OpenChoice& choice) {
+    return choice.fact.subject.any_symbol([&](SymbolId id) {
+      return !is_of_launch(id) && mentions_option(Polynomial::symbol(id), symbols);
+    });
+  };
+  if (choices.empty() || llvm::any_of(choices, ties_options)) return;
   for (SymbolId id = first; id < symbols.count(); ++id) {
     if (symbols[id].kind != Symbol::Kind::kLost) continue;
     for (const Polynomial& source : {symbols[id].left, symbols[id].right}) {
       const std::optional<SymbolId> read = source.as_symbol();
-      if (!read || !symbols[*read].option || symbols[*read].option == ir::kArgumentCount) continue;
+      if (!read || !symbols[*read].option || is_of_launch(*read)) continue;
       symbols[id].option = symbols[*read].option;
       symbols[id].is_free = true;
     }

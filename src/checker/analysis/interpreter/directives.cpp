@@ -40,8 +40,7 @@ void fit_to_block(const Machine& machine, Target& target) {
   const ir::Item& item = target.item();
   const ObjectState& block = machine.look(target.address.object);
   if (item.shape != ir::Shape::kWhole || !block.size || target.region.start != 0) return;
-  if (machine.trace.objects[target.address.object].has_assumed_size &&
-      !machine.prover().less(target.region.size, *block.size))
+  if (machine.trace.objects[target.address.object].has_assumed_size && item.descriptor_size > 0)
     target.region = {0, *block.size};
   if (block.exists_if.empty()) return;
   const ir::Program& program = machine.trace.program;
@@ -52,6 +51,16 @@ void fit_to_block(const Machine& machine, Target& target) {
     const Symbol& symbol = machine.symbols[id];
     return symbol.kind == Symbol::Kind::kLost && symbol.left != symbol.right;
   };
+  // A dummy argument may be for only a part of the array, as `a(n - 1)` is.
+  const auto is_short = [&](SymbolId id) {
+    const auto is_less_with = [&](const Polynomial& extent) {
+      return machine.prover().less(target.region.size.substitute(id, extent), *block.size);
+    };
+    const Symbol& joined = machine.symbols[id];
+    return is_joined(id) && item.descriptor_size == 0 &&
+           (is_less_with(joined.left) || is_less_with(joined.right));
+  };
+  if (target.region.any_symbol(is_short)) return;
   if (may_be_polymorphic || target.region.any_symbol(is_joined)) target.region = {0, *block.size};
 }
 

@@ -33,6 +33,19 @@ std::optional<Fact> parting_test(const Machine& machine, const State& path, cons
   return std::nullopt;
 }
 
+std::optional<Fact> conjunction(Machine& machine, const State& path, const State& other) {
+  if (machine.kernel || !path.is_live) return std::nullopt;
+  Polynomial failures;
+  for (const Fact& fact : path.facts) {
+    if (llvm::is_contained(other.facts, fact)) continue;
+    if (machine.varies(fact.subject) || !is_testable(fact.subject, machine.symbols))
+      return std::nullopt;
+    failures = failures + truth(machine, fact.negated());
+  }
+  if (failures.is_constant()) return std::nullopt;
+  return machine.prover().truth_of(failures).negated();
+}
+
 Value either_by(Machine& machine, const std::optional<Fact>& test, const Value& left,
                 const Value& right) {
   if (!test || !is_testable_flag(machine.symbols, left) ||

@@ -13,6 +13,9 @@ namespace ferry::analysis {
 // A test of options or counters that holds on `path`, and has failed on `other`.
 std::optional<Fact> parting_test(const Machine& machine, const State& path, const State& other);
 
+// One test for all that holds on `path` and not on `other`, if options and counters decide it.
+std::optional<Fact> conjunction(Machine& machine, const State& path, const State& other);
+
 // Like either(). `test` holds where the value is `left`, and fails where it is `right`.
 Value either_by(Machine& machine, const std::optional<Fact>& test, const Value& left,
                 const Value& right);

@@ -57,6 +57,18 @@ bool supply_storage(Machine& machine, const Value& address, const Polynomial& by
   return true;
 }
 
+// A message with a derived datatype surely touches some bytes, and it is not known which. So it is
+// suspect if nothing at all is copied between it and the other side.
+void touch_perhaps(Machine& machine, ObjectId id, Side side, const Node& node) {
+  const Loss loss{LossKind::kLibraryCall, node.span};
+  const bool is_hosts_message = node.has(ir::kEitherSide) && side == Side::kHost;
+  if (is_hosts_message && node.op == Op::kRead) note_unchecked_read(machine, id, loss);
+  note_vague_use(machine, id);
+  if (node.op == Op::kRead) return;
+  if (is_hosts_message) return write_vaguely(machine, id, side, Region::anywhere(), loss);
+  (side == Side::kDevice ? forget_device_work : forget_values)(machine, id, loss);
+}
+
 }  // namespace
 
 void Interpreter::run() {
@@ -174,6 +186,8 @@ Value Interpreter::escape(const Node& node) {
 Value Interpreter::input(const Node& node) {
   for (const Node& operand : node.operands) evaluate(operand);
   if (node.scalar != Scalar::kInteger) return {};
+  if (node.value == ir::kRequest) return Value::integer(make_request(machine_));
+  if (node.value == ir::kRank) return Value::integer(machine_.rank());
   const SymbolId id = machine_.symbols.input(machine_.innermost_loop());
   machine_.symbols[id].option = node.value;
   return Value::integer(Polynomial::symbol(id));
@@ -240,7 +254,7 @@ Value Interpreter::evaluate_memory(const Node& node) {
     case Op::kEscape:
       return escape(node);
     case Op::kComplete:
-      machine_.state.messages.clear();
+      complete(machine_, node.operands.empty() ? Value{} : evaluate(node[0]));
       return {};
     case Op::kDeviceAddress:
     case Op::kHostAddress:
@@ -392,17 +406,18 @@ void Interpreter::touch_bytes(const Node& node) {
   machine_.symbols.use_as_size(once.size);
   if (!node.has(ir::kPerhaps)) {
     const Side side = node.has(ir::kEitherSide) ? address.side : machine_.side();
-    touch(machine_, {address, once, node.span, side, writes});
+    touch(machine_, {.address = address,
+                     .once = once,
+                     .span = node.span,
+                     .side = side,
+                     .writes = writes,
+                     .has_peer = node.has(ir::kWithPeer)});
     if (node.has(ir::kEitherSide) && address.is_address() && !machine_.is_one_of_many(address))
       queue_message(machine_,
                     {address.object, machine_.site(node.span), machine_.swept(once), side, writes},
                     !node.has(ir::kNonblocking));
   } else {
-    for (const ObjectId id : address.targets()) {
-      note_vague_use(machine_, id);
-      const auto forget = address.side == Side::kDevice ? forget_device_work : forget_values;
-      if (writes) forget(machine_, id, {LossKind::kLibraryCall, node.span});
-    }
+    for (const ObjectId id : address.targets()) touch_perhaps(machine_, id, address.side, node);
   }
   if (!writes) return;
   for (const ObjectId id : address.targets()) {

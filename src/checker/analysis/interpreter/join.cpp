@@ -176,6 +176,29 @@ bool join_and_spare(ObjectState& object, ObjectState other, const Conditions& co
   return is_lossy;
 }
 
+// In `if (on_gpu) kernel(u); else host(u);` the host's write clears nothing that the kernel has marked.
+std::vector<Mark> marks_made_on(const ObjectState& object, const std::vector<Fact>& other_path) {
+  std::vector<Mark> made;
+  for (const Mark& mark : object.marks) {
+    const auto has_failed = [&](const Fact& guard) {
+      return llvm::is_contained(other_path, guard.negated());
+    };
+    if (!mark.is_spared && llvm::any_of(mark.guards, has_failed)) made.push_back(mark);
+  }
+  return made;
+}
+
+void keep_marks(ObjectState& joined, const std::vector<Mark>& made) {
+  for (const Mark& mark : made) {
+    const auto is_like = [&](const Mark& kept) {
+      return kept.kind == mark.kind && kept.region == mark.region;
+    };
+    if (!joined.may_be_present && joined.marks.size() < limits::kMostMarks &&
+        llvm::none_of(joined.marks, is_like))
+      joined.marks.push_back(mark);
+  }
+}
+
 // The conditions under which one pass spared a mark say nothing of the next pass.
 bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prover) {
   if (bottom.is_reported_absent && is_really_absent(bottom) && is_really_absent(top)) return false;
@@ -231,10 +254,13 @@ void join(Machine& machine, State& state, const State& other) {
 
     std::vector<Pending> begun = work_begun_on(*own, own_facts, other.facts);
     llvm::append_range(begun, work_begun_on(*theirs, other.facts, own_facts));
+    std::vector<Mark> made = marks_made_on(*own, other.facts);
+    llvm::append_range(made, marks_made_on(*theirs, own_facts));
     ObjectState& object = state.objects.edit(id, *own);
     object.contents = std::move(contents);
     if (join_and_spare(object, *theirs, conditions, prover)) ++machine.lossy_joins;
     keep_work(object, begun);
+    keep_marks(object, made);
     object.is_freed = !is_own;
   }
   add_conditions(state, meeting.learnt);

@@ -40,15 +40,19 @@ Polynomial lasting_size(Machine& machine, ObjectId id, const std::optional<Polyn
 
 // In `if (is_first) allocate(work(n))`, any call in any pass of a loop may be the first to get there.
 // A new block for each would keep the loop from settling. But a saved variable has one block at a
-// time, so one object serves for all. Returns nothing if each pass of a sweep does make its own.
+// time, so one object serves for all. Returns nothing if the last block lives on elsewhere.
 std::optional<ObjectId> Interpreter::saved_block(const Node& node, Object object) {
   if (node.operands.size() < 2) return std::nullopt;
   const Value held = evaluate(node[1]);
   if (const auto last = saved_blocks_.find(&node); last != saved_blocks_.end()) {
     const ObjectId id = last->second;
-    const bool is_next_round = !machine_.loops.empty() && !machine_.state.objects.find(id);
-    if (is_next_round || (held.is_address() && held.object == id)) return id;
-    if (machine_.outermost_sweep()) return std::nullopt;
+    const ObjectState* block = machine_.state.objects.find(id);
+    const bool is_gone = !block || block->is_freed;
+    if (is_gone ? !machine_.loops.empty() : held.is_address() && held.object == id) {
+      std::erase(machine_.state.freed, Freed{id});
+      return id;
+    }
+    if (!is_gone) return std::nullopt;
   }
   object.is_family = false;
   object.is_saved = true;

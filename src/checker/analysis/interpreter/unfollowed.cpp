@@ -85,17 +85,6 @@ void add_shared_data(Machine& machine, const Call& call, std::vector<ObjectId>& 
   }
 }
 
-// The callee is not checked, so if it reads what is out of date, nobody will say so.
-void note_unchecked_read(Machine& machine, ObjectId id, const Loss& loss) {
-  const ObjectState& object = machine.look(id);
-  if (!object.was_mapped || machine.kernel) return;
-  if (llvm::any_of(object.marks, [](const Mark& mark) {
-        return reader_of(mark) == Side::kHost && mark.exceptions.empty();
-      }))
-    machine.record_gap(machine.keep(loss), true);
-  note_vague_use(machine, id);
-}
-
 }  // namespace
 
 std::vector<ObjectId> objects_of(Machine& machine, const summaries::Roots& roots,

@@ -105,7 +105,11 @@ void forget_reported_absence(Machine& machine, ObjectId id) {
 }
 
 bool is_really_absent(const ObjectState& object) {
-  return object.mappings.empty() && (!object.may_be_present || object.is_reported_absent);
+  const auto is_only_needed = [](const Mapping& mapping) {
+    return mapping.created_by && mapping.created_by.item->must_be_present && mapping.dynamic == 0;
+  };
+  return llvm::all_of(object.mappings, is_only_needed) &&
+         (!object.may_be_present || object.is_reported_absent);
 }
 
 void lose(Machine& machine, const Value& address, const Loss& loss) {
@@ -130,6 +134,17 @@ void note_vague_use(Machine& machine, ObjectId id) {
   if (!object.was_mapped && !machine.trace.objects[id].privatized_by) return;
   machine.edit(id).is_forgotten = true;
   machine.edit(id).was_read = true;
+}
+
+void note_unchecked_read(Machine& machine, ObjectId id, const Loss& loss) {
+  const ObjectState& object = machine.look(id);
+  if (!object.was_mapped || machine.kernel) return;
+  if (llvm::any_of(object.marks, [&](const Mark& mark) {
+        return reader_of(mark) == Side::kHost && mark.exceptions.empty() &&
+               (!mark.is_spared || loss.kind != LossKind::kLibraryCall);
+      }))
+    machine.record_gap(machine.keep(loss), true);
+  note_vague_use(machine, id);
 }
 
 void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,

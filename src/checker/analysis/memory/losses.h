@@ -23,6 +23,9 @@ void forget_device_work(Machine& machine, ObjectId id, const Loss& loss);
 // The object may have been used here.
 void note_vague_use(Machine& machine, ObjectId id);
 
+// Code that is not checked reads the object on the host. If that is out of date, there is a gap.
+void note_unchecked_read(Machine& machine, ObjectId id, const Loss& loss);
+
 // `side` may have written the object, at some of these bytes.
 void write_vaguely(Machine& machine, ObjectId id, Side side, const Region& region,
                    const Loss& loss);

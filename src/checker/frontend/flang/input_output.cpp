@@ -24,8 +24,9 @@ void transfer_items(FunctionBuilder& builder, const Tree& list, bool is_input) {
         item.is("IoUnit") && is_variable && operand->type.category == Category::kCharacter;
     if (item.is("Expr")) {
       builder.evaluate(item);
-    } else if (is_variable &&
-               (item.is("InputItem") || is_answer(item) || (is_internal_file && !is_input))) {
+    } else if (is_variable && is_answer(item)) {
+      builder.touch(builder.data_of(*operand), Op::kWrite);
+    } else if (is_variable && (item.is("InputItem") || (is_internal_file && !is_input))) {
       receive(builder, builder.data_of(*operand));
     } else if (item.is("Name") && item.symbol && item.symbol->kind == Symbol::Kind::kGroup) {
       for (const Symbol* member : item.symbol->members) {

@@ -40,7 +40,7 @@ std::optional<FileTransfer> file_transfer(StringRef routine) {
     return FileTransfer{true, routine == "h5ltread_dataset_f" ? 3 : 2, "buf"};
   if (!routine.starts_with("nf") || !netcdf.match(routine)) return std::nullopt;
   if (!routine.starts_with("nf90")) return FileTransfer{routine.contains("_get_")};
-  return FileTransfer{routine.contains("_get_"), 2, "values"};
+  return FileTransfer{routine.contains("_get_"), 2, "values", true};
 }
 
 }  // namespace ferry::frontend::fortran

@@ -22,6 +22,7 @@ struct FileTransfer {
   bool fills_array = false;
   std::optional<std::size_t> position;  // of the array; otherwise it is last
   llvm::StringRef keyword;
+  bool starts_at_first = false;  // element of the array, however few it moves
 };
 std::optional<FileTransfer> file_transfer(llvm::StringRef routine);
 

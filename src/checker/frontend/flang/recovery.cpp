@@ -186,6 +186,10 @@ class Recovery : Mending {
       mend_declaration(*this, error, *statement, *owner);
       return;
     }
+    // One statement that does not parse has many complaints.
+    if (error.where &&
+        result.damage.skipped.contains(patches.statement_at(source.span(error.where))))
+      return;
     report(error);
     if (!error.where || (!statement && skip_statement(error, owner))) return;
     if (owner && owner->body()) lose(*owner);
@@ -218,7 +222,8 @@ class Recovery : Mending {
       forget_declaration(span);
       return true;
     }
-    if (!patches.overwrite(span, "continue")) return false;
+    // Only the place of this statement counts, and one of them is short.
+    if (!patches.overwrite(span, "continue") && !patches.overwrite(span, "pause")) return false;
     result.damage.skipped.insert(span);
     return true;
   }

@@ -83,6 +83,8 @@ class RuntimeCall : public RuntimeRoutine {
       builder_.emit(ir::make(access, data.address, ir::unknown())
                         .with(ir::kPerhaps, transfer.fills_array)
                         .at(data.span));
+      if (transfer.fills_array && transfer.starts_at_first)
+        builder_.emit(ir::make(Op::kWrite, data.address, data.element_size).at(data.span));
     }
     return run(std::move(rest).yielding(ir::Scalar::kInteger));
   }

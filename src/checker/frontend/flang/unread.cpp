@@ -170,7 +170,7 @@ bool FunctionBuilder::is_cuda_kernel(const Tree& code) const {
 
 void FunctionBuilder::action_in_part(const Tree& statement) {
   const ir::Span span = statement_span_;
-  if (statement.is("ContinueStmt")) return give_up_on_skipped(span);
+  if (statement.is("ContinueStmt") || statement.is("PauseStmt")) return give_up_on_skipped(span);
   const bool may_jump = statement.kind.ends_with("GotoStmt") || statement.is("IfStmt") ||
                         statement.is("ArithmeticIfStmt");
   if (may_jump) return action(statement);

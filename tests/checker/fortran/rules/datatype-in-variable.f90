@@ -10,8 +10,9 @@ call mpi_type_vector(4, 1, 2, precision, kind_of_strided, ierror)
 !$acc kernels
 edge = 1
 halo = 0
-strided(2:8:2) = 1
+strided = 1
 !$acc end kernels
+!$acc update self(strided(1:7))
 ! CHECK: :[[@LINE+1]]:{{.*}} [stale-on-host]
 call mpi_send(edge, 8, precision, 1, 0, mpi_comm_world, ierror)
 call mpi_send(strided, 1, kind_of_strided, 1, 0, mpi_comm_world, ierror)
