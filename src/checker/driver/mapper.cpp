@@ -100,8 +100,7 @@ void Mapper::edit(const Round& round, bool needs_kernels) {
     if (!program.entry()) continue;
     has_entry = true;
     summaries::CallGraph calls(program);
-    const Functions reached =
-        placement::called_from(Functions(llvm::from_range, std::array{program.entry()}), calls);
+    const Functions reached = placement::called_from(*program.entry(), calls);
     if (!is_read_whole(program, reached) || (needs_kernels && llvm::none_of(reached, has_kernels)))
       continue;
     Editor editor(sources_, program);

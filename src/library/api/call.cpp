@@ -165,6 +165,14 @@ bool is_shared_array(const Call& call, const Resolver& resolver, Device& device)
          device.device_address(root->address) == root->address;
 }
 
+// The block of `malloc(0)` counts as one byte everywhere but in the shadow.
+bool is_empty_array(const Call& call) {
+  if (const auto* root = std::get_if<FortranRoot>(&call.root))
+    return is_empty_fortran_array(root->argument);
+  const Range block = heap::find(address_of_root(call));
+  return block.size() == 1 && (heap::byte_of(block.start) & ~heap::kWatched) == 1;
+}
+
 // Where a call acts.
 struct Venue {
   const ferry_runtime_* runtime;
@@ -224,7 +232,7 @@ Outcome act(const Call& call, const ferry_runtime_& runtime, int device) {
   const Venue venue{
       &runtime, device, call.queue, {address, address + 1}, may_put_off(call, runtime)};
   return act_at(venue, [&](Resolver& resolver, DeviceState& state) -> Outcome {
-    if (is_shared_array(call, resolver, state.device)) return {};
+    if (is_empty_array(call) || is_shared_array(call, resolver, state.device)) return {};
     if (call.operation == FERRY_COPYOUT_ || call.operation == FERRY_DELETE_) {
       const bool bring_back = call.operation == FERRY_COPYOUT_;
       std::visit([&](const auto& given) { release(given, resolver, state.roots, bring_back); },

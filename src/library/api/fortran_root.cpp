@@ -29,6 +29,15 @@ Address fortran_root_address(Address argument) {
   return read_slot(argument);
 }
 
+bool is_empty_fortran_array(Address argument) {
+  const auto array = fortran::read<fortran::Descriptor>(argument);
+  for (size_t axis = 0; array.data != 0 && axis < array.rank; ++axis) {
+    if (fortran::read<fortran::Dimension>(argument + fortran::descriptor_size(axis)).extent() == 0)
+      return true;
+  }
+  return false;
+}
+
 const Type& fortran_root_type(Program& program, Address argument) {
   const Type* type = program.fortran_type(fortran::read<fortran::AnyArgument>(argument).type_table);
   if (type) return *type;

@@ -12,6 +12,7 @@ namespace ferry {
 // has laid it out.
 void require_gfortran(Address argument);
 Address fortran_root_address(Address argument);
+bool is_empty_fortran_array(Address argument);
 const Type& fortran_root_type(Program& program, Address argument);
 Root find_fortran_root(Resolver& resolver, const Type& type, Address argument);
 // From the argument's lowest element to its highest.

@@ -13,6 +13,14 @@ using report::Layout;
 
 constexpr std::size_t kLongestLine = 100;
 
+// Unchanged, unless the text has all of the line.
+std::string without_line(StringRef text, const std::string& line) {
+  const auto [before, after] = text.split(line + "\n");
+  const StringRef earlier_lines = before.rtrim(" \t");
+  const bool has_it = before.size() < text.size() && earlier_lines.ends_with("\n");
+  return has_it ? (earlier_lines + after).str() : text.str();
+}
+
 }  // namespace
 
 std::string Editor::marked(ir::Id file, const std::string& line) const {
@@ -32,8 +40,21 @@ std::optional<std::vector<Edit>> Editor::lay_out(ir::Id file,
 void Editor::change(const ir::Span& place, llvm::function_ref<void(Layout&)> change) {
   const std::optional<std::vector<Edit>> made = lay_out(place.file, change);
   if (made) return llvm::append_range(edits_, *made);
-  refusals.insert({place, place.in_macro ? "this has to change, and a macro makes it"
-                                         : "this has to change, and cannot be edited safely"});
+  refuse_change(place);
+}
+
+void Editor::refuse_change(const ir::Span& place) {
+  const StringRef macro = StringRef(sources.text(place)).take_while([](char letter) {
+    return llvm::isAlnum(letter) || letter == '_';
+  });
+  std::string reason = "this has to change, and cannot be edited safely";
+  if (macro == "_Pragma") {
+    reason = "this has to change, and '_Pragma' makes it; write it with '#pragma'";
+  } else if (place.in_macro && !macro.empty()) {
+    reason = fmt::format("this has to change, and the macro '{}' makes it; write it out here",
+                         macro.str());
+  }
+  refusals.insert({place, reason});
 }
 
 std::optional<std::vector<Edit>> Editor::insertion(const Position& position,
@@ -69,14 +90,11 @@ void Editor::add_line(const Position& position, const std::string& line) {
       position.needs_block ? std::nullopt : insertion(position, line);
   if (!made || made->size() != 1 || !is_whole_line(made->front())) return make_room(position);
   edits_.push_back(made->front());
-  provide_for(position.statement, line);
 }
 
 void Editor::provide_for(const ir::Span& statement, const std::string& line) {
-  const StringRef call = StringRef(line).starts_with("if (") ? StringRef(line).split(") ").second
-                                                             : StringRef(line).ltrim();
   for (const Edit& edit : lay_out(statement.file, [&](Layout& layout) {
-                            layout.provide_for(statement, call.str());
+                            layout.provide_for(statement, line);
                           }).value_or(std::vector<Edit>())) {
     if (!llvm::is_contained(edits_, edit)) edits_.insert(edits_.begin(), edit);
   }
@@ -104,20 +122,23 @@ bool Editor::add_braces(const ir::Span& statement) {
   return true;
 }
 
-// The layout parts the statement from its neighbours to put a marked line there, which the next
-// round takes out.
+// The layout parts the statement from its neighbours to put a marked line there. Taking that out at
+// once saves a parse; otherwise the next round does.
 void Editor::make_room(const Position& position) {
   const ir::Id file = position.statement.file;
   if (!roomy_.insert(position.statement).second) return;
   if (position.needs_block && !is_fortran(file) && add_braces(position.statement)) return;
-  const std::optional<std::vector<Edit>> made =
-      insertion(position, marked(file, is_fortran(file) ? "continue" : ";"));
-  if (made) return llvm::append_range(room_, *made);
+  const std::string filler = marked(file, is_fortran(file) ? "continue" : ";");
+  if (std::optional<std::vector<Edit>> made = insertion(position, filler)) {
+    for (Edit& edit : *made) edit.text = without_line(edit.text, filler);
+    return llvm::append_range(room_, *made);
+  }
   refusals.insert(
       {position.statement, "a line has to go beside this statement, and there is no room for it"});
 }
 
 void Editor::append(const ir::Span& directive, const std::string& clause) {
+  if (directive.in_macro) return refuse_change(directive);
   const report::Position end = sources.position(directive.file, directive.end);
   std::string text = " " + clause;
   if (!is_fortran(directive.file) && end.column + text.size() > kLongestLine) {
@@ -141,7 +162,7 @@ void Editor::append(const ir::Span& directive, const std::string& clause) {
 void Editor::replace(const ir::Span& span, const std::string& text) {
   report::Changes changes{sources, &program};
   changes.replace(span, text);
-  if (changes.has_failed) refusals.insert({span, "this has to change, and a macro makes it"});
+  if (changes.has_failed) refuse_change(span);
   if (!is_fortran(span.file)) return llvm::append_range(edits_, changes.edits);
   llvm::append_range(edits_,
                      fortran_layout(changes, program.reader_of(span.file))->tidy(changes.edits));
@@ -163,7 +184,7 @@ void Editor::remove_clauses(const ir::Span& directive, const std::set<ir::Span>&
     changes.replace({directive.file, directive.end, directive.end, directive.in_macro},
                     " " + added);
   llvm::append_range(edits_, layout->tidy(changes.edits));
-  if (changes.has_failed) refusals.insert({directive, "this has to change, and a macro makes it"});
+  if (changes.has_failed) refuse_change(directive);
 }
 
 void Editor::add(const std::vector<Edit>& edits) {

@@ -48,6 +48,7 @@ class Editor {
   std::optional<std::vector<report::Edit>> lay_out(
       ir::Id file, llvm::function_ref<void(report::Layout&)> change) const;
   void change(const ir::Span& place, llvm::function_ref<void(report::Layout&)> change);
+  void refuse_change(const ir::Span& place);
   std::optional<std::vector<report::Edit>> insertion(const Position& position,
                                                      const std::string& line) const;
   bool is_whole_line(const report::Edit& edit) const;

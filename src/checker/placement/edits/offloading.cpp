@@ -82,8 +82,7 @@ class Offloader {
 };
 
 std::vector<report::Note> Offloader::run() {
-  for (const ir::Function* function :
-       called_from(Functions(llvm::from_range, std::array{editor_.program.entry()}), calls_)) {
+  for (const ir::Function* function : called_from(*editor_.program.entry(), calls_)) {
     for_each_node(function->body, [&](const Node& node) {
       if (node.op == Op::kDirective) consider(node, *function);
     });

@@ -3,16 +3,9 @@
 
 #include "checker/placement/edits/editor.h"
 #include "checker/placement/plan/plan.h"
-#include "checker/summaries/call_graph.h"
+#include "checker/placement/reach.h"
 
 namespace ferry::placement {
-
-using Functions = llvm::SetVector<const ir::Function*>;
-
-// reach.cpp: the functions that these may call, with themselves.
-Functions called_from(Functions functions, summaries::CallGraph& calls);
-Functions called_by(const ir::Node& code, const summaries::CallGraph& calls);
-void for_each_node(const ir::Node& code, llvm::function_ref<void(const ir::Node&)> visit);
 
 // offloading.cpp: makes kernels of OpenMP's parallel loops, and says why it leaves any.
 std::vector<report::Note> offload(ir::Model model, Editor& editor);

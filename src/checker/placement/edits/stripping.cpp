@@ -69,6 +69,19 @@ ScalarUse use_of(const Node& address, const Node& kernel, const ir::Function& fu
   return use;
 }
 
+// Whether the code in the statement's first characters may do more than test something.
+bool has_effects(const Node& statement, std::size_t length) {
+  ir::Span opening = statement.span;
+  opening.end = opening.begin + length;
+  bool has_one = false;
+  for_each_node(statement, [&](const Node& node) {
+    const bool acts = node.op == Op::kCall || node.op == Op::kWrite || node.op == Op::kCopy ||
+                      (node.op == Op::kStore && !node.has(ir::kUnwatched));
+    has_one |= acts && opening.contains(node.span);
+  });
+  return has_one;
+}
+
 class Stripper {
  public:
   explicit Stripper(Editor& editor) : editor_(editor), sources_(editor.sources) {}
@@ -145,14 +158,17 @@ void Stripper::strip(const ir::Function& function) {
 
 void Stripper::strip_call(const Node& statement) {
   static const llvm::Regex moves_data(
-      R"(^(if \(((acc_is_present|allocated)\([^ ]*\)|([][[:alnum:]_.>*-]| [-+*] |(data|get)\(\)|\(char\*\))+)\) )?(call +)?(acc_((p|present_or_)?(copyin|create)|copyout|delete|update_(device|self)|attach|detach))"
+      R"(^(if *\([^;{]*\)[[:space:]&]+)?(call[[:space:]&]+)?)"
+      R"((acc_((p|present_or_)?(copyin|create)|copyout|delete|update_(device|self)|attach|detach))"
       R"((_finalize)?|ferry_(copyin|create|copyout|delete|update_(device|host)(_elements)?|policy))(_async)? *\([^;]*\);?$)",
       llvm::Regex::IgnoreCase);
   const StringRef text = sources_.text(statement.span);
   if (!text.take_front(200).contains_insensitive("acc_") &&
       !text.take_front(200).contains_insensitive("ferry_"))
     return;
-  if (!moves_data.match(text) || is_kept(statement.span) ||
+  llvm::SmallVector<StringRef> found;
+  if (!moves_data.match(text, &found) || has_effects(statement, found[1].size()) ||
+      is_kept(statement.span) ||
       llvm::any_of(done_, [&](const ir::Span& gone) { return gone.contains(statement.span); }))
     return;
   done_.insert(statement.span);
@@ -234,7 +250,7 @@ void Stripper::strip_own_lines(ir::Id file) {
                              std::min<std::size_t>(line.end() + 1 - text.data(), text.size()))};
     const bool is_policy =
         code.starts_with("FERRY_POLICY(") && code.contains(");") && !is_kept({file, begin, begin});
-    if (code.ends_with_insensitive(mark) && code.starts_with("{")) {
+    if (code.ends_with_insensitive(mark) && code.drop_back(mark.size()).rtrim().ends_with("{")) {
       block = line.data();
     } else if (block ? code == "}" : code.ends_with_insensitive(mark) || is_policy) {
       editor_.add({{lines, ""}});

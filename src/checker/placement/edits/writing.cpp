@@ -18,7 +18,7 @@ struct Entry {
   std::string name;
   std::string text;
   bool copies = false;
-  std::string count;  // if there may be no elements
+  std::string guard;
 };
 
 // Such as "state" in `cell[i].state.data()`.
@@ -51,10 +51,14 @@ class Writer {
   std::string keyword(bool copies) const;
   std::string joined(llvm::ArrayRef<Entry> entries, bool may_be_absent) const;
   void add_directives(const std::vector<Entry>& entries, bool may_be_absent);
+  std::string test_of_elements(const Line& line) const {
+    return line.spelling.guard.text(is_fortran());
+  }
+  std::string test_of_presence(const Line& line) const;
   std::string guard_of(const Line& line) const;
   void add_runtime_call(const Line& line);
   void add_struct(const Line& line);
-  void add_aliased(const std::vector<const Line*>& lines);
+  void add_aliased(const std::vector<const Line*>& lines, const std::string& guard);
   void add_attached(const Line& line);
   void add_fallback(const Line& line);
   void add_policies(const Line& line);
@@ -75,8 +79,10 @@ std::string Writer::directive(const std::string& words) const {
 
 void Writer::add_call(const std::string& routine, const std::string& arguments,
                       const std::string& guard) {
-  add(fmt::format("{}{}{}({}){}", guard.empty() ? "" : "if (" + guard + ") ",
-                  is_fortran() ? "call " : "", routine, arguments, is_fortran() ? "" : ";"));
+  const std::string call = is_fortran() ? fmt::format("call {}({})", routine, arguments)
+                                        : fmt::format("{}({});", routine, arguments);
+  editor_.provide_for(position_.statement, call);
+  add(guard.empty() ? call : fmt::format("if ({}) {}", guard, call));
 }
 
 void Writer::write_wait() {
@@ -111,10 +117,7 @@ std::string Writer::joined(llvm::ArrayRef<Entry> entries, bool may_be_absent) co
     }
     if (!texts.empty()) words += fmt::format(" {}{})", keyword(copies), fmt::join(texts, ", "));
   }
-  // GCC's OpenACC aborts if it is to map or to move no elements.
-  if (!entries.front().count.empty() && is_openacc() && motion_ != Motion::kUnmap &&
-      unit_.may_be_built_by(ir::Compiler::kGcc))
-    words += fmt::format(" if({} > 0)", entries.front().count);
+  if (!entries.front().guard.empty()) words += fmt::format(" if({})", entries.front().guard);
   return directive(words + (may_be_absent && is_update && is_openacc() ? " if_present" : ""));
 }
 
@@ -124,7 +127,7 @@ void Writer::add_directives(const std::vector<Entry>& entries, bool may_be_absen
   for (const Entry& entry : entries) {
     const bool clashes = llvm::any_of(batch, [&](const Entry& other) {
       const auto [shorter, longer] = std::minmax(other.name, entry.name);
-      return (other.count != entry.count && is_openacc()) ||
+      return other.guard != entry.guard ||
              (longer.starts_with(shorter) &&
               (longer == shorter || StringRef(".%-").contains(longer[shorter.size()])));
     });
@@ -137,8 +140,16 @@ void Writer::add_directives(const std::vector<Entry>& entries, bool may_be_absen
   if (!batch.empty()) add(joined(batch, may_be_absent));
 }
 
-// What a call has to test first. Where Fortran frees an array unasked, it may not be allocated.
+// What a call has to test first.
 std::string Writer::guard_of(const Line& line) const {
+  const std::string presence = test_of_presence(line);
+  const std::string elements = test_of_elements(line);
+  if (presence.empty() || elements.empty()) return presence + elements;
+  return presence + (is_fortran() ? " .and. " : " && ") + elements;
+}
+
+// Where Fortran frees an array unasked, it may not be allocated.
+std::string Writer::test_of_presence(const Line& line) const {
   const std::string& name = line.spelling.name;
   if (!is_fortran()) return line.may_be_absent ? name : "";
   const bool is_sure = llvm::all_of(line.transfers, [&](const Transfer& transfer) {
@@ -170,7 +181,8 @@ void Writer::add_struct(const Line& line) {
   std::vector<Entry> arrays;
   arrays.reserve(line.parts.size());
   for (const Part& part : line.parts)
-    arrays.push_back({is_fortran() ? line.spelling.name : part.text, part.text, part.copies});
+    arrays.push_back({is_fortran() ? line.spelling.name : part.text, part.text, part.copies,
+                      part.guard.text(is_fortran())});
   if (motion_ == Motion::kUnmap) add_directives(arrays, false);
   if (motion_ == Motion::kMap && line.spelling.leaks_pointer) {
     add_runtime_call(line);
@@ -180,13 +192,12 @@ void Writer::add_struct(const Line& line) {
   if (motion_ == Motion::kMap) add_directives(arrays, false);
 }
 
-// In a block of their own, local pointers stand for the names.
-void Writer::add_aliased(const std::vector<const Line*>& lines) {
-  if (lines.empty()) return;
+// In a block of their own, local pointers stand for the names. `guard` is for all of it.
+void Writer::add_aliased(const std::vector<const Line*>& lines, const std::string& guard) {
   std::string taken;
   for (const Line* line : lines) taken += line->spelling.text() + " ";
   const bool is_c = editor_.sources.path(unit_.id).ends_with(".c");
-  add(editor_.marked(position_.statement.file, "{"));
+  add(editor_.marked(position_.statement.file, guard.empty() ? "{" : "if (" + guard + ") {"));
   std::vector<Entry> entries;
   for (const Line* line : lines) {
     const Spelling& spelling = line->spelling;
@@ -199,7 +210,7 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
     const bool finds_vector =
         motion_ == Motion::kUnmap && !line->copies && !spelling.length.empty();
     entries.push_back({alias, alias + (finds_vector ? "[0:1]" : spelling.subscript), line->copies,
-                       spelling.count});
+                       guard.empty() && !finds_vector ? test_of_elements(*line) : ""});
   }
   add_directives(entries, llvm::any_of(lines, std::mem_fn(&Line::may_be_absent)));
   add("}");
@@ -209,24 +220,30 @@ void Writer::add_aliased(const std::vector<const Line*>& lines) {
 // Fortran array only a data region tells it.
 void Writer::add_attached(const Line& line) {
   const std::string& name = line.spelling.name;
-  const std::vector<Entry> entries{{name, line.spelling.text()}};
+  const std::vector<Entry> entries{{name, line.spelling.text(), false, test_of_elements(line)}};
   const bool maps = motion_ == Motion::kMap;
   if (!is_fortran()) {
-    if (!maps) add_call("acc_detach", "(void **)&" + name);
+    const std::string guard = line.spelling.may_be_empty ? "acc_is_present(" + name + ", 1)" : "";
+    if (!maps) add_call("acc_detach", "(void **)&" + name, guard);
     add_directives(entries, false);
-    if (maps) add_call("acc_attach", "(void **)&" + name);
+    if (maps) add_call("acc_attach", "(void **)&" + name, guard);
     return;
   }
-  add_call(maps ? "acc_create" : "acc_delete", name);
+  const std::string guard = test_of_elements(line);
+  add_call(maps ? "acc_create" : "acc_delete", name, guard);
   if (!maps) return;
-  add(directive("data present(" + name + ")"));
+  add(directive("data present(" + name + ")" + (guard.empty() ? "" : " if(" + guard + ")")));
   add(directive("end data"));
 }
 
 void Writer::add_fallback(const Line& line) {
   const std::string test = fmt::format("{}({})", is_fortran() ? ".not. " : "!", line.unless);
-  if (!line.calls_library())
-    return add(fmt::format("{} if({})", joined(Entry{{}, line.spelling.text()}, false), test));
+  if (!line.calls_library()) {
+    Guard guard;
+    guard.add(test, true);
+    guard.add(line.spelling.guard);
+    return add(joined(Entry{{}, line.spelling.text(), false, guard.text(is_fortran())}, false));
+  }
   const std::string call = fmt::format(
       "ferry_update_{}({})", motion_ == Motion::kSend ? "device" : "host", line.spelling.name);
   editor_.provide_for(position_.statement, is_fortran() ? "call " + call : call);
@@ -246,11 +263,12 @@ void Writer::add_policies(const Line& line) {
 }
 
 void Writer::add_library_calls(const std::vector<const Line*>& lines) {
-  std::map<std::pair<std::string, std::string>, std::vector<const Line*>> by_root;
+  std::map<std::array<std::string, 3>, std::vector<const Line*>> by_root;
   for (const Line* line : lines)
-    by_root[{line->spelling.name, line->spelling.elements}].push_back(line);
+    by_root[{line->spelling.name, line->spelling.elements, test_of_elements(*line)}].push_back(
+        line);
   for (const auto& [key, calls] : by_root) {
-    const auto& [root, elements] = key;
+    const auto& [root, elements, test] = key;
     const Line& line = *calls.front();
     std::set<StringRef> members;
     for (const Line* call : calls)
@@ -284,9 +302,9 @@ bool Writer::needs_runtime_call(const Line& line) const {
 void Writer::write(const std::vector<const Line*>& lines) {
   const bool is_life = motion_ == Motion::kMap || motion_ == Motion::kUnmap;
   std::vector<const Line*> library_calls;
-  std::vector<const Line*> aliased;
+  std::map<std::string, std::vector<const Line*>> aliased;
   std::vector<const Line*> fallbacks;
-  std::map<bool, std::vector<Entry>> entries;
+  std::map<std::pair<bool, std::string>, std::vector<Entry>> entries;
   for (const Line* line : lines) {
     const std::string& name = line->spelling.name;
     if (!line->unless.empty()) {
@@ -301,14 +319,18 @@ void Writer::write(const std::vector<const Line*>& lines) {
       add_runtime_call(*line);
     } else if (line->spelling.needs_alias ||
                (line->spelling.is_loose_member && (is_life || is_openacc()) && !is_fortran())) {
-      aliased.push_back(line);
+      // A subscript in its name may be out of bounds unless the section has elements.
+      const bool needs_test_first =
+          line->spelling.has_subscript && line->first().datum.form == Form::kSection;
+      aliased[needs_test_first ? test_of_elements(*line) : ""].push_back(line);
     } else {
-      entries[line->may_be_absent && !is_life].push_back(
-          {name, line->spelling.text(), line->copies, line->spelling.count});
+      const std::string guard = test_of_elements(*line);
+      entries[{line->may_be_absent && !is_life, guard}].push_back(
+          {name, line->spelling.text(), line->copies, guard});
     }
   }
-  for (const auto& [may_be_absent, list] : entries) add_directives(list, may_be_absent);
-  add_aliased(aliased);
+  for (const auto& [key, list] : entries) add_directives(list, key.first);
+  for (const auto& [guard, list] : aliased) add_aliased(list, guard);
   add_library_calls(library_calls);
   for (const Line* line : fallbacks) add_fallback(*line);
 }
@@ -323,6 +345,7 @@ void write_clauses(const KernelPlan& kernel, Editor& editor) {
   add(is_openacc ? "copyin(" : "map(to: ", kernel.copied_in);
   add(is_openacc ? "copy(" : "map(tofrom: ", kernel.copied);
   add("present(", kernel.present);
+  add(is_openacc ? "no_create(" : "map(alloc: ", kernel.looked_up);
   if (!clauses.empty()) editor.append(kernel.directive->span, llvm::join(clauses, " "));
 }
 
@@ -348,9 +371,10 @@ void write(const Plan& plan, Editor& editor) {
   for (const Policy& policy : plan.policies) {
     const ir::Type& type = editor.program.type(policy.type);
     if (!type.definition) continue;
-    editor.add_line(
-        {type.definition, Position::Edge::kAfter},
-        fmt::format("FERRY_POLICY({}, {}, {});", type.name, policy.member, policy.word));
+    const std::string line =
+        fmt::format("FERRY_POLICY({}, {}, {});", type.name, policy.member, policy.word);
+    editor.provide_for(type.definition, line);
+    editor.add_line({type.definition, Position::Edge::kAfter}, line);
   }
   for (const KernelPlan& kernel : llvm::make_second_range(plan.kernels))
     write_clauses(kernel, editor);

@@ -152,13 +152,20 @@ Polynomial Walker::branch(const Node& node) {
     bool may_differ = false;
     const Node* test = &node[0];
     for (; test->op == Op::kOr; test = &(*test)[0])
-      may_differ |= decide((*test)[1][0], true) != false;
-    may_differ |= decide((*test)[0], true) != false;
+      may_differ |= decide((*test)[1][0], true).outcome != false;
+    may_differ |= decide((*test)[0], true).outcome != false;
     return evaluate(node[may_differ && !cursor_.kernel ? 1 : 2]);
   }
-  if (const std::optional<bool> is_taken = decide(node[0], false))
-    return evaluate(node[*is_taken ? 1 : 2]);
-  return perhaps({[&] { return evaluate(node[1]); }, [&] { return evaluate(node[2]); }});
+  const Test test = decide(node[0], false);
+  if (test.outcome) return evaluate(node[*test.outcome ? 1 : 2]);
+  const auto take = [&](const Node& arm, llvm::ArrayRef<Polynomial> positive) {
+    cursor_.step().turn = test.turn;
+    for (const Polynomial& number : positive)
+      state() = flow_.memory.assume_positive(state(), number);
+    return evaluate(arm);
+  };
+  return perhaps({[&] { return take(node[1], test.positive_if_true); },
+                  [&] { return take(node[2], test.positive_if_false); }});
 }
 
 Polynomial Walker::perhaps(llvm::ArrayRef<std::function<Polynomial()>> arms) {
@@ -217,17 +224,8 @@ bool Walker::count_elements(const Node& node) {
   if (!stride.is_constant() || stride.constant_term() <= 0 || rest != 0 ||
       !symbols_.base_of(first) || symbols_.base_of(first) != symbols_.base_of(limit))
     return false;
-  repeat(node, symbols_.estimate(count), [&](Step& step) {
-    const bool is_fixed = evaluate(node[1]) == limit;
-    const Path end = cursor_.path;
-    if (is_fixed && cursor_.path) {
-      step.range = {*symbols_.unknown().as_symbol(), 0, count};
-      state() = flow_.memory.store(state(), pointer, ir::kPointerSize,
-                                   first + Polynomial::symbol(step.range->counter) * stride, true);
-    }
-    evaluate(node[3]);
-    return end;
-  });
+  count_rounds(node, pointer, limit, Range{0, 0, count},
+               [&](const Polynomial& index) { return first + index * stride; });
   return true;
 }
 
@@ -244,16 +242,25 @@ void Walker::count(const Node& node) {
   const Polynomial count =
       (stride == -1 ? first - limit : limit - first) + (node.value == 0 ? 1 : 0);
   const bool is_even = (stride == 1 || stride == -1) && node[0].scalar == ir::Scalar::kInteger;
-  repeat(node, is_even ? symbols_.estimate(count) : limits::kUnknownNumber, [&](Step& step) {
+  const Range range{0, stride == 1 ? first : first - count + 1, count};
+  count_rounds(node, counter, limit, is_even ? std::optional(range) : std::nullopt,
+               std::identity());
+}
+
+// In a round, the counter has `value_in(index)`, for a new symbol that takes the range's values.
+void Walker::count_rounds(const Node& node, const Polynomial& counter, const Polynomial& limit,
+                          const std::optional<Range>& range,
+                          llvm::function_ref<Polynomial(const Polynomial&)> value_in) {
+  const bool is_pointer = node[0].scalar == ir::Scalar::kAddress;
+  repeat(node, range ? symbols_.estimate(range->count) : limits::kUnknownNumber, [&](Step& step) {
     // The limit is read again in each round, and in C it may have changed.
     const bool is_fixed = node.value == 0 || evaluate(node[1]) == limit;
     const Path end = cursor_.path;
     access(Event::Kind::kWrite, counter, node[0].value, node[0].span);
-    if (is_even && is_fixed && cursor_.path) {
-      step.range = {*symbols_.unknown().as_symbol(), stride == 1 ? first : first - count + 1,
-                    count};
-      state() = flow_.memory.store(state(), counter, node[0].value,
-                                   Polynomial::symbol(step.range->counter), false);
+    if (range && is_fixed && cursor_.path) {
+      const Polynomial index = symbols_.unknown();
+      step.range = {*index.as_symbol(), range->first, range->count};
+      state() = flow_.memory.store(state(), counter, node[0].value, value_in(index), is_pointer);
     }
     evaluate(node[3]);
     return end;

@@ -115,6 +115,14 @@ bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
   return !symbols_.are_equal(room, 0) && !is_rising(symbols_.value_of(room));
 }
 
+// Of a Fortran array, not counting its gaps.
+Polynomial Walker::bytes_in(const ir::Item& array) {
+  Polynomial bytes = pointers_.program.type(array.type).size;
+  for (const ir::Axis& axis : array.axes)
+    bytes = symbols_.multiply(bytes, axis.extent ? evaluate(axis.extent) : symbols_.unknown());
+  return bytes;
+}
+
 void Walker::note_captures(Kernel& kernel) {
   for (const ir::Item& item : kernel.directive->items) {
     if (item.provisional) continue;
@@ -135,7 +143,8 @@ void Walker::note_captures(Kernel& kernel) {
       if (is_set_first(*kernel.code, item.variable) != true)
         kernel.captures.push_back({&item, flow_.memory.load_pointer(state(), address), true});
     } else if (item.action == Action::kMap || item.action == Action::kLookUp) {
-      kernel.captures.push_back({&item, address, false, may_overshoot(item, address)});
+      kernel.captures.push_back(
+          {&item, address, false, may_overshoot(item, address), bytes_in(item)});
     }
   }
 }

@@ -67,6 +67,9 @@ struct Step {
   bool has_statements = false;
   const Step* recursion = nullptr;  // the call that a call within it starts again
 
+  // Of a branch on `i % 2`, this is `i / 2`: either arm is taken while that keeps one value.
+  std::optional<SymbolId> turn;
+
   // Of a loop, or a recursive call.
   Time start = 0;
   std::optional<Range> range;
@@ -139,6 +142,7 @@ struct Kernel {
     Polynomial address;  // of the data
     bool is_pointer = false;
     bool may_overshoot = false;  // see Walker::may_overshoot
+    Polynomial bytes;            // of a Fortran array
   };
 
   const ir::Directive* directive = nullptr;

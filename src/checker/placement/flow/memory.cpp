@@ -12,6 +12,7 @@ State Memory::append(State state, Store store) {
   store.time = symbols_.tick();
   store.previous = state;
   store.histories = state->histories;
+  if (!store.premises) store.premises = state->premises;
   Store& added = stores_.emplace_back(std::move(store));
   for (const Target& target : added.targets) {
     const History* const* earlier = added.histories.lookup(target.object);
@@ -45,6 +46,12 @@ State Memory::havoc(State state, const Writes& writes) {
   for (const Write& write : writes)
     state = havoc(state, Targets(write.target.object, write.target.offsets), write.size);
   return state;
+}
+
+// It is a store to nothing, so a join leaves it behind.
+State Memory::assume_positive(State state, const Polynomial& number) {
+  if (number.is_constant()) return state;
+  return append(state, {.premises = &premises_.emplace_back(number, state->premises)});
 }
 
 bool Memory::may_reach(const Store& store, const Polynomial& address, const Targets& targets,

@@ -21,6 +21,12 @@ struct History {
   const History* earlier = nullptr;
 };
 
+// The numbers that the tests so far have shown to be positive, the latest first.
+struct Premise {
+  Polynomial number;
+  const Premise* earlier = nullptr;
+};
+
 struct Store {
   enum class Kind : std::uint8_t {
     kValue,
@@ -39,6 +45,7 @@ struct Store {
   Time time = 0;
   State previous = nullptr;
   llvm::ImmutableMap<ObjectId, const History*> histories{nullptr};
+  const Premise* premises = nullptr;
 };
 
 class Memory {
@@ -53,6 +60,7 @@ class Memory {
   State begin_life(State state, const Polynomial& address, bool is_zeroed);
   State havoc(State state, const Targets& targets, std::int64_t size);
   State havoc(State state, const Writes& writes);
+  State assume_positive(State state, const Polynomial& number);
   State join(State left, State right);
 
  private:
@@ -66,6 +74,7 @@ class Memory {
   llvm::ImmutableMap<ObjectId, const History*>::Factory maps_{false};
   std::deque<Store> stores_;
   std::deque<History> histories_;
+  std::deque<Premise> premises_;
   std::map<std::tuple<Polynomial, State, bool>, Polynomial> loaded_;
 };
 

@@ -74,26 +74,56 @@ bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer,
   return has_it(statement.before) && has_it(statement.after);
 }
 
+Time since(const Region& region, const Symbols& symbols) {
+  Time latest = std::max(symbols.since(region.start), symbols.since(region.bytes));
+  for (const Region::Repeat& repeat : region.repeats)
+    latest = std::max({latest, symbols.since(repeat.count), symbols.since(repeat.stride)});
+  return latest;
+}
+
+Signs given_some_of(const Region& region, const Symbols& symbols) {
+  Signs signs(symbols);
+  signs.assume_positive(region.bytes);
+  for (const Region::Repeat& repeat : region.repeats) signs.assume_positive(repeat.count);
+  return signs;
+}
+
 // Repeats that leave no gap are taken in first, whatever the order of their loops.
 Hull hull_of(const Region& region, Symbols& symbols) {
-  Hull hull{region.start, region.bytes, region.is_sure && !region.may_fall_short};
-  std::vector<Region::Repeat> left = region.repeats;
-  while (!left.empty()) {
+  Hull hull{region.start, region.bytes};
+  hull.is_filled = region.is_sure && !region.may_fall_short;
+  int doubtful_counts = symbols.is_at_most(1, region.bytes) ? 0 : 1;
+  bool has_doubtful_gaps = false;
+  bool are_sizes = true;
+  for (std::vector<Region::Repeat> left = region.repeats; !left.empty();) {
     auto next = llvm::find_if(left, [&](const Region::Repeat& repeat) {
       return symbols.is_at_most(repeat.stride, hull.bytes);
     });
-    hull.is_exact &= next != left.end();
+    hull.is_filled &= next != left.end();
     if (next == left.end()) next = left.begin();
     const bool is_dense = symbols.are_equal(next->stride, hull.bytes);
-    const Polynomial count = symbols.value_of(next->count);
-    hull.may_be_negative |=
-        count.is_constant() ? count.constant_term() < 1 : !is_dense || !is_rising(count);
-    hull.is_exact &= !hull.may_be_negative;
+    const bool is_doubtful = !symbols.is_at_most(1, next->count);
+    has_doubtful_gaps |= !is_dense && (is_doubtful || doubtful_counts > 0);
+    doubtful_counts += is_doubtful ? 1 : 0;
+    are_sizes &= is_rising(symbols.value_of(next->count));
+    hull.counts.push_back(next->count);
     hull.bytes = is_dense ? symbols.multiply(next->count, hull.bytes)
                           : hull.bytes + symbols.multiply(next->count - 1, next->stride);
     left.erase(next);
   }
+  if (!region.bytes.is_constant()) hull.counts.push_back(region.bytes);
+  hull.length_tells = !has_doubtful_gaps && doubtful_counts <= 1;
+  hull.is_exact = hull.is_filled && (hull.length_tells || (are_sizes && !has_doubtful_gaps));
   return hull;
+}
+
+std::optional<Hull> bounds_of(const std::optional<Region>& region, Symbols& symbols) {
+  const auto runs_forward = [&](const Region::Repeat& repeat) {
+    return symbols.is_at_most(0, repeat.stride) ||
+           given_some_of(*region, symbols).is_natural(repeat.stride);
+  };
+  if (!region || !llvm::all_of(region->repeats, runs_forward)) return std::nullopt;
+  return hull_of(*region, symbols);
 }
 
 bool contains(const Hull& outer, const Hull& inner, const Symbols& symbols) {

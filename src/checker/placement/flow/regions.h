@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checker/placement/flow/flow.h"
+#include "checker/placement/flow/signs.h"
 
 namespace ferry::placement {
 
@@ -9,8 +10,12 @@ namespace ferry::placement {
 struct Hull {
   Polynomial start;
   Polynomial bytes;
-  bool is_exact = false;         // every byte of it is surely accessed
-  bool may_be_negative = false;  // its length, as when a loop with gaps has no rounds
+  bool is_exact = false;  // every byte of it is surely accessed
+
+  // If one of these is not positive, the region is empty, and the hull may mean nothing.
+  std::vector<Polynomial> counts;
+  bool length_tells = true;  // then its length is not positive either
+  bool is_filled = false;    // it is exact if they are all positive
 
   Polynomial end() const { return start + bytes; }
 };
@@ -37,7 +42,17 @@ std::optional<Region> swept_to(Region region, const Event& event, const Step& st
 bool is_unchanged(const Polynomial& address, std::int64_t size, bool is_pointer, const Event& event,
                   const Step& statement, Flow& flow);
 
+// The time since which the region has meant the same bytes.
+Time since(const Region& region, const Symbols& symbols);
+
+// What is known of the numbers in a region that is not empty.
+Signs given_some_of(const Region& region, const Symbols& symbols);
+
 Hull hull_of(const Region& region, Symbols& symbols);
+
+// Nothing, if a repeat may run backwards, as that of `u[first + i * step]` may.
+std::optional<Hull> bounds_of(const std::optional<Region>& region, Symbols& symbols);
+
 bool contains(const Hull& outer, const Hull& inner, const Symbols& symbols);
 bool are_disjoint(const Hull& left, const Hull& right, const Symbols& symbols);
 

@@ -44,7 +44,7 @@ Polynomial Walker::evaluate(const Node& node) {
     case Op::kRecall:
       return call_->lets[node.value];
     case Op::kSurely:
-      return decide(node[0], true).value_or(false) ? 1 : 0;
+      return decide(node[0], true).outcome.value_or(false) ? 1 : 0;
     case Op::kOtherwise: {
       const Polynomial value = evaluate(node[0]);
       return symbols_.is_opaque(value) ? evaluate(node[1]) : value;
@@ -115,42 +115,6 @@ Polynomial Walker::either(llvm::ArrayRef<Polynomial> values) {
   Targets targets;
   for (const Polynomial& value : values) targets.add(symbols_.targets_of(value));
   return targets.empty() ? symbols_.unknown() : symbols_.pointer(std::move(targets));
-}
-
-// Evaluates the condition. With `trusts_numbers`, it is one that a front end has made up.
-std::optional<bool> Walker::decide(const Node& condition, bool trusts_numbers) {
-  if (condition.op == Op::kNot) {
-    const std::optional<bool> opposite = decide(condition[0], trusts_numbers);
-    return opposite ? std::optional(!*opposite) : std::nullopt;
-  }
-  if (condition.op == Op::kEqual || condition.op == Op::kLess)
-    return compare(condition, trusts_numbers);
-  if (condition.op == Op::kAnd || condition.op == Op::kOr) {
-    const bool settles = condition.op == Op::kOr;
-    const std::optional<bool> left = decide(condition[0], trusts_numbers);
-    if (left) return *left == settles ? left : decide(condition[1], trusts_numbers);
-    perhaps({[&] { return evaluate(condition[1]); }, [] { return Polynomial(); }});
-    return std::nullopt;
-  }
-  const Polynomial value = evaluate(condition);
-  const std::optional<SymbolId> base = symbols_.base_of(value);
-  if (base && symbols_[*base].is_storage()) return true;
-  const bool is_known = condition.op == Op::kSurely || condition.op == Op::kRecall ||
-                        condition.scalar == ir::Scalar::kAddress || trusts_numbers;
-  const Polynomial number = trusts_numbers ? symbols_.value_of(value) : value;
-  return is_known && number.is_constant() ? std::optional(number != 0) : std::nullopt;
-}
-
-std::optional<bool> Walker::compare(const Node& test, bool trusts_numbers) {
-  const Polynomial left = evaluate(test[0]);
-  const Polynomial right = evaluate(test[1]);
-  const std::optional<SymbolId> base = symbols_.base_of(left + right);
-  if (test.op == Op::kEqual && base && symbols_[*base].is_storage() && (left == 0 || right == 0))
-    return false;
-  const bool is_null_test = test[0].scalar == ir::Scalar::kAddress && right == 0;
-  const std::optional<std::int64_t> gap = symbols_.difference(left, right);
-  if (!gap || (!trusts_numbers && !is_null_test)) return std::nullopt;
-  return test.op == Op::kEqual ? *gap == 0 : *gap < 0;
 }
 
 }  // namespace ferry::placement

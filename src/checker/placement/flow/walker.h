@@ -37,6 +37,14 @@ class Walker {
     const Step* last_statement = nullptr;
   };
 
+  // What is known of a condition.
+  struct Test {
+    std::optional<bool> outcome;
+    std::vector<Polynomial> positive_if_true;
+    std::vector<Polynomial> positive_if_false;
+    std::optional<SymbolId> turn;
+  };
+
   // values.cpp
   Polynomial evaluate(const ir::Node& node);
   Polynomial evaluate_all(const ir::Node& node);
@@ -45,8 +53,12 @@ class Walker {
   Polynomial global(ir::Id id);
   Polynomial unknown(ir::Scalar scalar);
   Polynomial either(llvm::ArrayRef<Polynomial> values);
-  std::optional<bool> decide(const ir::Node& condition, bool trusts_numbers);
-  std::optional<bool> compare(const ir::Node& test, bool trusts_numbers);
+
+  // conditions.cpp
+  Test decide(const ir::Node& condition, bool trusts_numbers);
+  Test combine(const ir::Node& condition, bool trusts_numbers);
+  Test compare(const ir::Node& test, bool trusts_numbers);
+  std::optional<SymbolId> turn_of(const Polynomial& tested, const Polynomial& wanted);
 
   // storage.cpp
   Polynomial change_storage(const ir::Node& node);
@@ -81,6 +93,9 @@ class Walker {
   void loop(const ir::Node& node);
   bool count_elements(const ir::Node& node);
   void count(const ir::Node& node);
+  void count_rounds(const ir::Node& node, const Polynomial& counter, const Polynomial& limit,
+                    const std::optional<Range>& range,
+                    llvm::function_ref<Polynomial(const Polynomial&)> value_in);
   void repeat(const ir::Node& node, double rounds, llvm::function_ref<Path(Step&)> round);
   void jump(std::int64_t label);
   void land(std::int64_t label);
@@ -101,6 +116,7 @@ class Walker {
   void launch(const ir::Node& node, const ir::Directive& directive);
   void bind(const ir::Item& item);
   bool may_overshoot(const ir::Item& array, const Polynomial& address);
+  Polynomial bytes_in(const ir::Item& array);
   void note_captures(Kernel& kernel);
   void keep(const ir::Directive& directive);
 

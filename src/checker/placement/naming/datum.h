@@ -1,6 +1,7 @@
 // What one directive or call moves, and how that is written at a site.
 #pragma once
 
+#include "checker/placement/naming/guard.h"
 #include "checker/placement/naming/names.h"
 #include "checker/placement/usage/groups.h"
 
@@ -18,7 +19,7 @@ struct Elements {
   Polynomial first;  // subscript, or the list's address
   Polynomial count;
   std::int64_t index_size = 0;
-  bool may_be_negative = false;  // the count
+  std::vector<Polynomial> rounds;  // of the host's loops; with none, `i` may be anything
 };
 
 struct Datum {
@@ -42,6 +43,7 @@ struct Datum {
   ir::Id root_type = 0;    // from which those are counted
   ObjectSet wholly_moved;  // the objects of which they take in every block
   Elements elements;
+  std::optional<Region> region;  // the same bytes as the hull, by the loops that it comes from
 
   bool is_of_members() const { return form == Form::kGraphMember || form == Form::kElements; }
   bool is_of_graph() const { return form == Form::kGraph || is_of_members(); }
@@ -53,12 +55,13 @@ struct Spelling {
   std::vector<std::string> members;  // for libferry
   std::string elements;              // the arguments that pick some of them
   std::string length;                // if it is a vector's elements
-  std::string count;                 // of its elements in C, if there may be none
+  Guard guard;
   Route route;
   ir::Id type = 0;           // of the data, or of one element
   std::size_t rank = 0;      // of a root in Fortran
   bool needs_alias = false;  // no clause takes the name, so a local pointer stands for it
   bool is_pointer = false;
+  bool may_be_empty = false;     // so that nothing is mapped under its name
   bool may_fault = false;        // see Name
   bool has_subscript = false;    // in its name
   bool leaks_pointer = false;    // if a directive maps it, so it takes a call
@@ -74,6 +77,10 @@ std::optional<Spelling> spell(const Datum& datum, const Group& group, const Usag
 // The section of all of a pointer's block, such as "[0:n]".
 std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t element_size,
                                          const Usage& usage, const Names& names);
+
+// What a directive has to test before it names all of that block. `name` is the pointer's.
+Guard guard_of_block(const std::string& name, const Polynomial& pointer, std::int64_t element_size,
+                     const Usage& usage, const Names& names);
 
 bool is_void(const ir::Type& type);
 

@@ -10,7 +10,6 @@ namespace ferry::placement {
 namespace {
 
 using TypeKind = ir::Type::Kind;
-namespace word = ir::descriptor;
 
 // One block on the way, and the bytes in it that are accessed or that hold the next link.
 struct Hop {
@@ -112,16 +111,12 @@ std::vector<Axis> Reader::axes_of_block(const Hop& hop, const ir::Type* pointer)
   }
   // The front end leaves a descriptor's strides aside where the array is sure to have no gaps.
   Polynomial dense = size;
-  for (std::int64_t axis = word::kAxes; axis < pointer->size; axis += word::kAxisSize) {
-    const auto load = [&](std::int64_t offset) {
-      return usage_.flow.memory.load(event_.state, hop.holder + axis + offset, ir::kPointerSize,
-                                     false);
-    };
-    Polynomial stride = load(word::kStride);
+  for (auto [lower, extent, stride] :
+       dimensions_at(hop.holder, *pointer, event_.state, usage_.flow.memory)) {
     if (symbols_.value_of(stride).is_constant()) stride = symbols_.value_of(stride);
     if (symbols_.is_opaque(stride) && !hop.part.start.mentions(*stride.as_symbol())) stride = dense;
-    axes.push_back({load(word::kLower), load(word::kExtent), stride, false});
-    dense = symbols_.multiply(dense, load(word::kExtent));
+    axes.push_back({lower, extent, stride, false});
+    dense = symbols_.multiply(dense, extent);
   }
   bytes_ = dense;
   return axes;

@@ -33,6 +33,19 @@ Name stepped(Name name, std::optional<Offsets> step) {
 
 }  // namespace
 
+std::vector<Dimension> dimensions_at(const Polynomial& descriptor, const ir::Type& type,
+                                     State state, Memory& memory) {
+  namespace word = ir::descriptor;
+  std::vector<Dimension> dimensions;
+  for (std::int64_t axis = word::kAxes; axis < type.size; axis += word::kAxisSize) {
+    const auto load = [&](std::int64_t offset) {
+      return memory.load(state, descriptor + axis + offset, ir::kPointerSize, false);
+    };
+    dimensions.push_back({load(word::kLower), load(word::kExtent), load(word::kStride)});
+  }
+  return dimensions;
+}
+
 bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner) {
   return !member.name.empty() && llvm::any_of(owner.members, [&](const ir::Type::Member& other) {
     return &other > &member && other.name == member.name;

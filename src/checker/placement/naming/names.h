@@ -34,6 +34,16 @@ struct Name {
   bool is_number = false;      // an inquiry such as size(a, 1), which has no type
 };
 
+// One dimension of a Fortran array.
+struct Dimension {
+  Polynomial lower;
+  Polynomial extent;
+  Polynomial stride;  // in bytes
+};
+
+std::vector<Dimension> dimensions_at(const Polynomial& descriptor, const ir::Type& type,
+                                     State state, Memory& memory);
+
 // Whether a derived class has a member of the same name, so that the name alone means that one.
 bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner);
 

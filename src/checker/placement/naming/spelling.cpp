@@ -15,18 +15,13 @@ namespace word = ir::descriptor;
 
 constexpr std::string_view kVectorData = "data()";
 
-struct Axis {
-  Polynomial lower;
-  Polynomial extent;
-};
-
 // A name through which some of a block can be reached.
 struct View {
   Name name;
   Polynomial origin;  // the address of its first element
   ir::Id element = 0;
   std::optional<Polynomial> bytes;  // if the name alone says how many
-  std::vector<Axis> axes;           // in Fortran
+  std::vector<Dimension> axes;      // in Fortran
   std::optional<Polynomial> holder;
 };
 
@@ -40,6 +35,22 @@ std::optional<std::string> c_section(const Polynomial& offset, const Polynomial&
   const std::optional<std::string> first = length ? names.number(*lower) : std::nullopt;
   const std::optional<std::string> count = first ? names.number(*length) : std::nullopt;
   return count ? std::optional(fmt::format("[{}:{}]", *first, *count)) : std::nullopt;
+}
+
+// A struct may end in a flexible array, of which whole structs would leave out a part.
+Polynomial in_whole_elements(const Polynomial& bytes, std::int64_t size, Symbols& symbols) {
+  if (symbols.are_equal(bytes, size)) return size;
+  if (in_elements(bytes, size, symbols) || !bytes.as_symbol()) return bytes;
+  return symbols.operation(ir::Op::kDivide, bytes, size) * size;
+}
+
+bool aborts_on_no_elements(const ir::Unit& unit) {
+  return unit.model == ir::Model::kOpenAcc && unit.may_be_built_by(ir::Compiler::kGcc);
+}
+
+// The least that a directive's length has to be.
+Sign least_length(const ir::Unit& unit) {
+  return aborts_on_no_elements(unit) ? Sign::kPositive : Sign::kNatural;
 }
 
 // Empty, unless the name is that of a vector's elements.
@@ -72,7 +83,10 @@ class Speller {
   bool leaks_pointer(const View& view) const;
   bool is_loose_member(const View& view) const;
   bool may_be_empty(const View& view) const;
-  std::string doubtful_count(const View& view) const;
+  bool may_be_null(const View& view) const;
+  bool add_rounds(const Polynomial& count, Sign least, Guard& guard) const;
+  std::optional<Guard> guard_of_section(const View& view) const;
+  std::optional<Guard> guard_of(const View& view) const;
   bool shows_all(const View& view) const;
   std::optional<std::string> subscript(const View& view) const;
   std::optional<std::string> label(const View& view) const;
@@ -94,12 +108,10 @@ void Speller::add_descriptor(View view, std::vector<View>& found) const {
   const Symbol& owner = *view.name.route.variable;
   Polynomial bytes = program_.type(type.element).size;
   if (bytes == 0) return;
-  for (std::int64_t axis = word::kAxes; axis < type.size; axis += word::kAxisSize) {
-    view.axes.push_back({names_.word(*view.holder, axis + word::kLower),
-                         names_.word(*view.holder, axis + word::kExtent)});
-    const Polynomial stride = names_.word(*view.holder, axis + word::kStride);
-    if (!symbols_.is_opaque(stride) && !symbols_.are_equal(stride, bytes)) return;
-    bytes = symbols_.multiply(bytes, view.axes.back().extent);
+  view.axes = dimensions_at(*view.holder, type, names_.site.state, usage_.flow.memory);
+  for (const Dimension& axis : view.axes) {
+    if (!symbols_.is_opaque(axis.stride) && !symbols_.are_equal(axis.stride, bytes)) return;
+    bytes = symbols_.multiply(bytes, axis.extent);
   }
   if (view.name.members > 0 || !owner.activation ||
       !owner.activation->function().variables[owner.number].is_assumed_size)
@@ -201,23 +213,57 @@ bool Speller::is_loose_member(const View& view) const {
          !usage_.changes_link({.targets = symbols_.targets_of(*view.holder), .size = 1});
 }
 
-// A length that the program has given is taken to be positive, like any array's.
 bool Speller::may_be_empty(const View& view) const {
-  if (length_of(view.name).empty() || !usage_.moves(datum_.base, usage_.flow.steps.front()))
-    return false;
-  const Polynomial length = names_.word(*view.holder, ir::kPointerSize);
-  const std::optional<SymbolId> unknown = length.as_symbol();
-  return symbols_.is_at_most(length, 0) ||
-         (unknown && !symbols_[*unknown].definition &&
-          symbols_[*unknown].holders.front() == *view.holder + ir::kPointerSize);
+  if (length_of(view.name).empty())
+    return usage_.sign_of_size(datum_.base, names_.site.state) != Sign::kPositive;
+  return !Signs(symbols_, names_.site.state)
+              .is_positive(names_.word(*view.holder, ir::kPointerSize));
 }
 
-std::string Speller::doubtful_count(const View& view) const {
-  if (names_.is_fortran()) return "";
-  if (datum_.form != Form::kSection) return may_be_empty(view) ? length_of(view.name) : "";
-  if (usage_.is_positive(datum_.hull->bytes, datum_.base)) return "";
-  return *names_.number(
-      *in_elements(datum_.hull->bytes, program_.type(view.element).size, symbols_));
+// An empty vector may have no block.
+bool Speller::may_be_null(const View& view) const {
+  if (!length_of(view.name).empty()) return may_be_empty(view);
+  return usage_.sign_of_size(datum_.base, names_.site.state) == Sign::kUnknown;
+}
+
+// Returns false if it needs a test that cannot be written.
+bool Speller::add_rounds(const Polynomial& count, Sign least, Guard& guard) const {
+  const bool may_fail = Signs(symbols_, names_.site.state).sign_of(count) < least;
+  const std::optional<std::string> text = count.is_constant() ? std::nullopt : names_.number(count);
+  if (text) guard.add(test_of_rounds(*text), may_fail);
+  return text || !may_fail;
+}
+
+// A subscript in the name may mean nothing if the host's loop has no rounds.
+std::optional<Guard> Speller::guard_of_section(const View& view) const {
+  const Hull& hull = *datum_.hull;
+  const std::int64_t size = program_.type(view.element).size;
+  Guard guard;
+  if (hull.counts.size() <= 1 && hull.length_tells) {
+    const Sign least = view.name.has_subscript ? Sign::kPositive : least_length(names_.unit);
+    const Polynomial length = in_elements(hull.bytes, size, symbols_).value_or(hull.bytes);
+    return add_rounds(length, least, guard) ? std::optional(guard) : std::nullopt;
+  }
+  for (const Polynomial& count : llvm::reverse(hull.counts)) {
+    if (!add_rounds(count, Sign::kPositive, guard)) return std::nullopt;
+  }
+  return guard;
+}
+
+std::optional<Guard> Speller::guard_of(const View& view) const {
+  if (datum_.form == Form::kSection) return guard_of_section(view);
+  Guard guard;
+  const std::string length = length_of(view.name);
+  if (!length.empty() && aborts_on_no_elements(names_.unit))
+    guard.add(length + " > 0", may_be_empty(view));
+  if (!length.empty() || (names_.is_fortran() ? view.axes.empty() : !view.holder)) return guard;
+  guard =
+      guard_of_block(view.name.text, view.origin, program_.type(view.element).size, usage_, names_);
+  // An absent argument has no size to ask for.
+  const Symbol& owner = *view.name.route.variable;
+  const bool may_be_absent =
+      owner.activation && owner.activation->function().variables[owner.number].is_optional;
+  return may_be_absent && !guard.text(true).empty() ? std::nullopt : std::optional(guard);
 }
 
 // Whether the name alone stands for all of the block, or for all that the pointer can reach of it.
@@ -253,7 +299,7 @@ std::optional<std::string> Speller::fortran_section(const View& view) const {
   std::vector<std::string> subscripts(view.axes.size(), ":");
   for (std::size_t axis = view.axes.size(); axis-- > 0;) {
     Polynomial stride = 1;
-    for (const Axis& inner : llvm::ArrayRef(view.axes).take_front(axis))
+    for (const Dimension& inner : llvm::ArrayRef(view.axes).take_front(axis))
       stride = stride * symbols_.without_brackets(inner.extent);
     if (stride.is_unwieldy()) return std::nullopt;
     auto [index, within] = offset->divide(stride);
@@ -318,7 +364,7 @@ std::optional<Spelling> Speller::member() const {
   return std::nullopt;
 }
 
-// libferry's Fortran takes only default integers, and in C no count below zero.
+// libferry's Fortran takes only default integers.
 std::optional<std::string> Speller::elements() const {
   const Elements& values = datum_.elements;
   Polynomial first = values.first;
@@ -332,11 +378,9 @@ std::optional<std::string> Speller::elements() const {
     if (entry == entries.end()) return std::nullopt;
     std::tie(list, first) = std::tie(entry->array, entry->index);
   }
-  const Polynomial count =
-      values.may_be_negative ? symbols_.operation(ir::Op::kMaximum, values.count, 0) : values.count;
   const std::optional<std::string> from = names_.number(first);
   const std::optional<std::string> rest =
-      names_.number(names_.is_fortran() ? first + values.count - 1 : count);
+      names_.number(names_.is_fortran() ? first + values.count - 1 : values.count);
   if (!from || !rest) return std::nullopt;
   if (!names_.is_fortran())
     return list.empty()
@@ -351,11 +395,11 @@ std::optional<Spelling> Speller::root(const View& view) const {
   const bool is_pointer = view.holder && !names_.is_fortran();
   const bool is_object = view.element == 0;
   Spelling spelling{.name = view.name.text,
-                    .count = may_be_empty(view) ? length_of(view.name) : "",
                     .route = view.name.route,
                     .type = is_object ? view.name.type : view.element,
                     .rank = view.axes.size(),
                     .is_pointer = is_pointer,
+                    .may_be_empty = is_pointer && may_be_null(view),
                     .may_fault = view.name.may_fault};
   const std::optional<Hull> block = usage_.block_of(datum_.base);
   if (!is_pointer && !shows_all(view)) return std::nullopt;
@@ -368,13 +412,19 @@ std::optional<Spelling> Speller::root(const View& view) const {
     const std::optional<std::string> text = index ? names_.number(*index) : std::nullopt;
     if (!text) return std::nullopt;
     spelling.name = fmt::format("&{}[{}]", spelling.name, *text);
-    spelling.is_pointer = false;
+    spelling.is_pointer = spelling.may_be_empty = false;
   }
   if (is_object && !names_.is_fortran() && group_.how.mode == Mode::kLibrary)
     spelling.name = "&" + spelling.name;
   if (!datum_.is_of_members()) return spelling;
   const std::optional<std::string> picked = datum_.form == Form::kElements ? elements() : "";
   if (!picked || spelling.type != datum_.root_type) return std::nullopt;
+  for (const Polynomial& count : datum_.elements.rounds) {
+    // libferry takes a count of zero, and in Fortran any bounds.
+    const Sign own = names_.is_fortran() ? Sign::kUnknown : Sign::kNatural;
+    if (!add_rounds(count, count == datum_.elements.count ? own : Sign::kPositive, spelling.guard))
+      return std::nullopt;
+  }
   spelling.members = datum_.members;
   spelling.elements = *picked;
   return spelling;
@@ -396,18 +446,20 @@ std::optional<Spelling> Speller::spell() const {
     }
     const std::optional<std::string> section =
         fits_clause(view.name) ? subscript(view) : std::nullopt;
-    if (!section) continue;
+    const std::optional<Guard> guard = section ? guard_of(view) : std::nullopt;
+    if (!guard) continue;
     const Name& name = view.name;
     const bool is_far =
         name.is_call || name.has_subscript || name.members > 1 || name.text.starts_with('*');
     return Spelling{.name = name.text,
                     .subscript = *section,
                     .length = length_of(name),
-                    .count = doubtful_count(view),
+                    .guard = *guard,
                     .route = name.route,
                     .type = view.element,
                     .needs_alias = is_far && view.holder && !names_.is_fortran(),
                     .is_pointer = view.holder.has_value(),
+                    .may_be_empty = may_be_empty(view),
                     .may_fault = name.may_fault,
                     .has_subscript = name.has_subscript,
                     .leaks_pointer = leaks_pointer(view),
@@ -447,12 +499,29 @@ std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t
   const std::optional<Hull> block = base ? usage.block_of(*base) : std::nullopt;
   if (!block || element_size == 0 || !symbols.difference(block->start, pointer))
     return std::nullopt;
-  Polynomial bytes = block->bytes;
-  if (symbols.are_equal(bytes, element_size)) bytes = element_size;
-  // A struct may end in a flexible array, of which whole structs would leave out a part.
-  if (!in_elements(bytes, element_size, symbols) && bytes.as_symbol())
-    bytes = symbols.operation(ir::Op::kDivide, bytes, element_size) * element_size;
-  return c_section(block->start - pointer, bytes, element_size, symbols, names);
+  return c_section(block->start - pointer, in_whole_elements(block->bytes, element_size, symbols),
+                   element_size, symbols, names);
+}
+
+// Where a length may be zero, it can only be negative if the allocation has failed.
+Guard guard_of_block(const std::string& name, const Polynomial& pointer, std::int64_t element_size,
+                     const Usage& usage, const Names& names) {
+  Symbols& symbols = usage.flow.symbols;
+  const SymbolId base = *symbols.base_of(pointer);
+  const bool may_fail = usage.sign_of_size(base, names.site.state) < least_length(names.unit);
+  Guard guard;
+  if (names.is_fortran()) {
+    if (aborts_on_no_elements(names.unit)) guard.add("size(" + name + ") > 0", may_fail);
+    return guard;
+  }
+  if (!whole_section(pointer, element_size, usage, names)) return guard;
+  const Hull block = *usage.block_of(base);
+  const Polynomial count =
+      *in_elements(in_whole_elements(block.bytes, element_size, symbols), element_size, symbols);
+  const bool is_null_if_bad = !aborts_on_no_elements(names.unit) && block.start == pointer;
+  if (!count.is_constant())
+    guard.add(is_null_if_bad ? name : *names.number(count) + " > 0", may_fail);
+  return guard;
 }
 
 }  // namespace ferry::placement

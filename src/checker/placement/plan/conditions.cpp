@@ -48,29 +48,34 @@ class Fallbacks {
     if (!spelling || spelling->name != capture.item->name) return false;
     const auto [known, is_new] =
         texts_.try_emplace({kernel.directive->span, spelling->name}, spelling->text());
-    if (!is_new) return known->second == spelling->text();
+    if (!is_new) {
+      for (Line* line : lines_[known->first]) line->spelling.guard.add(spelling->guard);
+      return known->second == spelling->text();
+    }
     const std::vector<const Event*>& events = usage_.flow.points[kernel.site.point].events;
     const Need& need = plan_.kernel_needs.emplace_back(
         Need{.event = events.front(), .cause = events.front(), .group = &group});
-    add_line(*step.before, Motion::kFetch, *spelling, {*step.before, &step, datum, &need},
-             condition);
+    std::vector<Line*>& lines = lines_[known->first];
+    lines.push_back(
+        &add_line(Motion::kFetch, *spelling, {*step.before, &step, datum, &need}, condition));
     const bool is_changed = llvm::any_of(events, [&](const Event* event) {
       return event->kind == Event::Kind::kWrite &&
              event->targets.objects().intersects(datum.objects);
     });
     if (is_changed)
-      add_line(*step.after, Motion::kSend, *spelling, {*step.after, &step, datum, &need},
-               condition);
+      lines.push_back(
+          &add_line(Motion::kSend, *spelling, {*step.after, &step, datum, &need}, condition));
     return true;
   }
 
  private:
-  void add_line(const Site& site, Motion motion, const Spelling& spelling, Transfer transfer,
-                const std::string& condition) {
-    Line& line = plan_.lines.emplace_back(Line{site.position, motion, spelling});
+  Line& add_line(Motion motion, const Spelling& spelling, Transfer transfer,
+                 const std::string& condition) {
+    Line& line = plan_.lines.emplace_back(Line{transfer.site.position, motion, spelling});
     transfer.line = &line;
     line.transfers.push_back(std::move(transfer));
     line.unless = condition;
+    return line;
   }
 
   Plan& plan_;
@@ -78,6 +83,7 @@ class Fallbacks {
   const report::Sources& sources_;
   const FitsLine& fits_;
   std::map<std::pair<ir::Span, std::string>, std::string> texts_;
+  std::map<std::pair<ir::Span, std::string>, std::vector<Line*>> lines_;
 };
 
 }  // namespace

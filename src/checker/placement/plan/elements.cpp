@@ -54,7 +54,6 @@ class Picker {
   bool can_be_picked(const Subscript& subscript, bool is_in_one_array) const;
   Polynomial mover_of(const Pick& pick) const;
   bool is_moved_by(const Polynomial& mover, const Step& loop) const;
-  bool is_surely_used(const Designator& designator, const Pick& pick) const;
   std::optional<Pick> best_pick(const Designator& designator) const;
   bool is_overwritten(const Designator& designator, const Pick& pick) const;
   std::string text_of(const Selector& selector, const Pick& pick) const;
@@ -85,9 +84,9 @@ std::optional<Elements> Picker::run_of(const Polynomial& start, std::int64_t siz
   if (!all) return std::nullopt;
   const Hull hull = hull_of(*all, symbols_);
   if (all->repeats.size() == 1 && symbols_.are_equal(all->repeats[0].stride, size))
-    return Elements{hull.start, all->repeats[0].count, 0, hull.may_be_negative};
+    return Elements{hull.start, all->repeats[0].count};
   const std::optional<Polynomial> count = in_elements(hull.bytes, size, symbols_);
-  return hull.is_exact && count ? std::optional(Elements{hull.start, *count}) : std::nullopt;
+  return hull.is_filled && count ? std::optional(Elements{hull.start, *count}) : std::nullopt;
 }
 
 // The address from which the subscript was loaded.
@@ -145,18 +144,6 @@ bool Picker::is_moved_by(const Polynomial& mover, const Step& loop) const {
   return symbols_.opened_since(mover, loop.start).mentions(loop.range->counter);
 }
 
-// Where another loop has no rounds, the host never uses the subscript, which may then be anything. A
-// loop over a whole array is taken to have some.
-bool Picker::is_surely_used(const Designator& designator, const Pick& pick) const {
-  return llvm::all_of(loops_between(event_, statement_), [&](const Step* loop) {
-    const Polynomial& rounds = loop->range->count;
-    return is_moved_by(mover_of(pick), *loop) || symbols_.is_at_most(1, rounds) ||
-           llvm::any_of(subscripts_of(designator), [&](const Subscript* subscript) {
-             return subscript->extent && symbols_.are_equal(*subscript->extent, rounds);
-           });
-  });
-}
-
 std::optional<Pick> Picker::best_pick(const Designator& designator) const {
   std::optional<Pick> best;
   bool is_in_one_array = true;
@@ -172,9 +159,7 @@ std::optional<Pick> Picker::best_pick(const Designator& designator) const {
       if (fits && !values) values = list_of(*subscript.index);
       if (!values) continue;
       const Pick pick{&selector, &subscript, *values, share_of(*values, subscript)};
-      if (pick.share < (best ? best->share : limits::kLargestShare) &&
-          is_surely_used(designator, pick))
-        best = pick;
+      if (pick.share < (best ? best->share : limits::kLargestShare)) best = pick;
     }
   }
   return best;
@@ -227,6 +212,8 @@ std::optional<Option> Picker::option() const {
   datum.form = Datum::Form::kElements;
   datum.members = {llvm::join(texts, root_.is_fortran ? "%" : ".")};
   datum.elements = pick->values;
+  for (const Step* loop : loops_between(event_, statement_))
+    datum.elements.rounds.push_back(loop->range->count);
   const double bytes = usage_.estimate_bytes(datum.objects) * pick->share;
   return Option{std::move(datum), bytes, is_overwritten(*designator, *pick)};
 }

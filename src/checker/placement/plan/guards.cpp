@@ -67,8 +67,7 @@ void note_absences(Schedule& schedule, std::vector<Failure>& failures) {
   const Usage& usage = schedule.usage;
   for (Line& line : schedule.lines) {
     if (line.is_dropped) continue;
-    // An empty vector may have no block.
-    line.may_be_absent |= line.calls_library() && !line.spelling.count.empty();
+    line.may_be_absent |= line.calls_library() && line.spelling.may_be_empty;
     if (line.motion == Motion::kMap) continue;
     for (const Transfer& transfer : line.transfers) {
       const Symbol& pointer = usage.flow.symbols[transfer.datum.base];

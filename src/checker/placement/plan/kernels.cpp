@@ -39,6 +39,10 @@ class KernelPlanner {
   void add(const Captured& variable, bool is_aliased);
   const char* obstacle_to(const Captured& variable) const;
   bool is_untyped(const Captured& variable) const;
+  bool is_for_gfortran(const Captured& variable) const;
+  bool may_overshoot(const Captured& variable) const;
+  bool may_be_empty(const Captured& variable) const;
+  void look_up(const Captured& variable, const std::string& section);
   std::optional<std::string> common_section(const Captured& variable) const;
   std::string empty_section(const Captured& variable) const;
   bool is_changed(const Kernel& kernel, const ObjectSet& objects) const;
@@ -126,6 +130,42 @@ std::string KernelPlanner::empty_section(const Captured& variable) const {
   return fmt::format("[{}:0]", first);
 }
 
+bool KernelPlanner::is_for_gfortran(const Captured& variable) const {
+  const ir::Unit& unit = unit_of(variable.kernel());
+  return unit.language != ir::Language::kC && unit.may_be_built_by(ir::Compiler::kGcc);
+}
+
+bool KernelPlanner::may_overshoot(const Captured& variable) const {
+  return is_for_gfortran(variable) && llvm::any_of(llvm::make_second_range(variable.launches),
+                                                   std::mem_fn(&Kernel::Capture::may_overshoot));
+}
+
+bool KernelPlanner::may_be_empty(const Captured& variable) const {
+  return llvm::any_of(variable.launches, [&](const auto& launch) {
+    return !Signs(flow_.symbols, launch.first->site.state).is_positive(launch.second->bytes);
+  });
+}
+
+// gfortran aborts if `present` names an array of no elements, and it maps one with gaps past its
+// end. Its first element is enough to find that by.
+void KernelPlanner::look_up(const Captured& variable, const std::string& section) {
+  KernelPlan& clauses = plan_.kernels[variable.kernel().directive->span];
+  const ir::Item& item = *variable.capture().item;
+  if (may_overshoot(variable)) {
+    std::vector<std::string> subscripts;
+    for (std::size_t axis = 1; axis <= item.axes.size(); ++axis)
+      subscripts.push_back(fmt::format("lbound({}, {})", item.name, axis));
+    return clauses.looked_up.push_back(
+        fmt::format("{}({})", item.name, fmt::join(subscripts, ", ")));
+  }
+  if (clauses.directive->model != ir::Model::kOpenAcc) return;
+  if (is_for_gfortran(variable) && !item.axes.empty() && may_be_empty(variable)) {
+    if (!item.holder) clauses.looked_up.push_back(item.name);
+  } else if (!item.must_be_present || variable.capture().is_pointer) {
+    clauses.present.push_back(item.name + section);
+  }
+}
+
 // Why no clause can give the kernel this variable, with {0} for its name. Null if one can.
 const char* KernelPlanner::obstacle_to(const Captured& variable) const {
   const bool is_openacc = variable.kernel().directive->model == ir::Model::kOpenAcc;
@@ -136,11 +176,8 @@ const char* KernelPlanner::obstacle_to(const Captured& variable) const {
   if (!is_openacc && is_polymorphic(variable))
     return "gfortran cannot give an OpenMP kernel the polymorphic '{0}'; hand its arrays to a "
            "procedure that has the kernel, or declare '{0}' with 'type'";
-  // OpenMP settles for the part that is present.
-  const bool needs_all =
-      is_openacc || plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
-  if (needs_all && llvm::any_of(llvm::make_second_range(variable.launches),
-                                std::mem_fn(&Kernel::Capture::may_overshoot)))
+  const bool needs_all = plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
+  if (needs_all && may_overshoot(variable))
     return "'{0}' has gaps here, so gfortran would map it past its array's end; pass the whole "
            "array";
   return nullptr;
@@ -165,9 +202,7 @@ void KernelPlanner::add(const Captured& variable, bool is_aliased) {
     }
     copy_with_library(variable);
   }
-  const bool is_said = variable.capture().item->must_be_present && !variable.capture().is_pointer;
-  if (clauses.directive->model == ir::Model::kOpenAcc && !is_said)
-    clauses.present.push_back(variable.name() + section.value_or(empty_section(variable)));
+  look_up(variable, section.value_or(empty_section(variable)));
 }
 
 void KernelPlanner::surround(const Kernel& kernel, const Group& group, const Datum& datum,

@@ -1,5 +1,7 @@
 #include "checker/placement/plan/options.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "checker/placement/naming/shape.h"
 #include "checker/placement/plan/elements.h"
 
@@ -22,11 +24,19 @@ Datum graph_of(SymbolId root, const Usage& usage, const Groups& groups) {
           objects};
 }
 
+// `ferry check` takes each size to be 2 or more, and so a loop over `n - 2` to change something. A send
+// under `if(n > 2)` would seem to miss that.
+bool is_send_clear_to_checker(const Hull& section, const Event& write, const Symbols& symbols) {
+  return llvm::all_of(section.counts, [&](const Polynomial& count) {
+    return is_rising(symbols.value_of(count)) || Signs(symbols, write.state).is_positive(count);
+  });
+}
+
 void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& region,
                   const Usage& usage, std::vector<Option>& options) {
   Symbols& symbols = usage.flow.symbols;
   const Datum whole = whole_of(base, usage);
-  const std::optional<Hull> hull = region ? std::optional(hull_of(*region, symbols)) : std::nullopt;
+  const std::optional<Hull> hull = bounds_of(region, symbols);
   if (usage.has_links(whole.objects)) {
     if (hull && region->repeats.empty())
       options.push_back({{Form::kMember, base, hull, need.targets, need.size, whole.objects},
@@ -43,12 +53,15 @@ void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& 
   if (need.kind == Need::Kind::kWrite && !loops.empty() && usage.moves(base, *loops.front()))
     return;
   // Where the host only may access a section, that may lie outside the array.
-  if (hull && !hull->may_be_negative &&
-      (region->is_sure || (whole.hull && contains(*whole.hull, *hull, symbols)))) {
-    options.push_back({{Form::kSection, base, hull, whole.targets, kFar, whole.objects},
-                       symbols.estimate(hull->bytes) * kSectionPenalty,
-                       hull->is_exact});
-  }
+  if (!hull || !(region->is_sure || (whole.hull && contains(*whole.hull, *hull, symbols)))) return;
+  if (need.kind == Need::Kind::kWrite && !is_send_clear_to_checker(*hull, *need.event, symbols))
+    return;
+  Datum section{Form::kSection, base, hull, whole.targets, kFar, whole.objects};
+  section.region = hull->is_filled ? *region : Region{hull->start, hull->bytes};
+  const double most = whole.hull ? bytes : std::numeric_limits<double>::max();
+  options.push_back({std::move(section),
+                     std::min(symbols.estimate(hull->bytes), most) * kSectionPenalty,
+                     hull->is_filled});
 }
 
 void add_of_members(const Need& need, const Root& root, const Outlook& outlook, const Usage& usage,
@@ -67,7 +80,10 @@ void add_of_members(const Need& need, const Root& root, const Outlook& outlook, 
 
 Datum whole_of(SymbolId base, const Usage& usage) {
   const ObjectSet objects = usage.tracked_of(usage.flow.symbols[base].targets);
-  return {Form::kWhole, base, usage.block_of(base), Targets::anywhere_in(objects), kFar, objects};
+  Datum whole{Form::kWhole, base,   usage.block_of(base), Targets::anywhere_in(objects),
+              kFar,         objects};
+  if (whole.hull) whole.region = Region{whole.hull->start, whole.hull->bytes};
+  return whole;
 }
 
 std::vector<Option> options_for(const Need& need, const Outlook& outlook, const Usage& usage,

@@ -19,7 +19,8 @@ struct Outlook {
   Time horizon = kNoHorizon;  // the start of the outermost loop within the statement
   bool is_repeated = false;
   bool is_conditional = false;
-  bool may_have_no_rounds = false;
+  bool has_uncounted_loop = false;
+  std::vector<Polynomial> doubtful_rounds;  // of the loops that may have none
 };
 
 using RootNamer = llvm::function_ref<std::optional<Root>(const Datum& graph)>;

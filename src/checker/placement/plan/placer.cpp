@@ -29,6 +29,7 @@ struct Choice {
   std::optional<Spelling> before;
   std::optional<Spelling> after;
   double cost = 0;  // each time
+  std::optional<Region> accessed;
 };
 
 // The points of one object's barriers, in order.
@@ -61,9 +62,24 @@ const Choice& cheapest(const std::vector<Choice>& choices) {
 }
 
 // A name that the host may never come to use may go through a null pointer, or out of bounds.
-bool is_safe_to_evaluate(const Spelling& spelling, const Outlook& outlook) {
+// A section's guard sees to the loops that it comes from.
+bool is_safe_to_evaluate(const Spelling& spelling, const Datum& datum, const Outlook& outlook) {
   if (outlook.is_conditional && spelling.may_fault) return false;
-  return !spelling.has_subscript || !(outlook.is_conditional || outlook.may_have_no_rounds);
+  const auto is_tested = [&](const Polynomial& rounds) {
+    return datum.form == Form::kSection && llvm::is_contained(datum.hull->counts, rounds);
+  };
+  return !spelling.has_subscript || (!outlook.is_conditional && !outlook.has_uncounted_loop &&
+                                     llvm::all_of(outlook.doubtful_rounds, is_tested));
+}
+
+// The line has to suit one more call. One element is enough to find a mapping by.
+void add_call(Line& line, const Spelling& spelling) {
+  Spelling& common = line.spelling;
+  common.may_be_empty |= spelling.may_be_empty;
+  common.guard.add(spelling.guard);
+  if (common.subscript == spelling.subscript) return;
+  common.subscript = "[0:1]";
+  common.guard = {};
 }
 
 class Placer {
@@ -192,8 +208,9 @@ std::vector<Outlook> Placer::outlooks(const Need& need) const {
     if (step.kind == Step::Kind::kLoop) {
       outlook.horizon = step.start;
       outlook.is_repeated = true;
-      outlook.may_have_no_rounds |=
-          !step.range || !need.base || !usage_.is_positive(step.range->count, *need.base);
+      outlook.has_uncounted_loop |= !step.range;
+      if (step.range && !symbols_.is_at_most(1, step.range->count))
+        outlook.doubtful_rounds.push_back(step.range->count);
     }
     if (need.cause != need.event && need.is_birth_or_death() &&
         step.kind != Step::Kind::kStatement && step.kind != Step::Kind::kCall)
@@ -263,7 +280,7 @@ std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, c
     const double cost = (limits::kCopyLatency + option.bytes) * (fetches && sends ? 2 : 1) +
                         (key_of(need, step)->second.needs_block ? 1 : 0);
     if ((best && best->cost <= cost) || !is_clear(need, outlook, datum, sends)) continue;
-    Choice choice{&step, datum, {}, {}, cost};
+    Choice choice{&step, datum, {}, {}, cost, outlook.region};
     const bool stands_before = fetches || need.kind == Kind::kUnmap || need.kind == Kind::kRemap;
     const bool stands_after = sends || need.kind == Kind::kMap || need.kind == Kind::kRemap;
     if (stands_before) choice.before = spelled(datum, need, step.before);
@@ -271,7 +288,7 @@ std::optional<Choice> Placer::choose(const Need& need, const Outlook& outlook, c
     if ((stands_before && !choice.before) || (stands_after && !choice.after)) continue;
     const std::optional<Spelling>& spelling = choice.before ? choice.before : choice.after;
     choice.cost += spelling && spelling->needs_alias ? cost * limits::kPenaltyOfAlias : 0;
-    if (!spelling || is_safe_to_evaluate(*spelling, outlook)) best = std::move(choice);
+    if (!spelling || is_safe_to_evaluate(*spelling, datum, outlook)) best = std::move(choice);
   }
   return best;
 }
@@ -310,7 +327,7 @@ const std::optional<Spelling>& Placer::spelled(const Datum& datum, const Need& n
   const Hull hull = datum.hull.value_or(Hull());
   const auto [entry, is_new] =
       spellings_.try_emplace({site->point, datum.form, datum.base, hull.start, hull.bytes,
-                              datum.is_of_members() ? &need : nullptr});
+                              datum.is_of_members() || !hull.length_tells ? &need : nullptr});
   if (is_new) entry->second = spell(datum, *need.group, usage_, Names(usage_, sources_, *site));
   const bool has_call =
       datum.is_of_graph() ||
@@ -344,14 +361,16 @@ void Placer::add_transfer(const Need& need, const Choice& choice, Motion motion)
   const std::string text = choice.datum.form == Form::kLabel
                                ? spelling.name
                                : spelling.text() + (choice.datum.is_of_graph() ? " " : "") +
-                                     llvm::join(spelling.members, ",") + spelling.elements;
+                                     llvm::join(spelling.members, ",") + spelling.elements +
+                                     spelling.guard.all_tests();
   Line& line = lines_.try_emplace({site.position, motion, text}, site.position, motion, spelling)
                    .first->second;
-  if (line.spelling.count.empty()) line.spelling.count = spelling.count;
-  if (line.spelling.subscript != spelling.subscript) line.spelling.subscript = "[0:1]";
-  if (llvm::none_of(line.transfers,
-                    [&](const Transfer& other) { return other.site.point == site.point; }))
-    line.transfers.push_back({site, choice.step, choice.datum, &need});
+  add_call(line, spelling);
+  auto transfer = llvm::find_if(
+      line.transfers, [&](const Transfer& other) { return other.site.point == site.point; });
+  if (transfer == line.transfers.end())
+    transfer = line.transfers.insert(transfer, {site, choice.step, choice.datum, &need});
+  if (motion == Motion::kSend) transfer->changes.push_back(choice.accessed);
   line.copies = need.is_repeated;
   if (motion == Motion::kMap) return;
   for (const ObjectId object : choice.datum.objects)

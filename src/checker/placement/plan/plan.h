@@ -9,6 +9,7 @@ namespace ferry::placement {
 struct KernelPlan {
   const ir::Directive* directive = nullptr;
   std::vector<std::string> present;
+  std::vector<std::string> looked_up;  // wherever they are present
   std::vector<std::string> copied_in;
   std::vector<std::string> copied;
 };

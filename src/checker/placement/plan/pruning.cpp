@@ -1,33 +1,13 @@
 // Drops each fetch that can bring nothing new, and then each send whose values nothing reads.
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/placement/flow/coverage.h"
 #include "checker/placement/plan/schedule.h"
 
 namespace ferry::placement {
 namespace {
 
 using EventKind = Event::Kind;
-
-bool is_needed_fetch(const Transfer& fetch, const Schedule& schedule) {
-  const auto by_transfer = [&](const Transfer& other, Time horizon) {
-    const bool makes_equal =
-        other.line->motion == Motion::kFetch || other.line->motion == Motion::kSend;
-    return makes_equal && schedule.covers(other.datum, fetch.datum, horizon) ? Verdict::kStop
-                                                                             : Verdict::kGoOn;
-  };
-  const auto by_event = [&](const Event& event, Time horizon) {
-    if (event.on_device)
-      return event.kind == EventKind::kWrite &&
-                     schedule.may_overlap(schedule.datum_of(event), fetch.datum, horizon)
-                 ? Verdict::kFound
-                 : Verdict::kGoOn;
-    return event.kind == EventKind::kBirth &&
-                   schedule.covers(schedule.datum_of(event), fetch.datum, horizon)
-               ? Verdict::kStop
-               : Verdict::kGoOn;
-  };
-  return schedule.find_before(fetch, {by_transfer, by_event});
-}
 
 // Whether a kernel reads only what the same pass of its loop has just set.
 bool follows_own_write(const Event& read, const Schedule& schedule) {
@@ -61,9 +41,22 @@ bool is_set_before(const Transfer& send, const Datum& datum, PointId reader,
   });
 }
 
-}  // namespace
+// Whether a later send takes along all that the host has changed for this one.
+bool repeats_changes(const Transfer& later, const Transfer& send, Time horizon,
+                     const Symbols& symbols) {
+  if (later.line == send.line || later.line->motion != Motion::kSend || !later.datum.hull ||
+      send.need->group->is_graph)
+    return false;
+  return llvm::all_of(send.changes, [&](const std::optional<Region>& change) {
+    return change && since(*change, symbols) < horizon &&
+           covers(*later.datum.hull, *change, symbols);
+  });
+}
 
-bool is_needed_send(const Transfer& send, const Schedule& schedule) {
+// Whether a later send or unmapping leaves nothing of the send to be seen.
+using Replaces = llvm::function_ref<bool(const Transfer& later, Time horizon)>;
+
+bool is_seen_before(const Transfer& send, Replaces replaces, const Schedule& schedule) {
   const auto is_seen = [&](const Datum& datum, PointId point, Time horizon) {
     return schedule.may_overlap(datum, send.datum, horizon) &&
            !is_set_before(send, datum, point, schedule);
@@ -72,9 +65,7 @@ bool is_needed_send(const Transfer& send, const Schedule& schedule) {
     const Motion motion = other.line->motion;
     if (motion == Motion::kFetch || (motion == Motion::kUnmap && other.line->copies))
       return is_seen(other.datum, other.site.point, horizon) ? Verdict::kFound : Verdict::kGoOn;
-    return motion != Motion::kMap && schedule.covers(other.datum, send.datum, horizon)
-               ? Verdict::kStop
-               : Verdict::kGoOn;
+    return motion != Motion::kMap && replaces(other, horizon) ? Verdict::kStop : Verdict::kGoOn;
   };
   const auto by_event = [&](const Event& event, Time horizon) {
     const Datum datum = schedule.datum_of(event);
@@ -93,16 +84,35 @@ bool is_needed_send(const Transfer& send, const Schedule& schedule) {
   return schedule.find_after(send, {by_transfer, by_event});
 }
 
-void drop_needless(Schedule& schedule) {
-  for (const Motion motion : {Motion::kFetch, Motion::kSend}) {
-    for (Line& line : schedule.lines) {
-      if (line.motion != motion) continue;
-      line.is_dropped = llvm::none_of(line.transfers, [&](const Transfer& transfer) {
-        return motion == Motion::kFetch ? is_needed_fetch(transfer, schedule)
-                                        : is_needed_send(transfer, schedule);
-      });
-    }
+void drop_fetches(Schedule& schedule) {
+  for (Line& line : schedule.lines) {
+    if (line.motion != Motion::kFetch) continue;
+    line.is_dropped = llvm::none_of(line.transfers, [&](const Transfer& fetch) {
+      return find_results(fetch, schedule, [](const Event&, Time) { return true; });
+    });
   }
+}
+
+// A send that has taken another's place, a *stand-in*, is from then on for all of its datum.
+void drop_sends(Schedule& schedule, std::set<const Line*>& stand_ins) {
+  for (Line& line : schedule.lines) {
+    if (line.is_dropped || line.motion != Motion::kSend) continue;
+    std::set<const Line*> later_lines;
+    line.is_dropped = llvm::none_of(line.transfers, [&](const Transfer& send) {
+      const auto replaces = [&](const Transfer& later, Time horizon) {
+        const bool does = schedule.covers(later.datum, send.datum, horizon) ||
+                          (!stand_ins.contains(&line) &&
+                           repeats_changes(later, send, horizon, schedule.usage.flow.symbols));
+        if (does) later_lines.insert(later.line);
+        return does;
+      };
+      return is_seen_before(send, replaces, schedule);
+    });
+    if (line.is_dropped) stand_ins.merge(later_lines);
+  }
+}
+
+void drop_unmappings(Schedule& schedule) {
   for (Line& line : schedule.lines) {
     if (line.motion != Motion::kUnmap) continue;
     line.is_dropped = llvm::none_of(line.transfers, [&](const Transfer& unmapping) {
@@ -117,6 +127,46 @@ void drop_needless(Schedule& schedule) {
                                   {by_transfer, [](const Event&, Time) { return Verdict::kGoOn; }});
     });
   }
+}
+
+}  // namespace
+
+bool find_results(const Transfer& fetch, const Schedule& schedule,
+                  llvm::function_ref<bool(const Event& write, Time horizon)> matters) {
+  const auto by_transfer = [&](const Transfer& other, Time horizon) {
+    const bool makes_equal =
+        other.line->motion == Motion::kFetch || other.line->motion == Motion::kSend;
+    return makes_equal && schedule.covers(other.datum, fetch.datum, horizon) ? Verdict::kStop
+                                                                             : Verdict::kGoOn;
+  };
+  const auto by_event = [&](const Event& event, Time horizon) {
+    if (event.on_device)
+      return event.kind == EventKind::kWrite &&
+                     schedule.may_overlap(schedule.datum_of(event), fetch.datum, horizon) &&
+                     matters(event, horizon)
+                 ? Verdict::kFound
+                 : Verdict::kGoOn;
+    return event.kind == EventKind::kBirth &&
+                   schedule.covers(schedule.datum_of(event), fetch.datum, horizon)
+               ? Verdict::kStop
+               : Verdict::kGoOn;
+  };
+  return schedule.find_before(fetch, {by_transfer, by_event});
+}
+
+bool is_needed_send(const Transfer& send, const Schedule& schedule) {
+  const auto covers_it = [&](const Transfer& later, Time horizon) {
+    return schedule.covers(later.datum, send.datum, horizon);
+  };
+  return is_seen_before(send, covers_it, schedule);
+}
+
+void drop_needless(Schedule& schedule) {
+  std::set<const Line*> stand_ins;
+  drop_fetches(schedule);
+  drop_sends(schedule, stand_ins);
+  if (drop_fetches_before_refills(schedule)) drop_sends(schedule, stand_ins);
+  drop_unmappings(schedule);
 }
 
 }  // namespace ferry::placement

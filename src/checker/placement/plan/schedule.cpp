@@ -3,8 +3,20 @@
 #include <llvm/ADT/STLExtras.h>
 
 namespace ferry::placement {
+namespace {
 
 using Form = Datum::Form;
+
+// Whether the guard of `outer`, which contains `inner`, holds whenever that is not empty.
+bool runs_whenever(const Hull& outer, const Hull& inner, const Symbols& symbols) {
+  if (outer.length_tells) return true;
+  Signs signs(symbols);
+  for (const Polynomial& count : inner.counts) signs.assume_positive(count);
+  return llvm::all_of(outer.counts,
+                      [&](const Polynomial& count) { return signs.is_positive(count); });
+}
+
+}  // namespace
 
 Schedule::Schedule(Lines& lines, const Usage& usage) : lines(lines), usage(usage) {
   for (const Line& line : lines) {
@@ -40,6 +52,7 @@ bool Schedule::find(const Transfer& start, const Visitor& visitor, bool goes_bac
   };
   const auto visit = [&](PointId point, Time horizon) {
     if (point == 0) return visitor.at_start;
+    if (visitor.ends && visitor.ends(point, horizon)) return Verdict::kStop;
     for (const Event* event : usage.flow.points[point].events) {
       const bool is_relevant = llvm::any_of(event->targets, [&](const Target& target) {
         return start.datum.objects.test(target.object);
@@ -80,7 +93,8 @@ bool Schedule::covers(const Datum& outer, const Datum& inner, Time horizon) cons
            (names_them || outer.wholly_moved.contains(inner.objects));
   }
   if (outer.form == Form::kSection || outer.form == Form::kMember)
-    return outer.hull && is_steady(inner, horizon) && contains(*outer.hull, *inner.hull, symbols);
+    return outer.hull && is_steady(inner, horizon) && contains(*outer.hull, *inner.hull, symbols) &&
+           runs_whenever(*outer.hull, *inner.hull, symbols);
   return (has_same_base || is_only_one) && outer.objects.contains(inner.objects);
 }
 
@@ -93,7 +107,7 @@ bool Schedule::may_overlap(const Datum& other, const Datum& own, Time horizon) c
 Datum Schedule::datum_of(const Event& event) const {
   Datum datum{Form::kSection, event.base.value_or(0),         {}, event.targets,
               event.size,     usage.tracked_of(event.targets)};
-  if (event.region) datum.hull = hull_of(*event.region, usage.flow.symbols);
+  datum.hull = bounds_of(event.region, usage.flow.symbols);
   if (event.kind >= Event::Kind::kBirth && event.base) datum.form = Form::kWhole;
   return datum;
 }

@@ -19,6 +19,7 @@ class Schedule {
     std::function<Verdict(const Transfer&, Time horizon)> transfer;
     std::function<Verdict(const Event&, Time horizon)> event;
     Verdict at_start = Verdict::kStop;
+    std::function<bool(PointId, Time horizon)> ends;  // a path at a point, if it is given
   };
   bool find_before(const Transfer& start, const Visitor& visitor) const {
     return find(start, visitor, true);
@@ -44,6 +45,13 @@ class Schedule {
 // pruning.cpp
 void drop_needless(Schedule& schedule);
 bool is_needed_send(const Transfer& send, const Schedule& schedule);
+
+// Whether the fetch may bring what a kernel's write has left, for one that `matters`.
+bool find_results(const Transfer& fetch, const Schedule& schedule,
+                  llvm::function_ref<bool(const Event& write, Time horizon)> matters);
+
+// refills.cpp: returns whether it dropped any.
+bool drop_fetches_before_refills(Schedule& schedule);
 
 // merging.cpp: a mapping takes the place of the first send, and an unmapping that of the last fetch.
 void merge(Schedule& schedule);

@@ -40,8 +40,11 @@ std::optional<Part> part_for(const Link& link, const Transfer& transfer, const S
     std::optional<std::string> section =
         names.is_fortran() ? "" : whole_section(pointer, size, usage, names);
     if (!section && !maps) section = "[0:1]";
-    if (section)
-      return Part{name.text + *section, maps && is_worth_sending(transfer, *array, schedule)};
+    if (!section) continue;
+    const bool is_fortran_scalar = names.is_fortran() && type.size == ir::descriptor::kAxes;
+    return Part{
+        name.text + *section, maps && is_worth_sending(transfer, *array, schedule),
+        is_fortran_scalar ? Guard() : guard_of_block(name.text, pointer, size, usage, names)};
   }
   return std::nullopt;
 }
@@ -65,7 +68,10 @@ bool spell_parts(Line& line, const Schedule& schedule, const report::Sources& so
     }
     if (&transfer == &line.first()) line.parts = parts;
     if (!std::ranges::equal(parts, line.parts, {}, &Part::text, &Part::text)) return false;
-    for (const auto& [own, other] : llvm::zip(line.parts, parts)) own.copies |= other.copies;
+    for (const auto& [own, other] : llvm::zip(line.parts, parts)) {
+      own.copies |= other.copies;
+      own.guard.add(other.guard);
+    }
   }
   return true;
 }

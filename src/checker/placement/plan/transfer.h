@@ -18,14 +18,14 @@ struct Transfer {
   Datum datum;
   const Need* need = nullptr;
   Line* line = nullptr;
+  std::vector<std::optional<Region>> changes;  // the host's writes that a send is for
 };
 
 // One entry of a clause that a struct's line has besides the struct.
 struct Part {
   std::string text;
   bool copies = false;
-
-  bool operator==(const Part&) const = default;
+  Guard guard;
 };
 
 struct Line {

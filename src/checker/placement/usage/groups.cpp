@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/placement/limits.h"
-#include "checker/summaries/call_graph.h"
+#include "checker/placement/reach.h"
 
 namespace ferry::placement {
 namespace {
@@ -52,14 +52,12 @@ std::map<const ir::Function*, ObjectSet> read_after_main(PointsTo& pointers) {
     const std::string name = "~" + pointers.program.type(global->variable.type).name;
     for (const ir::Function& destructor : pointers.program.unit(global->unit).functions) {
       if (destructor.name != name) continue;
-      llvm::SetVector<const ir::Function*> functions(
-          llvm::from_range, std::array{pointers.program.function(destructor.id)});
       ObjectSet named;
       named.set(pointers.global(global->id));
       bool reads = false;
-      for (std::size_t index = 0; index < functions.size(); ++index) {
-        functions.insert_range(calls.callees(*functions[index]));
-        summaries::for_each_node(*functions[index], [&](const ir::Node& node) {
+      for (const ir::Function* function :
+           called_from(*pointers.program.function(destructor.id), calls)) {
+        summaries::for_each_node(*function, [&](const ir::Node& node) {
           if (node.op == ir::Op::kGlobal) named.set(pointers.global(node.value));
           reads |= node.op == ir::Op::kRead ||
                    (node.op == ir::Op::kLoad && node.scalar != ir::Scalar::kAddress);

@@ -29,6 +29,21 @@ std::set<PointId> sure_points(const std::vector<const Event*>& events) {
   return points;
 }
 
+// `malloc` answers a negative size with a null pointer, and the program goes on. `new` throws, and
+// Fortran makes an empty array.
+Sign sign_at(const Event& birth, const Flow& flow, const report::Sources& sources) {
+  const Sign sign = Signs(flow.symbols, birth.state).sign_of(birth.region->bytes);
+  if (sign != Sign::kUnknown) return sign;
+  const bool is_c_block =
+      flow.symbols[*birth.base].kind == Symbol::Kind::kBlock && birth.span &&
+      flow.pointers.program.reader_of(birth.span.file).language == ir::Language::kC;
+  if (!is_c_block) return Sign::kNatural;
+  const llvm::StringRef text = sources.text(birth.span);
+  const bool throws =
+      (text.starts_with("new ") && !text.contains("nothrow")) || text.starts_with("std::make_");
+  return throws ? Sign::kNatural : Sign::kUnknown;
+}
+
 }  // namespace
 
 Usage::Usage(Flow& flow, const report::Sources& sources) : flow(flow) {
@@ -44,6 +59,8 @@ Usage::Usage(Flow& flow, const report::Sources& sources) : flow(flow) {
     const ir::Global* global = flow.pointers.objects[object].global;
     facts.is_declared = global && global->on_device;
     if (global && global->is_linked && !global->on_device) find_declarations(*global, facts);
+    for (const Event* birth : facts.births)
+      facts.size = std::min(facts.size, sign_at(*birth, flow, sources));
     study_life(object, facts);
     flood(object, facts);
   }
@@ -246,13 +263,12 @@ std::optional<Hull> Usage::block_of(SymbolId base) const {
   return common;
 }
 
-bool Usage::is_positive(const Polynomial& number, SymbolId base) const {
-  const Polynomial value = flow.symbols.value_of(number);
-  if (value.is_constant() || !is_rising(value)) return is_rising(value);
-  const std::optional<Hull> block = block_of(base);
-  return block && !value.any_symbol([&](SymbolId id) {
-    return !flow.symbols.value_of(block->bytes).mentions(id);
-  });
+Sign Usage::sign_of_size(SymbolId base, State state) const {
+  Sign at_birth = Sign::kPositive;
+  for (const ObjectId object : tracked_of(flow.symbols[base].targets))
+    at_birth = std::min(at_birth, facts_.at(object).size);
+  const std::optional<Hull> block = at_birth == Sign::kPositive ? std::nullopt : block_of(base);
+  return block ? std::max(at_birth, Signs(flow.symbols, state).sign_of(block->bytes)) : at_birth;
 }
 
 double Usage::estimate_bytes(const ObjectSet& objects) const {

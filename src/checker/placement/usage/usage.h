@@ -23,6 +23,7 @@ struct Facts {
   Writes device_reads;
   Writes device_writes;
   std::vector<Link> links;
+  Sign size = Sign::kPositive;
   bool is_set_up_by_host = false;  // the host writes it before the device first uses it
   bool is_single = false;          // no two of it are alive at once
   bool is_born_once = false;       // and there is only ever one
@@ -63,8 +64,8 @@ class Usage {
   // All of the block that a pointer leads into, if that is known.
   std::optional<Hull> block_of(SymbolId base) const;
 
-  // An array is taken to have elements, and so is whatever is measured by that array's own sizes.
-  bool is_positive(const Polynomial& number, SymbolId base) const;
+  // Of the bytes that the block was asked to have. If they are negative, the pointer is null.
+  Sign sign_of_size(SymbolId base, State state) const;
   double estimate_bytes(const ObjectSet& objects) const;
 
  private:

@@ -1,4 +1,4 @@
-#include "checker/placement/edits/stages.h"
+#include "checker/placement/reach.h"
 
 namespace ferry::placement {
 
@@ -11,6 +11,10 @@ Functions called_from(Functions functions, summaries::CallGraph& calls) {
   for (std::size_t index = 0; index < functions.size(); ++index)
     functions.insert_range(calls.callees(*functions[index]));
   return functions;
+}
+
+Functions called_from(const ir::Function& function, summaries::CallGraph& calls) {
+  return called_from(Functions(llvm::from_range, std::array{&function}), calls);
 }
 
 Functions called_by(const ir::Node& code, const summaries::CallGraph& calls) {
