@@ -343,6 +343,11 @@ FORTRAN_HEAP_STEPS = [
     "deallocate({x})\nallocate({x}(n))\n{x} = {c}",
 ]
 
+# An array may also be taken for `rows` rows of `width` elements. These are the bounds of a box in it,
+# of which some cross.
+BOX_ROWS = [("0", "rows"), ("0", "rows"), ("1", "rows - 1"), ("step", "3")]
+BOX_COLUMNS = [("0", "width"), ("0", "width - 1"), ("1", "width - 1"), ("2", "step")]
+
 CXX_HEADERS = {"std::transform": "algorithm", "std::vector": "vector"}
 
 DIRECTIVES = {
@@ -400,10 +405,31 @@ class Program:
                                    ("(n - 6)", "n"), ("step", "(step + 5)")])
         return chance.choice(steps).format(x=x, y=y, c=chance.randint(1, 5), low=low, high=high)
 
+    def box(self, statement: str, bounds: tuple[str, ...]) -> str:
+        """Returns loops that run the statement for each subscript `@` of the box."""
+        top, bottom, left, right = bounds
+        if self.is_fortran:
+            return (f"do j = {top}, {bottom} - 1\ndo i = {left}, {right} - 1\n"
+                    f"{statement.replace('[@]', '(j * width + i + 1)')}\nend do\nend do")
+        return (f"for (int j = {top}; j < {bottom}; j++)\nfor (int i = {left}; i < {right}; i++) "
+                f"{statement.replace('@', 'j * width + i')};")
+
+    def refill(self) -> str:
+        """A kernel fills one box, and then the host fills and reads the same or others."""
+        chance, array = self.chance, self.chance.choice(self.arrays())
+        boxes = [chance.choice(BOX_ROWS) + chance.choice(BOX_COLUMNS) for _ in range(2)]
+        kernel = (f"KERNEL\n{self.box(f'{array}[@] = i + step', boxes[0])}" if self.is_fortran else
+                  f"{{\nlong *p = {array};\nKERNEL\n{self.box('p[@] = i + step', boxes[0])}\n}}")
+        statements = [f"{array}[@] = j + 20", f"{array}[@] = i + 40", f"check = check + {array}[@]"]
+        return "\n".join([kernel, *(self.box(chance.choice(statements), chance.choice(boxes))
+                                    for _ in range(chance.randint(1, 3)))])
+
     def step(self, depth: int) -> str:
         roll = self.chance.random()
         period = self.chance.randint(2, 4)
         test = f"mod(step, {period}) == 1" if self.is_fortran else f"step % {period} == 1"
+        if roll < 0.1:
+            return self.refill()
         if depth == 0 or roll < 0.7:
             return self.simple_step()
         first, second = self.block(depth - 1, 3), self.block(depth - 1, 2)
@@ -427,6 +453,7 @@ class Program:
                  if kind in ("heap", "stack") or self.chance.random() < 0.5]
         return ["int main(int argc, char **argv) {",
                 "int n = argc > 1 ? atoi(argv[1]) : N, step = 0;",
+                "int rows = n / 8, width = argc > 2 ? atoi(argv[2]) : 7;",
                 "long check = 0;", *self.parts(1), *grid,
                 *(["Mesh mesh;", "build(&mesh, n);"] if self.has_mesh else []),
                 *(f"fill(n, {name}, {index + 2});" for index, name in enumerate(unset)),
@@ -444,8 +471,9 @@ class Program:
         return ["program main", "use state", "implicit none", "type(grid_type) :: grid",
                 "type(mesh_type) :: mesh",
                 f"integer(8), allocatable :: {', '.join(name + '(:)' for name in own)}",
-                "integer(8) :: check", "integer :: n, step, i, k1, k2",
+                "integer(8) :: check", "integer :: n, rows, width, step, i, j, k1, k2",
                 "n = size0 - command_argument_count()", "check = 0", "step = 0", "table = 1",
+                "rows = n / 8", "width = 7 - command_argument_count()",
                 "offset = 0", *self.parts(1), *grid,
                 *(["call build(mesh, n)"] if self.has_mesh else []),
                 *(f"call fill(n, {name}, {index + 2})" for index, name in enumerate(self.arrays())),

@@ -150,9 +150,8 @@ void Mapper::plan(const Functions& reached, Editor& editor, bool& is_final) {
   try {
     placement::PointsTo pointers(editor.program);
     const std::unique_ptr<placement::Flow> flow = placement::follow(pointers);
-    const placement::Plan plan(*flow, sources_, [&](const placement::Position& position) {
-      return editor.fits(position);
-    });
+    const auto fits = [&](const placement::Position& position) { return editor.fits(position); };
+    const placement::Plan plan(*flow, sources_, fits, sections_);
     editor.refusals.insert(plan.refusals.begin(), plan.refusals.end());
     if (!plan.refusals.empty()) return;
     if (!plan.globals_to_declare.empty()) {
@@ -173,7 +172,21 @@ void Mapper::plan(const Functions& reached, Editor& editor, bool& is_final) {
   }
 }
 
+// The checker cannot always tell that an update which is skipped had nothing to move. The result
+// has to satisfy it all the same, so then such sections give way to whole arrays.
 bool Mapper::map() {
+  rewrite();
+  if (errors.empty() && !findings.empty()) {
+    findings.clear();
+    sections_ = placement::GuardedSections::kAvoided;
+    rewrite();
+  }
+  if (!findings.empty())
+    refuse({}, "ferry check finds the above in the program as it would have been written");
+  return errors.empty();
+}
+
+void Mapper::rewrite() {
   edit([](const Functions& reached, Editor& editor) {
     placement::strip(reached, editor);
     placement::declare_globals(reached, {}, editor);
@@ -187,7 +200,6 @@ bool Mapper::map() {
     if (round == kMostRounds) refuse({}, "the lines that the program needs do not fit its layout");
   }
   if (errors.empty() && !account.arrays.empty()) check();
-  return errors.empty();
 }
 
 // The checker follows the program in another way, so it is a second opinion.
@@ -212,8 +224,6 @@ void Mapper::check() {
                     return !is_dead({finding.span}) && llvm::none_of(finding.notes, is_dead);
                   });
   });
-  if (!findings.empty())
-    refuse({}, "ferry check finds the above in the program as it would have been written");
 }
 
 }  // namespace ferry::driver

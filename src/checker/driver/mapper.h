@@ -32,6 +32,7 @@ class Mapper {
   bool is_read_whole(const ir::Program& program, const placement::Functions& reached);
   void use_model(ir::Model model);
   void plan(const placement::Functions& reached, placement::Editor& editor, bool& is_final);
+  void rewrite();
   void check();
 
   Job& job_;
@@ -39,6 +40,7 @@ class Mapper {
   std::optional<std::vector<ir::Unit>> units_;  // of the sources as they are now
   std::set<ir::Model> models_;                  // of the kernels
   std::vector<std::string> offload_notes_;
+  placement::GuardedSections sections_ = placement::GuardedSections::kAllowed;
 };
 
 }  // namespace ferry::driver

@@ -55,6 +55,7 @@ class Writer {
     return line.spelling.guard.text(is_fortran());
   }
   std::string test_of_presence(const Line& line) const;
+  std::string test_before_call(const Line& line) const;
   std::string guard_of(const Line& line) const;
   void add_runtime_call(const Line& line);
   void add_struct(const Line& line);
@@ -140,11 +141,21 @@ void Writer::add_directives(const std::vector<Entry>& entries, bool may_be_absen
   if (!batch.empty()) add(joined(batch, may_be_absent));
 }
 
-// What a call has to test first.
+// `ferry check` would take `if (size(u) > 0)` around a call to say that `u` may be missing later.
+std::string Writer::test_before_call(const Line& line) const {
+  const bool is_whole = line.first().datum.form != Form::kSection && !line.calls_library();
+  return is_fortran() && is_whole && line.spelling.guard.may_fail()
+             ? test_of_shape(line.spelling.name)
+             : test_of_elements(line);
+}
+
+// Fortran may evaluate both sides of an `.and.`, and an array that is not allocated has no shape.
 std::string Writer::guard_of(const Line& line) const {
   const std::string presence = test_of_presence(line);
-  const std::string elements = test_of_elements(line);
+  const std::string elements = test_before_call(line);
   if (presence.empty() || elements.empty()) return presence + elements;
+  if (is_fortran() && line.first().datum.form != Form::kSection && !line.calls_library())
+    return presence;
   return presence + (is_fortran() ? " .and. " : " && ") + elements;
 }
 
@@ -229,7 +240,7 @@ void Writer::add_attached(const Line& line) {
     if (maps) add_call("acc_attach", "(void **)&" + name, guard);
     return;
   }
-  const std::string guard = test_of_elements(line);
+  const std::string guard = test_before_call(line);
   add_call(maps ? "acc_create" : "acc_delete", name, guard);
   if (!maps) return;
   add(directive("data present(" + name + ")" + (guard.empty() ? "" : " if(" + guard + ")")));

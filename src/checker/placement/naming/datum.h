@@ -79,8 +79,10 @@ std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t
                                          const Usage& usage, const Names& names);
 
 // What a directive has to test before it names all of that block. `name` is the pointer's.
-Guard guard_of_block(const std::string& name, const Polynomial& pointer, std::int64_t element_size,
-                     const Usage& usage, const Names& names);
+// Nothing, if that cannot be written.
+std::optional<Guard> guard_of_block(const std::string& name, const Polynomial& pointer,
+                                    std::int64_t element_size, const Usage& usage,
+                                    const Names& names);
 
 bool is_void(const ir::Type& type);
 

@@ -15,6 +15,10 @@ void Guard::add(const Guard& other) {
   for (const Test& test : other.tests_) add(test.text, test.may_fail);
 }
 
+bool Guard::may_fail() const {
+  return llvm::any_of(tests_, std::mem_fn(&Test::may_fail));
+}
+
 std::string Guard::all_tests() const {
   std::string all;
   for (const Test& test : tests_) all += test.text + ";";

@@ -17,6 +17,7 @@ class Guard {
   void add(const std::string& test, bool may_fail);
   void add(const Guard& other);
 
+  bool may_fail() const;
   std::string all_tests() const;
   std::string text(bool is_fortran) const;  // empty if the line can always run
 
@@ -31,5 +32,10 @@ class Guard {
 
 // That a loop has rounds: `last > first` for the count `last - first`, which may be unsigned.
 std::string test_of_rounds(std::string count);
+
+// That a Fortran array has elements.
+inline std::string test_of_shape(const std::string& array) {
+  return "all(shape(" + array + ") > 0)";
+}
 
 }  // namespace ferry::placement

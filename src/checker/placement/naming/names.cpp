@@ -84,6 +84,20 @@ bool Names::is_hidden(const std::string& name, const ir::Variable* own) const {
   return llvm::any_of(function.variables, hides) || (host && llvm::any_of(host->variables, hides));
 }
 
+bool Names::sees_intrinsic(llvm::StringRef name) const {
+  const auto is_it = [&](llvm::StringRef other) { return name.equals_insensitive(other); };
+  const auto has_it = [&](const ir::Unit* other) {
+    return llvm::any_of(other->globals,
+                        [&](const ir::Global& global) { return is_it(global.variable.name); }) ||
+           llvm::any_of(other->functions, [&](const ir::Function& function) {
+             return function.has_source && is_it(function.name);
+           });
+  };
+  const auto& constants = site.activation->function().constants;
+  return !is_hidden(name.str(), nullptr) && llvm::none_of(program_.units(), has_it) &&
+         !(constants && llvm::any_of(llvm::make_first_range(*constants), is_it));
+}
+
 std::optional<Name> Names::variable(const Symbol& symbol) const {
   if (!symbol.activation) return global(symbol);
   const Activation* owner = site.activation;

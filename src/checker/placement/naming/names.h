@@ -63,6 +63,9 @@ class Names {
   // The addresses at which the site's state has a pointer from the base.
   std::vector<Polynomial> holders_of(SymbolId base) const;
 
+  // Whether no name of the program's may stand in the way of a Fortran intrinsic.
+  bool sees_intrinsic(llvm::StringRef name) const;
+
   std::optional<std::string> number(const Polynomial& value) const;
   Polynomial word(const Polynomial& descriptor, std::int64_t offset) const;
   Name member(Name owner, const ir::Type::Member& member) const;

@@ -257,13 +257,13 @@ std::optional<Guard> Speller::guard_of(const View& view) const {
   if (!length.empty() && aborts_on_no_elements(names_.unit))
     guard.add(length + " > 0", may_be_empty(view));
   if (!length.empty() || (names_.is_fortran() ? view.axes.empty() : !view.holder)) return guard;
-  guard =
+  const std::optional<Guard> own =
       guard_of_block(view.name.text, view.origin, program_.type(view.element).size, usage_, names_);
   // An absent argument has no size to ask for.
   const Symbol& owner = *view.name.route.variable;
   const bool may_be_absent =
       owner.activation && owner.activation->function().variables[owner.number].is_optional;
-  return may_be_absent && !guard.text(true).empty() ? std::nullopt : std::optional(guard);
+  return may_be_absent && own && own->may_fail() ? std::nullopt : own;
 }
 
 // Whether the name alone stands for all of the block, or for all that the pointer can reach of it.
@@ -504,14 +504,19 @@ std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t
 }
 
 // Where a length may be zero, it can only be negative if the allocation has failed.
-Guard guard_of_block(const std::string& name, const Polynomial& pointer, std::int64_t element_size,
-                     const Usage& usage, const Names& names) {
+std::optional<Guard> guard_of_block(const std::string& name, const Polynomial& pointer,
+                                    std::int64_t element_size, const Usage& usage,
+                                    const Names& names) {
   Symbols& symbols = usage.flow.symbols;
   const SymbolId base = *symbols.base_of(pointer);
   const bool may_fail = usage.sign_of_size(base, names.site.state) < least_length(names.unit);
   Guard guard;
   if (names.is_fortran()) {
-    if (aborts_on_no_elements(names.unit)) guard.add("size(" + name + ") > 0", may_fail);
+    if (!aborts_on_no_elements(names.unit)) return guard;
+    if (may_fail && !(names.sees_intrinsic("all") && names.sees_intrinsic("shape")))
+      return std::nullopt;
+    guard.add(names.sees_intrinsic("size") ? "size(" + name + ") > 0" : test_of_shape(name),
+              may_fail);
     return guard;
   }
   if (!whole_section(pointer, element_size, usage, names)) return guard;

@@ -1,7 +1,5 @@
 #include "checker/placement/plan/options.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 #include "checker/placement/naming/shape.h"
 #include "checker/placement/plan/elements.h"
 
@@ -22,14 +20,6 @@ Datum graph_of(SymbolId root, const Usage& usage, const Groups& groups) {
           Targets::anywhere_in(objects),
           kFar,
           objects};
-}
-
-// `ferry check` takes each size to be 2 or more, and so a loop over `n - 2` to change something. A send
-// under `if(n > 2)` would seem to miss that.
-bool is_send_clear_to_checker(const Hull& section, const Event& write, const Symbols& symbols) {
-  return llvm::all_of(section.counts, [&](const Polynomial& count) {
-    return is_rising(symbols.value_of(count)) || Signs(symbols, write.state).is_positive(count);
-  });
 }
 
 void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& region,
@@ -54,8 +44,6 @@ void add_of_block(const Need& need, SymbolId base, const std::optional<Region>& 
     return;
   // Where the host only may access a section, that may lie outside the array.
   if (!hull || !(region->is_sure || (whole.hull && contains(*whole.hull, *hull, symbols)))) return;
-  if (need.kind == Need::Kind::kWrite && !is_send_clear_to_checker(*hull, *need.event, symbols))
-    return;
   Datum section{Form::kSection, base, hull, whole.targets, kFar, whole.objects};
   section.region = hull->is_filled ? *region : Region{hull->start, hull->bytes};
   const double most = whole.hull ? bytes : std::numeric_limits<double>::max();

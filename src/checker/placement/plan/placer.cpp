@@ -85,12 +85,13 @@ void add_call(Line& line, const Spelling& spelling) {
 class Placer {
  public:
   Placer(const std::vector<Need>& needs, const Usage& usage, const Groups& groups,
-         const report::Sources& sources, const FitsLine& fits)
+         const report::Sources& sources, const FitsLine& fits, GuardedSections sections)
       : needs_(needs),
         usage_(usage),
         groups_(groups),
         sources_(sources),
         fits_(fits),
+        sections_(sections),
         symbols_(usage.flow.symbols) {}
 
   Lines place(std::vector<Failure>& failures);
@@ -115,6 +116,7 @@ class Placer {
   const Groups& groups_;
   const report::Sources& sources_;
   const FitsLine& fits_;
+  GuardedSections sections_;
   Symbols& symbols_;
 
   std::map<Position, std::vector<const Site*>> sites_;
@@ -335,6 +337,9 @@ const std::optional<Spelling>& Placer::spelled(const Datum& datum, const Need& n
           ir::Model::kOpenAcc;
   if (entry->second && entry->second->leaks_pointer && need.kind == Kind::kMap && !has_call)
     return nothing;
+  if (entry->second && entry->second->guard.may_fail() && datum.form == Form::kSection &&
+      sections_ == GuardedSections::kAvoided)
+    return nothing;
   // A global pointer is attached by the directive that names it.
   if (entry->second && need.is_birth_or_death() && need.group->attached_to &&
       entry->second->name != usage_.flow.pointers.objects[*need.group->attached_to].variable->name)
@@ -407,8 +412,9 @@ bool Placer::suits_other_calls(Line& line) const {
 }  // namespace
 
 Lines place(const std::vector<Need>& needs, const Usage& usage, const Groups& groups,
-            const report::Sources& sources, const FitsLine& fits, std::vector<Failure>& failures) {
-  return Placer(needs, usage, groups, sources, fits).place(failures);
+            const report::Sources& sources, const FitsLine& fits, GuardedSections sections,
+            std::vector<Failure>& failures) {
+  return Placer(needs, usage, groups, sources, fits, sections).place(failures);
 }
 
 }  // namespace ferry::placement

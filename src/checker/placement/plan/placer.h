@@ -16,7 +16,11 @@ namespace ferry::placement {
 // Whether the source has room for a line there.
 using FitsLine = std::function<bool(const Position&)>;
 
+// Whether a section that needs a guard is moved, or all of its array.
+enum class GuardedSections : std::uint8_t { kAllowed, kAvoided };
+
 Lines place(const std::vector<Need>& needs, const Usage& usage, const Groups& groups,
-            const report::Sources& sources, const FitsLine& fits, std::vector<Failure>& failures);
+            const report::Sources& sources, const FitsLine& fits, GuardedSections sections,
+            std::vector<Failure>& failures);
 
 }  // namespace ferry::placement

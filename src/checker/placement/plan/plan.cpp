@@ -44,7 +44,7 @@ std::vector<Failure> try_modes(Plan& plan, const report::Sources& sources, const
   plan.groups.emplace(plan.usage, plan.demotions);
   plan.needs = find_needs(plan.usage, *plan.groups, failures);
   if (!failures.empty()) return failures;
-  plan.lines = place(plan.needs, plan.usage, *plan.groups, sources, fits, failures);
+  plan.lines = place(plan.needs, plan.usage, *plan.groups, sources, fits, plan.sections, failures);
   if (!failures.empty()) return failures;
   Schedule schedule(plan.lines, plan.usage);
   drop_needless(schedule);
@@ -59,8 +59,9 @@ std::vector<Failure> try_modes(Plan& plan, const report::Sources& sources, const
 
 }  // namespace
 
-Plan::Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits)
-    : usage(flow, sources), demotions(first_demotions(usage)) {
+Plan::Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits,
+           GuardedSections sections)
+    : sections(sections), usage(flow, sources), demotions(first_demotions(usage)) {
   refuse_unseen_code(*this);
   while (refusals.empty() && globals_to_declare.empty()) {
     const std::vector<Failure> failures = try_modes(*this, sources, fits);

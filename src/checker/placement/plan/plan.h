@@ -24,8 +24,9 @@ struct Policy {
 };
 
 struct Plan {
-  Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits);
+  Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits, GuardedSections sections);
 
+  GuardedSections sections;
   Usage usage;
   Demotions demotions;
   std::optional<Groups> groups;

@@ -22,6 +22,14 @@ bool is_worth_sending(const Transfer& mapping, SymbolId array, const Schedule& s
   return is_set && is_needed_send(send, schedule);
 }
 
+// GCC's OpenMP aborts if it is to attach an array of no elements. An `if` would see to that, but
+// `ferry check` would then take the array for one that may be missing.
+bool can_attach(SymbolId array, const Usage& usage, const Names& names) {
+  return names.unit.model == ir::Model::kOpenAcc ||
+         !names.unit.may_be_built_by(ir::Compiler::kGcc) ||
+         usage.sign_of_size(array, names.site.state) == Sign::kPositive;
+}
+
 std::optional<Part> part_for(const Link& link, const Transfer& transfer, const Schedule& schedule,
                              const Names& names) {
   const Usage& usage = schedule.usage;
@@ -30,6 +38,7 @@ std::optional<Part> part_for(const Link& link, const Transfer& transfer, const S
   const std::optional<SymbolId> array = pointer.as_symbol();
   const bool maps = transfer.line->motion == Motion::kMap;
   if (!array || (maps && !usage.flow.symbols[*array].is_storage())) return std::nullopt;
+  if (maps && !can_attach(*array, usage, names)) return std::nullopt;
   for (const Name& name : names.objects_at(holder)) {
     const ir::Type& type = names.type_of(name);
     if (name.members != 1 || name.is_call || name.has_subscript || name.is_reference ||
@@ -42,9 +51,10 @@ std::optional<Part> part_for(const Link& link, const Transfer& transfer, const S
     if (!section && !maps) section = "[0:1]";
     if (!section) continue;
     const bool is_fortran_scalar = names.is_fortran() && type.size == ir::descriptor::kAxes;
-    return Part{
-        name.text + *section, maps && is_worth_sending(transfer, *array, schedule),
-        is_fortran_scalar ? Guard() : guard_of_block(name.text, pointer, size, usage, names)};
+    const std::optional<Guard> guard =
+        is_fortran_scalar ? Guard() : guard_of_block(name.text, pointer, size, usage, names);
+    if (!guard) continue;
+    return Part{name.text + *section, maps && is_worth_sending(transfer, *array, schedule), *guard};
   }
   return std::nullopt;
 }
