@@ -13,12 +13,6 @@ typedef struct {
   double* state;
 } Cell;
 
-double* weight;
-
-static double weight_of(int i) {
-  return weight[i];
-}
-
 int main(int argc, char** argv) {
   const int n = argc > 1 ? atoi(argv[1]) : 3000;
   // CHECK: enter data copyin(u[0:n]) if(n > 0)
@@ -28,13 +22,11 @@ int main(int argc, char** argv) {
   Field field = {calloc(n, sizeof(double))};
   Cell* cell = calloc(n, sizeof *cell);
   for (int i = 0; i < n; i++) cell[i].state = calloc(2, sizeof(double));
-  weight = calloc(n, sizeof *weight);
-  for (int i = 0; i < n; i++) weight[i] = 1;
   double total = 0;
   for (int step = 0; step < 3; step++) {
 #pragma acc parallel loop
     for (int i = 0; i < n; i++) {
-      u[i] += weight_of(i);
+      u[i] += 1;
       field.u[i] += 1;
       cell[i].state[1] += 1;
       if (i > 1) inner[i - 2] += 1;
@@ -44,7 +36,6 @@ int main(int argc, char** argv) {
   }
   for (int i = 0; i < n; i++) free(cell[i].state);
   free(cell);
-  free(weight);
   free(field.u);
   free(inner);
   free(u);

@@ -82,6 +82,20 @@ bool has_effects(const Node& statement, std::size_t length) {
   return has_one;
 }
 
+// A kernel's `if` clause that tests only whether arrays have elements, as plan/lookups.h writes it.
+std::optional<ir::Span> guard_in(const ir::Directive& kernel, StringRef text) {
+  static const std::string blank = R"(([[:space:]&]|[!c*]\$(acc|omp))*)";
+  static const llvm::Regex guard(
+      fmt::format(R"([ &](if\(({0}(\.and\.)?{0}all\(shape\([[:alnum:]_%]+\){0}>{0}0\))+\)))",
+                  blank),
+      llvm::Regex::IgnoreCase);
+  llvm::SmallVector<StringRef> found;
+  if (!kernel.condition || !guard.match(text, &found)) return std::nullopt;
+  const auto begin =
+      static_cast<std::uint32_t>(kernel.span.begin + (found[1].data() - text.data()));
+  return ir::Span{kernel.span.file, begin, static_cast<std::uint32_t>(begin + found[1].size())};
+}
+
 class Stripper {
  public:
   explicit Stripper(Editor& editor) : editor_(editor), sources_(editor.sources) {}
@@ -225,6 +239,7 @@ void Stripper::strip_kernel(const ir::Directive& kernel, const Node& code,
         static_cast<std::uint32_t>(kernel.span.begin + (found[0].data() - text.data()));
     clauses.insert({kernel.span.file, begin, static_cast<std::uint32_t>(begin + found[0].size())});
   }
+  if (const std::optional<ir::Span> guard = guard_in(kernel, text)) clauses.insert(*guard);
   std::set<std::string> results;
   for (const ir::Item& item : kernel.items) {
     if (needs_copy(item, kernel, code, function)) results.insert(item.name);

@@ -357,6 +357,7 @@ void write_clauses(const KernelPlan& kernel, Editor& editor) {
   add(is_openacc ? "copy(" : "map(tofrom: ", kernel.copied);
   add("present(", kernel.present);
   add(is_openacc ? "no_create(" : "map(alloc: ", kernel.looked_up);
+  if (kernel.guard.may_fail()) add("if(", {kernel.guard.text(true)});
   if (!clauses.empty()) editor.append(kernel.directive->span, llvm::join(clauses, " "));
 }
 

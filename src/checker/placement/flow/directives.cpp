@@ -36,6 +36,40 @@ std::optional<bool> is_set_first(const Node& code, std::int64_t variable) {
   return std::nullopt;
 }
 
+// Whether a kernel's `access` surely touches an element whenever its `event` does.
+bool comes_with(const Event& access, const Event& event, const Symbols& symbols) {
+  const Step* scope = access.step;
+  while (scope != access.kernel->step && scope->kind != Step::Kind::kLoop &&
+         scope->kind != Step::Kind::kBranch)
+    scope = scope->parent;
+  const Step* around = event.step;
+  while (around && around != scope) around = around->parent;
+  const auto is_shared = [&](const Region::Repeat& own) {
+    return event.region && llvm::any_of(event.region->repeats, [&](const Region::Repeat& other) {
+             return symbols.are_equal(own.count, other.count);
+           });
+  };
+  return around && access.region->is_sure && symbols.is_at_most(1, access.region->bytes) &&
+         llvm::all_of(access.region->repeats, is_shared);
+}
+
+// A routine may reach the same block by another name, so its accesses say nothing of the array.
+Targets used_without(const Kernel::Capture& array, llvm::ArrayRef<const Event*> events,
+                     const Symbols& symbols) {
+  std::vector<const Event*> accesses;
+  llvm::copy_if(events, std::back_inserter(accesses), [&](const Event* event) {
+    return event->region && event->base == symbols.base_of(array.address) && !event->is_in_routine;
+  });
+  Targets used;
+  for (const Event* event : events) {
+    const auto comes_too = [&](const Event* access) {
+      return comes_with(*access, *event, symbols);
+    };
+    if (event->kind <= Kind::kWrite && llvm::none_of(accesses, comes_too)) used.add(event->targets);
+  }
+  return used;
+}
+
 }  // namespace
 
 void Walker::directive(const Node& node) {
@@ -115,12 +149,12 @@ bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
   return !symbols_.are_equal(room, 0) && !is_rising(symbols_.value_of(room));
 }
 
-// Of a Fortran array, not counting its gaps.
-Polynomial Walker::bytes_in(const ir::Item& array) {
-  Polynomial bytes = pointers_.program.type(array.type).size;
+std::vector<Polynomial> Walker::extents_of(const ir::Item& array) {
+  std::vector<Polynomial> extents;
+  extents.reserve(array.axes.size());
   for (const ir::Axis& axis : array.axes)
-    bytes = symbols_.multiply(bytes, axis.extent ? evaluate(axis.extent) : symbols_.unknown());
-  return bytes;
+    extents.push_back(axis.extent ? evaluate(axis.extent) : symbols_.unknown());
+  return extents;
 }
 
 void Walker::note_captures(Kernel& kernel) {
@@ -144,7 +178,7 @@ void Walker::note_captures(Kernel& kernel) {
         kernel.captures.push_back({&item, flow_.memory.load_pointer(state(), address), true});
     } else if (item.action == Action::kMap || item.action == Action::kLookUp) {
       kernel.captures.push_back(
-          {&item, address, false, may_overshoot(item, address), bytes_in(item)});
+          {&item, address, false, may_overshoot(item, address), extents_of(item)});
     }
   }
 }
@@ -172,6 +206,11 @@ void Walker::launch(const Node& node, const ir::Directive& directive) {
   }
   const std::size_t first_event = flow_.events.size();
   evaluate_all(node);
+  for (Kernel::Capture& capture : launched.captures) {
+    if (capture.extents.empty()) continue;
+    capture.used_without_it =
+        used_without(capture, flow_.points[launched.site.point].events, symbols_);
+  }
   for (Event& event : llvm::drop_begin(flow_.events, first_event)) {
     for (; event.step != launched.step; event.step = event.step->parent) {
       if (event.region) event.region = seen_outside(*event.region, *event.step, symbols_);

@@ -142,7 +142,10 @@ struct Kernel {
     Polynomial address;  // of the data
     bool is_pointer = false;
     bool may_overshoot = false;  // see Walker::may_overshoot
-    Polynomial bytes;            // of a Fortran array
+
+    // Of a Fortran array.
+    std::vector<Polynomial> extents;
+    Targets used_without_it;  // what the kernel may still touch if the array is empty
   };
 
   const ir::Directive* directive = nullptr;

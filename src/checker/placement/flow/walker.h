@@ -116,7 +116,7 @@ class Walker {
   void launch(const ir::Node& node, const ir::Directive& directive);
   void bind(const ir::Item& item);
   bool may_overshoot(const ir::Item& array, const Polynomial& address);
-  Polynomial bytes_in(const ir::Item& array);
+  std::vector<Polynomial> extents_of(const ir::Item& array);
   void note_captures(Kernel& kernel);
   void keep(const ir::Directive& directive);
 

@@ -65,6 +65,7 @@ class Names {
 
   // Whether no name of the program's may stand in the way of a Fortran intrinsic.
   bool sees_intrinsic(llvm::StringRef name) const;
+  bool can_test_shapes() const { return sees_intrinsic("all") && sees_intrinsic("shape"); }
 
   std::optional<std::string> number(const Polynomial& value) const;
   Polynomial word(const Polynomial& descriptor, std::int64_t offset) const;

@@ -53,6 +53,18 @@ Sign least_length(const ir::Unit& unit) {
   return aborts_on_no_elements(unit) ? Sign::kPositive : Sign::kNatural;
 }
 
+// gfortran's OpenMP aborts once two empty arrays are mapped. `ferry check` sees through a test of the
+// size only under OpenACC.
+std::optional<Guard> guard_of_fortran_array(const std::string& name, bool may_be_empty,
+                                            const Names& names) {
+  Guard guard;
+  if (!names.unit.may_be_built_by(ir::Compiler::kGcc)) return guard;
+  if (may_be_empty && !names.can_test_shapes()) return std::nullopt;
+  const bool tests_size = names.unit.model == ir::Model::kOpenAcc && names.sees_intrinsic("size");
+  guard.add(tests_size ? "size(" + name + ") > 0" : test_of_shape(name), may_be_empty);
+  return guard;
+}
+
 // Empty, unless the name is that of a vector's elements.
 std::string length_of(const Name& name) {
   llvm::StringRef text = name.text;
@@ -509,23 +521,17 @@ std::optional<Guard> guard_of_block(const std::string& name, const Polynomial& p
                                     const Names& names) {
   Symbols& symbols = usage.flow.symbols;
   const SymbolId base = *symbols.base_of(pointer);
-  const bool may_fail = usage.sign_of_size(base, names.site.state) < least_length(names.unit);
+  const Sign sign = usage.sign_of_size(base, names.site.state);
+  if (names.is_fortran()) return guard_of_fortran_array(name, sign != Sign::kPositive, names);
   Guard guard;
-  if (names.is_fortran()) {
-    if (!aborts_on_no_elements(names.unit)) return guard;
-    if (may_fail && !(names.sees_intrinsic("all") && names.sees_intrinsic("shape")))
-      return std::nullopt;
-    guard.add(names.sees_intrinsic("size") ? "size(" + name + ") > 0" : test_of_shape(name),
-              may_fail);
-    return guard;
-  }
   if (!whole_section(pointer, element_size, usage, names)) return guard;
   const Hull block = *usage.block_of(base);
   const Polynomial count =
       *in_elements(in_whole_elements(block.bytes, element_size, symbols), element_size, symbols);
   const bool is_null_if_bad = !aborts_on_no_elements(names.unit) && block.start == pointer;
   if (!count.is_constant())
-    guard.add(is_null_if_bad ? name : *names.number(count) + " > 0", may_fail);
+    guard.add(is_null_if_bad ? name : *names.number(count) + " > 0",
+              sign < least_length(names.unit));
   return guard;
 }
 

@@ -2,21 +2,11 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/placement/plan/lookups.h"
 #include "checker/placement/plan/options.h"
-#include "checker/placement/plan/plan.h"
 
 namespace ferry::placement {
 namespace {
-
-// One variable of a kernel in the source, with each launch that has it.
-struct Captured {
-  std::vector<std::pair<const Kernel*, const Kernel::Capture*>> launches;
-  ObjectSet objects;
-
-  const Kernel& kernel() const { return *launches.front().first; }
-  const Kernel::Capture& capture() const { return *launches.front().second; }
-  const std::string& name() const { return capture().item->name; }
-};
 
 bool is_polymorphic(const Captured& variable) {
   return llvm::any_of(
@@ -36,13 +26,10 @@ class KernelPlanner {
   const ir::Unit& unit_of(const Kernel& kernel) const {
     return flow_.pointers.program.unit(kernel.site.activation->function().unit);
   }
-  void add(const Captured& variable, bool is_aliased);
+  void add_clauses(std::vector<Captured>& variables, KernelPlan& clauses);
+  void add(const Captured& variable, const Lookups& lookups);
   const char* obstacle_to(const Captured& variable) const;
   bool is_untyped(const Captured& variable) const;
-  bool is_for_gfortran(const Captured& variable) const;
-  bool may_overshoot(const Captured& variable) const;
-  bool may_be_empty(const Captured& variable) const;
-  void look_up(const Captured& variable, const std::string& section);
   std::optional<std::string> common_section(const Captured& variable) const;
   std::string empty_section(const Captured& variable) const;
   bool is_changed(const Kernel& kernel, const ObjectSet& objects) const;
@@ -75,18 +62,25 @@ void KernelPlanner::plan() {
     }
     update_globals(kernel);
   }
-  for (const auto& [span, variables] : by_kernel) {
-    for (const Captured& variable : variables) {
-      const bool is_aliased = llvm::any_of(variables, [&](const Captured& other) {
-        return &other != &variable &&
-               plan_.groups->linked_from(other.objects).intersects(variable.objects);
-      });
-      if (!variable.objects.empty() && variable.capture().item->implicit) add(variable, is_aliased);
-    }
-  }
+  for (auto& [span, variables] : by_kernel) add_clauses(variables, plan_.kernels[span]);
   for (const Event& event : flow_.events) {
     if (event.is_use() && !event.kernel) refuse_kept(event);
   }
+}
+
+void KernelPlanner::add_clauses(std::vector<Captured>& variables, KernelPlan& clauses) {
+  for (Captured& variable : variables) {
+    variable.is_aliased = llvm::any_of(variables, [&](const Captured& other) {
+      return &other != &variable &&
+             plan_.groups->linked_from(other.objects).intersects(variable.objects);
+    });
+  }
+  std::erase_if(variables, [](const Captured& variable) {
+    return variable.objects.empty() || !variable.capture().item->implicit;
+  });
+  const Lookups lookups(variables, usage_, sources_);
+  clauses.guard = lookups.guard();
+  for (const Captured& variable : variables) add(variable, lookups);
 }
 
 bool KernelPlanner::is_untyped(const Captured& variable) const {
@@ -130,42 +124,6 @@ std::string KernelPlanner::empty_section(const Captured& variable) const {
   return fmt::format("[{}:0]", first);
 }
 
-bool KernelPlanner::is_for_gfortran(const Captured& variable) const {
-  const ir::Unit& unit = unit_of(variable.kernel());
-  return unit.language != ir::Language::kC && unit.may_be_built_by(ir::Compiler::kGcc);
-}
-
-bool KernelPlanner::may_overshoot(const Captured& variable) const {
-  return is_for_gfortran(variable) && llvm::any_of(llvm::make_second_range(variable.launches),
-                                                   std::mem_fn(&Kernel::Capture::may_overshoot));
-}
-
-bool KernelPlanner::may_be_empty(const Captured& variable) const {
-  return llvm::any_of(variable.launches, [&](const auto& launch) {
-    return !Signs(flow_.symbols, launch.first->site.state).is_positive(launch.second->bytes);
-  });
-}
-
-// gfortran aborts if `present` names an array of no elements, and it maps one with gaps past its
-// end. Its first element is enough to find that by.
-void KernelPlanner::look_up(const Captured& variable, const std::string& section) {
-  KernelPlan& clauses = plan_.kernels[variable.kernel().directive->span];
-  const ir::Item& item = *variable.capture().item;
-  if (may_overshoot(variable)) {
-    std::vector<std::string> subscripts;
-    for (std::size_t axis = 1; axis <= item.axes.size(); ++axis)
-      subscripts.push_back(fmt::format("lbound({}, {})", item.name, axis));
-    return clauses.looked_up.push_back(
-        fmt::format("{}({})", item.name, fmt::join(subscripts, ", ")));
-  }
-  if (clauses.directive->model != ir::Model::kOpenAcc) return;
-  if (is_for_gfortran(variable) && !item.axes.empty() && may_be_empty(variable)) {
-    if (!item.holder) clauses.looked_up.push_back(item.name);
-  } else if (!item.must_be_present || variable.capture().is_pointer) {
-    clauses.present.push_back(item.name + section);
-  }
-}
-
 // Why no clause can give the kernel this variable, with {0} for its name. Null if one can.
 const char* KernelPlanner::obstacle_to(const Captured& variable) const {
   const bool is_openacc = variable.kernel().directive->model == ir::Model::kOpenAcc;
@@ -176,14 +134,14 @@ const char* KernelPlanner::obstacle_to(const Captured& variable) const {
   if (!is_openacc && is_polymorphic(variable))
     return "gfortran cannot give an OpenMP kernel the polymorphic '{0}'; hand its arrays to a "
            "procedure that has the kernel, or declare '{0}' with 'type'";
-  const bool needs_all = plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
-  if (needs_all && may_overshoot(variable))
+  const bool is_copied = plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
+  if (is_copied && may_overshoot(variable, usage_))
     return "'{0}' has gaps here, so gfortran would map it past its array's end; pass the whole "
            "array";
   return nullptr;
 }
 
-void KernelPlanner::add(const Captured& variable, bool is_aliased) {
+void KernelPlanner::add(const Captured& variable, const Lookups& lookups) {
   if (const char* obstacle = obstacle_to(variable)) {
     plan_.refusals.insert(
         {variable.kernel().directive->span, fmt::format(fmt::runtime(obstacle), variable.name())});
@@ -193,7 +151,7 @@ void KernelPlanner::add(const Captured& variable, bool is_aliased) {
   const std::optional<std::string> section = common_section(variable);
   const bool is_declared = usage_[variable.objects.find_first()].is_declared;
   if (plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel && !is_declared) {
-    if (section && !is_aliased && !usage_.has_links(variable.objects)) {
+    if (section && !variable.is_aliased && !usage_.has_links(variable.objects)) {
       const bool is_written = llvm::any_of(variable.launches, [&](const auto& launch) {
         return is_changed(*launch.first, variable.objects);
       });
@@ -202,7 +160,10 @@ void KernelPlanner::add(const Captured& variable, bool is_aliased) {
     }
     copy_with_library(variable);
   }
-  look_up(variable, section.value_or(empty_section(variable)));
+  if (lookups.add(variable, clauses)) return;
+  const bool is_said = variable.capture().item->must_be_present && !variable.capture().is_pointer;
+  if (clauses.directive->model == ir::Model::kOpenAcc && !is_said)
+    clauses.present.push_back(variable.name() + section.value_or(empty_section(variable)));
 }
 
 void KernelPlanner::surround(const Kernel& kernel, const Group& group, const Datum& datum,

@@ -12,6 +12,7 @@ struct KernelPlan {
   std::vector<std::string> looked_up;  // wherever they are present
   std::vector<std::string> copied_in;
   std::vector<std::string> copied;
+  Guard guard;
 };
 
 // How libferry is to treat one member of a struct.

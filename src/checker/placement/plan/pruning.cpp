@@ -18,10 +18,20 @@ bool follows_own_write(const Event& read, const Schedule& schedule) {
     if (earlier->kind != EventKind::kWrite || !earlier->region || !earlier->region->is_sure)
       continue;
     const Hull written = hull_of(*earlier->region, schedule.usage.flow.symbols);
-    if (earlier->address == read.address && written.bytes == hull.bytes && written.is_exact)
+    if (earlier->address == read.address && written.bytes == hull.bytes &&
+        earlier->region->bytes == read.region->bytes)
       return true;
   }
   return false;
+}
+
+bool overwrites(const Event& write, const Datum& datum, Time horizon, const Schedule& schedule) {
+  const Symbols& symbols = schedule.usage.flow.symbols;
+  const Datum written = schedule.datum_of(write);
+  if (written.hull && written.hull->is_exact && schedule.covers(written, datum, horizon))
+    return true;
+  return write.region && write.region->is_sure && datum.region &&
+         since(*datum.region, symbols) < horizon && covers(*write.region, *datum.region, symbols);
 }
 
 // Whether on every path from the send, a kernel sets the datum before `reader` gets it.
@@ -33,9 +43,7 @@ bool is_set_before(const Transfer& send, const Datum& datum, PointId reader,
     for (const Event* event : flow.points[point].events) {
       if (!event->on_device || event->kind != EventKind::kWrite || event->base != datum.base)
         continue;
-      const Datum written = schedule.datum_of(*event);
-      if (written.hull && written.hull->is_exact && schedule.covers(written, datum, horizon))
-        return Verdict::kStop;
+      if (overwrites(*event, datum, horizon, schedule)) return Verdict::kStop;
     }
     return Verdict::kGoOn;
   });

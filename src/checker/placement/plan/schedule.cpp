@@ -107,6 +107,7 @@ bool Schedule::may_overlap(const Datum& other, const Datum& own, Time horizon) c
 Datum Schedule::datum_of(const Event& event) const {
   Datum datum{Form::kSection, event.base.value_or(0),         {}, event.targets,
               event.size,     usage.tracked_of(event.targets)};
+  datum.region = event.region;
   datum.hull = bounds_of(event.region, usage.flow.symbols);
   if (event.kind >= Event::Kind::kBirth && event.base) datum.form = Form::kWhole;
   return datum;
