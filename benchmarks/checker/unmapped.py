@@ -418,8 +418,10 @@ class Program:
         """A kernel fills one box, and then the host fills and reads the same or others."""
         chance, array = self.chance, self.chance.choice(self.arrays())
         boxes = [chance.choice(BOX_ROWS) + chance.choice(BOX_COLUMNS) for _ in range(2)]
-        kernel = (f"KERNEL\n{self.box(f'{array}[@] = i + step', boxes[0])}" if self.is_fortran else
-                  f"{{\nlong *p = {array};\nKERNEL\n{self.box('p[@] = i + step', boxes[0])}\n}}")
+        kernel = "KERNEL\n" + self.box(f"{array if self.is_fortran else 'p'}[@] = i + step",
+                                       boxes[0])
+        if not self.is_fortran:
+            kernel = f"{{\nlong *p = {array};\n{kernel}\n}}"
         statements = [f"{array}[@] = j + 20", f"{array}[@] = i + 40", f"check = check + {array}[@]"]
         return "\n".join([kernel, *(self.box(chance.choice(statements), chance.choice(boxes))
                                     for _ in range(chance.randint(1, 3)))])

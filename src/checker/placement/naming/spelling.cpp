@@ -54,13 +54,14 @@ Sign least_length(const ir::Unit& unit) {
 }
 
 // gfortran's OpenMP aborts once two empty arrays are mapped. `ferry check` sees through a test of the
-// size only under OpenACC.
+// size only under OpenACC, and not for a component.
 std::optional<Guard> guard_of_fortran_array(const std::string& name, bool may_be_empty,
                                             const Names& names) {
   Guard guard;
   if (!names.unit.may_be_built_by(ir::Compiler::kGcc)) return guard;
   if (may_be_empty && !names.can_test_shapes()) return std::nullopt;
-  const bool tests_size = names.unit.model == ir::Model::kOpenAcc && names.sees_intrinsic("size");
+  const bool tests_size = names.unit.model == ir::Model::kOpenAcc &&
+                          !llvm::StringRef(name).contains('%') && names.sees_intrinsic("size");
   guard.add(tests_size ? "size(" + name + ") > 0" : test_of_shape(name), may_be_empty);
   return guard;
 }

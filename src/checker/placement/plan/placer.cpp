@@ -337,7 +337,8 @@ const std::optional<Spelling>& Placer::spelled(const Datum& datum, const Need& n
           ir::Model::kOpenAcc;
   if (entry->second && entry->second->leaks_pointer && need.kind == Kind::kMap && !has_call)
     return nothing;
-  if (entry->second && entry->second->guard.may_fail() && datum.form == Form::kSection &&
+  const bool is_part = datum.form == Form::kSection || datum.form == Form::kElements;
+  if (entry->second && entry->second->guard.may_fail() && is_part &&
       sections_ == GuardedSections::kAvoided)
     return nothing;
   // A global pointer is attached by the directive that names it.
