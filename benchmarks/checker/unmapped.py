@@ -343,8 +343,8 @@ FORTRAN_HEAP_STEPS = [
     "deallocate({x})\nallocate({x}(n))\n{x} = {c}",
 ]
 
-# An array may also be taken for `rows` rows of `width` elements. These are the bounds of a box in it,
-# of which some cross.
+# An array may also be taken for `rows` rows of `width` elements. These are the bounds of a box in
+# it, of which some cross.
 BOX_ROWS = [("0", "rows"), ("0", "rows"), ("1", "rows - 1"), ("step", "3")]
 BOX_COLUMNS = [("0", "width"), ("0", "width - 1"), ("1", "width - 1"), ("2", "step")]
 

@@ -151,7 +151,7 @@ std::string Writer::test_before_call(const Line& line) const {
 
 // Fortran may evaluate both sides of an `.and.`, and an array that is not allocated has no shape.
 std::string Writer::guard_of(const Line& line) const {
-  const std::string presence = test_of_presence(line);
+  std::string presence = test_of_presence(line);
   const std::string elements = test_before_call(line);
   if (presence.empty() || elements.empty()) return presence + elements;
   if (is_fortran() && line.first().datum.form != Form::kSection && !line.calls_library())

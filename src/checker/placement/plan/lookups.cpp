@@ -15,6 +15,13 @@ bool takes_no_create(const Captured& variable) {
   return is_openacc(variable) && !variable.capture().item->holder;
 }
 
+// The host cannot run a kernel that has device addresses.
+bool takes_guard(const ir::Directive& kernel) {
+  return !kernel.condition && !kernel.span.in_macro &&
+         llvm::none_of(kernel.items,
+                       [](const ir::Item& item) { return item.action == ir::Action::kTrusted; });
+}
+
 std::string first_element_of(const ir::Item& array) {
   std::vector<std::string> subscripts;
   for (std::size_t axis = 1; axis <= array.axes.size(); ++axis)
@@ -40,8 +47,7 @@ Lookups::Lookups(const std::vector<Captured>& variables, const Usage& usage,
                  const report::Sources& sources)
     : usage_(usage) {
   for (const Captured& variable : variables) {
-    const ir::Directive& directive = *variable.kernel().directive;
-    if (!is_for_gfortran(variable, usage) || directive.condition || directive.span.in_macro) return;
+    if (!is_for_gfortran(variable, usage) || !takes_guard(*variable.kernel().directive)) return;
     if (takes_no_create(variable) || !may_be_empty(variable) || !is_idle_without(variable) ||
         !Names(usage, sources, variable.kernel().site).can_test_shapes())
       continue;
