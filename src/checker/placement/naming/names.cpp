@@ -33,6 +33,19 @@ Name stepped(Name name, std::optional<Offsets> step) {
 
 }  // namespace
 
+std::vector<Dimension> dimensions_at(const Polynomial& descriptor, const ir::Type& type,
+                                     State state, Memory& memory) {
+  namespace word = ir::descriptor;
+  std::vector<Dimension> dimensions;
+  for (std::int64_t axis = word::kAxes; axis < type.size; axis += word::kAxisSize) {
+    const auto load = [&](std::int64_t offset) {
+      return memory.load(state, descriptor + axis + offset, ir::kPointerSize, false);
+    };
+    dimensions.push_back({load(word::kLower), load(word::kExtent), load(word::kStride)});
+  }
+  return dimensions;
+}
+
 bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner) {
   return !member.name.empty() && llvm::any_of(owner.members, [&](const ir::Type::Member& other) {
     return &other > &member && other.name == member.name;
@@ -69,6 +82,20 @@ bool Names::is_hidden(const std::string& name, const ir::Variable* own) const {
   const ir::Function& function = site.activation->function();
   const ir::Function* host = function.host ? program_.function(function.host) : nullptr;
   return llvm::any_of(function.variables, hides) || (host && llvm::any_of(host->variables, hides));
+}
+
+bool Names::sees_intrinsic(llvm::StringRef name) const {
+  const auto is_it = [&](llvm::StringRef other) { return name.equals_insensitive(other); };
+  const auto has_it = [&](const ir::Unit* other) {
+    return llvm::any_of(other->globals,
+                        [&](const ir::Global& global) { return is_it(global.variable.name); }) ||
+           llvm::any_of(other->functions, [&](const ir::Function& function) {
+             return function.has_source && is_it(function.name);
+           });
+  };
+  const auto& constants = site.activation->function().constants;
+  return !is_hidden(name.str(), nullptr) && llvm::none_of(program_.units(), has_it) &&
+         !(constants && llvm::any_of(llvm::make_first_range(*constants), is_it));
 }
 
 std::optional<Name> Names::variable(const Symbol& symbol) const {

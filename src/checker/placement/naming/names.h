@@ -34,6 +34,16 @@ struct Name {
   bool is_number = false;      // an inquiry such as size(a, 1), which has no type
 };
 
+// One dimension of a Fortran array.
+struct Dimension {
+  Polynomial lower;
+  Polynomial extent;
+  Polynomial stride;  // in bytes
+};
+
+std::vector<Dimension> dimensions_at(const Polynomial& descriptor, const ir::Type& type,
+                                     State state, Memory& memory);
+
 // Whether a derived class has a member of the same name, so that the name alone means that one.
 bool is_shadowed(const ir::Type::Member& member, const ir::Type& owner);
 
@@ -52,6 +62,10 @@ class Names {
 
   // The addresses at which the site's state has a pointer from the base.
   std::vector<Polynomial> holders_of(SymbolId base) const;
+
+  // Whether no name of the program's may stand in the way of a Fortran intrinsic.
+  bool sees_intrinsic(llvm::StringRef name) const;
+  bool can_test_shapes() const { return sees_intrinsic("all") && sees_intrinsic("shape"); }
 
   std::optional<std::string> number(const Polynomial& value) const;
   Polynomial word(const Polynomial& descriptor, std::int64_t offset) const;

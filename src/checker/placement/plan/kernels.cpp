@@ -2,21 +2,11 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/placement/plan/lookups.h"
 #include "checker/placement/plan/options.h"
-#include "checker/placement/plan/plan.h"
 
 namespace ferry::placement {
 namespace {
-
-// One variable of a kernel in the source, with each launch that has it.
-struct Captured {
-  std::vector<std::pair<const Kernel*, const Kernel::Capture*>> launches;
-  ObjectSet objects;
-
-  const Kernel& kernel() const { return *launches.front().first; }
-  const Kernel::Capture& capture() const { return *launches.front().second; }
-  const std::string& name() const { return capture().item->name; }
-};
 
 bool is_polymorphic(const Captured& variable) {
   return llvm::any_of(
@@ -36,7 +26,8 @@ class KernelPlanner {
   const ir::Unit& unit_of(const Kernel& kernel) const {
     return flow_.pointers.program.unit(kernel.site.activation->function().unit);
   }
-  void add(const Captured& variable, bool is_aliased);
+  void add_clauses(std::vector<Captured>& variables, KernelPlan& clauses);
+  void add(const Captured& variable, const Lookups& lookups);
   const char* obstacle_to(const Captured& variable) const;
   bool is_untyped(const Captured& variable) const;
   std::optional<std::string> common_section(const Captured& variable) const;
@@ -71,18 +62,25 @@ void KernelPlanner::plan() {
     }
     update_globals(kernel);
   }
-  for (const auto& [span, variables] : by_kernel) {
-    for (const Captured& variable : variables) {
-      const bool is_aliased = llvm::any_of(variables, [&](const Captured& other) {
-        return &other != &variable &&
-               plan_.groups->linked_from(other.objects).intersects(variable.objects);
-      });
-      if (!variable.objects.empty() && variable.capture().item->implicit) add(variable, is_aliased);
-    }
-  }
+  for (auto& [span, variables] : by_kernel) add_clauses(variables, plan_.kernels[span]);
   for (const Event& event : flow_.events) {
     if (event.is_use() && !event.kernel) refuse_kept(event);
   }
+}
+
+void KernelPlanner::add_clauses(std::vector<Captured>& variables, KernelPlan& clauses) {
+  for (Captured& variable : variables) {
+    variable.is_aliased = llvm::any_of(variables, [&](const Captured& other) {
+      return &other != &variable &&
+             plan_.groups->linked_from(other.objects).intersects(variable.objects);
+    });
+  }
+  std::erase_if(variables, [](const Captured& variable) {
+    return variable.objects.empty() || !variable.capture().item->implicit;
+  });
+  const Lookups lookups(variables, usage_, sources_);
+  clauses.guard = lookups.guard();
+  for (const Captured& variable : variables) add(variable, lookups);
 }
 
 bool KernelPlanner::is_untyped(const Captured& variable) const {
@@ -136,17 +134,14 @@ const char* KernelPlanner::obstacle_to(const Captured& variable) const {
   if (!is_openacc && is_polymorphic(variable))
     return "gfortran cannot give an OpenMP kernel the polymorphic '{0}'; hand its arrays to a "
            "procedure that has the kernel, or declare '{0}' with 'type'";
-  // OpenMP settles for the part that is present.
-  const bool needs_all =
-      is_openacc || plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
-  if (needs_all && llvm::any_of(llvm::make_second_range(variable.launches),
-                                std::mem_fn(&Kernel::Capture::may_overshoot)))
+  const bool is_copied = plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
+  if (is_copied && may_overshoot(variable, usage_))
     return "'{0}' has gaps here, so gfortran would map it past its array's end; pass the whole "
            "array";
   return nullptr;
 }
 
-void KernelPlanner::add(const Captured& variable, bool is_aliased) {
+void KernelPlanner::add(const Captured& variable, const Lookups& lookups) {
   if (const char* obstacle = obstacle_to(variable)) {
     plan_.refusals.insert(
         {variable.kernel().directive->span, fmt::format(fmt::runtime(obstacle), variable.name())});
@@ -156,7 +151,7 @@ void KernelPlanner::add(const Captured& variable, bool is_aliased) {
   const std::optional<std::string> section = common_section(variable);
   const bool is_declared = usage_[variable.objects.find_first()].is_declared;
   if (plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel && !is_declared) {
-    if (section && !is_aliased && !usage_.has_links(variable.objects)) {
+    if (section && !variable.is_aliased && !usage_.has_links(variable.objects)) {
       const bool is_written = llvm::any_of(variable.launches, [&](const auto& launch) {
         return is_changed(*launch.first, variable.objects);
       });
@@ -165,6 +160,7 @@ void KernelPlanner::add(const Captured& variable, bool is_aliased) {
     }
     copy_with_library(variable);
   }
+  if (lookups.add(variable, clauses)) return;
   const bool is_said = variable.capture().item->must_be_present && !variable.capture().is_pointer;
   if (clauses.directive->model == ir::Model::kOpenAcc && !is_said)
     clauses.present.push_back(variable.name() + section.value_or(empty_section(variable)));

@@ -9,8 +9,10 @@ namespace ferry::placement {
 struct KernelPlan {
   const ir::Directive* directive = nullptr;
   std::vector<std::string> present;
+  std::vector<std::string> looked_up;  // wherever they are present
   std::vector<std::string> copied_in;
   std::vector<std::string> copied;
+  Guard guard;
 };
 
 // How libferry is to treat one member of a struct.
@@ -23,8 +25,9 @@ struct Policy {
 };
 
 struct Plan {
-  Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits);
+  Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits, GuardedSections sections);
 
+  GuardedSections sections;
   Usage usage;
   Demotions demotions;
   std::optional<Groups> groups;
