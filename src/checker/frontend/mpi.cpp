@@ -101,11 +101,6 @@ Node access(Op op, const Buffer& buffer, const Arguments& arguments) {
                   std::move(unsure).with(ir::kPerhaps));
 }
 
-void mark_accesses(Node& code, ir::Flag flag) {
-  if (code.op == Op::kRead || code.op == Op::kWrite) code.flags |= flag;
-  for (Node& part : code.operands) mark_accesses(part, flag);
-}
-
 // A persistent request or a window has later calls use its buffers, and those do not name them.
 std::optional<Accesses> keep_buffers(StringRef name, const Arguments& arguments) {
   const bool is_window = name == "win_create" || name == "get";
@@ -192,8 +187,8 @@ std::optional<Accesses> buffer_accesses(StringRef routine, const Arguments& argu
   for (const auto& [op, buffer] : {std::pair(Op::kRead, used.read), {Op::kWrite, used.written}}) {
     if (buffer.address < 0) continue;
     Node use = access(op, buffer, arguments);
-    if (form->is_nonblocking) mark_accesses(use, ir::kNonblocking);
-    if (has_peer) mark_accesses(use, ir::kWithPeer);
+    if (form->is_nonblocking) ir::set_flag(use, {Op::kRead, Op::kWrite}, ir::kNonblocking);
+    if (has_peer) ir::set_flag(use, {Op::kRead, Op::kWrite}, ir::kWithPeer);
     if (buffer.ranks != Buffer::kAll)
       use = ir::make(Op::kIf, is_one_of(buffer.ranks, used, arguments), std::move(use), Node{});
     accesses.code.operands.push_back(std::move(use));

@@ -104,4 +104,9 @@ Node loop(Node condition, Node body, Node step) {
   return make(Op::kLoop, std::move(condition), std::move(body), std::move(step));
 }
 
+void set_flag(Node& code, std::initializer_list<Op> kinds, Flag flag) {
+  if (std::ranges::find(kinds, code.op) != kinds.end()) code.flags |= flag;
+  for (Node& part : code.operands) set_flag(part, kinds, flag);
+}
+
 }  // namespace ferry::ir

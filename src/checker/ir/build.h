@@ -45,6 +45,9 @@ Node then(Nodes... nodes) {
   return make(Op::kSequence, std::move(nodes)...);
 }
 
+// Gives the flag to every node of these kinds within the code.
+void set_flag(Node& code, std::initializer_list<Op> kinds, Flag flag);
+
 // A kCount if the loop steps one variable towards a limit and nothing else changes either, and
 // otherwise a kLoop.
 Node loop(Node condition, Node body, Node step);

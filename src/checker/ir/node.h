@@ -118,7 +118,8 @@ enum class Reason : std::uint8_t {
 enum class Scalar : std::uint8_t { kOther, kInteger, kAddress };
 
 // On a kEscape, kPerhaps says that the address only becomes an integer. On a kUnwatched kLoad, it
-// takes an integer for an address.
+// takes an integer for an address. On a kLess, an operand may have wrapped round. On a kStop it is a
+// `throw`, and on a kSequence a `try` after whose handler the program goes on.
 enum Flag : std::uint16_t {
   kYieldsPrevious = 1 << 0,  // kStore: as in i++
   kZeroed = 1 << 1,          // kAllocate, kDeclare
@@ -135,6 +136,7 @@ enum Flag : std::uint16_t {
   kFromHost = 1 << 12,       // kCopy: in spite of kEitherSide, `from` must be a host address
   kToHost = 1 << 13,         // kCopy: likewise `to`
   kWithPeer = 1 << 14,       // kRead, kWrite: on some ranks the peer may be MPI_PROC_NULL
+  kMayFallShort = 1 << 15,   // kWrite, kStore: input may end before it has set all the bytes
 };
 
 struct Node {

@@ -24,10 +24,24 @@ std::optional<std::int64_t> integer_value(const Expr* code, const ASTContext& co
   return result.Val.getInt().tryExtValue();
 }
 
-Node comparison(BinaryOperatorKind op, Node left, Node right) {
+// As in `size - 1`, or a signed number that is made unsigned.
+bool may_wrap(const Expr* operand) {
+  operand = operand->IgnoreParens();
+  if (!operand->getType()->isUnsignedIntegerType() ||
+      isa<IntegerLiteral>(operand->IgnoreParenCasts()))
+    return false;
+  if (const auto* cast = dyn_cast<CastExpr>(operand))
+    return cast->getSubExpr()->getType()->isSignedIntegerType() || may_wrap(cast->getSubExpr());
+  const auto* sum = dyn_cast<BinaryOperator>(operand);
+  return sum && (sum->getOpcode() == BO_Sub || may_wrap(sum->getLHS()) || may_wrap(sum->getRHS()));
+}
+
+Node comparison(const BinaryOperator* code, Node left, Node right) {
+  const BinaryOperatorKind op = code->getOpcode();
   if (op == BO_GT || op == BO_LE) std::swap(left, right);
   Node test = ir::make(op == BO_EQ || op == BO_NE ? Op::kEqual : Op::kLess, std::move(left),
-                       std::move(right));
+                       std::move(right))
+                  .with(ir::kPerhaps, may_wrap(code->getLHS()) || may_wrap(code->getRHS()));
   return op == BO_NE || op == BO_LE || op == BO_GE ? negation(std::move(test)) : test;
 }
 
@@ -171,7 +185,7 @@ Node FunctionBuilder::other_expression(const Expr* code) {
   if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(code))
     return size_of(size->getTypeOfArgument());
   if (isa<StringLiteral, PredefinedExpr>(code)) return ir::make(Op::kLiteral);
-  if (isa<CXXThrowExpr>(code)) return ir::make(Op::kStop);
+  if (isa<CXXThrowExpr>(code)) return ir::make(Op::kStop).with(ir::kPerhaps).at(source.span(code));
   if (isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr, CXXScalarValueInitExpr>(
           code) &&
       scalar_of(code->getType()) != Scalar::kOther) {
@@ -351,7 +365,7 @@ Node FunctionBuilder::binary(const BinaryOperator* code) {
     return ir::make(op == BO_LAnd ? Op::kAnd : Op::kOr, std::move(left),
                     expression(code->getRHS()));
   if (code->isRelationalOp() || code->isEqualityOp())
-    return comparison(op, std::move(left), expression(code->getRHS()));
+    return comparison(code, std::move(left), expression(code->getRHS()));
   if (code->isPtrMemOp())
     return unfollowed(Scalar::kAddress, ir::make(Op::kEscape, std::move(left)));
   if (code->isBitwiseOp() || code->isShiftOp()) {

@@ -90,13 +90,15 @@ std::optional<Node> lower_memory_function(FunctionBuilder& builder, const Call& 
                       ir::make(Op::kLoop, ir::unknown(), std::move(compare), Node{}),
                       touch(Op::kWrite, 0, bytes));
     }
-    return ir::then(call.name == "fread" ? Node{} : touch(Op::kRead, 0, bytes),
-                    call.name == "fwrite" ? Node{} : touch(Op::kWrite, 0, bytes), ir::unknown());
+    return ir::then(
+        call.name == "fread" ? Node{} : touch(Op::kRead, 0, bytes),
+        call.name == "fwrite" ? Node{} : touch(Op::kWrite, 0, bytes).with(ir::kMayFallShort),
+        ir::unknown());
   }
   if (count >= 3 && is_one_of(call.name, {"write", "pwrite", "send", "gzwrite"}))
     return ir::then(touch(Op::kRead, 1, argument(2)), ir::unknown());
   if (count >= 3 && is_one_of(call.name, {"read", "pread", "recv", "gzread"}))
-    return ir::then(touch(Op::kWrite, 1, argument(2)), ir::unknown());
+    return ir::then(touch(Op::kWrite, 1, argument(2)).with(ir::kMayFallShort), ir::unknown());
   if (count >= 1 && is_one_of(call.name, {"expect", "assume_aligned", "launder"}))
     return argument(0);
   return std::nullopt;

@@ -37,6 +37,30 @@ bool jumps_to(const Stmt* code, const LabelDecl* label) {
   return llvm::any_of(code->children(), [&](const Stmt* child) { return jumps_to(child, label); });
 }
 
+bool leaves_for_good(const Stmt* code, bool is_in_main) {
+  if (const auto* block = dyn_cast<CompoundStmt>(code))
+    return !block->body_empty() && leaves_for_good(block->body_back(), is_in_main);
+  if (const auto* value = dyn_cast<Expr>(code)) code = value->IgnoreImplicit();
+  const auto* call = dyn_cast<CallExpr>(code);
+  if (const FunctionDecl* callee = call ? call->getDirectCallee() : nullptr)
+    return callee->isNoReturn() || callee->getNameAsString() == "MPI_Abort";
+  return isa<CXXThrowExpr>(code) || (is_in_main && isa<ReturnStmt>(code));
+}
+
+// Whether the program may do more after one of the handlers than to return from main.
+bool resumes_after(const CXXTryStmt* code, const FunctionDecl* function) {
+  const bool is_in_main = function && function->isMain();
+  if (is_in_main && function->getBody() == code) return false;
+  if (const auto* body = is_in_main ? dyn_cast<CompoundStmt>(function->getBody()) : nullptr) {
+    const auto* const place = llvm::find(body->body(), code);
+    if (place != body->body_end() && (place + 1 == body->body_end() || isa<ReturnStmt>(place[1])))
+      return false;
+  }
+  return llvm::any_of(llvm::drop_begin(code->children()), [&](const Stmt* handler) {
+    return !leaves_for_good(cast<CXXCatchStmt>(handler)->getHandlerBlock(), is_in_main);
+  });
+}
+
 }  // namespace
 
 std::int64_t FunctionBuilder::label(const void* owner) {
@@ -82,7 +106,8 @@ Node FunctionBuilder::bare_statement(const Stmt* code) {
       for (const Stmt* handler : llvm::drop_begin(code->children())) {
         unit.stretches.push_back({source.span(handler), "exception handlers are not followed"});
       }
-      return bare_statement(cast<CXXTryStmt>(code)->getTryBlock());
+      return ir::then(bare_statement(cast<CXXTryStmt>(code)->getTryBlock()))
+          .with(ir::kPerhaps, resumes_after(cast<CXXTryStmt>(code), definition_));
     case Stmt::AttributedStmtClass:
       return bare_statement(cast<AttributedStmt>(code)->getSubStmt());
     case Stmt::CapturedStmtClass:

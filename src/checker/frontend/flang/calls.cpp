@@ -235,6 +235,9 @@ Node FunctionBuilder::pass(const Place& data, const Symbol* dummy, std::vector<N
         dummy->shape == Symbol::Shape::kDeferred && (data.is_allocatable() || data.is_pointer());
     if (is_same && !data.is_borrowed) return data.descriptor;
     Node descriptor = temporary(ir::constant(descriptor_size(data.axes.size())));
+    // gfortran passes `cells%u` as a copy, though other compilers only give it a stride.
+    function_.variables[descriptor.value].is_packed =
+        data.is_component && !data.axes.empty() && data.whole_axes.empty() && !dummy->is_pointer;
     associate(descriptor, data);
     return descriptor;
   }

@@ -68,7 +68,10 @@ void lower_input_output(FunctionBuilder& builder, const Tree& statement) {
     builder.emit(builder.host_only(name.lower(), builder.statement_span()));
   if (const Tree* length = statement.child("InquireStmt::Iolength"))
     return receive(builder, builder.data_of((*length)[0]));
-  transfer_items(builder, statement, statement.is("ReadStmt"));
+  Node items =
+      builder.collect([&] { transfer_items(builder, statement, statement.is("ReadStmt")); });
+  if (statement.is("ReadStmt")) ir::set_flag(items, {Op::kWrite, Op::kStore}, ir::kMayFallShort);
+  builder.emit(std::move(items));
 }
 
 }  // namespace ferry::frontend::fortran
