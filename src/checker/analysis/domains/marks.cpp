@@ -5,11 +5,14 @@
 namespace ferry::analysis {
 namespace {
 
+// Most marks have a copy on the other path, which is found with no proof.
 const Mark* find_twin(const Mark& mark, const Marks& marks, const Prover& prover) {
+  for (const Mark& candidate : marks) {
+    if (candidate.kind == mark.kind && candidate.region == mark.region) return &candidate;
+  }
   const auto twin = llvm::find_if(marks, [&](const Mark& candidate) {
-    return candidate.kind == mark.kind &&
-           (candidate.region == mark.region ||
-            (candidate.region.is_exact() && covers(candidate.region, mark.region, prover)));
+    return candidate.kind == mark.kind && candidate.region.is_exact() &&
+           covers(candidate.region, mark.region, prover);
   });
   return twin == marks.end() ? nullptr : &*twin;
 }
