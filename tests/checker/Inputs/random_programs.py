@@ -116,6 +116,13 @@ class Program:
         passes = self.random.choice(["2", "7", "n"])
         return before + [f"for (int step = 0; step < {passes}; step++) {{", *body, "}"]
 
+    def time_loop(self, depth):
+        """Only some steps run its second part, and the first of them comes late."""
+        before, usual = self.repeatable(depth)
+        rare = self.repeatable(depth)[1]
+        return before + ["for (int step = 0; step < 12; step++) {", *usual,
+                         "if (step % 5 == 4) {", *rare, "}", "}"]
+
     def region(self, depth):
         """The data is present already, so this copies nothing."""
         heading = self.directive("region", self.random.choice(ARRAYS))
@@ -154,7 +161,7 @@ class Program:
         for _ in range(self.random.randint(1, 4) if depth else 5):
             if depth < 2 and self.random.random() < 0.4:
                 choices = [self.table] if self.has_table else [self.branch, self.swap]
-                nests = [self.loop, self.call, self.recursion, self.region]
+                nests = [self.loop, self.time_loop, self.call, self.recursion, self.region]
                 lines += self.random.choice(nests + choices)(depth)
             elif self.random.random() < 0.1:
                 lines.append("total += gcd(n, 12);")
