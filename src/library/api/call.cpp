@@ -15,6 +15,7 @@
 #include "support/error.h"
 #include "support/observer.h"
 #include "support/workers.h"
+#include "transfer/borrowed.h"
 
 namespace ferry {
 namespace {
@@ -162,7 +163,7 @@ bool is_shared_array(const Call& call, const Resolver& resolver, Device& device)
   if (!root || root->address == 0 || !heap::find(root->address).empty()) return false;
   const Type* type = object_type(resolver.program().tagged_type(root->type_tag, root->caller));
   return type && type->kind != Type::Kind::kRecord &&
-         device.device_address(root->address) == root->address;
+         is_shared(root->address, device.device_address(root->address));
 }
 
 // The block of `malloc(0)` counts as one byte everywhere but in the shadow.

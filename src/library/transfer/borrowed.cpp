@@ -1,5 +1,7 @@
 #include "transfer/borrowed.h"
 
+#include <link.h>
+
 #include <atomic>
 #include <mutex>
 #include <set>
@@ -42,6 +44,24 @@ std::optional<BlockSet> candidates(Device& device, const BlockSet& blocks) {
   const std::scoped_lock lock(sections_mutex);
   for (const Address section : sections()) starts.push_back(heap::find(section).start);
   return BlockSet{blocks.heap & AddressSet::of(std::move(starts)), blocks.fixed};
+}
+
+bool is_variable_of(const dl_phdr_info& module, Address address) {
+  bool is_writable = false;
+  for (const ElfW(Phdr) & header : std::span(module.dlpi_phdr, module.dlpi_phnum)) {
+    const Address start = module.dlpi_addr + header.p_vaddr;
+    if (!Range{start, start + header.p_memsz}.contains(address)) continue;
+    if (header.p_type == PT_GNU_RELRO) return false;
+    is_writable |= header.p_type == PT_LOAD && (header.p_flags & PF_W) != 0;
+  }
+  return is_writable;
+}
+
+bool is_global_variable(Address address) {
+  const auto has_it = [](dl_phdr_info* module, size_t, void* wanted) -> int {
+    return is_variable_of(*module, address_of(wanted));
+  };
+  return dl_iterate_phdr(has_it, bytes_at(address)) != 0;
 }
 
 class Search {
@@ -106,6 +126,11 @@ void note_mapped_by_program(Address section) {
 
 void note_unseen_mappings() {
   has_unseen_mappings = true;
+}
+
+// The emulated device has its own copy of a declared variable, and gives that the host's address.
+bool is_shared(Address host, Address device) {
+  return host == device && !is_global_variable(host);
 }
 
 std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,

@@ -16,6 +16,9 @@ void note_mapped_by_program(Address section);
 // The program may have mapped others too, so every block has to be asked about.
 void note_unseen_mappings();
 
+// Whether host and device have just one copy of the byte with these addresses, as in managed memory.
+bool is_shared(Address host, Address device);
+
 // The ranges cover the blocks. Returns a segment for each borrowed block, in order.
 // Throws if the program has mapped only a part of a block.
 std::vector<Segment> find_borrowed(Device& device, const BlockSet& blocks,

@@ -152,7 +152,7 @@ std::vector<Piece> Residents::pieces(std::span<const Range> ranges) const {
   const Segment* last = nullptr;
   for (const Range range : ranges) {
     const auto add = [&](const Segment& segment) {
-      if (segment.device == segment.host.start) return;  // host and device share it
+      if (is_shared(segment.host.start, segment.device)) return;
       const Range part{std::max(range.start, segment.host.start),
                        std::min(range.end, segment.host.end)};
       result.push_back({part, segment.to_device(part.start),

@@ -5,6 +5,7 @@
 #include "graph/doubts.h"
 #include "graph/walk.h"
 #include "support/error.h"
+#include "transfer/borrowed.h"
 #include "transfer/differences.h"
 #include "transfer/overlap.h"
 
@@ -92,7 +93,7 @@ Address Roots::stranded_slot(const Root& root) {
   Translator to_device(residents.map(), Translator::To::kDevice);
   Address stranded = 0;
   (graph.blocks - residents.without_borrowed(graph.blocks)).for_each(kEverywhere, [&](Range block) {
-    if (to_device(block.start) != block.start) return;
+    if (!is_shared(block.start, to_device(block.start))) return;
     graph.slots.for_each(block, [&](Address slot) {
       if (stranded == 0 && to_device(read_slot(slot)) != read_slot(slot)) stranded = slot;
     });
