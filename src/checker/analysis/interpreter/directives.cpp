@@ -5,6 +5,7 @@
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/device/targets.h"
 #include "checker/analysis/interpreter/interpreter.h"
+#include "checker/analysis/interpreter/size_guards.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/alternatives.h"
 #include "checker/analysis/memory/arithmetic.h"
@@ -82,14 +83,15 @@ void Directives::run(const Node& node) {
   }
   if (machine_.state.uses_host && !directive.selects_host && !directive.device)
     return run_on_host(directive, body);
-  if (!directive.condition) return execute(directive, body);
+  const Node* condition = without_size_guards(directive, interpreter_);
+  if (!condition) return execute(directive, body);
   // A condition that cannot be told to agree with itself cannot with the next directive's. So a body
   // is then taken to run on the device, and no run is made in which the condition is forced.
-  const Polynomial holds = truth(machine_, interpreter_.evaluate(directive.condition));
-  const bool is_opaque = holds != truth(machine_, interpreter_.evaluate(directive.condition));
+  const Polynomial holds = truth(machine_, interpreter_.evaluate(*condition));
+  const bool is_opaque = holds != truth(machine_, interpreter_.evaluate(*condition));
   if (is_opaque && body) return execute(directive, body);
   interpreter_.choose(
-      directive.condition, [&] { return execute(directive, body), Value{}; },
+      *condition, [&] { return execute(directive, body), Value{}; },
       [&] { return run_on_host(directive, body), Value{}; }, !is_opaque);
 }
 

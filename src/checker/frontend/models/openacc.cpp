@@ -51,21 +51,6 @@ void read_queues_and_condition(Syntax& syntax, ir::Directive& directive) {
   }
 }
 
-bool is_same_code(const Node& left, const Node& right) {
-  return left.op == right.op && left.value == right.value &&
-         std::ranges::equal(left.operands, right.operands, is_same_code);
-}
-
-// In `update self(p[0:n]) if(n > 0)`, the directive would do nothing anyway where it is skipped.
-bool only_skips_empty_sections(const ir::Directive& directive) {
-  const Node& test = directive.condition;
-  if (test.op != Op::kLess || !ir::is_number(test[0], 0) || directive.items.empty()) return false;
-  return llvm::all_of(directive.items, [&](const Item& item) {
-    return is_same_code(item.bytes, test[1]) ||
-           is_same_code(item.bytes, ir::multiply(test[1], ir::constant(item.element_size)));
-  });
-}
-
 OpenDirectiveBase& begin(Syntax& syntax, Construct construct) {
   const Outline& outline = syntax.outline;
   ir::Directive directive = blank(outline, construct);
@@ -76,8 +61,6 @@ OpenDirectiveBase& begin(Syntax& syntax, Construct construct) {
   }
   syntax.substitute_all("usedevice",
                         {.action = Action::kLookUp, .must_be_present = !outline.has("ifpresent")});
-  if (construct != Construct::kKernel && only_skips_empty_sections(directive))
-    directive.condition = {};
   if (construct == Construct::kKernel) {
     syntax.substitute_all("deviceptr", {.action = Action::kTrusted});
     syntax.substitute_all("firstprivate", own_copy());
