@@ -1,5 +1,6 @@
 // A declared pointer is attached only if its array has elements.
 // RUN: %{maps acc} && ./a.out 0 && ./a.out -1
+// RUN: %{maps as omp} && ./a.out 0 && ./a.out -1
 #include <stdlib.h>
 
 double* weight;

@@ -107,6 +107,7 @@ class Stripper {
  private:
   bool is_kept(const ir::Span& span) const;
   bool is_scalar(const ir::Item& item) const;
+  void keep(const ir::Directive& directive);
   void strip_call(const Node& statement);
   void strip_standalone(const ir::Directive& directive);
   void strip_kernel(const ir::Directive& kernel, const Node& code, const ir::Function& function);
@@ -164,10 +165,18 @@ void Stripper::strip(const ir::Function& function) {
     if (directive.is_call || (!moves_data && directive.construct != Construct::kKernel) ||
         !done_.insert(directive.span).second)
       return;
-    if (is_kept(directive.span)) return kept_[directive.construct].push_back(directive.span);
+    if (is_kept(directive.span)) return keep(directive);
     directive.construct == Construct::kKernel ? strip_kernel(directive, node, function)
                                               : strip_standalone(directive);
   });
+}
+
+// A kernel's guard is written anew all the same, or it would be taken for the user's condition.
+void Stripper::keep(const ir::Directive& directive) {
+  kept_[directive.construct].push_back(directive.span);
+  if (directive.construct != Construct::kKernel || directive.span.in_macro) return;
+  if (const std::optional<ir::Span> guard = guard_in(directive, sources_.text(directive.span)))
+    editor_.remove_clauses(directive.span, {*guard}, {});
 }
 
 void Stripper::strip_call(const Node& statement) {

@@ -53,6 +53,16 @@ Sign least_length(const ir::Unit& unit) {
   return aborts_on_no_elements(unit) ? Sign::kPositive : Sign::kNatural;
 }
 
+bool has_declared_pointer(SymbolId base, const Usage& usage) {
+  const PointsTo& pointers = usage.flow.pointers;
+  return llvm::any_of(usage.flow.symbols[base].holders, [&](const Polynomial& holder) {
+    return llvm::any_of(usage.flow.symbols.targets_of(holder), [&](const Target& target) {
+      const ir::Global* global = pointers.objects[target.object].global;
+      return global && global->on_device;
+    });
+  });
+}
+
 // gfortran's OpenMP aborts once two empty arrays are mapped. `ferry check` sees through a test of the
 // size only under OpenACC, and not for a component.
 std::optional<Guard> guard_of_fortran_array(const std::string& name, bool may_be_empty,
@@ -516,7 +526,8 @@ std::optional<std::string> whole_section(const Polynomial& pointer, std::int64_t
                    element_size, symbols, names);
 }
 
-// Where a length may be zero, it can only be negative if the allocation has failed.
+// Where a length may be zero, it can only be negative if the allocation has failed. GCC's OpenMP
+// takes that length, except to attach a declared pointer.
 std::optional<Guard> guard_of_block(const std::string& name, const Polynomial& pointer,
                                     std::int64_t element_size, const Usage& usage,
                                     const Names& names) {
@@ -529,10 +540,12 @@ std::optional<Guard> guard_of_block(const std::string& name, const Polynomial& p
   const Hull block = *usage.block_of(base);
   const Polynomial count =
       *in_elements(in_whole_elements(block.bytes, element_size, symbols), element_size, symbols);
-  const bool is_null_if_bad = !aborts_on_no_elements(names.unit) && block.start == pointer;
+  const bool is_attached =
+      names.unit.may_be_built_by(ir::Compiler::kGcc) && has_declared_pointer(base, usage);
+  const Sign least = is_attached ? Sign::kPositive : least_length(names.unit);
+  const bool is_null_if_bad = least != Sign::kPositive && block.start == pointer;
   if (!count.is_constant())
-    guard.add(is_null_if_bad ? name : *names.number(count) + " > 0",
-              sign < least_length(names.unit));
+    guard.add(is_null_if_bad ? name : *names.number(count) + " > 0", sign < least);
   return guard;
 }
 

@@ -94,9 +94,8 @@ void add_host_fallbacks(Plan& plan, const report::Sources& sources, const FitsLi
   std::map<std::pair<ir::Span, std::string>, std::set<const Group*>> by_clause;
   std::set<std::pair<ir::Span, std::string>> failed;
   for (const Kernel& kernel : plan.usage.flow.kernels) {
-    for (const Kernel::Capture& capture : kernel.directive->condition
-                                              ? llvm::ArrayRef(kernel.captures)
-                                              : llvm::ArrayRef<Kernel::Capture>()) {
+    if (!kernel.may_run_on_host) continue;
+    for (const Kernel::Capture& capture : kernel.captures) {
       const ObjectSet objects =
           plan.usage.tracked_of(plan.usage.flow.symbols.targets_of(capture.address));
       if (objects.empty() || plan.groups->of(objects).how.mode == Mode::kPerKernel) continue;

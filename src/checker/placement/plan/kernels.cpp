@@ -75,12 +75,12 @@ void KernelPlanner::add_clauses(std::vector<Captured>& variables, KernelPlan& cl
              plan_.groups->linked_from(other.objects).intersects(variable.objects);
     });
   }
-  std::erase_if(variables, [](const Captured& variable) {
-    return variable.objects.empty() || !variable.capture().item->implicit;
-  });
+  std::erase_if(variables, [](const Captured& variable) { return variable.objects.empty(); });
   const Lookups lookups(variables, usage_, sources_);
   clauses.guard = lookups.guard();
-  for (const Captured& variable : variables) add(variable, lookups);
+  for (const Captured& variable : variables) {
+    if (variable.capture().item->implicit) add(variable, lookups);
+  }
 }
 
 bool KernelPlanner::is_untyped(const Captured& variable) const {
@@ -231,7 +231,7 @@ void KernelPlanner::update_globals(const Kernel& kernel) {
         usage_[object].links.empty()
             ? spell(whole, group, usage_, Names(usage_, sources_, kernel.site))
             : std::nullopt;
-    if (spelling && !kernel.directive->condition) {
+    if (spelling && !kernel.may_run_on_host) {
       surround(kernel, group, whole, *spelling, Motion::kSend,
                is_changed(kernel, whole.objects) ? std::optional(Motion::kFetch) : std::nullopt,
                true);
