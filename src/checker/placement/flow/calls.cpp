@@ -11,27 +11,8 @@ namespace {
 
 using ir::Node;
 
-std::unique_ptr<Flow> walk(PointsTo& pointers, const std::set<ir::Span>& switched_kernels) {
-  auto flow = std::make_unique<Flow>(pointers);
-  Walker(*flow, switched_kernels).run();
-  return flow;
-}
-
-std::set<ir::Span> switched_kernels(const Flow& flow) {
-  std::set<ir::Span> switched;
-  for (const auto& [kernel, settings] : flow.switch_settings) {
-    if (settings == std::set<std::optional<bool>>{false, true}) switched.insert(kernel);
-  }
-  return switched;
-}
-
-// A launch that is in doubt needs lines beside the kernel, which would undo the work of one that is
-// taken for host code. So it takes a whole walk to know which kernels are switched.
-std::unique_ptr<Flow> with_switches_followed(std::unique_ptr<Flow> flow) {
-  const std::set<ir::Span> switched = switched_kernels(*flow);
-  if (switched.empty()) return flow;
-  std::unique_ptr<Flow> closer = walk(flow->pointers, switched);
-  return std::move(switched_kernels(*closer) == switched ? closer : flow);
+bool has_call(const Node& code) {
+  return code.op == ir::Op::kCall || llvm::any_of(code.operands, has_call);
 }
 
 }  // namespace
@@ -40,7 +21,8 @@ std::unique_ptr<Flow> with_switches_followed(std::unique_ptr<Flow> flow) {
 // them more pointers have one target, so the program is followed again.
 std::unique_ptr<Flow> follow(PointsTo& pointers) {
   solve(pointers);
-  std::unique_ptr<Flow> flow = walk(pointers, {});
+  auto flow = std::make_unique<Flow>(pointers);
+  Walker(*flow).run();
   ObjectSet never_made;
   for (const auto& [id, object] : llvm::enumerate(pointers.objects)) {
     if (object.kind == Object::Kind::kBlock && object.is_reached_by_device &&
@@ -51,11 +33,11 @@ std::unique_ptr<Flow> follow(PointsTo& pointers) {
     if (event.kind == Event::Kind::kBirth)
       never_made.intersectWithComplement(event.targets.objects());
   }
-  if (!never_made.empty()) {
-    pointers.forget(never_made);
-    flow = walk(pointers, {});
-  }
-  return with_switches_followed(std::move(flow));
+  if (never_made.empty()) return flow;
+  pointers.forget(never_made);
+  flow = std::make_unique<Flow>(pointers);
+  Walker(*flow).run();
+  return flow;
 }
 
 void Walker::run() {

@@ -79,28 +79,16 @@ bool is_flag(const Node& condition) {
 
 }  // namespace
 
-// Evaluates the kernel's condition, and returns its outcome if the kernel is switched. Its routines
-// have been solved only for the device, and a queued kernel may be deferred on the host too.
-std::optional<bool> Walker::read_switch(const Node& node, const ir::Directive& kernel) {
-  std::optional<bool> setting;
-  if (is_flag(kernel.condition) && !kernel.asynchronous && !has_call(node)) {
-    setting = decide(kernel.condition, true).outcome;
-  } else {
-    evaluate(kernel.condition);
-  }
-  flow_.switch_settings[kernel.span].insert(setting);
-  return switched_kernels_.contains(kernel.span) ? setting : std::nullopt;
+// Evaluates the condition, whatever it is.
+std::optional<bool> Walker::read_flag(const Node& condition) {
+  if (is_flag(condition)) return decide(condition, true).outcome;
+  evaluate(condition);
+  return std::nullopt;
 }
 
 void Walker::directive(const Node& node) {
   const ir::Directive& directive = frame().function->directives[node.value];
-  const bool is_launch = directive.construct == Construct::kKernel && !cursor_.kernel;
-  std::optional<bool> uses_device = true;
-  if (is_launch && directive.condition) {
-    uses_device = read_switch(node, directive);
-  } else {
-    evaluate(directive.condition);
-  }
+  const std::optional<bool> flag = read_flag(directive.condition);
   if (directive.awaits_all || !directive.awaited.empty()) {
     Event wait{.kind = Kind::kWait};
     for (const Node& queue : directive.awaited) wait.queues.push_back(evaluate(queue));
@@ -109,17 +97,9 @@ void Walker::directive(const Node& node) {
       cursor_.record(std::move(wait));
   }
   const llvm::SaveAndRestore body(directive_body_, first_statement(node));
-  if (is_launch && uses_device != false) return launch(node, directive, !uses_device.has_value());
-  if (is_launch) {
-    const llvm::SaveAndRestore no_lines(open_thread_teams_, open_thread_teams_ + 1);
-    return run_in_place(node, directive);
-  }
+  if (directive.construct == Construct::kKernel && !cursor_.kernel)
+    return launch(node, directive, flag);
   if (!cursor_.kernel) keep(directive);
-  run_in_place(node, directive);
-  if (!cursor_.kernel && directive.construct == Construct::kRegion) keep(directive);
-}
-
-void Walker::run_in_place(const Node& node, const ir::Directive& directive) {
   for (const ir::Item& item : directive.items) {
     if (item.variable >= 0) bind(item);
   }
@@ -130,6 +110,7 @@ void Walker::run_in_place(const Node& node, const ir::Directive& directive) {
     access(Kind::kWrite, address, evaluate(item.bytes), item.span ? item.span : directive.span);
     state() = flow_.memory.havoc(state(), symbols_.targets_of(address), kFar);
   }
+  if (!cursor_.kernel && directive.construct == Construct::kRegion) keep(directive);
 }
 
 // The data that a remaining directive names has to be present and current there. What `host_data`
@@ -217,11 +198,8 @@ void Walker::note_captures(Kernel& kernel) {
   }
 }
 
-void Walker::launch(const Node& node, const ir::Directive& directive, bool may_run_on_host) {
-  Kernel kernel{.directive = &directive,
-                .code = &node,
-                .step = &cursor_.step(),
-                .may_run_on_host = may_run_on_host};
+void Walker::launch(const Node& node, const ir::Directive& directive, std::optional<bool> flag) {
+  Kernel kernel{.directive = &directive, .code = &node, .step = &cursor_.step(), .flag = flag};
   const llvm::SaveAndRestore scalars(copied_, {});
   for (const Node& queue : directive.queues) kernel.queues.push_back(evaluate(queue));
   note_captures(kernel);
@@ -237,9 +215,9 @@ void Walker::launch(const Node& node, const ir::Directive& directive, bool may_r
   }
   // If its condition is false, it runs on the host after a fetch of all its data.
   for (const Kernel::Capture& capture : launched.captures) {
-    Event* use = access(may_run_on_host ? Kind::kRead : Kind::kHold, capture.address, std::nullopt,
-                        directive.span);
-    if (use && may_run_on_host) use->targets = use->targets.shifted(Offsets::any());
+    Event* use = access(directive.condition ? Kind::kRead : Kind::kHold, capture.address,
+                        std::nullopt, directive.span);
+    if (use && directive.condition) use->targets = use->targets.shifted(Offsets::any());
   }
   const std::size_t first_event = flow_.events.size();
   evaluate_all(node);

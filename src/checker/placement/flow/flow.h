@@ -151,10 +151,10 @@ struct Kernel {
   const ir::Directive* directive = nullptr;
   const ir::Node* code = nullptr;
   const Step* step = nullptr;  // its statement
-  bool may_run_on_host = false;
   Site site;
   std::vector<Capture> captures;
   std::vector<Polynomial> queues;
+  std::optional<bool> flag;  // the value that its `if` clause finds, if that tests a known flag
 };
 
 struct Point {
@@ -183,9 +183,6 @@ struct Flow {
   std::deque<Event> events;
   std::deque<Kernel> kernels;
   std::vector<UnseenCall> unseen_calls;
-
-  // For each kernel with an `if` clause, what its launches find there, as far as that is known.
-  std::map<ir::Span, std::set<std::optional<bool>>> switch_settings;
 };
 
 // The flow from the program's entry. Throws a Refusal if that cannot be followed.

@@ -1,26 +1,17 @@
 // Runs a program once on symbols, through every branch, loop and call, to build its flow.
 //
 // A branch is followed both ways whatever its condition, since an option or a macro may change. The
-// exceptions are a test for a failed allocation, the tests that the front ends make up, and the flag of
-// a *switched* kernel: one that the program itself turns on for some launches and off for all others.
+// exceptions are a test for a failed allocation, and the tests that the front ends make up.
 #pragma once
 
 #include "checker/placement/flow/cursor.h"
 
 namespace ferry::placement {
 
-inline bool has_call(const ir::Node& code) {
-  return code.op == ir::Op::kCall || std::ranges::any_of(code.operands, has_call);
-}
-
 class Walker {
  public:
-  Walker(Flow& flow, const std::set<ir::Span>& switched_kernels)
-      : flow_(flow),
-        pointers_(flow.pointers),
-        symbols_(flow.symbols),
-        cursor_(flow),
-        switched_kernels_(switched_kernels) {}
+  explicit Walker(Flow& flow)
+      : flow_(flow), pointers_(flow.pointers), symbols_(flow.symbols), cursor_(flow) {}
 
   void run();
 
@@ -122,9 +113,8 @@ class Walker {
 
   // directives.cpp
   void directive(const ir::Node& node);
-  std::optional<bool> read_switch(const ir::Node& node, const ir::Directive& kernel);
-  void run_in_place(const ir::Node& node, const ir::Directive& directive);
-  void launch(const ir::Node& node, const ir::Directive& directive, bool may_run_on_host);
+  void launch(const ir::Node& node, const ir::Directive& directive, std::optional<bool> flag);
+  std::optional<bool> read_flag(const ir::Node& condition);
   void bind(const ir::Item& item);
   bool may_overshoot(const ir::Item& array, const Polynomial& address);
   std::vector<Polynomial> extents_of(const ir::Item& array);
@@ -141,7 +131,6 @@ class Walker {
   PointsTo& pointers_;
   Symbols& symbols_;
   Cursor cursor_;
-  const std::set<ir::Span>& switched_kernels_;
   Call* call_ = nullptr;
   std::unordered_map<ir::Id, Polynomial> globals_;
   Polynomial stored_to_;            // see Op::kPrevious

@@ -231,7 +231,7 @@ void KernelPlanner::update_globals(const Kernel& kernel) {
         usage_[object].links.empty()
             ? spell(whole, group, usage_, Names(usage_, sources_, kernel.site))
             : std::nullopt;
-    if (spelling && !kernel.may_run_on_host) {
+    if (spelling && !kernel.directive->condition) {
       surround(kernel, group, whole, *spelling, Motion::kSend,
                is_changed(kernel, whole.objects) ? std::optional(Motion::kFetch) : std::nullopt,
                true);

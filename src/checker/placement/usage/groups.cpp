@@ -83,7 +83,7 @@ Demotion first_demotion(ObjectId id, const Usage& usage) {
   for (const Event* use : facts.uses) {
     if (use->kernel && use->kernel->directive->device)
       return {Mode::kPerKernel, use->kernel->directive->span, "this kernel chooses its device"};
-    if (use->kernel && use->kernel->may_run_on_host &&
+    if (use->kernel && use->kernel->directive->condition &&
         (use->is_in_routine || !facts.links.empty() || facts.is_declared))
       return {Mode::kPerKernel, use->kernel->directive->span, "this kernel may run on the host"};
     if (use->kind == Kind::kWrite && usage.changes_link(*use))
