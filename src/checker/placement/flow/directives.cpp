@@ -70,11 +70,25 @@ Targets used_without(const Kernel::Capture& array, llvm::ArrayRef<const Event*> 
   return used;
 }
 
+// Unlike a comparison of sizes, it stays as it is when the problem grows.
+bool is_flag(const Node& condition) {
+  if (condition.op == Op::kNot) return is_flag(condition[0]);
+  if (condition.op == Op::kEqual) return is_flag(condition[0]) && ir::is_number(condition[1], 0);
+  return condition.op == Op::kLoad;
+}
+
 }  // namespace
+
+// Evaluates the condition, whatever it is.
+std::optional<bool> Walker::read_flag(const Node& condition) {
+  if (is_flag(condition)) return decide(condition, true).outcome;
+  evaluate(condition);
+  return std::nullopt;
+}
 
 void Walker::directive(const Node& node) {
   const ir::Directive& directive = frame().function->directives[node.value];
-  evaluate(directive.condition);
+  const std::optional<bool> flag = read_flag(directive.condition);
   if (directive.awaits_all || !directive.awaited.empty()) {
     Event wait{.kind = Kind::kWait};
     for (const Node& queue : directive.awaited) wait.queues.push_back(evaluate(queue));
@@ -83,7 +97,8 @@ void Walker::directive(const Node& node) {
       cursor_.record(std::move(wait));
   }
   const llvm::SaveAndRestore body(directive_body_, first_statement(node));
-  if (directive.construct == Construct::kKernel && !cursor_.kernel) return launch(node, directive);
+  if (directive.construct == Construct::kKernel && !cursor_.kernel)
+    return launch(node, directive, flag);
   if (!cursor_.kernel) keep(directive);
   for (const ir::Item& item : directive.items) {
     if (item.variable >= 0) bind(item);
@@ -183,8 +198,8 @@ void Walker::note_captures(Kernel& kernel) {
   }
 }
 
-void Walker::launch(const Node& node, const ir::Directive& directive) {
-  Kernel kernel{.directive = &directive, .code = &node, .step = &cursor_.step()};
+void Walker::launch(const Node& node, const ir::Directive& directive, std::optional<bool> flag) {
+  Kernel kernel{.directive = &directive, .code = &node, .step = &cursor_.step(), .flag = flag};
   const llvm::SaveAndRestore scalars(copied_, {});
   for (const Node& queue : directive.queues) kernel.queues.push_back(evaluate(queue));
   note_captures(kernel);

@@ -154,6 +154,7 @@ struct Kernel {
   Site site;
   std::vector<Capture> captures;
   std::vector<Polynomial> queues;
+  std::optional<bool> flag;  // the value that its `if` clause finds, if that tests a known flag
 };
 
 struct Point {

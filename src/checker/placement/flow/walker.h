@@ -113,7 +113,8 @@ class Walker {
 
   // directives.cpp
   void directive(const ir::Node& node);
-  void launch(const ir::Node& node, const ir::Directive& directive);
+  void launch(const ir::Node& node, const ir::Directive& directive, std::optional<bool> flag);
+  std::optional<bool> read_flag(const ir::Node& condition);
   void bind(const ir::Item& item);
   bool may_overshoot(const ir::Item& array, const Polynomial& address);
   std::vector<Polynomial> extents_of(const ir::Item& array);
