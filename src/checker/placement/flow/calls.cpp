@@ -72,6 +72,11 @@ Polynomial Walker::call(const Node& node) {
   for (const Node& argument : llvm::drop_begin(node.operands))
     arguments.push_back(evaluate(argument));
   if (!cursor_.path) return 0;
+  const auto is_of_components = [&](const Node& argument) {
+    return argument.op == ir::Op::kLocal && frame().function->variables[argument.value].is_packed;
+  };
+  const llvm::SaveAndRestore passes(
+      passes_components_, passes_components_ || llvm::any_of(node.operands, is_of_components));
   std::vector<std::function<Polynomial()>> arms;
   for (const ir::Function* callee : pointers_.callees(node, pointer)) {
     arms.emplace_back([&, callee] {

@@ -55,6 +55,7 @@ Walker::Test Walker::compare(const Node& test, bool trusts_numbers) {
   if (gap && (trusts_numbers || is_null_test))
     return {test.op == Op::kEqual ? *gap == 0 : *gap < 0};
   if (test.op == Op::kEqual) return {.turn = turn_of(left, right)};
+  if (test.has(ir::kPerhaps)) return {};
   return {.positive_if_true = {right - left}, .positive_if_false = {left - right + 1}};
 }
 

@@ -49,6 +49,10 @@ Polynomial Walker::control(const Node& node) {
       call_->results.push_back(evaluate(node[0]));
       return 0;
     case Op::kStop:
+      if (node.has(ir::kPerhaps) && resumes_after_throw_)
+        throw Refusal{node.span,
+                      "the program catches this exception and goes on, so an update that the "
+                      "exception passes over would be lost; return an error in its place"};
       state() = nullptr;
       return 0;
     case Op::kDirective:
@@ -92,6 +96,8 @@ Polynomial Walker::statement(const Node& node) {
 
 // What follows a jump that has not landed may be passed over, as a branch may.
 Polynomial Walker::sequence(const Node& node) {
+  const llvm::SaveAndRestore in_try(resumes_after_throw_,
+                                    resumes_after_throw_ || node.has(ir::kPerhaps));
   for (const Node& part : node.operands) {
     if (part.op == Op::kLabel) call_->label_depths[part.value] = call_->cleanups.size();
   }

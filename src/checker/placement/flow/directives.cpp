@@ -147,6 +147,15 @@ void Walker::bind(const ir::Item& item) {
   }
 }
 
+void Walker::note_strides(Kernel::Capture& array) {
+  const ir::Item& item = *array.item;
+  for (const ir::Axis& axis : item.axes)
+    array.runs_backwards |= symbols_.is_at_most(evaluate(axis.stride), -1);
+  array.may_be_hosts_copy = passes_components_ && !item.axes.empty() &&
+                            !symbols_.are_equal(evaluate(item.axes.front().stride),
+                                                pointers_.program.type(item.type).size);
+}
+
 // gfortran maps a section with gaps up to where its next column would start. For the row `q(2, :)`,
 // that is past the end of `q`. An array whose strides are not known is taken to have no gaps.
 bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
@@ -194,6 +203,7 @@ void Walker::note_captures(Kernel& kernel) {
     } else if (item.action == Action::kMap || item.action == Action::kLookUp) {
       kernel.captures.push_back(
           {&item, address, false, may_overshoot(item, address), extents_of(item)});
+      note_strides(kernel.captures.back());
     }
   }
 }

@@ -146,6 +146,8 @@ struct Kernel {
     // Of a Fortran array.
     std::vector<Polynomial> extents;
     Targets used_without_it;  // what the kernel may still touch if the array is empty
+    bool runs_backwards = false;
+    bool may_be_hosts_copy = false;  // it has gaps, and a caller has passed one like `cells%u`
   };
 
   const ir::Directive* directive = nullptr;

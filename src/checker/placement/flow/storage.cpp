@@ -102,6 +102,7 @@ Polynomial Walker::store(const Node& node) {
                          ? nullptr
                          : access(Kind::kWrite, address, node.value, node.span)) {
     write->is_pointer = is_pointer;
+    if (write->region) write->region->may_fall_short = node.has(ir::kMayFallShort);
     write->stored = symbols_.base_of(value);
   }
   if (node.scalar == Scalar::kOther) return 0;
@@ -155,7 +156,7 @@ Polynomial Walker::access_bytes(const Node& node) {
   Event* event = access(kind, address, has_size ? std::optional(bytes) : std::nullopt, node.span);
   if (event && event->region) {
     event->region->is_sure = !node.has(ir::kPerhaps);
-    event->region->may_fall_short = node.has(ir::kEitherSide);
+    event->region->may_fall_short = node.has(ir::kEitherSide) || node.has(ir::kMayFallShort);
     for (const Range& range : llvm::reverse(each_)) {
       if (event->region)
         event->region = swept(*event->region, range, symbols_[range.counter].since, symbols_);

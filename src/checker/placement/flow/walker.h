@@ -116,6 +116,7 @@ class Walker {
   void launch(const ir::Node& node, const ir::Directive& directive, std::optional<bool> flag);
   std::optional<bool> read_flag(const ir::Node& condition);
   void bind(const ir::Item& item);
+  void note_strides(Kernel::Capture& array);
   bool may_overshoot(const ir::Item& array, const Polynomial& address);
   std::vector<Polynomial> extents_of(const ir::Item& array);
   void note_captures(Kernel& kernel);
@@ -138,6 +139,8 @@ class Walker {
   std::vector<Polynomial> copied_;  // the addresses of the scalars that the kernel's clauses copy
   const ir::Node* directive_body_ = nullptr;  // the statement that no line can go beside
   int open_thread_teams_ = 0;
+  bool passes_components_ = false;    // a call in progress has an argument such as `cells%u`
+  bool resumes_after_throw_ = false;  // within a `try` whose handler does
 };
 
 }  // namespace ferry::placement

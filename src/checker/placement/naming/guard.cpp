@@ -15,6 +15,10 @@ void Guard::add(const Guard& other) {
   for (const Test& test : other.tests_) add(test.text, test.may_fail);
 }
 
+void Guard::doubt_all() {
+  for (Test& test : tests_) test.may_fail = true;
+}
+
 bool Guard::may_fail() const {
   return llvm::any_of(tests_, std::mem_fn(&Test::may_fail));
 }

@@ -16,6 +16,7 @@ class Guard {
   // tell whether another call means the same line.
   void add(const std::string& test, bool may_fail);
   void add(const Guard& other);
+  void doubt_all();  // the line runs in a call of which nothing was worked out
 
   bool may_fail() const;
   std::string all_tests() const;

@@ -8,13 +8,6 @@
 namespace ferry::placement {
 namespace {
 
-bool is_polymorphic(const Captured& variable) {
-  return llvm::any_of(
-      variable.kernel().site.activation->function().variables, [&](const ir::Variable& own) {
-        return own.is_polymorphic && llvm::StringRef(own.name).equals_insensitive(variable.name());
-      });
-}
-
 class KernelPlanner {
  public:
   KernelPlanner(Plan& plan, const report::Sources& sources, const FitsLine& fits)
@@ -131,9 +124,15 @@ const char* KernelPlanner::obstacle_to(const Captured& variable) const {
     return "no clause can name the data of '{0}', which is a void*; give it a type before the "
            "kernel";
   if (!unit_of(variable.kernel()).may_be_built_by(ir::Compiler::kGcc)) return nullptr;
-  if (!is_openacc && is_polymorphic(variable))
+  if (!is_openacc && is_declared_as(variable, &ir::Variable::is_polymorphic))
     return "gfortran cannot give an OpenMP kernel the polymorphic '{0}'; hand its arrays to a "
            "procedure that has the kernel, or declare '{0}' with 'type'";
+  if (has_launch(variable, &Kernel::Capture::runs_backwards))
+    return "'{0}' is a section that runs backwards here, which gfortran cannot map; pass the "
+           "whole array";
+  if (has_launch(variable, &Kernel::Capture::may_be_hosts_copy))
+    return "'{0}' is a component of an array's elements here, which gfortran passes as a copy "
+           "on the host; pass the whole array";
   const bool is_copied = plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel;
   if (is_copied && may_overshoot(variable, usage_))
     return "'{0}' has gaps here, so gfortran would map it past its array's end; pass the whole "

@@ -22,11 +22,28 @@ bool takes_guard(const ir::Directive& kernel) {
                        [](const ir::Item& item) { return item.action == ir::Action::kTrusted; });
 }
 
-std::string first_element_of(const ir::Item& array) {
+// An optional argument that is left out has no shape or bounds to ask for.
+bool may_be_absent(const Captured& variable, const Usage& usage) {
+  return llvm::any_of(llvm::make_second_range(variable.launches), [&](const auto* capture) {
+    return usage.flow.symbols.targets_of(capture->address).empty();
+  });
+}
+
+// An assumed-size array is captured as a pointer, so only its descriptor has its axes.
+std::size_t rank_of(const Captured& variable, const ir::Program& program) {
+  for (const ir::Variable& own : variable.kernel().site.activation->function().variables) {
+    if (own.is_assumed_size && llvm::StringRef(own.name).equals_insensitive(variable.name()))
+      return (program.type(own.type).size - ir::descriptor::kAxes) / ir::descriptor::kAxisSize;
+  }
+  return variable.capture().item->axes.size();
+}
+
+std::string first_element_of(const Captured& array, const ir::Program& program) {
   std::vector<std::string> subscripts;
-  for (std::size_t axis = 1; axis <= array.axes.size(); ++axis)
-    subscripts.push_back(fmt::format("lbound({}, {})", array.name, axis));
-  return fmt::format("{}({})", array.name, fmt::join(subscripts, ", "));
+  const std::size_t rank = rank_of(array, program);
+  for (std::size_t axis = 1; axis <= rank; ++axis)
+    subscripts.push_back(fmt::format("lbound({}, {})", array.name(), axis));
+  return fmt::format("{}({})", array.name(), fmt::join(subscripts, ", "));
 }
 
 }  // namespace
@@ -37,10 +54,19 @@ bool is_for_gfortran(const Captured& variable, const Usage& usage) {
   return unit.language != ir::Language::kC && unit.may_be_built_by(ir::Compiler::kGcc);
 }
 
+bool is_declared_as(const Captured& variable, bool ir::Variable::* property) {
+  return llvm::any_of(
+      variable.kernel().site.activation->function().variables, [&](const ir::Variable& own) {
+        return own.*property && llvm::StringRef(own.name).equals_insensitive(variable.name());
+      });
+}
+
+bool has_launch(const Captured& variable, bool Kernel::Capture::* property) {
+  return llvm::any_of(llvm::make_second_range(variable.launches), std::mem_fn(property));
+}
+
 bool may_overshoot(const Captured& variable, const Usage& usage) {
-  return is_for_gfortran(variable, usage) &&
-         llvm::any_of(llvm::make_second_range(variable.launches),
-                      std::mem_fn(&Kernel::Capture::may_overshoot));
+  return is_for_gfortran(variable, usage) && has_launch(variable, &Kernel::Capture::may_overshoot);
 }
 
 Lookups::Lookups(const std::vector<Captured>& variables, const Usage& usage,
@@ -48,7 +74,8 @@ Lookups::Lookups(const std::vector<Captured>& variables, const Usage& usage,
     : usage_(usage) {
   for (const Captured& variable : variables) {
     if (!is_for_gfortran(variable, usage) || !takes_guard(*variable.kernel().directive)) return;
-    if (takes_no_create(variable) || !may_be_empty(variable) || !is_idle_without(variable) ||
+    if (takes_no_create(variable) || !may_be_empty(variable) || may_be_absent(variable, usage) ||
+        !is_idle_without(variable) ||
         !Names(usage, sources, variable.kernel().site).can_test_shapes())
       continue;
     guard_.add(test_of_shape(variable.name()), true);
@@ -80,8 +107,10 @@ bool Lookups::is_idle_without(const Captured& variable) const {
 
 // The first element of an array with gaps is enough to find it by.
 bool Lookups::add(const Captured& variable, KernelPlan& clauses) const {
-  if (may_overshoot(variable, usage_)) {
-    clauses.looked_up.push_back(first_element_of(*variable.capture().item));
+  // No clause can name an assumed-size array whole.
+  if (is_declared_as(variable, &ir::Variable::is_assumed_size) ||
+      (may_overshoot(variable, usage_) && !may_be_absent(variable, usage_))) {
+    clauses.looked_up.push_back(first_element_of(variable, usage_.flow.pointers.program));
     return true;
   }
   if (!is_for_gfortran(variable, usage_) || !may_be_empty(variable)) return false;

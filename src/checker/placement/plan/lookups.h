@@ -42,6 +42,8 @@ class Lookups {
   std::map<const Kernel*, std::vector<Polynomial>> tested_;  // the extents that the guard tests
 };
 
+bool is_declared_as(const Captured& variable, bool ir::Variable::* property);
+bool has_launch(const Captured& variable, bool Kernel::Capture::* property);
 bool is_for_gfortran(const Captured& variable, const Usage& usage);
 
 // See Walker::may_overshoot.

@@ -406,6 +406,7 @@ bool Placer::suits_other_calls(Line& line) const {
         line.first().datum.is_of_graph() || !usage_.tracked_of(named).empty())
       return false;
     line.may_be_absent = true;
+    line.spelling.guard.doubt_all();
   }
   return true;
 }
