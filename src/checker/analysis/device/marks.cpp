@@ -33,11 +33,27 @@ bool knows_memory_is_separate(const Machine& machine) {
   });
 }
 
+// A loop is taken to run. But on a path where it does not, the mark that it made has no bytes.
+std::vector<Fact> conditions_for_bytes(const Region& region, const Symbols& symbols) {
+  std::vector<Fact> conditions;
+  const auto require_some = [&](const Polynomial& count) {
+    if (!symbols.value_of(count) && is_testable(count, symbols))
+      conditions.push_back({symbols.fold(count - 1), Fact::Relation::kNatural});
+  };
+  require_some(region.size);
+  for (const Region::Repeat& repeat : region.repeats) require_some(repeat.count);
+  return conditions;
+}
+
 bool is_credible(const Machine& machine, const Mark& mark) {
   if (mark.kind != Kind::kUnset && !mark.is_probe && knows_memory_is_separate(machine))
     return false;
   if (mark.has_peer && is_of_some_ranks(machine, mark)) return false;
   const Prover prover = machine.prover();
+  std::vector<Fact> wanted = conditions_for_bytes(mark.region, machine.symbols);
+  if (llvm::any_of(wanted, [&](const Fact& fact) { return prover.decide(fact) == false; }))
+    return false;
+  llvm::append_range(wanted, mark.guards);
   bool is_implied = true;
   for (const Fact& guard : mark.guards) {
     const std::optional<bool> holds = prover.decide(guard);
@@ -45,11 +61,11 @@ bool is_credible(const Machine& machine, const Mark& mark) {
     is_implied &= holds.has_value();
   }
   if (is_implied) return true;
-  if (mark.is_spared) return machine.is_feasible(mark.guards);
+  if (mark.is_spared) return machine.is_feasible(wanted);
   // One open choice makes a real path. Two may exclude each other, unless there is a witness.
   const auto is_guard = [&](const Fact& choice) { return llvm::is_contained(mark.guards, choice); };
   return (!machine.is_scenario() && llvm::all_of(machine.choices(), is_guard)) ||
-         machine.is_feasible(mark.guards);
+         machine.is_feasible(wanted);
 }
 
 // Adds a mark of another kind for the part of each `from` mark that lies in `region`.

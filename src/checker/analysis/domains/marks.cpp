@@ -68,11 +68,14 @@ bool Marks::join_with(const Marks& other, const Prover& prover) {
 
 bool Marks::widen_with(const Marks& other, const Prover& prover) {
   return keep_common(*this, other, prover, [&](const Mark& mark) {
-    const auto kind = static_cast<std::size_t>(mark.kind);
-    const bool was_only_reported = other.last_cleared[kind] == last_cleared[kind] &&
-                                   other.last_reported[kind] > last_reported[kind];
-    return was_only_reported || outlives(mark, other);
+    return is_only_reported(mark, other) || outlives(mark, other);
   });
+}
+
+bool Marks::is_only_reported(const Mark& mark, const Marks& later) const {
+  const auto kind = static_cast<std::size_t>(mark.kind);
+  return later.last_cleared[kind] == last_cleared[kind] &&
+         later.last_reported[kind] > last_reported[kind];
 }
 
 }  // namespace ferry::analysis

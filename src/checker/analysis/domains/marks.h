@@ -51,6 +51,9 @@ struct Marks : std::vector<Mark> {
   // Both return whether a mark was dropped. Widening takes in no new ones, and so comes to an end.
   bool join_with(const Marks& other, const Prover& prover);
   bool widen_with(const Marks& other, const Prover& prover);
+
+  // Whether nothing but a report can have taken the mark out of `later`.
+  bool is_only_reported(const Mark& mark, const Marks& later) const;
 };
 
 }  // namespace ferry::analysis

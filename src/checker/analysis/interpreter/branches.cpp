@@ -108,9 +108,9 @@ Interpreter::Arms Interpreter::split(const Node& condition) {
            mentions_option(fact.subject, machine_.symbols);
   });
   join(machine_, shared, short_cut);
-  if (!are_two_ways) return second;
-  // The join has dropped the facts of both ways, and yet a choice was made.
   State& other = is_and ? second.taken : second.not_taken;
+  if (!are_two_ways || !other.is_live) return second;
+  // The join has dropped the facts of both ways, and yet a choice was made.
   if (std::optional<Fact> both = conjunction(machine_, other, shared)) {
     shared.facts.push_back(both->negated());
     both->is_choice = false;

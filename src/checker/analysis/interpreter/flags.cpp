@@ -34,7 +34,7 @@ std::optional<Fact> parting_test(const Machine& machine, const State& path, cons
 }
 
 std::optional<Fact> conjunction(Machine& machine, const State& path, const State& other) {
-  if (machine.kernel || !path.is_live) return std::nullopt;
+  if (machine.kernel) return std::nullopt;
   Polynomial failures;
   for (const Fact& fact : path.facts) {
     if (llvm::is_contained(other.facts, fact)) continue;

@@ -205,6 +205,11 @@ bool widen_device_data(ObjectState& top, ObjectState bottom, const Prover& prove
   Spared own = Spared::take_from(top);
   Spared theirs = Spared::take_from(bottom);
   Spared common = own.take_common(theirs);
+  std::erase_if(own.marks, [&](const Mark& mark) {
+    const bool stays = top.marks.is_only_reported(mark, bottom.marks);
+    if (stays) common.marks.push_back(mark);
+    return stays;
+  });
   bool is_weakened = join_presence(top, bottom, prover);
   is_weakened |= top.marks.widen_with(bottom.marks, prover);
   std::move(common).add_to(top);

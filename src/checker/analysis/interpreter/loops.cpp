@@ -393,7 +393,12 @@ class Interpreter::Loop {
     machine_.state.objects.for_each_difference(before_phases_.objects,
                                                [&](ObjectId object) { changed.push_back(object); });
     for (const ObjectId object : changed) {
-      if (machine_.state.objects.find(object)) Spared::take_from(machine_.edit(object));
+      if (!machine_.state.objects.find(object)) continue;
+      const ObjectState* before = before_phases_.objects.find(object);
+      ObjectState older = before ? *before : ObjectState{};
+      Spared before_loop = Spared::take_from(older);
+      ObjectState& now = machine_.edit(object);
+      Spared::take_from(now).take_common(before_loop).add_to(now);
     }
   }
 
