@@ -17,16 +17,20 @@ fs::path project_root(const fs::path& path) {
   return own;
 }
 
+// A build may remove a folder meanwhile, which would end a recursive iterator's whole walk.
 std::vector<fs::path> files_below(const fs::path& folder) {
   std::vector<fs::path> files;
-  fs::recursive_directory_iterator walk(folder, fs::directory_options::skip_permission_denied);
-  for (const fs::directory_entry& entry : walk) {
-    const std::string name = entry.path().filename();
-    std::error_code is_broken_link;
-    if (name.starts_with('.') || name == "CMakeFiles") {
-      walk.disable_recursion_pending();
-    } else if (entry.is_regular_file(is_broken_link)) {
-      files.push_back(entry.path());
+  std::vector<fs::path> folders{folder};
+  std::error_code is_out_of_reach;
+  while (!folders.empty()) {
+    const fs::directory_iterator entries(folders.back(), is_out_of_reach);
+    folders.pop_back();
+    for (const fs::directory_entry& entry : entries) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with('.') || name == "CMakeFiles") continue;
+      if (entry.is_regular_file(is_out_of_reach)) files.push_back(entry.path());
+      if (entry.is_directory(is_out_of_reach) && !entry.is_symlink(is_out_of_reach))
+        folders.push_back(entry.path());
     }
   }
   std::ranges::sort(files);
