@@ -128,6 +128,8 @@ class Analysis {
     if (first.cut_short_by || first.work > limits::kMostWorkToPeel ||
         effort_.family_loops.empty() || !may_confuse_blocks)
       return false;
+    // It makes each pass over a family twice.
+    const llvm::SaveAndRestore twice(effort_.allowance, 2 * effort_.allowance);
     const Run peeled = follow(root, {Scenario::Kind::kPeeled});
     if (peeled.cut_short_by || count_unjudged(peeled) >= count_unjudged(first)) return false;
     hand_over(peeled, true);
