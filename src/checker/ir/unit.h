@@ -61,7 +61,7 @@ struct Variable {
   bool is_optional = false;  // a reference that may be null
   bool is_assumed_size = false;  // a descriptor whose last extent means nothing
   bool is_polymorphic = false;   // in Fortran
-  bool is_packed = false;        // a copy of the section at `span`, made for a call
+  bool is_packed = false;        // stands for the section at `span`, which a call may copy
 };
 
 struct Global {

@@ -2,11 +2,6 @@
 
 namespace ferry::placement {
 
-void for_each_node(const ir::Node& code, llvm::function_ref<void(const ir::Node&)> visit) {
-  visit(code);
-  for (const ir::Node& operand : code.operands) for_each_node(operand, visit);
-}
-
 Functions called_from(Functions functions, summaries::CallGraph& calls) {
   for (std::size_t index = 0; index < functions.size(); ++index)
     functions.insert_range(calls.callees(*functions[index]));
@@ -19,7 +14,7 @@ Functions called_from(const ir::Function& function, summaries::CallGraph& calls)
 
 Functions called_by(const ir::Node& code, const summaries::CallGraph& calls) {
   Functions found;
-  for_each_node(code, [&](const ir::Node& node) {
+  summaries::for_each_node(code, [&](const ir::Node& node) {
     if (node.op == ir::Op::kCall) found.insert_range(calls.targets(node));
   });
   return found;

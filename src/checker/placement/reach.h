@@ -14,6 +14,4 @@ Functions called_from(const ir::Function& function, summaries::CallGraph& calls)
 // Only those that it calls itself.
 Functions called_by(const ir::Node& code, const summaries::CallGraph& calls);
 
-void for_each_node(const ir::Node& code, llvm::function_ref<void(const ir::Node&)> visit);
-
 }  // namespace ferry::placement

@@ -4,18 +4,15 @@
 #include <llvm/ADT/SmallPtrSet.h>
 
 namespace ferry::summaries {
-namespace {
 
 using ir::Function;
 using ir::Node;
 using ir::Op;
 
-void for_each_node(const Node& node, llvm::function_ref<void(const Node&)> visit) {
-  visit(node);
-  for (const Node& operand : node.operands) for_each_node(operand, visit);
+void for_each_node(const Node& code, llvm::function_ref<void(const Node&)> visit) {
+  visit(code);
+  for (const Node& operand : code.operands) for_each_node(operand, visit);
 }
-
-}  // namespace
 
 void for_each_node(const Function& function, llvm::function_ref<void(const Node&)> visit) {
   for_each_node(function.body, visit);

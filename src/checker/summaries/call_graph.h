@@ -11,6 +11,8 @@
 
 namespace ferry::summaries {
 
+void for_each_node(const ir::Node& code, llvm::function_ref<void(const ir::Node&)> visit);
+
 // Visits each node of the body, and of the clauses.
 void for_each_node(const ir::Function& function, llvm::function_ref<void(const ir::Node&)> visit);
 

@@ -4,6 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "checker/ir/identifiers.h"
+
 namespace ferry::placement {
 namespace {
 
@@ -44,9 +46,7 @@ void Editor::change(const ir::Span& place, llvm::function_ref<void(Layout&)> cha
 }
 
 void Editor::refuse_change(const ir::Span& place) {
-  const StringRef macro = StringRef(sources.text(place)).take_while([](char letter) {
-    return llvm::isAlnum(letter) || letter == '_';
-  });
+  const StringRef macro = StringRef(sources.text(place)).take_while(ir::is_in_name);
   std::string reason = "this has to change, and cannot be edited safely";
   if (macro == "_Pragma") {
     reason = "this has to change, and '_Pragma' makes it; write it with '#pragma'";

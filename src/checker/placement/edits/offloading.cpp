@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include "checker/ir/identifiers.h"
 #include "checker/placement/edits/stages.h"
 
 namespace ferry::placement {
@@ -38,8 +39,7 @@ std::vector<Word> words_of(StringRef directive, bool is_fortran) {
         " ";
   std::vector<Word> words;
   for (StringRef rest = StringRef(text).ltrim(" ,"); !rest.empty(); rest = rest.ltrim(" \t,")) {
-    const StringRef name =
-        rest.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
+    const StringRef name = rest.take_while(ir::is_in_name);
     rest = rest.drop_front(std::max<std::size_t>(name.size(), 1)).ltrim();
     std::size_t length = 0;
     for (int depth = 0; rest.starts_with("(") && length < rest.size() && (length == 0 || depth > 0);
@@ -83,7 +83,7 @@ class Offloader {
 
 std::vector<report::Note> Offloader::run() {
   for (const ir::Function* function : called_from(*editor_.program.entry(), calls_)) {
-    for_each_node(function->body, [&](const Node& node) {
+    summaries::for_each_node(function->body, [&](const Node& node) {
       if (node.op == Op::kDirective) consider(node, *function);
     });
   }
@@ -182,7 +182,7 @@ std::string Offloader::obstacle_in(const Node& code, const ir::Span& extent,
       return fmt::format("it has an 'omp {}' within", written[0].name);
   }
   std::string obstacle;
-  for_each_node(code, [&](const Node& node) {
+  summaries::for_each_node(code, [&](const Node& node) {
     if (node.op == Op::kAllocate || node.op == Op::kResize) obstacle = "it allocates memory";
     if (node.op == Op::kStop) obstacle = "it may end the program";
     if (node.op == Op::kCall && node[0].op != Op::kFunction)

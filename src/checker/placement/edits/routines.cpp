@@ -12,7 +12,7 @@ Functions device_functions(const Functions& reached, const ir::Program& program)
   summaries::CallGraph calls(program);
   Functions called;
   for (const ir::Function* function : reached) {
-    for_each_node(function->body, [&](const ir::Node& node) {
+    summaries::for_each_node(function->body, [&](const ir::Node& node) {
       if (node.op == Op::kDirective &&
           function->directives[node.value].construct == ir::Construct::kKernel)
         called.insert_range(called_by(node, calls));
@@ -88,7 +88,7 @@ class Declarer {
 void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor& editor) {
   const ir::Program& program = editor.program;
   for (const ir::Function* function : device_functions(reached, program)) {
-    for_each_node(function->body, [&](const ir::Node& node) {
+    summaries::for_each_node(function->body, [&](const ir::Node& node) {
       if (node.op == Op::kGlobal) globals.insert(node.value);
     });
   }

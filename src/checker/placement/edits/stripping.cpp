@@ -50,7 +50,7 @@ ScalarUse use_of(const Node& address, const Node& kernel, const ir::Function& fu
   };
   std::size_t mentions = 0;
   std::size_t plain_stores = 0;
-  for_each_node(kernel[0], [&](const Node& node) {
+  summaries::for_each_node(kernel[0], [&](const Node& node) {
     if (is_same_place(node, address)) ++mentions;
     if (sets_it(node) && (node[1].operands.empty() || node[1][0].op != Op::kPrevious))
       ++plain_stores;
@@ -59,7 +59,7 @@ ScalarUse use_of(const Node& address, const Node& kernel, const ir::Function& fu
                      return is_same_place(given, address);
                    }));
     if (node.op == Op::kExclusive)
-      for_each_node(node, [&](const Node& inner) { use.is_atomic |= sets_it(inner); });
+      summaries::for_each_node(node, [&](const Node& inner) { use.is_atomic |= sets_it(inner); });
     if (node.op != Op::kDirective) return;
     for (const ir::Item& item : function.directives[node.value].items)
       use.is_reduced |=
@@ -74,7 +74,7 @@ bool has_effects(const Node& statement, std::size_t length) {
   ir::Span opening = statement.span;
   opening.end = opening.begin + length;
   bool has_one = false;
-  for_each_node(statement, [&](const Node& node) {
+  summaries::for_each_node(statement, [&](const Node& node) {
     const bool acts = node.op == Op::kCall || node.op == Op::kWrite || node.op == Op::kCopy ||
                       (node.op == Op::kStore && !node.has(ir::kUnwatched));
     has_one |= acts && opening.contains(node.span);
@@ -150,7 +150,7 @@ std::set<ir::Span> Stripper::data_clauses(const ir::Directive& directive) const 
 }
 
 void Stripper::strip(const ir::Function& function) {
-  for_each_node(function.body, [&](const Node& node) {
+  summaries::for_each_node(function.body, [&](const Node& node) {
     if (node.op == Op::kStatement && node.span && !node.span.in_macro) strip_call(node);
     if (node.op != Op::kDirective) return;
     const ir::Directive& directive = function.directives[node.value];

@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "checker/frontend/flang/parser/translator.h"
+#include "checker/ir/identifiers.h"
 
 namespace ferry::frontend::fortran {
 namespace {
@@ -46,8 +47,7 @@ void take_errors(parser::Messages& messages, Translator& translator, ParsedFile&
 
 // The length of a macro's name with its arguments.
 std::size_t call_length(llvm::StringRef text) {
-  const std::size_t name =
-      text.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '_'; }).size();
+  const std::size_t name = text.take_while(ir::is_in_name).size();
   int depth = 0;
   for (std::size_t at = name; at < text.size() && (depth > 0 || text[at] == '('); ++at) {
     depth += text[at] == '(' ? 1 : text[at] == ')' ? -1 : 0;
