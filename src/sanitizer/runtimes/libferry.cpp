@@ -53,7 +53,8 @@ void ferry_observe_traffic_(size_t sent, size_t received) {
   for (const auto& [side, bytes] :
        {std::pair{Side::kDevice, sent}, std::pair{Side::kHost, received}}) {
     const size_t moved = bytes_moved[index_of(side)];
-    if (bytes > moved) the<Traffic>().count_surplus(side, bytes - moved, call->site());
+    if (bytes > moved)
+      the<Traffic>().count_surplus(side, bytes - moved, moved == 0 ? 1 : 0, call->site());
   }
 }
 

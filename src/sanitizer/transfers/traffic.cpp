@@ -239,9 +239,10 @@ void Traffic::count_piece(const Copy& copy, Range piece, uint16_t number) {
   }
 }
 
-void Traffic::count_surplus(Side to, size_t bytes, const Site* site) {
+void Traffic::count_surplus(Side to, size_t bytes, size_t copies, const Site* site) {
   const uint16_t number = number_of({site, to});
   rows_[number].bytes += bytes;
+  rows_[number].copies += copies;
 }
 
 void Traffic::count_use(Mapping& mapping, Side side, Range part, bool is_read) {

@@ -74,8 +74,9 @@ class Traffic {
   // Once a directive's new mappings are all known, so that one search names them.
   void count_copies(std::span<const MappingPointer> added, const Site* site, const Frames& frames);
 
-  // Bytes that have crossed the bus and gone nowhere, such as the gaps between small blocks.
-  void count_surplus(Side to, size_t bytes, const Site* site);
+  // Bytes that have crossed the bus and gone nowhere, such as the gaps between small blocks,
+  // or an array that libferry has fetched and found unchanged.
+  void count_surplus(Side to, size_t bytes, size_t copies, const Site* site);
   // A write passes false, since the bytes that it replaces can no longer be read.
   void count_use(Mapping& mapping, Side side, Range part, bool is_read);
   void note_write(const Mapping& mapping, Side side, Range part);
