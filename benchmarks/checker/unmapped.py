@@ -36,6 +36,10 @@ static void blend(int n, long *x, const long *y, int c) {{
 {kernel}
   for (int i = 0; i < n; i++) x[i] = (x[i] + c * y[i] + i) % 1000;
 }}
+static void shade(int n, long *x, const long *y, int on_device) {{
+{kernel} if(on_device)
+  for (int i = 1; i < n - 1; i++) x[i] = (x[i] + y[i + 1] + 3) % 1000;
+}}
 static long total_of(int n, const long *x) {{
   long total = 0;
 {kernel} reduction(+: total)
@@ -130,6 +134,17 @@ contains
 {kernel}
     do i = 1, n
       x(i) = mod(x(i) + c * y(i) + i, 1000_8)
+    end do
+  end subroutine
+  subroutine shade(n, x, y, on_device)
+    integer, intent(in) :: n
+    integer(8), intent(inout) :: x(n)
+    integer(8), intent(in) :: y(n)
+    logical, intent(in) :: on_device
+    integer :: i
+{kernel} if(on_device)
+    do i = 2, n - 1
+      x(i) = mod(x(i) + y(i + 1) + 3, 1000_8)
     end do
   end subroutine
   integer(8) function total_of(n, x)
@@ -236,6 +251,8 @@ C_STEPS = [
     "blend(n, {x}, {y}, {c});",
     "blend(n, {x}, {x}, {c});",
     "blend({high} - {low}, {x} + {low}, {y}, {c});",
+    "shade(n, {x}, {y}, 0);\nshade(n, {y}, {x}, 1);",
+    "shade(n, {x}, {y}, step < {c});",
     "check += total_of(n, {x});",
     "smooth(n, {x}, step + {c});",
     "descend(n, {x}, {y}, {c});",
@@ -295,6 +312,8 @@ VECTOR_STEPS = ["{x}.push_back(step);", "{x}.swap({y});", "{x} = {y};", "{x}.res
 FORTRAN_STEPS = [
     "call blend(n, {x}, {y}, {c})",
     "call blend({high} - {low}, {x}({low} + 1:{high}), {y}, {c})",
+    "call shade(n, {x}, {y}, .false.)\ncall shade(n, {y}, {x}, .true.)",
+    "call shade(n, {x}, {y}, step < {c})",
     "check = check + total_of(n, {x})",
     "call smooth(n, {x}, step + {c})",
     "call descend(n, {x}, {y}, {c})",
