@@ -25,7 +25,7 @@ program run
   if (command_argument_count() > 0) call get_command_argument(1, argument)
   read(argument, *) n
   allocate(u(1000), buffer(n), border(n))
-  ! CHECK: enter data create(buffer) if(size(buffer) > 0)
+  ! CHECK: enter data create(buffer) if(size(buffer, kind=8) > 0)
   border = [(7 * i, i = 1, n)]
   !$acc parallel loop
   do i = 1, 1000

@@ -64,7 +64,7 @@ bool has_declared_pointer(SymbolId base, const Usage& usage) {
 }
 
 // gfortran's OpenMP aborts once two empty arrays are mapped. `ferry check` sees through a test of the
-// size only under OpenACC, and not for a component.
+// size only under OpenACC, and not for a component. A size of the default kind overflows at 2^31.
 std::optional<Guard> guard_of_fortran_array(const std::string& name, bool may_be_empty,
                                             const Names& names) {
   Guard guard;
@@ -72,7 +72,7 @@ std::optional<Guard> guard_of_fortran_array(const std::string& name, bool may_be
   if (may_be_empty && !names.can_test_shapes()) return std::nullopt;
   const bool tests_size = names.unit.model == ir::Model::kOpenAcc &&
                           !llvm::StringRef(name).contains('%') && names.sees_intrinsic("size");
-  guard.add(tests_size ? "size(" + name + ") > 0" : test_of_shape(name), may_be_empty);
+  guard.add(tests_size ? "size(" + name + ", kind=8) > 0" : test_of_shape(name), may_be_empty);
   return guard;
 }
 
