@@ -53,7 +53,8 @@ class SectionCheck {
     const auto [entry, is_new] = known.try_emplace({directive_.site(), address, section.end});
     if (is_new) {
       Variables variables(directive_.frames());
-      if (const auto variable = variables.holding(address))
+      const auto variable = variables.holding(address);
+      if (variable && !variables.may_begin_shared_struct(*variable, section))
         entry->second = variable->object.extent();
     }
     return entry->second;

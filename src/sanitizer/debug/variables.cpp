@@ -91,6 +91,19 @@ Place Variable::declared_at() const {
           static_cast<unsigned>(dwarf::number(entry, DW_AT_decl_column).value_or(0))};
 }
 
+bool Variables::may_begin_shared_struct(const Variable& variable, Range section) const {
+  const Range own = variable.object.extent();
+  if (frames_.empty() || !frames_[0].memory.contains(section) || section.start != own.start ||
+      section.end < own.end + kPointerSize)
+    return false;
+  const std::vector<Dwarf_Die>& scopes = the<Modules>().scopes(frames_[0].caller);
+  if (scopes.empty()) return false;
+  for (const Dwarf_Die entry : dwarf::children(scopes[0])) {
+    if (dwarf::tag(entry) == DW_TAG_subprogram && is_users(entry)) return true;
+  }
+  return false;
+}
+
 std::vector<Variable> Variables::locals(const CallFrame& frame) {
   const std::vector<Dwarf_Die>& scopes = the<Modules>().scopes(frame.caller);
   if (scopes.empty() || is_in_system_header(scopes[0])) return {};

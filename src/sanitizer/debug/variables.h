@@ -23,6 +23,10 @@ class Variables {
   // The one whose own storage, in a frame or in a module, holds the address.
   std::optional<Variable> holding(Address address);
 
+  // gfortran keeps the variables that a procedure shares with those that it contains in one struct,
+  // and maps all of that. It looks like a section which runs past the first of them.
+  bool may_begin_shared_struct(const Variable& variable, Range section) const;
+
   // Whether the innermost function has one of this name, even if it is optimised away.
   bool has_local(std::string_view name) const;
 
