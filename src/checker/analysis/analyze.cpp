@@ -37,7 +37,7 @@ bool has_loss(const Run& run, LossKind kind) {
 bool wants_unrolling(const Run& run) {
   return run.has_short_loops && run.work <= limits::kLittleWork &&
          (run.trace->would_gain_by_unrolling || has_loss(run, LossKind::kOneOfSeveral) ||
-          has_loss(run, LossKind::kDevicePointer));
+          has_loss(run, LossKind::kDevicePointer) || has_loss(run, LossKind::kUnknownCallee));
 }
 
 class Analysis {

@@ -186,12 +186,14 @@ const Step* repeating_loop(const Machine& machine) {
 
 }  // namespace
 
+// A premise that is no option, such as a neighbour or a place in the grid, may come from the rank.
 bool is_of_some_ranks(const Machine& machine, const Mark& mark) {
   const auto is_of_rank = [&](const Fact& fact) {
     return mentions_option(fact.subject, ir::kRank, machine.symbols);
   };
-  return (mark.is_spared && llvm::any_of(mark.guards, is_of_rank)) ||
-         (machine.premise && is_of_rank(*machine.premise));
+  if (mark.is_spared && llvm::any_of(mark.guards, is_of_rank)) return true;
+  return machine.premise &&
+         (is_of_rank(*machine.premise) || !is_testable(machine.premise->subject, machine.symbols));
 }
 
 void add_mark(Machine& machine, ObjectId id, Mark mark) {

@@ -54,16 +54,29 @@ bool is_credible(const Machine& machine, const Pending& work) {
   return work.guards.empty() || is_one_path || machine.is_feasible(work.guards);
 }
 
+// Any access at all meets a copy of the whole object.
+bool meets_copy(const Machine& machine, ObjectId id, const Region& copy, const Region& access) {
+  const Prover prover = machine.prover();
+  const std::optional<Polynomial>& size = machine.look(id).size;
+  return share_a_byte(copy, access, {}, prover) ||
+         (size && copy.is_exact() && covers(copy, {0, *size}, prover));
+}
+
+bool meets(const Machine& machine, const Pending& work, const Race& race, const Region& region) {
+  if (race.act != Act::kRead && race.act != Act::kWrite)
+    return surely_meet(machine, machine.look(race.object), work.region, region);
+  if (work.kind == Kind::kToHost || work.kind == Kind::kToDevice)
+    return meets_copy(machine, race.object, work.region, region);
+  return share_a_byte(work.region, region, {}, machine.prover());
+}
+
 void check(Machine& machine, Race race, const Region& region, std::initializer_list<Kind> clashes) {
   const ObjectState& object = machine.look(race.object);
   const Prover prover = machine.prover();
   for (const Pending& work : object.pending) {
     if (!llvm::is_contained(clashes, work.kind) || work.execution == race.execution) continue;
     if (race.execution && is_on_any(work, race.execution->queues, prover)) continue;
-    const bool meet = race.act == Act::kRead || race.act == Act::kWrite
-                          ? share_a_byte(work.region, region, {}, prover)
-                          : surely_meet(machine, object, work.region, region);
-    if (!meet || !is_credible(machine, work)) continue;
+    if (!meets(machine, work, race, region) || !is_credible(machine, work)) continue;
     race.pending = work;
     const ObjectId id = race.object;
     machine.report(std::move(race));
@@ -98,7 +111,8 @@ void check_messages(Machine& machine, const Race& act, const Region& region, Sid
   const auto clash = llvm::find_if(messages, [&](const Message& message) {
     return message.object == act.object && message.side == side &&
            (message.is_incoming || overwrites) &&
-           share_a_byte(message.region, region, {}, machine.prover());
+           (act.act == Act::kTransfer ? meets_copy(machine, act.object, region, message.region)
+                                      : share_a_byte(message.region, region, {}, machine.prover()));
   });
   if (clash == messages.end()) return;
   machine.report(UsedInFlight{act.site, act.act == Act::kTransfer, *clash});

@@ -293,6 +293,10 @@ void Widener::forget_known_changes(State& top) {
 
 // Returns nothing if `before` already stands for `after`.
 std::optional<Value> Widener::widened(const Value& before, const Value& after, const State& top) {
+  if (!after.functions.empty() && (!before.functions.empty() || before.is_null())) {
+    Value functions = either(before, after, loop_, machine_.symbols);
+    return functions == before ? std::nullopt : std::optional(std::move(functions));
+  }
   if (!before.points_somewhere() && !after.points_somewhere()) {
     if (is_changing(before.number) || after.kind == Value::Kind::kUnset) return std::nullopt;
     if (!before.is_integer() || !after.is_integer()) return Value{.number = changing_number()};
@@ -391,6 +395,7 @@ bool Widener::widen(State& top, const State& bottom) {
     const bool recurs = trace.objects[id].is_family || trace.objects[id].is_saved;
     if (made && recurs && !trace.find(top, id)) top.objects.set(id, *made);
   }
+  unite(top.busy, bottom.busy);
   changed_objects_.clear();
   for (const ObjectId id : ids) {
     if (is_fleeting(id)) continue;

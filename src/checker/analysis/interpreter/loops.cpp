@@ -32,6 +32,18 @@ Symbol counter_symbol(LoopId loop, const Polynomial& first, const Polynomial& la
           .takes_all_values = true};
 }
 
+bool sets_null_pointer(Trace& trace, const State& before, const State& after) {
+  bool found = false;
+  before.objects.for_each_difference(after.objects, [&](ObjectId id) {
+    if (!trace.find(before, id) || !trace.find(after, id)) return;
+    for_each_differing_cell(trace, id, before, after,
+                            [&](std::int64_t, std::int64_t, const Value& old, const Value& now) {
+                              found |= old.is_null() && now.is_address() && !now.may_be_null;
+                            });
+  });
+  return found;
+}
+
 }  // namespace
 
 class Interpreter::Loop {
@@ -255,10 +267,14 @@ class Interpreter::Loop {
     Widener widener(machine_, machine_.loops.back(), memory_.changing);
     if (passes_) widener.count_by(pass);
     bool is_sweep = true;
+    bool is_first_round = true;
     settle(widener, [&] {
       after = run_pass(pass);
       is_sweep = machine_.kernel || machine_.data_operations == operations ||
-                 machine_.loops.back().walks_data || leaves_new_blocks_mapped(before, after, began);
+                 machine_.loops.back().walks_data ||
+                 (leaves_new_blocks_mapped(before, after, began) &&
+                  !(std::exchange(is_first_round, false) && allocates_only_once(before, pass)));
+      if (!is_sweep && is_lazy_) return Round::kLast;
       // A walk along a list shows only in the second round.
       return is_sweep || !is_counted_ ? Round::kUsual : Round::kLast;
     });
@@ -288,6 +304,22 @@ class Interpreter::Loop {
                !machine_.trace.objects[id].is_saved;
     });
     return found;
+  }
+
+  // In `if (!sum) sum = calloc(n, 8)` the second pass makes no block, so there is no family.
+  bool allocates_only_once(const State& before, const Polynomial& pass) {
+    const State after_first = machine_.state;
+    if (!after_first.is_live || !sets_null_pointer(machine_.trace, before, after_first))
+      return false;
+    const Bookmark start = bookmark();
+    const Time began = machine_.tick();
+    Jumps jumps = std::exchange(interpreter_.frame().jumps, {});
+    run_pass(pass);
+    is_lazy_ = machine_.state.is_live && !leaves_new_blocks_mapped(before, machine_.state, began);
+    discard_since(start, false);
+    interpreter_.frame().jumps = std::move(jumps);
+    machine_.state = after_first;
+    return is_lazy_;
   }
 
   void follow_phases() {
@@ -439,6 +471,7 @@ class Interpreter::Loop {
   std::optional<std::int64_t> known_passes_;
   std::optional<Fact> runs_;
   State before_phases_;
+  bool is_lazy_ = false;
   std::vector<Fact> going_on_;  // what the last test showed, where it passed
 };
 

@@ -104,6 +104,28 @@ std::optional<Node> lower_memory_function(FunctionBuilder& builder, const Call& 
   return std::nullopt;
 }
 
+std::optional<Node> lower_file_input(FunctionBuilder& builder, const Call& call) {
+  const Filling filling = filling_by(call.name);
+  if (filling == Filling::kNothing || call.arguments.empty()) return std::nullopt;
+  const Expr* array = call.arguments.back();
+  if (!array->getType()->isPointerType()) return std::nullopt;
+  std::vector<Node> others;
+  for (const Expr* value : llvm::drop_end(call.arguments))
+    others.push_back(library_argument(builder, value, call.callee));
+  std::vector<Node> code;
+  const Node address = builder.remember(builder.expression(array), Scalar::kAddress, code);
+  const auto write = [&](Node bytes) {
+    return ir::make(Op::kWrite, address, std::move(bytes)).at(builder.source.span(array));
+  };
+  code.push_back(write(ir::unknown())
+                     .with(ir::kPerhaps)
+                     .with(ir::kEitherSide, filling == Filling::kSomeElements));
+  if (filling == Filling::kFromFirstElement)
+    code.push_back(write(ir::constant(1)).with(ir::kMayFallShort));
+  code.push_back(builder.call(call.callee, std::move(others), builder.source.span(call.code)));
+  return ir::sequence(std::move(code));
+}
+
 std::optional<Node> lower_stream_call(FunctionBuilder& builder, const Call& call) {
   if (call.arguments.size() != 2 || !is_one_of(call.name, {"read", "write"})) return std::nullopt;
   Node bytes =
@@ -206,6 +228,7 @@ std::optional<Node> lower_known_call(FunctionBuilder& builder, const Call& call)
   if (!lowered && call.self && is_in_std(call.callee)) lowered = lower_stream_call(builder, call);
   if (!lowered && !call.self) lowered = lower_allocation(builder, call);
   if (!lowered && !call.self) lowered = lower_memory_function(builder, call);
+  if (!lowered && !call.self) lowered = lower_file_input(builder, call);
   if (!lowered || !is_host_only(call.callee)) return lowered;
   // The call itself stays, with no arguments, to be noticed if the device makes it.
   Node bare_call =

@@ -61,6 +61,11 @@ bool resumes_after(const CXXTryStmt* code, const FunctionDecl* function) {
   });
 }
 
+void respan(Node& code, const ir::Span& old, const ir::Span& better) {
+  if (code.span == old && (code.op == Op::kLoad || code.op == Op::kCopy)) code.span = better;
+  for (Node& operand : code.operands) respan(operand, old, better);
+}
+
 }  // namespace
 
 std::int64_t FunctionBuilder::label(const void* owner) {
@@ -219,6 +224,9 @@ Node FunctionBuilder::loop(const Stmt* code) {
     }
     parts.push_back(
         loop(each->getCond(), each->getLoopVarStmt(), each->getBody(), each->getInc(), false));
+    // Clang puts the read of each element at the colon, which is no name for it.
+    respan(parts.back(), source.span(SourceRange(each->getColonLoc())),
+           source.span(each->getRangeInit()));
     return ir::sequence(std::move(parts));
   }
   if (const auto* repeat = dyn_cast<DoStmt>(code))

@@ -37,4 +37,11 @@ bool writes_out_its_arrays(llvm::StringRef function) {
   return pattern.match(function);
 }
 
+Filling filling_by(llvm::StringRef function) {
+  static const llvm::Regex netcdf("^(nc|ncmpi)_get_var[1asm]?_");
+  if (netcdf.match(function)) return Filling::kFromFirstElement;
+  const bool is_hdf5 = function == "H5Dread" || function.starts_with("H5LTread_dataset");
+  return is_hdf5 ? Filling::kSomeElements : Filling::kNothing;
+}
+
 }  // namespace ferry::frontend

@@ -14,4 +14,8 @@ std::string members_of_third_party_type(llvm::StringRef name);
 
 bool writes_out_its_arrays(llvm::StringRef function);
 
+// Of a function that reads from a file into its last argument.
+enum class Filling : std::uint8_t { kNothing, kSomeElements, kFromFirstElement };
+Filling filling_by(llvm::StringRef function);
+
 }  // namespace ferry::frontend

@@ -22,7 +22,7 @@ struct FileTransfer {
   bool fills_array = false;
   std::optional<std::size_t> position;  // of the array; otherwise it is last
   llvm::StringRef keyword;
-  bool starts_at_first = false;  // element of the array, however few it moves
+  bool is_netcdf90 = false;  // it starts at the first element, and moves all unless told otherwise
 };
 std::optional<FileTransfer> file_transfer(llvm::StringRef routine);
 

@@ -16,6 +16,10 @@ using ir::Node;
 using ir::Op;
 using llvm::StringRef;
 
+bool is_c_pointer(const Tree& expression) {
+  return expression.type.category == Category::kAddress && expression.rank == 0;
+}
+
 class RuntimeCall : public RuntimeRoutine {
  public:
   RuntimeCall(FunctionBuilder& builder, const Call& call)
@@ -68,23 +72,16 @@ class RuntimeCall : public RuntimeRoutine {
 
   std::optional<Node> file_access(const FileTransfer& transfer) {
     const Tree* array = call_.argument(transfer.position.value_or(count_ - 1), transfer.keyword);
-    if (!array || !as_designator(*array)) return std::nullopt;
+    if (!array || (!as_designator(*array) && !is_c_pointer(*array))) return std::nullopt;
     Node rest = call_without_arguments();
     for (const Argument& given : call_.arguments) {
       if (given.value != array)
         rest.operands.push_back(builder_.pass_to_library(*given.value, nullptr));
     }
-    const Place data = builder_.data_of(*array);
-    const Op access = transfer.fills_array ? Op::kWrite : Op::kRead;
-    if (count_ == 3 && !data.axes.empty()) {
-      builder_.touch(data, access);
+    if (is_c_pointer(*array)) {
+      touch_some(transfer, builder_.let(builder_.value(*array)), builder_.source.span(*array));
     } else {
-      // Further arguments choose some of the elements, and one element may be the first of many.
-      builder_.emit(ir::make(access, data.address, ir::unknown())
-                        .with(ir::kPerhaps, transfer.fills_array)
-                        .at(data.span));
-      if (transfer.fills_array && transfer.starts_at_first)
-        builder_.emit(ir::make(Op::kWrite, data.address, data.element_size).at(data.span));
+      touch_array(transfer, builder_.data_of(*array));
     }
     return run(std::move(rest).yielding(ir::Scalar::kInteger));
   }
@@ -97,6 +94,25 @@ class RuntimeCall : public RuntimeRoutine {
     return ir::make(Op::kCall,
                     ir::make(Op::kFunction).valued(builder_.unit.function_id(*call_.callee)))
         .at(span_);
+  }
+
+  void touch_array(const FileTransfer& transfer, const Place& data) {
+    const bool picks =
+        !transfer.is_netcdf90 || call_.argument(4, "count") || call_.argument(6, "map");
+    if (!picks && !data.axes.empty())
+      return builder_.touch(data, transfer.fills_array ? Op::kWrite : Op::kRead);
+    // Further arguments choose some of the elements, and one element may be the first of many.
+    touch_some(transfer, data.address, data.span);
+    if (transfer.fills_array && transfer.is_netcdf90)
+      builder_.emit(ir::make(Op::kWrite, data.address, data.element_size).at(data.span));
+  }
+
+  // Input with no element that is sure is like a message: suspect if nothing at all is sent.
+  void touch_some(const FileTransfer& transfer, const Node& address, const ir::Span& span) {
+    builder_.emit(ir::make(transfer.fills_array ? Op::kWrite : Op::kRead, address, ir::unknown())
+                      .with(ir::kPerhaps, transfer.fills_array)
+                      .with(ir::kEitherSide, transfer.fills_array && !transfer.is_netcdf90)
+                      .at(span));
   }
 
   const Tree& argument(std::size_t index) const {
@@ -116,8 +132,8 @@ class RuntimeCall : public RuntimeRoutine {
   // Either a C pointer, or the data itself.
   Node address(std::size_t index) override {
     const Tree& given = argument(index);
-    const bool is_pointer = given.type.category == Category::kAddress && given.rank == 0;
-    return builder_.let(is_pointer ? builder_.value(given) : builder_.data_of(given).address);
+    return builder_.let(is_c_pointer(given) ? builder_.value(given)
+                                            : builder_.data_of(given).address);
   }
 
   bool names_host(std::size_t index) const override { return is_host_device(argument(index)); }
