@@ -15,12 +15,6 @@ using placement::Functions;
 // Each round but the last makes room for lines, or declares globals.
 constexpr int kMostRounds = 8;
 
-bool has_kernels(const ir::Function* function) {
-  return llvm::is_contained(
-      llvm::map_range(function->directives, std::mem_fn(&ir::Directive::construct)),
-      ir::Construct::kKernel);
-}
-
 // What is wrong in a kernel's own code was wrong with shared memory too, and `ferry check` tells of it.
 bool is_about_mappings(const report::Finding& finding) {
   return !llvm::is_contained(
@@ -101,7 +95,8 @@ void Mapper::edit(const Round& round, bool needs_kernels) {
     has_entry = true;
     summaries::CallGraph calls(program);
     const Functions reached = placement::called_from(*program.entry(), calls);
-    if (!is_read_whole(program, reached) || (needs_kernels && llvm::none_of(reached, has_kernels)))
+    if (!is_read_whole(program, reached) ||
+        (needs_kernels && llvm::none_of(reached, placement::has_kernels)))
       continue;
     Editor editor(sources_, program);
     round(reached, editor);
@@ -190,6 +185,7 @@ void Mapper::rewrite() {
   edit([](const Functions& reached, Editor& editor) {
     placement::strip(reached, editor);
     placement::declare_globals(reached, {}, editor);
+    placement::save_main_frame(editor);
   });
   for (int round = 1; errors.empty(); ++round) {
     bool is_final = true;

@@ -104,7 +104,8 @@ struct Directive {
   Span span;               // without the body
   Span extent;             // with the body
   std::vector<Item> items;
-  Node device;     // which one, if it says
+  std::vector<std::string> constant_arrays;  // the Fortran parameters that a kernel looks into
+  Node device;                               // which one, if it says
   Node condition;  // if false, nothing is mapped and the body runs on the host
 
   Node selects_host;        // if given, whether later directives use the host as their device

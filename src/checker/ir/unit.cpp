@@ -61,7 +61,8 @@ void serialize(auto& archive, Directive& directive) {
   archive(directive.construct, directive.model, directive.is_call, directive.takes_firstprivate,
           directive.one_count, directive.span, directive.extent, directive.items, directive.device,
           directive.condition, directive.asynchronous, directive.queues, directive.awaited,
-          directive.awaits_all, directive.selects_host, directive.shuts_down);
+          directive.awaits_all, directive.selects_host, directive.shuts_down,
+          directive.constant_arrays);
 }
 
 void serialize(auto& archive, Type::Member& member) {
@@ -77,13 +78,13 @@ void serialize(auto& archive, Type& type) {
 void serialize(auto& archive, Variable& variable) {
   archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
           variable.scope, variable.is_optional, variable.is_assumed_size, variable.is_polymorphic,
-          variable.is_packed);
+          variable.is_packed, variable.is_unsaved_local);
 }
 
 void serialize(auto& archive, Global& global) {
   archive(global.id, global.unit, global.variable, global.declaration, global.size,
           global.is_defined, global.is_constant, global.is_exported, global.on_device,
-          global.is_linked, global.initializer);
+          global.is_linked, global.initializer, global.common_block);
 }
 
 void serialize(auto& archive, Function& function) {

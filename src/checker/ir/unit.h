@@ -59,9 +59,10 @@ struct Variable {
   Span span;
   Span scope;                // where the name can be used; empty for a copy that a directive made
   bool is_optional = false;  // a reference that may be null
-  bool is_assumed_size = false;  // a descriptor whose last extent means nothing
-  bool is_polymorphic = false;   // in Fortran
-  bool is_packed = false;        // stands for the section at `span`, which a call may copy
+  bool is_assumed_size = false;   // a descriptor whose last extent means nothing
+  bool is_polymorphic = false;    // in Fortran
+  bool is_packed = false;         // stands for the section at `span`, which a call may copy
+  bool is_unsaved_local = false;  // in Fortran; no dummy, and no automatic array
 };
 
 struct Global {
@@ -76,6 +77,7 @@ struct Global {
   bool on_device = false;    // has a device copy for the whole run
   bool is_linked = false;    // device routines may use it once it is mapped
   Node initializer;          // belongs to Unit::startup
+  Id common_block = 0;
 };
 
 struct Function {

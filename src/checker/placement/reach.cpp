@@ -1,5 +1,7 @@
 #include "checker/placement/reach.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace ferry::placement {
 
 Functions called_from(Functions functions, summaries::CallGraph& calls) {
@@ -18,6 +20,12 @@ Functions called_by(const ir::Node& code, const summaries::CallGraph& calls) {
     if (node.op == ir::Op::kCall) found.insert_range(calls.targets(node));
   });
   return found;
+}
+
+bool has_kernels(const ir::Function* function) {
+  return llvm::is_contained(
+      llvm::map_range(function->directives, std::mem_fn(&ir::Directive::construct)),
+      ir::Construct::kKernel);
 }
 
 }  // namespace ferry::placement

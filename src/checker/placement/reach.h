@@ -14,4 +14,6 @@ Functions called_from(const ir::Function& function, summaries::CallGraph& calls)
 // Only those that it calls itself.
 Functions called_by(const ir::Node& code, const summaries::CallGraph& calls);
 
+bool has_kernels(const ir::Function* function);
+
 }  // namespace ferry::placement

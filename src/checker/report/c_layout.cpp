@@ -306,8 +306,16 @@ Declaration CLayout::for_device(Model model, const ir::Function& function) {
 }
 
 Declaration CLayout::for_device(Model model, const ir::Global& global) {
-  const std::string name(sources().text(global.variable.span));
-  const Span statement = with_semicolon(global.declaration);
+  // A static member is defined outside its class.
+  const bool is_qualified = StringRef(sources().text(global.variable.span.file))
+                                .take_front(global.variable.span.begin)
+                                .rtrim()
+                                .ends_with("::");
+  const std::string name(is_qualified ? global.variable.name
+                                      : sources().text(global.variable.span));
+  // A line can follow `EXTERN double g;`, though a macro begins that.
+  Span statement = with_semicolon(global.declaration);
+  statement.in_macro &= global.variable.span.in_macro;
   return {statement,
           {},
           model == Model::kOpenMp ? fmt::format("#pragma omp declare target({})", name)

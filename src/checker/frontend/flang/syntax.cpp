@@ -1,5 +1,7 @@
 #include "checker/frontend/flang/syntax.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace ferry::frontend::fortran {
 namespace {
 
@@ -7,6 +9,21 @@ llvm::StringRef category_of(const Symbol& variable) {
   if (variable.is_pointer) return "pointer";
   if (variable.is_allocatable) return "allocatable";
   return is_aggregate(variable) ? "aggregate" : "scalar";
+}
+
+bool is_fixed_element(const Tree& code) {
+  return code.is("ArrayElement") && code[0].is("Name") && !code.find("SubscriptTriplet") &&
+         llvm::all_of(code.find_all("Expr"), std::mem_fn(&Tree::constant));
+}
+
+// What the compiler can work out needs no array.
+void find_constant_arrays(const Tree& code, std::vector<std::string>& found) {
+  if ((code.is("Expr") && code.constant) || is_fixed_element(code)) return;
+  const Symbol* symbol = code.is("Name") ? code.symbol : nullptr;
+  if (symbol && symbol->kind == Symbol::Kind::kConstant && !symbol->bounds.empty() &&
+      !llvm::is_contained(found, code.text))
+    found.push_back(code.text);
+  for (const Tree& child : code.children) find_constant_arrays(child, found);
 }
 
 }  // namespace
@@ -35,6 +52,10 @@ void FlangSyntax::substitute_reductions(const ClauseOutline& clause) {
 }
 
 OpenDirectiveBase& FlangSyntax::open(ir::Directive directive) {
+  if (directive.construct == ir::Construct::kKernel) {
+    for (const Tree* statement : pragma_.body)
+      find_constant_arrays(*statement, directive.constant_arrays);
+  }
   OpenDirective& opened = builder_.open_directive(std::move(directive));
   substitutes_.move_into(opened);
   return opened;

@@ -86,6 +86,7 @@ struct Symbol {
   bool is_overlaid = false;  // shares its storage, by `equivalence` or a Cray pointer
   bool is_in_block = false;  // belongs to a `block`, or to another construct
   bool is_in_common = false;
+  bool has_save_attribute = false;
   bool is_elemental = false;
   bool is_internal = false;
   bool has_interface = false;

@@ -188,6 +188,8 @@ ir::Global UnitBuilder::describe(const Symbol& variable) {
                     .is_exported = is_shared && !variable.is_private,
                     .on_device = is_on_device(variable),
                     .is_linked = !is_shared || declarations.linked.contains(variable.link_name)};
+  if (variable.is_in_common)
+    global.common_block = ir::id_of(llvm::StringRef(variable.link_name).rsplit('/').first);
   globals_.insert(global.id);
   return global;
 }

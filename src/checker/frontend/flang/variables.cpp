@@ -277,6 +277,7 @@ Binding FunctionBuilder::declare_local(const Symbol& variable) {
              .with(ir::kZeroed, variable.type.derived != nullptr));
   }
   Binding binding{ir::local(add_variable(describe(variable, false)))};
+  function_.variables.back().is_unsaved_local = !is_automatic && !variable.has_save_attribute;
   const std::int64_t size = types.storage_size(variable);
   emit(ir::make(Op::kDeclare, binding.address,
                 size > 0 ? ir::constant(size) : ir::unknown(Scalar::kOther))

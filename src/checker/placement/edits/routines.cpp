@@ -1,6 +1,8 @@
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "checker/placement/edits/stages.h"
+#include "checker/placement/frames.h"
 #include "checker/report/rewriter.h"
 
 namespace ferry::placement {
@@ -100,6 +102,17 @@ void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor&
         declarer.declare(with_first_value(global, program), unit->model, global.variable.span);
     }
   }
+}
+
+void save_main_frame(Editor& editor) {
+  const ir::Function& main = *editor.program.entry();
+  std::vector<std::string> names;
+  for (const ir::Variable* variable : frame_of(main, editor.program))
+    names.push_back(variable->name);
+  if (names.empty()) return;
+  report::Rewriter rewriter(editor.sources, &editor.program);
+  rewriter.insert_after(main.last_declaration, "save :: " + llvm::join(names, ", "));
+  if (const std::optional<report::Fix> fix = rewriter.finish(true)) editor.add(fix->edits);
 }
 
 void declare_routines(const Functions& reached, Editor& editor) {

@@ -18,6 +18,10 @@ void strip(const Functions& reached, Editor& editor);
 void declare_routines(const Functions& reached, Editor& editor);
 void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor& editor);
 
+// routines.cpp: the main program's variables last to its end anyway, so `save` can take them out of
+// its frame. See frames.h.
+void save_main_frame(Editor& editor);
+
 // writing.cpp
 void write(const Plan& plan, Editor& editor);
 

@@ -313,6 +313,10 @@ bool Writer::needs_runtime_call(const Line& line) const {
 void Writer::write(const std::vector<const Line*>& lines) {
   const bool is_life = motion_ == Motion::kMap || motion_ == Motion::kUnmap;
   std::vector<const Line*> library_calls;
+  llvm::copy_if(lines, std::back_inserter(library_calls),
+                [](const Line* line) { return line->unless.empty() && line->calls_library(); });
+  // A graph's send maps its new blocks, which another line may name.
+  if (motion_ == Motion::kSend) add_library_calls(library_calls);
   std::map<std::string, std::vector<const Line*>> aliased;
   std::vector<const Line*> fallbacks;
   std::map<std::pair<bool, std::string>, std::vector<Entry>> entries;
@@ -321,7 +325,7 @@ void Writer::write(const std::vector<const Line*>& lines) {
     if (!line->unless.empty()) {
       fallbacks.push_back(line);
     } else if (line->calls_library()) {
-      library_calls.push_back(line);
+      continue;
     } else if (line->first().datum.form == Form::kGraph) {
       add_struct(*line);
     } else if (is_life && is_openacc() && line->group().attached_to) {
@@ -342,7 +346,7 @@ void Writer::write(const std::vector<const Line*>& lines) {
   }
   for (const auto& [key, list] : entries) add_directives(list, key.first);
   for (const auto& [guard, list] : aliased) add_aliased(list, guard);
-  add_library_calls(library_calls);
+  if (motion_ != Motion::kSend) add_library_calls(library_calls);
   for (const Line* line : fallbacks) add_fallback(*line);
 }
 
@@ -359,6 +363,15 @@ void write_clauses(const KernelPlan& kernel, Editor& editor) {
   add(is_openacc ? "no_create(" : "map(alloc: ", kernel.looked_up);
   if (kernel.guard.may_fail()) add("if(", {kernel.guard.text(true)});
   if (!clauses.empty()) editor.append(kernel.directive->span, llvm::join(clauses, " "));
+}
+
+void map_constants(const KernelPlan& kernel, Editor& editor) {
+  if (!kernel.maps_constants) return;
+  for (const std::string& name : kernel.directive->constant_arrays) {
+    const std::string call = fmt::format("call acc_copyin({})", name);
+    editor.provide_for(kernel.maps_constants->statement, call);
+    editor.add_line(*kernel.maps_constants, call);
+  }
 }
 
 }  // namespace
@@ -388,8 +401,10 @@ void write(const Plan& plan, Editor& editor) {
     editor.provide_for(type.definition, line);
     editor.add_line({type.definition, Position::Edge::kAfter}, line);
   }
-  for (const KernelPlan& kernel : llvm::make_second_range(plan.kernels))
+  for (const KernelPlan& kernel : llvm::make_second_range(plan.kernels)) {
+    map_constants(kernel, editor);
     write_clauses(kernel, editor);
+  }
 }
 
 }  // namespace ferry::placement

@@ -2,11 +2,23 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/ir/build.h"
 #include "checker/placement/plan/lookups.h"
 #include "checker/placement/plan/options.h"
 
 namespace ferry::placement {
 namespace {
+
+// As a library's class does, such as `std::vector<bool>`.
+bool hides_members(const ir::Type& type, const ir::Program& program) {
+  if (type.kind == ir::Type::Kind::kArray)
+    return hides_members(program.type(type.element), program);
+  if (type.kind != ir::Type::Kind::kRecord) return false;
+  return (type.members.empty() && type.size >= ir::kPointerSize) ||
+         llvm::any_of(type.members, [&](const ir::Type::Member& member) {
+           return hides_members(program.type(member.type), program);
+         });
+}
 
 class KernelPlanner {
  public:
@@ -23,6 +35,7 @@ class KernelPlanner {
   void add(const Captured& variable, const Lookups& lookups);
   const char* obstacle_to(const Captured& variable) const;
   bool is_untyped(const Captured& variable) const;
+  bool may_hold_pointers(const Captured& variable) const;
   std::optional<std::string> common_section(const Captured& variable) const;
   std::string empty_section(const Captured& variable) const;
   bool is_changed(const Kernel& kernel, const ObjectSet& objects) const;
@@ -31,6 +44,7 @@ class KernelPlanner {
                 bool copies_back);
   void copy_with_library(const Captured& variable);
   void update_globals(const Kernel& kernel);
+  void map_constants(const Kernel& kernel);
   void refuse_kept(const Event& use);
 
   Plan& plan_;
@@ -54,6 +68,7 @@ void KernelPlanner::plan() {
       known->objects |= usage_.tracked_of(flow_.symbols.targets_of(capture.address));
     }
     update_globals(kernel);
+    map_constants(kernel);
   }
   for (auto& [span, variables] : by_kernel) add_clauses(variables, plan_.kernels[span]);
   for (const Event& event : flow_.events) {
@@ -80,6 +95,14 @@ bool KernelPlanner::is_untyped(const Captured& variable) const {
   const ir::Program& program = flow_.pointers.program;
   return variable.capture().is_pointer &&
          is_void(program.type(program.type(variable.capture().item->type).element));
+}
+
+bool KernelPlanner::may_hold_pointers(const Captured& variable) const {
+  const ir::Program& program = flow_.pointers.program;
+  bool has_escaped = false;
+  for (const ObjectId id : variable.objects) has_escaped |= flow_.pointers.objects[id].has_escaped;
+  return usage_.has_links(variable.objects) ||
+         (has_escaped && hides_members(program.type(variable.capture().item->type), program));
 }
 
 // Nothing, if the launches need different ones.
@@ -150,7 +173,7 @@ void KernelPlanner::add(const Captured& variable, const Lookups& lookups) {
   const std::optional<std::string> section = common_section(variable);
   const bool is_declared = usage_[variable.objects.find_first()].is_declared;
   if (plan_.groups->of(variable.objects).how.mode == Mode::kPerKernel && !is_declared) {
-    if (section && !variable.is_aliased && !usage_.has_links(variable.objects)) {
+    if (section && !variable.is_aliased && !may_hold_pointers(variable)) {
       const bool is_written = llvm::any_of(variable.launches, [&](const auto& launch) {
         return is_changed(*launch.first, variable.objects);
       });
@@ -161,8 +184,13 @@ void KernelPlanner::add(const Captured& variable, const Lookups& lookups) {
   }
   if (lookups.add(variable, clauses)) return;
   const bool is_said = variable.capture().item->must_be_present && !variable.capture().is_pointer;
-  if (clauses.directive->model == ir::Model::kOpenAcc && !is_said)
-    clauses.present.push_back(variable.name() + section.value_or(empty_section(variable)));
+  const std::string subscript = section.value_or(empty_section(variable));
+  if (clauses.directive->model == ir::Model::kOpenAcc) {
+    if (!is_said) clauses.present.push_back(variable.name() + subscript);
+  } else if (variable.capture().is_pointer && !subscript.starts_with("[0:")) {
+    // OpenMP looks a pointer up by itself, but not one that lies before its block.
+    clauses.looked_up.push_back(variable.name() + subscript);
+  }
 }
 
 void KernelPlanner::surround(const Kernel& kernel, const Group& group, const Datum& datum,
@@ -242,6 +270,23 @@ void KernelPlanner::update_globals(const Kernel& kernel) {
                flow_.pointers.objects[object].variable->name, group.how.reason)});
     }
   }
+}
+
+// gfortran's OpenACC copies a `parameter` array back into read-only memory, unless it is present. No
+// clause can name it.
+void KernelPlanner::map_constants(const Kernel& kernel) {
+  const ir::Directive& directive = *kernel.directive;
+  if (directive.constant_arrays.empty() || directive.model != ir::Model::kOpenAcc ||
+      !unit_of(kernel).may_be_built_by(ir::Compiler::kGcc))
+    return;
+  const std::optional<Site>& site = kernel.step->before;
+  if (site && fits_(site->position)) {
+    plan_.kernels[directive.span].maps_constants = site->position;
+    return;
+  }
+  plan_.refusals.insert(
+      {directive.span, fmt::format("'{}' has to be mapped before this kernel, where no line can go",
+                                   directive.constant_arrays.front())});
 }
 
 void KernelPlanner::refuse_kept(const Event& use) {

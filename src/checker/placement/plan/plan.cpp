@@ -1,9 +1,12 @@
 #include "checker/placement/plan/plan.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "checker/placement/frames.h"
 #include "checker/placement/limits.h"
 #include "checker/placement/plan/schedule.h"
+#include "checker/placement/reach.h"
 
 namespace ferry::placement {
 namespace {
@@ -33,9 +36,33 @@ void declare_untouched_globals(Plan& plan) {
       continue;
     const ObjectId object = line.first().datum.objects.find_first();
     const ir::Global* global = plan.usage.flow.pointers.objects[object].global;
-    if (global && can_be_declared(*global) && global->size > limits::kCopyLatency &&
+    if (!global || !can_be_declared(*global)) continue;
+    // Clang lets no update name a declared variable that is `static`.
+    const ir::Unit& unit = plan.usage.flow.pointers.program.unit(global->unit);
+    const bool takes_updates = global->is_exported || unit.model == ir::Model::kOpenAcc ||
+                               unit.language != ir::Language::kC;
+    if (takes_updates && global->size > limits::kCopyLatency &&
         !plan.usage[object].is_set_up_by_host)
       plan.globals_to_declare.insert(global->id);
+  }
+}
+
+// See frames.h. An array in a frame can still go with each kernel, but no pointer there can be attached.
+void allow_for_frame(const ir::Function& host, Plan& plan) {
+  const PointsTo& pointers = plan.usage.flow.pointers;
+  const std::vector<const ir::Variable*> frame = frame_of(host, pointers.program);
+  for (ObjectId object = 0; !frame.empty() && object < pointers.objects.size(); ++object) {
+    const ir::Variable* variable = pointers.objects[object].variable;
+    if (!llvm::is_contained(frame, variable)) continue;
+    const std::string reason = fmt::format(
+        "a contained procedure uses '{}' too, so gfortran maps it with each kernel of '{}'; give "
+        "it the 'save' attribute, or pass it as an argument",
+        variable->name, host.name);
+    if (!plan.usage.tracked_of(pointers.load(Targets(object, Offsets::any()))).empty()) {
+      plan.refusals.insert({variable->span, reason});
+    } else if (plan.usage.tracked.test(object)) {
+      plan.demotions[object] = {Mode::kPerKernel, variable->span, reason};
+    }
   }
 }
 
@@ -63,6 +90,9 @@ Plan::Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits,
            GuardedSections sections)
     : sections(sections), usage(flow, sources), demotions(first_demotions(usage)) {
   refuse_unseen_code(*this);
+  Functions hosts;
+  for (const Kernel& kernel : flow.kernels) hosts.insert(&kernel.site.activation->function());
+  for (const ir::Function* host : hosts) allow_for_frame(*host, *this);
   while (refusals.empty() && globals_to_declare.empty()) {
     const std::vector<Failure> failures = try_modes(*this, sources, fits);
     if (failures.empty()) {

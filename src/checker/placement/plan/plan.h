@@ -13,6 +13,7 @@ struct KernelPlan {
   std::vector<std::string> copied_in;
   std::vector<std::string> copied;
   Guard guard;
+  std::optional<Position> maps_constants;  // where its constant arrays are mapped, if they need it
 };
 
 // How libferry is to treat one member of a struct.

@@ -61,6 +61,14 @@ bool repeats_changes(const Transfer& later, const Transfer& send, Time horizon,
   });
 }
 
+// Such a fetch cannot meet a receive that is in flight, since the program may not read its buffer.
+bool fetches_one_read(const Transfer& fetch) {
+  const Need& need = *fetch.need;
+  return fetch.line->motion == Motion::kFetch && need.kind == Need::Kind::kRead && need.region &&
+         fetch.datum.form == Datum::Form::kSection && need.region->repeats.empty() &&
+         fetch.datum.hull->bytes == need.region->bytes;
+}
+
 // Whether a later send or unmapping leaves nothing of the send to be seen.
 using Replaces = llvm::function_ref<bool(const Transfer& later, Time horizon)>;
 
@@ -71,6 +79,7 @@ bool is_seen_before(const Transfer& send, Replaces replaces, const Schedule& sch
   };
   const auto by_transfer = [&](const Transfer& other, Time horizon) {
     const Motion motion = other.line->motion;
+    if (send.need->event->is_nonblocking && fetches_one_read(other)) return Verdict::kGoOn;
     if (motion == Motion::kFetch || (motion == Motion::kUnmap && other.line->copies))
       return is_seen(other.datum, other.site.point, horizon) ? Verdict::kFound : Verdict::kGoOn;
     return motion != Motion::kMap && replaces(other, horizon) ? Verdict::kStop : Verdict::kGoOn;

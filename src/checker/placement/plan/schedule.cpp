@@ -16,6 +16,19 @@ bool runs_whenever(const Hull& outer, const Hull& inner, const Symbols& symbols)
                       [&](const Polynomial& count) { return signs.is_positive(count); });
 }
 
+// Whether another graph than the root's may be the one that holds the datum, as after `a = b`.
+bool may_hang_elsewhere(const Datum& datum, SymbolId root, const Usage& usage) {
+  const ObjectSet own =
+      usage.flow.pointers.reachable_from(usage.flow.symbols[root].targets.objects());
+  for (const ObjectId holder : usage.tracked - own) {
+    if (llvm::any_of(usage[holder].links, [&](const Link& link) {
+          return link.value.objects().intersects(datum.objects);
+        }))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Schedule::Schedule(Lines& lines, const Usage& usage) : lines(lines), usage(usage) {
@@ -82,6 +95,8 @@ bool Schedule::covers(const Datum& outer, const Datum& inner, Time horizon) cons
   const bool is_only_one = symbols[outer.base].targets.size() == 1 && usage.are_single(bases) &&
                            (symbols[outer.base].is_storage() || !outer.is_of_graph());
   if (outer.form == Form::kElements) return false;
+  if (outer.is_of_graph() && !has_same_base && may_hang_elsewhere(inner, outer.base, usage))
+    return false;
   if (outer.form == Form::kGraphMember) {
     const bool names_them = inner.form == Form::kGraphMember &&
                             outer.root_type == inner.root_type &&

@@ -152,6 +152,10 @@ Value Solver::evaluate(const Node& node) {
     case Op::kSequence:
       return sequence(node);
     case Op::kUnknown:
+      // What a library's class does with its object is not seen, on either side.
+      if (context_->on_device && !is_fortran() && node.scalar == Scalar::kAddress &&
+          node.operands.size() == 1)
+        put(Targets(PointsTo::kUnknown, Offsets::any()), evaluate(node[0]).targets);
       evaluate_all(node);
       return {node.scalar == Scalar::kAddress ? pointers_.unknown_pointer() : Targets()};
     case Op::kIf: {

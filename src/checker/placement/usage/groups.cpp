@@ -32,6 +32,10 @@ bool swaps_arrays(const Event& write, const Usage& usage) {
   if (write.kind != Kind::kWrite || !write.stored || !usage.changes_link(write) ||
       loops_around(write.step).empty())
     return false;
+  // Fortran's `a = b` gives the components of `a` new blocks.
+  const bool is_fortran =
+      usage.flow.pointers.program.reader_of(write.span.file).language != ir::Language::kC;
+  if (is_fortran && usage.flow.symbols[*write.stored].kind == Symbol::Kind::kBlock) return false;
   const ObjectSet holders = usage.tracked_of(write.targets);
   const ObjectSet arrays =
       usage.tracked_of(usage.flow.pointers.load(Targets::anywhere_in(holders)));
@@ -67,6 +71,29 @@ std::map<const ir::Function*, ObjectSet> read_after_main(PointsTo& pointers) {
     }
   }
   return found;
+}
+
+// With OpenMP, gfortran maps all of a common block if a kernel names a part of it.
+void demote_common_blocks(const Usage& usage, Demotions& demotions) {
+  const PointsTo& pointers = usage.flow.pointers;
+  std::map<ir::Id, ir::Span> named;
+  for (const Kernel& kernel : usage.flow.kernels) {
+    const ir::Unit& unit = pointers.program.unit(kernel.site.activation->function().unit);
+    if (unit.model != ir::Model::kOpenMp || !unit.may_be_built_by(ir::Compiler::kGcc)) continue;
+    for (const ir::Item& item : kernel.directive->items) {
+      if (item.address.op == ir::Op::kGlobal)
+        named.emplace(pointers.program.global(item.address.value).common_block,
+                      kernel.directive->span);
+    }
+  }
+  named.erase(0);
+  for (const ObjectId object : usage.tracked) {
+    const ir::Global* global = pointers.objects[object].global;
+    if (global && !global->on_device && named.contains(global->common_block))
+      demotions[object] = {
+          Mode::kPerKernel, named[global->common_block],
+          "gfortran maps its whole common block here; a module would keep it apart"};
+  }
 }
 
 Demotion first_demotion(ObjectId id, const Usage& usage) {
@@ -119,6 +146,7 @@ Demotions first_demotions(const Usage& usage) {
       demotions[object] = {Mode::kPerKernel, destructor->span,
                            "this destructor may read it after the program's end"};
   }
+  demote_common_blocks(usage, demotions);
   return demotions;
 }
 

@@ -225,6 +225,8 @@ const Symbol* Translator::symbol(const semantics::Symbol* original) {
   copy.is_optional = ultimate.attrs().test(Attr::OPTIONAL);
   copy.is_value = ultimate.attrs().test(Attr::VALUE);
   copy.is_private = ultimate.attrs().test(Attr::PRIVATE);
+  copy.has_save_attribute =
+      owner.hasSAVE() || (ultimate.attrs() & ~ultimate.implicitAttrs()).test(Attr::SAVE);
   copy.is_parent = ultimate.test(Flag::ParentComp);
   copy.is_implicit = ultimate.test(Flag::Implicit);
   copy.is_in_block = owner.kind() == Scope::Kind::BlockConstruct;
