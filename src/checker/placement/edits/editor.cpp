@@ -107,7 +107,8 @@ bool Editor::add_braces(const ir::Span& statement) {
   const StringRef heading = sources.position(statement.file, before.size() - 1).line_text;
   const StringRef rest =
       StringRef(sources.text(statement.file)).substr(statement.end).split('\n').first.trim();
-  if (heading.contains("//") || heading.ltrim().starts_with("#") || !rest.empty() ||
+  const bool ends_line = rest.empty() || rest.take_while(ir::is_in_name) == "else";
+  if (heading.contains("//") || heading.ltrim().starts_with("#") || !ends_line ||
       (!before.ends_with(")") && !before.ends_with("else")))
     return false;
   const std::string margin = heading.take_while(llvm::isSpace).str();

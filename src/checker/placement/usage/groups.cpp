@@ -134,8 +134,7 @@ Demotions first_demotions(const Usage& usage) {
   for (const Event& event : usage.flow.events) {
     for (const ObjectId object :
          swaps_arrays(event, usage) ? usage.tracked_of(event.targets) : ObjectSet())
-      demotions[object] = {Mode::kPerKernel, event.span,
-                           "its pointers change places here; its arrays stay on the device"};
+      demotions[object] = {Mode::kPerKernel, event.span, "its pointers change places here"};
     for (const ObjectId object : event.is_in_callback&& event.kind <= Kind::kHold
                                      ? usage.tracked_of(event.targets)
                                      : ObjectSet())

@@ -114,7 +114,10 @@ void NeedFinder::add_life(Need need, const ObjectSet& objects) {
   const bool lasts = variable && variable->activation && !variable->activation->caller &&
                      usage_[first].is_born_once;
   if (!is_birth && lasts && need.event != usage_[first].deaths.back()) return;
-  need.is_optional = !is_birth && (lasts || group.how.mode == Mode::kLibrary);
+  // Such as the block of a vector that `std::swap` has moved from.
+  const std::optional<Polynomial> bytes = need.base ? symbols_[*need.base].bytes : std::nullopt;
+  const bool stays_empty = bytes && symbols_.are_equal(*bytes, 0) && usage_[first].moves.empty();
+  need.is_optional = stays_empty || (!is_birth && (lasts || group.how.mode == Mode::kLibrary));
   needs_.push_back(std::move(need));
 }
 
