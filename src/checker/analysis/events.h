@@ -19,6 +19,7 @@ struct Use {
   Site site;
   const Execution* kernel = nullptr;
   Clause mapped_by;
+  std::optional<Fact> blind_choice;  // the innermost; see first_reads.h
 };
 
 // The ordinary course of things.

@@ -13,9 +13,10 @@ enum class LossKind : std::uint8_t {
   kUnknownCaller,
   kLibraryCall,
   kUnknownPointer,
-  kOneOfSeveral,   // a pointer may lead into any of several blocks
-  kSomePaths,      // paths disagree about whether the data is present
-  kDevicePointer,  // the device's copy of a pointer is not the host's
+  kOneOfSeveral,      // a pointer may lead into any of several blocks
+  kSomePaths,         // paths disagree about whether the data is present
+  kDevicePointer,     // the device's copy of a pointer is not the host's
+  kUnknownCondition,  // see first_reads.h
 
   // Gaps. Any access that one leaves unjudged makes the check incomplete.
   kUnseenCall,

@@ -31,6 +31,9 @@ Wording wording_of(LossKind kind) {
       return {"some-paths", "it is not known which parts of the data are present here"};
     case LossKind::kDevicePointer:
       return {"device-pointer", "the program sets the device's pointers itself"};
+    case LossKind::kUnknownCondition:
+      return {"unknown-condition",
+              "it is not known whether a condition lets this read come before the data is set"};
     case LossKind::kUnseenCall:
       return {"unseen-call", "the code of '{}' was not seen",
               "check its file too, or list it under 'library_functions' in .ferry.yaml"};

@@ -105,6 +105,13 @@ void Symbols::use_as_size(const Polynomial& extent) {
   for (const SymbolId id : lead.factors) {
     Symbol& symbol = symbols_[id];
     if (symbol.lowest && symbol.kind != Kind::kQuotient) continue;
+    // In `100 - max(0, k)` the symbol is `min(0, -k)`.
+    const auto is_at_most_zero = [&](const Polynomial& operand) {
+      return value_of(operand).value_or(1) <= 0;
+    };
+    if (symbol.kind == Kind::kMinimum &&
+        (is_at_most_zero(symbol.left) || is_at_most_zero(symbol.right)))
+      continue;
     if (!std::exchange(symbol.is_size, true)) ++era_;
     if (symbol.kind == Kind::kQuotient) use_as_size(symbol.left);
   }

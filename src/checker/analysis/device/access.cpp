@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "checker/analysis/device/changes.h"
+#include "checker/analysis/device/first_reads.h"
 #include "checker/analysis/device/marks.h"
 #include "checker/analysis/device/present_table.h"
 #include "checker/analysis/device/queues.h"
@@ -24,6 +25,7 @@ Use describe(Machine& machine, const Access& access) {
           .kernel = machine.kernel};
   for (const Fact& fact : machine.state.facts) {
     if (fact.is_choice && machine.varies(fact.subject)) use.condition = fact;
+    if (machine.kernel && is_blind_choice(machine, fact)) use.blind_choice = fact;
   }
   return use;
 }

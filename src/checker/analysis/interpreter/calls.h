@@ -40,6 +40,7 @@ class Calls {
   // dispatch.cpp
   Value call_each(const ir::Node& node, const Value& callee, const std::vector<Value>& arguments);
   Value call_unknown(const ir::Node& node, const std::vector<Value>& arguments);
+  void pass_over_callbacks(const Call& call, const Value& argument);
   void note_passed_over(const ir::Node& node, llvm::ArrayRef<const ir::Function*> callees,
                         LossKind why);
   void check_indirect_call(const ir::Node& node, const Value& callee, bool is_virtual);

@@ -5,6 +5,7 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include "checker/analysis/device/access.h"
+#include "checker/analysis/device/first_reads.h"
 #include "checker/analysis/device/marks.h"
 #include "checker/analysis/device/queues.h"
 #include "checker/analysis/limits.h"
@@ -86,6 +87,7 @@ void Interpreter::run() {
     }
   }
   calls_.start_at(root);
+  excuse_first_reads(machine_);
 }
 
 Value Interpreter::evaluate(const Node& node) {
@@ -154,6 +156,7 @@ void Interpreter::cut_short() {
   for (const ActiveLoop& loop : machine_.loops)
     machine_.withdraw_events(
         std::min(events.size(), loop.first_tentative_event.value_or(events.size())), true);
+  excuse_first_reads(machine_);
   // Nothing may be concluded from what has not happened yet.
   std::set<ObjectId> mapped;
   for (const Mapped* event : machine_.trace.all<Mapped>()) mapped.insert(event->object);

@@ -32,6 +32,13 @@ Symbol counter_symbol(LoopId loop, const Polynomial& first, const Polynomial& la
           .takes_all_values = true};
 }
 
+bool is_empty(const Region& region, const Prover& prover) {
+  return prover.at_most(region.size, 0) ||
+         llvm::any_of(region.repeats, [&](const Region::Repeat& repeat) {
+           return prover.at_most(repeat.count, 0);
+         });
+}
+
 bool sets_null_pointer(Trace& trace, const State& before, const State& after) {
   bool found = false;
   before.objects.for_each_difference(after.objects, [&](ObjectId id) {
@@ -393,9 +400,10 @@ class Interpreter::Loop {
     Widener widener(machine_, machine_.loops.back(), memory_.changing);
     Leftovers leftovers;
     int rounds = 0;
+    Time began = 0;
     settle(widener, [&] {
       const State top = machine_.state;
-      const Time began = machine_.tick();
+      began = machine_.tick();
       leftovers.add_to(machine_);
       Leftovers latest;
       Jumps kept;
@@ -414,6 +422,7 @@ class Interpreter::Loop {
       interpreter_.frame().jumps = std::move(kept);
       return std::exchange(leftovers, latest).is_like(latest) ? Round::kUsual : Round::kNotLast;
     });
+    keep_marks_of_last_pass(after, began);
     stand_for_all_passes(after);
     for (auto& [label, state] : interpreter_.frame().jumps) stand_for_all_passes(state);
     machine_.state = std::move(after);
@@ -439,6 +448,42 @@ class Interpreter::Loop {
     if (interpreter_.scenarios.is(Scenario::Kind::kRotated)) return 1;
     interpreter_.scenarios.offer_rotation();
     return 0;
+  }
+
+  // In `update self(x(k)); kernel(x(1:k - 1))`, a later pass may clear what an earlier one has marked.
+  // So only the last pass's marks are sure to be left.
+  void keep_marks_of_last_pass(State& state, Time began) {
+    const LoopId id = machine_.innermost_loop();
+    const auto varies = [&](SymbolId symbol) { return machine_.symbols[symbol].loop >= id; };
+    std::vector<ObjectId> changed;
+    state.objects.for_each_difference(before_phases_.objects,
+                                      [&](ObjectId object) { changed.push_back(object); });
+    for (const ObjectId object : changed) {
+      const ObjectState* found = state.objects.find(object);
+      if (!found || found->marks.empty()) continue;
+      Marks& marks = state.objects.edit(object, *found).marks;
+      std::erase_if(marks, [&](Mark& mark) {
+        const Time cleared = marks.last_cleared[static_cast<std::size_t>(mark.kind)];
+        if (cleared < began || cleared > mark.site.time || !mark.region.any_symbol(varies))
+          return false;
+        mark.region = in_last_pass(std::move(mark.region));
+        return mark.region.any_symbol(varies) || is_empty(mark.region, machine_.prover());
+      });
+    }
+  }
+
+  Region in_last_pass(Region region) const {
+    const auto set_last = [&](Polynomial& number) {
+      for (const SymbolId id : number.symbols()) {
+        const Symbol& symbol = machine_.symbols[id];
+        if (symbol.kind == Symbol::Kind::kCounter && symbol.loop == machine_.innermost_loop())
+          number = number.substitute(id, *symbol.highest);
+      }
+    };
+    set_last(region.start);
+    set_last(region.size);
+    for (Region::Repeat& repeat : region.repeats) set_last(repeat.count);
+    return region;
   }
 
   // What one symbolic pass did to its own part of an array, the loop has done to all the parts.

@@ -85,6 +85,7 @@ class FunctionBuilder : public DirectiveStack<OpenDirective> {
   void bind(const clang::Decl* declaration, ir::Node address);
   ir::Node address_of(const clang::ValueDecl* declaration, std::size_t depth);
   ir::Node capture(const clang::ValueDecl* declaration, ir::Node address, OpenDirective& kernel);
+  ir::Node initialize_once(const clang::VarDecl* variable);
   ir::Node declare(const clang::VarDecl* variable);
   ir::Node scoped(const ir::Span& span, bool is_expression, llvm::function_ref<ir::Node()> body);
   std::optional<ir::Node> privatized_member(const clang::MemberExpr* member);

@@ -1,5 +1,7 @@
 #include "checker/frontend/clang/lowering.h"
 
+#include <clang/AST/ASTMutationListener.h>
+
 #include <clang/Frontend/FrontendAction.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -102,6 +104,23 @@ class PreprocessorWatcher : public PPCallbacks {
   llvm::StringMap<StringRef> unused_definitions_;  // what each macro would give to _Pragma
 };
 
+// Clang lets no `target update` name a `static` variable that is on the device, and GCC does. So such
+// a variable gets a mark of ours in the place of Clang's.
+class StaticTargets : public ASTConsumer, public ASTMutationListener {
+ public:
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+
+  void DeclarationMarkedOpenMPDeclareTarget(const Decl* declaration, const Attr* mark) override {
+    auto* variable = const_cast<VarDecl*>(dyn_cast<VarDecl>(declaration));
+    if (!variable || !variable->isFileVarDecl() || variable->isExternallyVisible() ||
+        cast<OMPDeclareTargetDeclAttr>(mark)->getMapType() == OMPDeclareTargetDeclAttr::MT_Link)
+      return;
+    variable->dropAttr<OMPDeclareTargetDeclAttr>();
+    variable->addAttr(
+        AnnotateAttr::CreateImplicit(variable->getASTContext(), kOnDeviceMark, nullptr, 0));
+  }
+};
+
 class LoweringAction : public ASTFrontendAction {
  public:
   LoweringAction(ir::Unit& unit, ErrorCollector& collector, const Allowances& allowances)
@@ -116,7 +135,7 @@ class LoweringAction : public ASTFrontendAction {
     preprocessor.addPPCallbacks(
         std::make_unique<PreprocessorWatcher>(preprocessor, unit_.model, allowances_, pragmas_));
     if (unit_.model == ir::Model::kOpenAcc) collect_abandoned(preprocessor, pragmas_.abandoned);
-    return std::make_unique<ASTConsumer>();
+    return std::make_unique<StaticTargets>();
   }
 
   void EndSourceFileAction() override {
@@ -136,6 +155,8 @@ class LoweringAction : public ASTFrontendAction {
         if (!patch.skipped.empty())
           builder.skipped[{patch.span.file, patch.span.begin, patch.span.begin}] = patch.skipped;
       }
+      for (const SourceLocation location : collector_.statics_in_routines)
+        builder.places_in_routines.push_back(source.span(SourceRange(location)));
       builder.extends_elements = allowances_.source().offloading.extends_elements;
       builder.build();
       for (ir::Coverage& directive : unit_.coverage)
@@ -275,6 +296,8 @@ void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level,
   if (message.ends_with("declared const here") && !errors.empty())
     errors.back().constant = diagnostic.getLocation();
   if (level < DiagnosticsEngine::Warning) return;
+  if (message.starts_with("function static variables are not permitted"))
+    statics_in_routines.push_back(diagnostic.getLocation());
   const bool drops_code = message.starts_with("extra tokens at the end of '#pragma omp");
   if (level == DiagnosticsEngine::Warning ? !drops_code : is_harmless(message)) return;
   errors.push_back(

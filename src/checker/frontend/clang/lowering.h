@@ -21,6 +21,9 @@ class ErrorCollector : public clang::DiagnosticConsumer {
                         const clang::Diagnostic& diagnostic) override;
 
   std::vector<Error> errors;
+
+  // Clang takes the `routine` directive off a function that has a static variable. GCC does not.
+  std::vector<clang::SourceLocation> statics_in_routines;
 };
 
 // Takes the errors from the collector. They become the unit's problems, and are returned too.

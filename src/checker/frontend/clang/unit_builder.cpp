@@ -146,7 +146,10 @@ const OMPDeclareMapperDecl* UnitBuilder::default_mapper(QualType type) const {
 bool UnitBuilder::is_on_device(const VarDecl* variable) const {
   const auto target =
       OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable->getMostRecentDecl());
-  return (target && *target != OMPDeclareTargetDeclAttr::MT_Link) ||
+  const bool is_marked =
+      llvm::any_of(variable->getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+                   [](const AnnotateAttr* mark) { return mark->getAnnotation() == kOnDeviceMark; });
+  return is_marked || (target && *target != OMPDeclareTargetDeclAttr::MT_Link) ||
          device_declarations_.contains(variable->getCanonicalDecl());
 }
 
@@ -247,6 +250,9 @@ void UnitBuilder::build_function(const FunctionDecl* declaration) {
                                 other->hasAttr<OpenACCRoutineAnnotAttr>() ||
                                 other->hasAttr<OMPDeclareTargetDeclAttr>();
                        });
+  function.on_device |= llvm::any_of(places_in_routines, [&](const ir::Span& place) {
+    return function.declaration.contains(place);
+  });
   function.is_indirect = is_indirect(best);
   if (const FunctionDecl* first = best->getFirstDecl(); first != best && !first->isImplicit())
     function.prototype = source.span(first->getSourceRange());

@@ -8,6 +8,9 @@
 
 namespace ferry::frontend {
 
+// The annotation of a variable that is on the device, where Clang is not to know that.
+inline constexpr llvm::StringLiteral kOnDeviceMark = "ferry: on device";
+
 // Thrown when a function holds something that cannot be lowered.
 struct Unsupported {
   clang::SourceLocation location;
@@ -51,6 +54,7 @@ class UnitBuilder {
 
   // Those that name a member, which Clang was shown as `no_create`.
   std::vector<ir::Span> use_device_clauses;
+  std::vector<ir::Span> places_in_routines;  // whose `routine` directive Clang has dropped
 
   // Statements that Clang rejected, and was shown as empty ones: their text, by their first byte.
   std::map<ir::Span, std::string> skipped;

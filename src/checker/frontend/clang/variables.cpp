@@ -150,8 +150,22 @@ Node FunctionBuilder::remember(Node value, ir::Scalar scalar, std::vector<Node>&
   return ir::load(storage, scalar);
 }
 
+// The variable itself is not followed, but its initializer may map other data.
+Node FunctionBuilder::initialize_once(const VarDecl* variable) {
+  const Expr* initializer = variable->getInit();
+  if (!variable->isStaticLocal() || !initializer || !variable->getType()->isScalarType() ||
+      initializer->isConstantInitializer(context, false))
+    return {};
+  const Node guard = unit.runtime_variable("guard " + std::to_string(unit.global_id(variable)));
+  Node first_time =
+      ir::then(ir::store(guard, ir::constant(1), ir::Scalar::kInteger).with(ir::kUnwatched),
+               ir::make(Op::kEscape, expression(initializer)));
+  return ir::make(Op::kIf, ir::load(guard, ir::Scalar::kInteger).with(ir::kUnwatched), Node{},
+                  std::move(first_time));
+}
+
 Node FunctionBuilder::declare(const VarDecl* variable) {
-  if (variable->hasGlobalStorage()) return {};
+  if (variable->hasGlobalStorage()) return initialize_once(variable);
   const QualType type = variable->getType();
   const ir::Span span = source.span(SourceRange(variable->getLocation()));
   ir::Span scope = blocks_.back().span;
