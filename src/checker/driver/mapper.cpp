@@ -210,7 +210,9 @@ void Mapper::check() {
   });
   report::Outcome outcome = inspect(job_, sources_);
   std::erase_if(outcome.findings, std::not_fn(is_about_mappings));
-  if (outcome.findings.empty()) return;
+  const bool is_all_read =
+      outcome.problems.empty() && outcome.analysed_directives() == outcome.directives.size();
+  if (outcome.findings.empty() && is_all_read) return;
   edit([&](const Functions& reached, Editor& editor) {
     llvm::copy_if(outcome.findings, std::back_inserter(findings),
                   [&](const report::Finding& finding) {
@@ -220,6 +222,7 @@ void Mapper::check() {
                     return !is_dead({finding.span}) && llvm::none_of(finding.notes, is_dead);
                   });
   });
+  if (!errors.empty()) refuse({}, "the above is in the program as it would have been written");
 }
 
 }  // namespace ferry::driver

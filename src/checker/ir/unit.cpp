@@ -78,7 +78,7 @@ void serialize(auto& archive, Type& type) {
 void serialize(auto& archive, Variable& variable) {
   archive(variable.name, variable.type, variable.is_reference, variable.is_self, variable.span,
           variable.scope, variable.is_optional, variable.is_assumed_size, variable.is_polymorphic,
-          variable.is_packed, variable.is_unsaved_local);
+          variable.is_packed, variable.is_unsaved_local, variable.is_associate_name);
 }
 
 void serialize(auto& archive, Global& global) {

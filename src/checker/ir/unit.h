@@ -59,10 +59,11 @@ struct Variable {
   Span span;
   Span scope;                // where the name can be used; empty for a copy that a directive made
   bool is_optional = false;  // a reference that may be null
-  bool is_assumed_size = false;   // a descriptor whose last extent means nothing
-  bool is_polymorphic = false;    // in Fortran
-  bool is_packed = false;         // stands for the section at `span`, which a call may copy
-  bool is_unsaved_local = false;  // in Fortran; no dummy, and no automatic array
+  bool is_assumed_size = false;    // a descriptor whose last extent means nothing
+  bool is_polymorphic = false;     // in Fortran
+  bool is_packed = false;          // stands for the section at `span`, which a call may copy
+  bool is_unsaved_local = false;   // in Fortran; no dummy, and no automatic array
+  bool is_associate_name = false;  // of a scalar variable
 };
 
 struct Global {
@@ -77,7 +78,7 @@ struct Global {
   bool on_device = false;    // has a device copy for the whole run
   bool is_linked = false;    // device routines may use it once it is mapped
   Node initializer;          // belongs to Unit::startup
-  Id common_block = 0;
+  std::string common_block;  // with its slashes, if it is in one
 };
 
 struct Function {

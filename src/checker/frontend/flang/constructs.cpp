@@ -145,7 +145,7 @@ void ControlFlow::select_construct(const Tree& code) {
     const Symbol* own = find_associate_name(arm, name);
     Node test = test_of_guard(builder_, arm[0], selector);
     arms.emplace_back(std::move(test), builder_.scoped(builder_.source.span(arm), arm[0], [&] {
-      if (own && code.is("SelectTypeConstruct")) builder_.name_selector(*own, selector);
+      if (own && code.is("SelectTypeConstruct")) builder_.name_selector(*own, selector, false);
       return block(arm);
     }));
   }
@@ -159,8 +159,10 @@ void ControlFlow::block_construct(const Tree& code) {
       code.is("BlockConstruct") ? code[1].child("SpecificationPart") : &code[0];
   builder_.emit(builder_.scoped(builder_.source.span(code), *specifications, [&] {
     for (const Tree* association : code[0][0].all("Association")) {
-      if ((*association)[0].symbol)
-        builder_.name_selector(*(*association)[0].symbol, builder_.data_of((*association)[1]));
+      const Tree& selector = (*association)[1];
+      if (const Symbol* name = (*association)[0].symbol)
+        builder_.name_selector(*name, builder_.data_of(selector),
+                               as_designator(selector) != nullptr);
     }
     std::vector<const Symbol*> variables;
     if (code.is("BlockConstruct")) find_block_variables(*specifications, variables);

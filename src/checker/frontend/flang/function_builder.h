@@ -108,7 +108,7 @@ class FunctionBuilder : public DirectiveStack<OpenDirective>, public Emitter {
   ir::Node temporary(ir::Node bytes);  // lasts until the end of the statement
   ir::Node scoped(const ir::Span& span, const Tree& specifications,
                   llvm::function_ref<ir::Node()> body);
-  void name_selector(const Symbol& name, const Place& selector);
+  void name_selector(const Symbol& name, const Place& selector, bool associates_variable);
 
   // scopes.cpp
   Binding binding_of(const Symbol& variable);

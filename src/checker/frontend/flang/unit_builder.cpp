@@ -189,7 +189,7 @@ ir::Global UnitBuilder::describe(const Symbol& variable) {
                     .on_device = is_on_device(variable),
                     .is_linked = !is_shared || declarations.linked.contains(variable.link_name)};
   if (variable.is_in_common)
-    global.common_block = ir::id_of(llvm::StringRef(variable.link_name).rsplit('/').first);
+    global.common_block = variable.link_name.substr(0, variable.link_name.rfind('/') + 1);
   globals_.insert(global.id);
   return global;
 }

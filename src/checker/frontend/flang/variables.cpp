@@ -302,9 +302,11 @@ Binding FunctionBuilder::declare_local(const Symbol& variable) {
   return binding;
 }
 
-void FunctionBuilder::name_selector(const Symbol& name, const Place& selector) {
+void FunctionBuilder::name_selector(const Symbol& name, const Place& selector,
+                                    bool associates_variable) {
   const bool has_descriptor = is_described(name);
   const Node storage = ir::local(add_variable(describe(name, !has_descriptor)));
+  function_.variables.back().is_associate_name = associates_variable && !has_descriptor;
   emit(ir::make(Op::kDeclare, storage,
                 ir::constant(has_descriptor ? types.storage_size(name) : ir::kPointerSize)));
   if (has_descriptor) associate(storage, selector);

@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -46,6 +47,15 @@ bool is_declared_in_header(const ir::Global& global, const ir::Unit& unit,
          });
 }
 
+bool is_common_to_files(const ir::Global& global, const ir::Program& program) {
+  const auto has_block = [&](const ir::Unit* unit) {
+    return llvm::is_contained(
+        llvm::map_range(unit->globals, std::mem_fn(&ir::Global::common_block)),
+        global.common_block);
+  };
+  return !global.common_block.empty() && llvm::count_if(program.units(), has_block) > 1;
+}
+
 // A global with no initializer starts as zeros, which only `copyin` promises of the device's copy.
 ir::Global with_first_value(ir::Global global, const ir::Program& program) {
   if (program.type(global.variable.type).kind != ir::Type::Kind::kDescriptor)
@@ -58,6 +68,19 @@ bool needs_directive(const ir::Function& function, ir::Model model) {
   if (function.on_device || function.origin != ir::Function::Origin::kProgram) return false;
   return function.takes_directive ||
          (model == ir::Model::kOpenMp && function.has_source && !function.is_inline);
+}
+
+// gfortran hands a contained procedure the host's address of its host's variables.
+void refuse_hosts_variables(const ir::Function& routine, Editor& editor) {
+  if (!editor.program.unit(routine.unit).may_be_built_by(ir::Compiler::kGcc)) return;
+  summaries::for_each_node(routine.body, [&](const ir::Node& node) {
+    if (node.op != Op::kOuter) return;
+    const ir::Function& host = *editor.program.function(node[0].value);
+    editor.refusals.insert(
+        {routine.span, fmt::format("a kernel calls '{}', and with gfortran that cannot reach '{}' "
+                                   "in '{}'; pass it as an argument",
+                                   routine.name, host.variables[node.value].name, host.name)});
+  });
 }
 
 // Several files may see one declaration in a header, which is edited once.
@@ -97,9 +120,17 @@ void declare_globals(const Functions& reached, std::set<ir::Id> globals, Editor&
   Declarer declarer(editor);
   for (const ir::Unit* unit : program.units()) {
     for (const ir::Global& global : unit->globals) {
-      if (globals.contains(global.id) && needs_declaring(global, program) &&
-          !is_declared_in_header(global, *unit, program))
-        declarer.declare(with_first_value(global, program), unit->model, global.variable.span);
+      if (!globals.contains(global.id) || !needs_declaring(global, program) ||
+          is_declared_in_header(global, *unit, program))
+        continue;
+      if (unit->may_be_built_by(ir::Compiler::kGcc) && is_common_to_files(global, program))
+        editor.refusals.insert(
+            {global.variable.span,
+             fmt::format(
+                 "a device routine uses '{}', and gfortran cannot keep a common block of several "
+                 "files on the device; pass it as an argument, or put it in a module",
+                 global.variable.name)});
+      declarer.declare(with_first_value(global, program), unit->model, global.variable.span);
     }
   }
 }
@@ -118,6 +149,7 @@ void save_main_frame(Editor& editor) {
 void declare_routines(const Functions& reached, Editor& editor) {
   const ir::Program& program = editor.program;
   const Functions functions = device_functions(reached, program);
+  for (const ir::Function* function : functions) refuse_hosts_variables(*function, editor);
   Declarer declarer(editor);
   for (const ir::Unit* unit : program.units()) {
     for (const ir::Function& function : unit->functions) {

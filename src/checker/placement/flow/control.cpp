@@ -160,6 +160,7 @@ Polynomial Walker::branch(const Node& node) {
     for (; test->op == Op::kOr; test = &(*test)[0])
       may_differ |= decide((*test)[1][0], true).outcome != false;
     may_differ |= decide((*test)[0], true).outcome != false;
+    const llvm::SaveAndRestore assigns(may_keep_block_, true);
     return evaluate(node[may_differ && !cursor_.kernel ? 1 : 2]);
   }
   const Test test = decide(node[0], false);

@@ -168,6 +168,7 @@ bool Walker::may_overshoot(const ir::Item& array, const Polynomial& address) {
     bytes = symbols_.multiply(stride, evaluate(axis.extent));
   }
   const std::optional<SymbolId> base = symbols_.base_of(address);
+  if (symbols_.targets_of(address).empty()) return false;  // an absent argument
   if (!has_gaps || !base || !symbols_[*base].bytes) return has_gaps;
   const Polynomial room = Polynomial::symbol(*base) + *symbols_[*base].bytes - (address + bytes);
   return !symbols_.are_equal(room, 0) && !is_rising(symbols_.value_of(room));

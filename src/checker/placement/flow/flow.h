@@ -123,6 +123,7 @@ struct Event {
   bool is_static_value =
       false;  // the compiler gives it to a global, on the device too if that is declared
   bool is_perhaps = false;         // kDeath
+  bool may_stay = false;           // kDeath: an assignment may use the block again
   std::optional<SymbolId> stored;  // the base of the pointer that it writes
   std::vector<Polynomial> queues;  // kWait; empty for all
 

@@ -256,8 +256,10 @@ void Walker::end_life(const Node& node) {
   if (node.op == Op::kEndLife && !call_->living.contains(node[0].value)) return;
   const Polynomial address = evaluate(node[0]);
   if (node.op == Op::kEndLife) evaluate(node[1]);
-  if (Event* death = access(Kind::kDeath, address, std::nullopt, node.span))
+  if (Event* death = access(Kind::kDeath, address, std::nullopt, node.span)) {
     death->is_perhaps = node.has(ir::kPerhaps);
+    death->may_stay = may_keep_block_;
+  }
   if (node.op == Op::kEndLife || !node.has(ir::kPerhaps) || !cursor_.path) return;
   // The last `shared_ptr` to an object also frees what its members hold.
   const ObjectSet own = symbols_.targets_of(address).objects();

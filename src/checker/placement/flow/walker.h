@@ -139,7 +139,8 @@ class Walker {
   std::vector<Polynomial> copied_;  // the addresses of the scalars that the kernel's clauses copy
   const ir::Node* directive_body_ = nullptr;  // the statement that no line can go beside
   int open_thread_teams_ = 0;
-  bool passes_components_ = false;    // a call in progress has an argument such as `cells%u`
+  bool may_keep_block_ = false;     // within an assignment that allocates only if the shape differs
+  bool passes_components_ = false;  // a call in progress has an argument such as `cells%u`
   bool resumes_after_throw_ = false;  // within a `try` whose handler does
 };
 

@@ -84,6 +84,11 @@ bool Names::is_hidden(const std::string& name, const ir::Variable* own) const {
   return llvm::any_of(function.variables, hides) || (host && llvm::any_of(host->variables, hides));
 }
 
+bool Names::sees_whole(ir::Id type) const {
+  const auto own = unit.types.find(type);
+  return own == unit.types.end() || own->second.size == program_.type(type).size;
+}
+
 bool Names::sees_intrinsic(llvm::StringRef name) const {
   const auto is_it = [&](llvm::StringRef other) { return name.equals_insensitive(other); };
   const auto has_it = [&](const ir::Unit* other) {
@@ -189,7 +194,7 @@ void Names::add_pointees(const Polynomial& holder, const Polynomial& address, in
       descend_to_element(std::move(data),
                          word(holder, ir::descriptor::kAxes + ir::descriptor::kLower), offset,
                          found);
-    } else if (type.kind == TypeKind::kPointer && !is_fortran()) {
+    } else if (type.kind == TypeKind::kPointer && !is_fortran() && sees_whole(type.element)) {
       data.pointer = pointer.text;
       data.may_fault |=
           pointer.text != "this" && !flow_.symbols[*flow_.symbols.base_of(address)].is_storage();

@@ -57,6 +57,9 @@ class Names {
   bool is_fortran() const { return unit.language != ir::Language::kC; }
   const ir::Type& type_of(const Name& name) const { return program_.type(name.type); }
 
+  // Whether this file has the type's definition, and not only its name.
+  bool sees_whole(ir::Id type) const;
+
   // The variables, members and elements that begin at the address, the simplest first.
   std::vector<Name> objects_at(const Polynomial& address, int depth = 0) const;
 

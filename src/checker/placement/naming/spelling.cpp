@@ -144,6 +144,7 @@ void Speller::add_descriptor(View view, std::vector<View>& found) const {
 
 // Neither a clause nor libferry takes a `void*`, so it is read as bytes.
 void Speller::add_pointer(View view, std::vector<View>& found) const {
+  if (!names_.sees_whole(view.element)) return;
   if (is_void(program_.type(view.element))) {
     view.name.text = "(char*)" + view.name.text;
     view.name.is_call = true;

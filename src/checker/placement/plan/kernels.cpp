@@ -44,7 +44,6 @@ class KernelPlanner {
                 bool copies_back);
   void copy_with_library(const Captured& variable);
   void update_globals(const Kernel& kernel);
-  void map_constants(const Kernel& kernel);
   void refuse_kept(const Event& use);
 
   Plan& plan_;
@@ -61,14 +60,14 @@ void KernelPlanner::plan() {
     std::vector<Captured>& variables = by_kernel[kernel.directive->span];
     plan_.kernels[kernel.directive->span].directive = kernel.directive;
     for (const Kernel::Capture& capture : kernel.captures) {
-      auto known = llvm::find_if(
-          variables, [&](const Captured& other) { return other.name() == capture.item->name; });
-      if (known == variables.end()) known = variables.emplace(known);
+      const std::string name = spelling_of(*capture.item, unit_of(kernel), flow_.pointers.program);
+      auto known = std::ranges::find(variables, name, &Captured::spelling);
+      if (known == variables.end()) known = variables.insert(known, {.spelling = name});
       known->launches.emplace_back(&kernel, &capture);
       known->objects |= usage_.tracked_of(flow_.symbols.targets_of(capture.address));
     }
     update_globals(kernel);
-    map_constants(kernel);
+    if (unit_of(kernel).may_be_built_by(ir::Compiler::kGcc)) allow_for_gcc(kernel, plan_, fits_);
   }
   for (auto& [span, variables] : by_kernel) add_clauses(variables, plan_.kernels[span]);
   for (const Event& event : flow_.events) {
@@ -270,23 +269,6 @@ void KernelPlanner::update_globals(const Kernel& kernel) {
                flow_.pointers.objects[object].variable->name, group.how.reason)});
     }
   }
-}
-
-// gfortran's OpenACC copies a `parameter` array back into read-only memory, unless it is present. No
-// clause can name it.
-void KernelPlanner::map_constants(const Kernel& kernel) {
-  const ir::Directive& directive = *kernel.directive;
-  if (directive.constant_arrays.empty() || directive.model != ir::Model::kOpenAcc ||
-      !unit_of(kernel).may_be_built_by(ir::Compiler::kGcc))
-    return;
-  const std::optional<Site>& site = kernel.step->before;
-  if (site && fits_(site->position)) {
-    plan_.kernels[directive.span].maps_constants = site->position;
-    return;
-  }
-  plan_.refusals.insert(
-      {directive.span, fmt::format("'{}' has to be mapped before this kernel, where no line can go",
-                                   directive.constant_arrays.front())});
 }
 
 void KernelPlanner::refuse_kept(const Event& use) {

@@ -48,6 +48,13 @@ std::string first_element_of(const Captured& array, const ir::Program& program) 
 
 }  // namespace
 
+std::string spelling_of(const ir::Item& item, const ir::Unit& unit, const ir::Program& program) {
+  const bool is_global = item.implicit && item.address.op == ir::Op::kGlobal;
+  return is_global && unit.language == ir::Language::kC
+             ? program.global(item.address.value).variable.name
+             : item.name;
+}
+
 bool is_for_gfortran(const Captured& variable, const Usage& usage) {
   const ir::Unit& unit =
       usage.flow.pointers.program.unit(variable.kernel().site.activation->function().unit);

@@ -14,12 +14,13 @@ namespace ferry::placement {
 // One variable of a kernel in the source, with each launch that has it.
 struct Captured {
   std::vector<std::pair<const Kernel*, const Kernel::Capture*>> launches;
+  std::string spelling;
   ObjectSet objects;
   bool is_aliased = false;  // another of the kernel's variables may lead to the same data
 
   const Kernel& kernel() const { return *launches.front().first; }
   const Kernel::Capture& capture() const { return *launches.front().second; }
-  const std::string& name() const { return capture().item->name; }
+  const std::string& name() const { return spelling; }
 };
 
 // For one kernel in the source.
@@ -41,6 +42,9 @@ class Lookups {
   Guard guard_;
   std::map<const Kernel*, std::vector<Polynomial>> tested_;  // the extents that the guard tests
 };
+
+// As a clause has to name it, with its namespace or class.
+std::string spelling_of(const ir::Item& item, const ir::Unit& unit, const ir::Program& program);
 
 bool is_declared_as(const Captured& variable, bool ir::Variable::* property);
 bool has_launch(const Captured& variable, bool Kernel::Capture::* property);

@@ -48,6 +48,9 @@ std::vector<Policy> choose_policies(const Plan& plan, std::vector<Failure>& fail
 // kernels.cpp
 void plan_kernels(Plan& plan, const report::Sources& sources, const FitsLine& fits);
 
+// gcc_kernels.cpp
+void allow_for_gcc(const Kernel& kernel, Plan& plan, const FitsLine& fits);
+
 // conditions.cpp
 void add_host_fallbacks(Plan& plan, const report::Sources& sources, const FitsLine& fits,
                         std::vector<Failure>& failures);

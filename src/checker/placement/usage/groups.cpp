@@ -76,7 +76,7 @@ std::map<const ir::Function*, ObjectSet> read_after_main(PointsTo& pointers) {
 // With OpenMP, gfortran maps all of a common block if a kernel names a part of it.
 void demote_common_blocks(const Usage& usage, Demotions& demotions) {
   const PointsTo& pointers = usage.flow.pointers;
-  std::map<ir::Id, ir::Span> named;
+  std::map<std::string, ir::Span> named;
   for (const Kernel& kernel : usage.flow.kernels) {
     const ir::Unit& unit = pointers.program.unit(kernel.site.activation->function().unit);
     if (unit.model != ir::Model::kOpenMp || !unit.may_be_built_by(ir::Compiler::kGcc)) continue;
@@ -86,7 +86,7 @@ void demote_common_blocks(const Usage& usage, Demotions& demotions) {
                       kernel.directive->span);
     }
   }
-  named.erase(0);
+  named.erase("");
   for (const ObjectId object : usage.tracked) {
     const ir::Global* global = pointers.objects[object].global;
     if (global && !global->on_device && named.contains(global->common_block))

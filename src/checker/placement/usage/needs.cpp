@@ -117,7 +117,8 @@ void NeedFinder::add_life(Need need, const ObjectSet& objects) {
   // Such as the block of a vector that `std::swap` has moved from.
   const std::optional<Polynomial> bytes = need.base ? symbols_[*need.base].bytes : std::nullopt;
   const bool stays_empty = bytes && symbols_.are_equal(*bytes, 0) && usage_[first].moves.empty();
-  need.is_optional = stays_empty || (!is_birth && (lasts || group.how.mode == Mode::kLibrary));
+  const bool is_seen_by_library = group.how.mode == Mode::kLibrary && !need.event->may_stay;
+  need.is_optional = stays_empty || (!is_birth && (lasts || is_seen_by_library));
   needs_.push_back(std::move(need));
 }
 
