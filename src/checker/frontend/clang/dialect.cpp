@@ -177,7 +177,7 @@ bool is_harmless(StringRef message) {
   static const Regex about_form(
       "^OpenACC '[a-z ]*loop' (construct must have (init|a term)|variable must monot)"
       "|^OpenACC '(data|update)' construct must have at least one"
-      "|^function static variables are not permitted"
+      "|^function static variables are not permitted|^variable captured in declare target region"
       "|of OpenACC 'declare' directive was already referenced");
   return about_scheduling.match(message) || about_form.match(message);
 }
