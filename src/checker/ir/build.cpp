@@ -109,4 +109,8 @@ void set_flag(Node& code, std::initializer_list<Op> kinds, Flag flag) {
   for (Node& part : code.operands) set_flag(part, kinds, flag);
 }
 
+bool has_call(const Node& code) {
+  return code.op == Op::kCall || std::ranges::any_of(code.operands, has_call);
+}
+
 }  // namespace ferry::ir

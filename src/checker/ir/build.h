@@ -52,4 +52,6 @@ void set_flag(Node& code, std::initializer_list<Op> kinds, Flag flag);
 // otherwise a kLoop.
 Node loop(Node condition, Node body, Node step);
 
+bool has_call(const Node& code);
+
 }  // namespace ferry::ir

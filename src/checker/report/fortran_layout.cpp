@@ -132,7 +132,7 @@ class FortranLayout : public Layout {
   }
 
   Declaration for_device(Model model, const ir::Function& function) override {
-    return {with_includes(function.last_declaration),
+    return {function.last_declaration,
             {},
             model == Model::kOpenAcc ? "!$acc routine seq" : "!$omp declare target"};
   }
@@ -141,7 +141,7 @@ class FortranLayout : public Layout {
     // OpenMP takes a common block only as a whole.
     const bool names_block = model == Model::kOpenMp && !global.common_block.empty();
     const std::string& name = names_block ? global.common_block : global.variable.name;
-    return {with_includes(global.declaration),
+    return {global.declaration,
             {},
             model == Model::kOpenMp ? fmt::format("!$omp declare target({})", name)
                                     : fmt::format("!$acc declare {}({})",
@@ -176,21 +176,6 @@ class FortranLayout : public Layout {
   }
 
  private:
-  // The declarations go on in the files that the next lines include.
-  Span with_includes(Span declaration) const {
-    static const llvm::Regex include(R"(^[[:blank:]]*#?[[:blank:]]*include[[:blank:]]*['"<])",
-                                     llvm::Regex::IgnoreCase);
-    static const llvm::Regex comment(R"(^([[:space:]]*(!|$)|[cC*]([[:space:]][^=]*)?$))");
-    const StringRef text = sources().text(declaration.file);
-    for (StringRef rest = text.substr(declaration.end).split('\n').second;
-         declaration && !rest.empty(); rest = rest.split('\n').second) {
-      const StringRef line = rest.split('\n').first.rtrim();
-      if (include.match(line)) declaration.end = line.end() - text.data();
-      if (!include.match(line) && !comment.match(line)) break;
-    }
-    return declaration;
-  }
-
   bool is_directive(const Span& statement) const {
     return form_.is_directive(sources().position(statement.file, statement.begin).line_text);
   }

@@ -105,7 +105,7 @@ void Symbols::use_as_size(const Polynomial& extent) {
   for (const SymbolId id : lead.factors) {
     Symbol& symbol = symbols_[id];
     if (symbol.lowest && symbol.kind != Kind::kQuotient) continue;
-    // In `100 - max(0, k)` the symbol is `min(0, -k)`.
+    // In `100 - max(0, k)` the symbol is `min(0, -k)`, which is never positive and so no size.
     const auto is_at_most_zero = [&](const Polynomial& operand) {
       return value_of(operand).value_or(1) <= 0;
     };

@@ -12,13 +12,26 @@ bool stands_under(const Use& use, const Fact& choice) {
          (use.kernel && llvm::is_contained(use.kernel->before.facts, choice));
 }
 
-// Each pass makes the choice anew, so a write counts by its place.
+// One in the other arm will do, or one that a loop repeats. Each pass makes the choice anew, so a
+// write counts by its place.
 bool has_write_outside(llvm::ArrayRef<const Use*> writes, const Fact& choice) {
   std::set<ir::Span> within;
+  std::map<ir::Span, std::set<const Execution*>> launches;
   for (const Use* write : writes) {
     if (stands_under(*write, choice)) within.insert(write->site.span);
+    launches[write->site.span].insert(write->kernel);
   }
-  return llvm::any_of(writes, [&](const Use* write) { return !within.contains(write->site.span); });
+  return llvm::any_of(writes, [&](const Use* write) {
+    return !within.contains(write->site.span) &&
+           (stands_under(*write, choice.negated()) || launches[write->site.span].size() > 1);
+  });
+}
+
+// A scenario has forced such a choice since the data was mapped. The plain run has had its say on that.
+bool follows_blind_premise(const Machine& machine, const OutdatedRead& read) {
+  return machine.premise && !is_testable(machine.premise->subject, machine.symbols) &&
+         read.mark.cause &&
+         !llvm::is_contained(read.mark.cause.execution->before.facts, *machine.premise);
 }
 
 struct History {
@@ -28,6 +41,7 @@ struct History {
 
 // If both arms of a branch read the data, one of them does so first.
 bool is_excused(const Machine& machine, const OutdatedRead& read, const History& history) {
+  if (follows_blind_premise(machine, read)) return true;
   if (!read.use.blind_choice || history.unset_reads.size() != 1) return false;
   return llvm::any_of(read.state.facts, [&](const Fact& fact) {
     return stands_under(read.use, fact) && is_blind_choice(machine, fact) &&

@@ -4,7 +4,7 @@
 //     if (time > 0) use(previous);  set(previous);
 //
 // The analysis follows no real number, string or table, so it cannot tell. Such a read is no fault if
-// the device sets the data somewhere outside that condition. It only goes unjudged.
+// the device sets the data in the other arm, or elsewhere in a loop. It only goes unjudged.
 #pragma once
 
 #include "checker/analysis/machine.h"

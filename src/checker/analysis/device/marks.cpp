@@ -186,7 +186,6 @@ const Step* repeating_loop(const Machine& machine) {
 
 }  // namespace
 
-// A premise that is no option, such as a neighbour or a place in the grid, may come from the rank.
 bool is_of_some_ranks(const Machine& machine, const Mark& mark) {
   const auto is_of_rank = [&](const Fact& fact) {
     return mentions_option(fact.subject, ir::kRank, machine.symbols);

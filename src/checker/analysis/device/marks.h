@@ -35,8 +35,8 @@ void note_missed_transfer(Machine& machine, const Clause& clause, ObjectId id, c
 // The device's copy of `region` is gone.
 void discard_device_copy(Machine& machine, const Clause& clause, ObjectId id, const Region& region);
 
-// Whether it is known to be there only on some MPI ranks. Those that skip an update may be just the
-// ones at an edge, whose messages go nowhere.
+// Whether it may be there only on some MPI ranks. Those that skip an update may be just the ones at
+// an edge, whose messages go nowhere. A neighbour or a place in the grid may depend on the rank too.
 bool is_of_some_ranks(const Machine& machine, const Mark& mark);
 
 }  // namespace ferry::analysis

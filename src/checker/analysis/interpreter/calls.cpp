@@ -103,17 +103,6 @@ Value Calls::call(const Node& node) {
   return call_function(make_call(node, callee.functions.front(), std::move(arguments)));
 }
 
-// As with `std::call_once`, the library may run them, and they may map data.
-void Calls::pass_over_callbacks(const Call& call, const Value& argument) {
-  note_passed_over(call.node, argument.functions, LossKind::kUnknownCallee);
-  for (const Function* callback : argument.functions) {
-    if (!callback->body || machine_.kernel) continue;
-    const Call called = make_call(call.node, callback, {});
-    for (const ObjectId id : objects_of(machine_, summary_of(called).maps, called))
-      forget_presence(machine_, id, {LossKind::kUnknownCallee, call.node.span});
-  }
-}
-
 Value Calls::call_function(const Call& call) {
   const Function& callee = *call.callee;
   if (machine_.kernel) check_device_call(call.node, callee);

@@ -4,6 +4,7 @@
 #include "checker/analysis/interpreter/interpreter.h"
 #include "checker/analysis/limits.h"
 #include "checker/analysis/memory/arithmetic.h"
+#include "checker/analysis/memory/losses.h"
 #include "checker/analysis/memory/memory.h"
 
 namespace ferry::analysis {
@@ -171,6 +172,17 @@ Value Calls::call_unknown(const Node& node, const std::vector<Value>& arguments)
     result = step_over(machine_, summary_of(call), call, LossKind::kUnknownCallee);
   }
   return result;
+}
+
+// As with `std::call_once`, the library may run them, and they may map data.
+void Calls::pass_over_callbacks(const Call& call, const Value& argument) {
+  note_passed_over(call.node, argument.functions, LossKind::kUnknownCallee);
+  for (const Function* callback : argument.functions) {
+    if (!callback->body || machine_.kernel) continue;
+    const Call called = make_call(call.node, callback, {});
+    for (const ObjectId id : objects_of(machine_, summary_of(called).maps, called))
+      forget_presence(machine_, id, {LossKind::kUnknownCallee, call.node.span});
+  }
 }
 
 // A callee with directives may change what either side has, and nothing would then show it.

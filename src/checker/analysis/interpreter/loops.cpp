@@ -277,11 +277,13 @@ class Interpreter::Loop {
     bool is_first_round = true;
     settle(widener, [&] {
       after = run_pass(pass);
+      const bool is_first = std::exchange(is_first_round, false);
       is_sweep = machine_.kernel || machine_.data_operations == operations ||
-                 machine_.loops.back().walks_data ||
-                 (leaves_new_blocks_mapped(before, after, began) &&
-                  !(std::exchange(is_first_round, false) && allocates_only_once(before, pass)));
-      if (!is_sweep && is_lazy_) return Round::kLast;
+                 machine_.loops.back().walks_data;
+      if (!is_sweep && leaves_new_blocks_mapped(before, after, began)) {
+        if (is_first && allocates_only_once(before, pass)) return Round::kLast;
+        is_sweep = true;
+      }
       // A walk along a list shows only in the second round.
       return is_sweep || !is_counted_ ? Round::kUsual : Round::kLast;
     });
@@ -322,11 +324,12 @@ class Interpreter::Loop {
     const Time began = machine_.tick();
     Jumps jumps = std::exchange(interpreter_.frame().jumps, {});
     run_pass(pass);
-    is_lazy_ = machine_.state.is_live && !leaves_new_blocks_mapped(before, machine_.state, began);
+    const bool is_once =
+        machine_.state.is_live && !leaves_new_blocks_mapped(before, machine_.state, began);
     discard_since(start, false);
     interpreter_.frame().jumps = std::move(jumps);
     machine_.state = after_first;
-    return is_lazy_;
+    return is_once;
   }
 
   void follow_phases() {
@@ -466,8 +469,9 @@ class Interpreter::Loop {
         const Time cleared = marks.last_cleared[static_cast<std::size_t>(mark.kind)];
         if (cleared < began || cleared > mark.site.time || !mark.region.any_symbol(varies))
           return false;
-        mark.region = in_last_pass(std::move(mark.region));
-        return mark.region.any_symbol(varies) || is_empty(mark.region, machine_.prover());
+        const Region last = in_last_pass(mark.region);
+        if (!last.any_symbol(varies)) mark.region = last;
+        return is_empty(mark.region, machine_.prover());
       });
     }
   }
@@ -516,7 +520,6 @@ class Interpreter::Loop {
   std::optional<std::int64_t> known_passes_;
   std::optional<Fact> runs_;
   State before_phases_;
-  bool is_lazy_ = false;
   std::vector<Fact> going_on_;  // what the last test showed, where it passed
 };
 

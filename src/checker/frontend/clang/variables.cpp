@@ -156,10 +156,12 @@ Node FunctionBuilder::initialize_once(const VarDecl* variable) {
   if (!variable->isStaticLocal() || !initializer || !variable->getType()->isScalarType() ||
       initializer->isConstantInitializer(context, false))
     return {};
+  Node value = expression(initializer);
+  if (!ir::has_call(value)) return {};
   const Node guard = unit.runtime_variable("guard " + std::to_string(unit.global_id(variable)));
   Node first_time =
       ir::then(ir::store(guard, ir::constant(1), ir::Scalar::kInteger).with(ir::kUnwatched),
-               ir::make(Op::kEscape, expression(initializer)));
+               ir::make(Op::kEscape, std::move(value)));
   return ir::make(Op::kIf, ir::load(guard, ir::Scalar::kInteger).with(ir::kUnwatched), Node{},
                   std::move(first_time));
 }

@@ -1,5 +1,7 @@
 #include "checker/frontend/flang/program_units.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <algorithm>
 
 namespace ferry::frontend::fortran {
@@ -44,6 +46,23 @@ Stretch ProgramUnit::last_declaration() const {
   Stretch last = heading() ? heading() : Stretch{last_statement().where.file};
   find_last(*specifications(), last);
   return last;
+}
+
+Stretch ProgramUnit::first_statement() const {
+  const Stretch end = end_of_own_text();
+  const Tree* block = body() ? body()->child("Block") : nullptr;
+  for (const Tree& statement : block ? llvm::ArrayRef(block->children) : llvm::ArrayRef<Tree>()) {
+    if (statement.where.file == end.file) return statement.where;
+  }
+  return end;
+}
+
+std::set<int> ProgramUnit::files_of_declarations() const {
+  std::set<int> files;
+  for (const Tree* statement : specifications()->find_all("Statement")) {
+    if (statement->where) files.insert(statement->where.file);
+  }
+  return files;
 }
 
 Stretch ProgramUnit::end_of_own_text() const {

@@ -1,6 +1,8 @@
 // The parts of modules, main programs and procedures in the tree.
 #pragma once
 
+#include <set>
+
 #include <vector>
 
 #include "checker/frontend/flang/tree.h"
@@ -19,6 +21,8 @@ struct ProgramUnit {
   // Empty for a main program that has no `program` statement.
   Stretch heading() const;
   Stretch last_declaration() const;  // in the same file as its first and last statements
+  Stretch first_statement() const;   // that is no declaration; likewise
+  std::set<int> files_of_declarations() const;
 
   // The `contains` or `end` statement that follows its own statements.
   Stretch end_of_own_text() const;

@@ -16,7 +16,7 @@ bool is_fixed_element(const Tree& code) {
          llvm::all_of(code.find_all("Expr"), std::mem_fn(&Tree::constant));
 }
 
-// What the compiler can work out needs no array.
+// What the compiler can work out needs no array, and a `block` within the kernel has its own.
 void find_constant_arrays(const Tree& code, std::vector<std::string>& found) {
   if ((code.is("Expr") && code.constant) || is_fixed_element(code)) return;
   const Symbol* symbol = code.is("Name") ? code.symbol : nullptr;
@@ -24,6 +24,10 @@ void find_constant_arrays(const Tree& code, std::vector<std::string>& found) {
       !llvm::is_contained(found, code.text))
     found.push_back(code.text);
   for (const Tree& child : code.children) find_constant_arrays(child, found);
+  if (!code.is("BlockConstruct")) return;
+  for (const Tree* own : code[1].find_all("Name")) {
+    if (own->symbol && own->symbol->is_in_block) std::erase(found, own->text);
+  }
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 #include "checker/frontend/flang/function_builder.h"
 #include "checker/frontend/flang/libraries.h"
@@ -214,11 +216,30 @@ void UnitBuilder::add_globals(const ProgramUnit& scope) {
     if (name != variable->name) global.variable.name = name;
     global.is_defined = variable->declared_at && scope.owns(variable->declared_at);
     if (global.is_defined) {
-      global.declaration = whole(Tree{.where = scope.last_declaration()});
+      global.declaration = last_declaration_of(scope);
       global.initializer = FunctionBuilder(*this, unit.startup).build_initializer(*variable);
     }
     unit.globals.push_back(std::move(global));
   }
+}
+
+// With the lines after it that include more declarations, as `include 'grid.inc'` may.
+ir::Span UnitBuilder::last_declaration_of(const ProgramUnit& scope) const {
+  static const llvm::Regex include(
+      R"(^[[:blank:]]*#?[[:blank:]]*include[[:blank:]]*['"<]([^'">]*))", llvm::Regex::IgnoreCase);
+  ir::Span last = whole(Tree{.where = scope.last_declaration()});
+  if (!last) return last;
+  std::set<llvm::StringRef> included;
+  for (const int file : scope.files_of_declarations())
+    included.insert(llvm::sys::path::filename(unit.files.at(source.span(Stretch{file}).file)));
+  const llvm::StringRef text = source.text(last.file);
+  const llvm::StringRef rest = text.slice(last.end, scope.first_statement().begin);
+  for (const llvm::StringRef line : llvm::split(rest, '\n')) {
+    llvm::SmallVector<llvm::StringRef> found;
+    if (include.match(line, &found) && included.contains(llvm::sys::path::filename(found[1])))
+      last.end = line.rtrim().end() - text.data();
+  }
+  return last;
 }
 
 // A directive's own place in the tree can stop short of its text.
@@ -245,7 +266,7 @@ ir::Function UnitBuilder::describe(const ProgramUnit& procedure) {
       .takes_directive = true,
       .follows_callers = unit.model == ir::Model::kOpenMp,
       .heading = source.span(procedure.heading()),
-      .last_declaration = whole(Tree{.where = procedure.last_declaration()})};
+      .last_declaration = last_declaration_of(procedure)};
 }
 
 void UnitBuilder::build_procedure(const ProgramUnit& procedure) {

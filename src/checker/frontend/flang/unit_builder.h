@@ -73,6 +73,7 @@ class UnitBuilder {
   ir::Global describe(const Symbol& variable);
   ir::Function describe(const ProgramUnit& procedure);
   void build_procedure(const ProgramUnit& procedure);
+  ir::Span last_declaration_of(const ProgramUnit& scope) const;
   ir::Span whole(const Tree& statement) const;
 
   std::map<ir::Id, ir::Function> declared_;  // what is called, unless this unit defines it

@@ -7,15 +7,8 @@
 #include "checker/placement/limits.h"
 
 namespace ferry::placement {
-namespace {
 
 using ir::Node;
-
-bool has_call(const Node& code) {
-  return code.op == ir::Op::kCall || llvm::any_of(code.operands, has_call);
-}
-
-}  // namespace
 
 // Some allocations turn out never to happen, as when a Fortran assignment keeps its shape. Without
 // them more pointers have one target, so the program is followed again.
@@ -62,7 +55,7 @@ void Walker::start_program() {
     const std::size_t first = flow_.events.size();
     evaluate(known->initializer);
     for (Event& event : llvm::drop_begin(flow_.events, first))
-      event.is_static_value = !has_call(known->initializer);
+      event.is_static_value = !ir::has_call(known->initializer);
   }
 }
 

@@ -29,9 +29,9 @@ bool is_reduced(const ir::Item& item, const Kernel& kernel) {
 // back into read-only memory.
 bool needs_copy_in(const ir::Item& item, const ir::Variable* reference, const Kernel& kernel,
                    const ir::Program& program) {
-  if (!item.implicit || !item.axes.empty() ||
-      program.type(item.type).kind > ir::Type::Kind::kInteger)
-    return false;
+  const ir::Type::Kind kind = program.type(item.type).kind;
+  const bool is_number = kind == ir::Type::Kind::kInteger || kind == ir::Type::Kind::kOther;
+  if (!item.implicit || !item.axes.empty() || !is_number) return false;
   if (item.address.op == ir::Op::kGlobal)
     return program.global(item.address.value).is_constant && item.action == ir::Action::kMap &&
            !item.private_to_iteration;
