@@ -93,6 +93,9 @@ class Fallbacks {
 
 bool Fallbacks::add(llvm::ArrayRef<Use> uses) {
   if (!llvm::all_of(uses, [&](const Use& use) { return can_bracket(use); })) return false;
+  // One line serves all the calls, and libferry updates only what it has mapped.
+  if (!llvm::all_equal(llvm::map_range(uses, [](const Use& use) { return use.group->how.mode; })))
+    return false;
   const bool fetches = llvm::any_of(uses, [&](const Use& use) { return may_be_stale(use); });
   const bool sends = llvm::any_of(uses, [&](const Use& use) { return !writes_of(use).empty(); });
   if (fetches && !add_line(Motion::kFetch, uses, &Fallbacks::whole)) return false;

@@ -39,6 +39,11 @@ bool can_merge(const Line& line, Motion copy, const Usage& usage) {
   const Form form = line.first().datum.form;
   if (line.is_dropped || line.copies || line.may_be_absent || line.group().attached_to)
     return false;
+  // In another call, a directive may update what libferry has mapped. It cannot unmap that.
+  const auto is_of_library = [](const Transfer& transfer) {
+    return transfer.need->group->how.mode >= Mode::kLibrary;
+  };
+  if (!line.calls_library() && llvm::any_of(line.transfers, is_of_library)) return false;
   const bool is_openmp =
       usage.flow.pointers.program.reader_of(line.position.statement.file).model ==
       ir::Model::kOpenMp;
