@@ -1,10 +1,7 @@
-! A procedure's variables cannot be saved unasked. Its array goes with each kernel.
-! RUN: %{maps acc fortran}
-! RUN: %{says}
-! SAYS: u: copied by each kernel that uses it ({{.*}} a contained procedure uses 'u' too
-! RUN: rm -rf %t && mkdir %t && cd %t
-! RUN: sed 's/real(8) :: u(1000)$/real(8), allocatable :: u(:)/; s/^  u = 1/  allocate (u(1000)); u = 1/' %s > held.f90
-! RUN: not ferry map 2>&1 | FileCheck %s
+! A procedure's variables cannot be saved unasked. Once the user has done so, they can be mapped.
+! RUN: %{refuses}
+! RUN: sed -i 's/real(8) :: u/real(8), save :: u/' %{s:basename} && ferry map
+! RUN: ferry sanitize gfortran -fopenacc -foffload=disable %{s:basename} && ./a.out
 ! CHECK: error: a contained procedure uses 'u' too, {{.*}} give it the 'save' attribute
 call solve
 end

@@ -2,18 +2,19 @@
 ! RUN: %{passes acc-fortran} && %{passes omp-fortran}
 program contained
   implicit none
-  real(8) :: u(100)
+  real(8) :: u(100), total
   integer :: i, n
   n = 100
-  u = 1
-  !$acc parallel loop copy(u)
-  !$omp target teams distribute parallel do map(tofrom: u)
+  u = 2
+  total = 0
+  !$acc parallel loop copyin(u) reduction(+: total)
+  !$omp target teams distribute parallel do map(to: u) reduction(+: total)
   do i = 1, n
-    u(i) = u(i) + 1
+    total = total + u(i)
   end do
   call verify
 contains
   subroutine verify
-    if (sum(u) /= 2 * n) error stop
+    if (sum(u) /= total .or. total /= 2 * n) error stop
   end subroutine
 end program

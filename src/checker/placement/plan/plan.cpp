@@ -47,22 +47,20 @@ void declare_untouched_globals(Plan& plan) {
   }
 }
 
-// See frames.h. An array in a frame can still go with each kernel, but no pointer there can be attached.
-void allow_for_frame(const ir::Function& host, Plan& plan) {
+// See frames.h. Not even a copy at each kernel serves, since gfortran 14 copies no frame back.
+void refuse_data_in_frame(const ir::Function& host, Plan& plan) {
   const PointsTo& pointers = plan.usage.flow.pointers;
   const std::vector<const ir::Variable*> frame = frame_of(host, pointers.program);
   for (ObjectId object = 0; !frame.empty() && object < pointers.objects.size(); ++object) {
     const ir::Variable* variable = pointers.objects[object].variable;
     if (!llvm::is_contained(frame, variable)) continue;
-    const std::string reason = fmt::format(
-        "a contained procedure uses '{}' too, so gfortran maps it with each kernel of '{}'; give "
-        "it the 'save' attribute, or pass it as an argument",
-        variable->name, host.name);
-    if (!plan.usage.tracked_of(pointers.load(Targets(object, Offsets::any()))).empty()) {
-      plan.refusals.insert({variable->span, reason});
-    } else if (plan.usage.tracked.test(object)) {
-      plan.demotions[object] = {Mode::kPerKernel, variable->span, reason};
-    }
+    const ObjectSet held = plan.usage.tracked_of(pointers.load(Targets(object, Offsets::any())));
+    if (held.empty() && !plan.usage.tracked.test(object)) continue;
+    plan.refusals.insert(
+        {variable->span, fmt::format("a contained procedure uses '{}' too, so gfortran maps it "
+                                     "with each kernel of '{}'; give "
+                                     "it the 'save' attribute, or pass it as an argument",
+                                     variable->name, host.name)});
   }
 }
 
@@ -92,7 +90,7 @@ Plan::Plan(Flow& flow, const report::Sources& sources, const FitsLine& fits,
   refuse_unseen_code(*this);
   Functions hosts;
   for (const Kernel& kernel : flow.kernels) hosts.insert(&kernel.site.activation->function());
-  for (const ir::Function* host : hosts) allow_for_frame(*host, *this);
+  for (const ir::Function* host : hosts) refuse_data_in_frame(*host, *this);
   while (refusals.empty() && globals_to_declare.empty()) {
     const std::vector<Failure> failures = try_modes(*this, sources, fits);
     if (failures.empty()) {
