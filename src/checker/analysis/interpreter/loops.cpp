@@ -433,10 +433,7 @@ class Interpreter::Loop {
 
   // What was spared in one of the first passes says nothing of a later one.
   void drop_spared() {
-    std::vector<ObjectId> changed;
-    machine_.state.objects.for_each_difference(before_phases_.objects,
-                                               [&](ObjectId object) { changed.push_back(object); });
-    for (const ObjectId object : changed) {
+    for (const ObjectId object : changed_in_phases(machine_.state)) {
       if (!machine_.state.objects.find(object)) continue;
       const ObjectState* before = before_phases_.objects.find(object);
       ObjectState older = before ? *before : ObjectState{};
@@ -456,15 +453,8 @@ class Interpreter::Loop {
   // In `update self(x(k)); kernel(x(1:k - 1))`, a later pass may clear what an earlier one has marked.
   // So only the last pass's marks are sure to be left.
   void keep_marks_of_last_pass(State& state, Time began) {
-    const LoopId id = machine_.innermost_loop();
-    const auto varies = [&](SymbolId symbol) { return machine_.symbols[symbol].loop >= id; };
-    std::vector<ObjectId> changed;
-    state.objects.for_each_difference(before_phases_.objects,
-                                      [&](ObjectId object) { changed.push_back(object); });
-    for (const ObjectId object : changed) {
-      const ObjectState* found = state.objects.find(object);
-      if (!found || found->marks.empty()) continue;
-      Marks& marks = state.objects.edit(object, *found).marks;
+    const auto varies = [&](SymbolId symbol) { return varies_by_pass(symbol); };
+    edit_changed_marks(state, [&](Marks& marks) {
       std::erase_if(marks, [&](Mark& mark) {
         const Time cleared = marks.last_cleared[static_cast<std::size_t>(mark.kind)];
         if (cleared < began || cleared > mark.site.time || !mark.region.any_symbol(varies))
@@ -473,7 +463,7 @@ class Interpreter::Loop {
         if (!last.any_symbol(varies)) mark.region = last;
         return is_empty(mark.region, machine_.prover());
       });
-    }
+    });
   }
 
   Region in_last_pass(Region region) const {
@@ -492,19 +482,31 @@ class Interpreter::Loop {
 
   // What one symbolic pass did to its own part of an array, the loop has done to all the parts.
   void stand_for_all_passes(State& state) {
-    const LoopId id = machine_.innermost_loop();
-    const auto varies = [&](SymbolId symbol) { return machine_.symbols[symbol].loop >= id; };
-    std::vector<ObjectId> changed;
-    state.objects.for_each_difference(before_phases_.objects,
-                                      [&](ObjectId object) { changed.push_back(object); });
-    for (const ObjectId object : changed) {
-      const ObjectState* found = state.objects.find(object);
-      if (!found || found->marks.empty()) continue;
-      for (Mark& mark : state.objects.edit(object, *found).marks) {
+    const auto varies = [&](SymbolId symbol) { return varies_by_pass(symbol); };
+    edit_changed_marks(state, [&](Marks& marks) {
+      for (Mark& mark : marks) {
         mark.region = analysis::sweep(mark.region, varies, {}, machine_.symbols);
         for (Region& exception : mark.exceptions)
           exception = analysis::sweep(exception, varies, {}, machine_.symbols);
       }
+    });
+  }
+
+  bool varies_by_pass(SymbolId symbol) const {
+    return machine_.symbols[symbol].loop >= machine_.innermost_loop();
+  }
+
+  std::vector<ObjectId> changed_in_phases(const State& state) const {
+    std::vector<ObjectId> changed;
+    state.objects.for_each_difference(before_phases_.objects,
+                                      [&](ObjectId object) { changed.push_back(object); });
+    return changed;
+  }
+
+  void edit_changed_marks(State& state, llvm::function_ref<void(Marks&)> edit) const {
+    for (const ObjectId object : changed_in_phases(state)) {
+      const ObjectState* found = state.objects.find(object);
+      if (found && !found->marks.empty()) edit(state.objects.edit(object, *found).marks);
     }
   }
 

@@ -209,6 +209,7 @@ ir::Node UnitBuilder::global(const Symbol& variable) {
 
 // A variable appears once for each scope that has a name for it.
 void UnitBuilder::add_globals(const ProgramUnit& scope) {
+  std::optional<ir::Span> last_declaration;
   for (const auto& [name, variable] : scope.tree->variables) {
     if (variable->link_name.empty()) continue;
     ir::Global global = describe(*variable);
@@ -216,7 +217,8 @@ void UnitBuilder::add_globals(const ProgramUnit& scope) {
     if (name != variable->name) global.variable.name = name;
     global.is_defined = variable->declared_at && scope.owns(variable->declared_at);
     if (global.is_defined) {
-      global.declaration = last_declaration_of(scope);
+      if (!last_declaration) last_declaration = last_declaration_of(scope);
+      global.declaration = *last_declaration;
       global.initializer = FunctionBuilder(*this, unit.startup).build_initializer(*variable);
     }
     unit.globals.push_back(std::move(global));

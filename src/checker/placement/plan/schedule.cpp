@@ -95,7 +95,8 @@ bool Schedule::covers(const Datum& outer, const Datum& inner, Time horizon) cons
   const bool is_only_one = symbols[outer.base].targets.size() == 1 && usage.are_single(bases) &&
                            (symbols[outer.base].is_storage() || !outer.is_of_graph());
   if (outer.form == Form::kElements) return false;
-  if (outer.is_of_graph() && !has_same_base && may_hang_elsewhere(inner, outer.base, usage))
+  if (outer.is_of_graph() && is_only_one && !has_same_base &&
+      may_hang_elsewhere(inner, outer.base, usage))
     return false;
   if (outer.form == Form::kGraphMember) {
     const bool names_them = inner.form == Form::kGraphMember &&
